@@ -1,0 +1,5 @@
+//! Blocks, generators, hashes and field kernels. Private to Jurat: nothing here is a stable API.
+
+mod block;
+
+pub use block::Block;
