@@ -1,0 +1,72 @@
+use crate::Selector;
+
+#[test]
+fn spellings_become_canonical_and_stay_so() {
+    for (given, canonical) in [
+        ("$", "$"),
+        (" $['a'][\"b\"][ 0 ] ", "$.a.b[0]"),
+        (r#"$["a.b"]['it\'s']['"']['\u00e9']['\n']"#, r#"$['a.b']['it\'s']['"'].é['\u000a']"#),
+        ("$.a[?( @.b.c == \"EUR\" )].d", "$.a[?@.b.c=='EUR'].d"),
+        ("$[?@.id==-1.5e3][?@[0]==null]", "$[?@.id==-1.5e3][?@[0]==null]"),
+        ("css: div > a[href $= ' $x']", "css:div > a[href $= ' $x']"),
+        ("css:script#data  $['a']", "css:script#data $.a"),
+        ("text:Balance: {} ", "text:Balance: {} "),
+        ("header:content-TYPE", "header:Content-Type"),
+        ("trailer:digest", "trailer:Digest"),
+        ("body", "body"),
+        ("request:header:cookie", "request:header:Cookie"),
+        ("request:query:a:b", "request:query:a:b"),
+        ("request:path:2", "request:path:2"),
+        ("request:form:pin", "request:form:pin"),
+        ("request:body", "request:body"),
+        ("request:body:$['x']", "request:body:$.x"),
+    ] {
+        let selector: Selector = given.parse().unwrap();
+        assert_eq!(selector.to_string(), canonical);
+        assert_eq!(canonical.parse::<Selector>().unwrap(), selector);
+        assert_eq!(
+            serde_json::from_value::<Selector>(serde_json::to_value(&selector).unwrap()).unwrap(),
+            selector
+        );
+    }
+}
+
+#[test]
+fn errors_name_the_cause() {
+    for (given, cause) in [
+        ("balance", "expected `$.path`"),
+        ("$..a", "several values"),
+        ("$.a-b", "['the name']"),
+        ("$[-1]", "negative"),
+        ("$[01]", "expected an index"),
+        ("$[0:2]", "expected `]`"),
+        ("$['a", "not closed"),
+        ("$[?@.a>1]", "a filter has the form"),
+        ("$[?@.a==EUR]", "quoted string"),
+        ("$[?@[?@.a==1]==1]", "another filter"),
+        ("text:{} EUR", "both sides"),
+        ("text:a{}b{}c", "only once"),
+        ("css:", "CSS selector"),
+        ("header:a b", "header name"),
+        ("request:path:x", "path segment"),
+    ] {
+        let error = given.parse::<Selector>().unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn claims_split_at_the_operator() {
+    for (claim, selector, rest) in [
+        ("$.a>=1", "$.a", ">=1"),
+        ("$.a[?@.c=='x'].b == \"y == 1 z\"", "$.a[?@.c=='x'].b", "== \"y == 1 z\""),
+        ("$.domain in [\"a\"]", "$.domain", "in [\"a\"]"),
+        ("css:div > table > [x] > 5", "css:div > table > [x]", "> 5"),
+        ("text:<b>{} in 2024 <= 3", "text:<b>{} in 2024", "<= 3"),
+        ("css:a > b >= 10 as 1,234.5", "css:a > b", ">= 10 as 1,234.5"),
+        ("$.a == EUR", "$.a", "== EUR"),
+    ] {
+        assert_eq!(Selector::split_prefix(claim).unwrap(), (selector.parse().unwrap(), rest));
+    }
+    assert!(Selector::split_prefix("$.a").unwrap_err().to_string().contains("SELECTOR OP VALUE"));
+}
