@@ -35,6 +35,27 @@ impl Block {
         self.to_u128().to_le_bytes()
     }
 
+    /// The low and the high 64 bits.
+    #[inline(always)]
+    pub const fn halves(self) -> [u64; 2] {
+        self.0
+    }
+
+    #[inline(always)]
+    pub const fn from_halves(halves: [u64; 2]) -> Self {
+        Self(halves)
+    }
+
+    #[inline(always)]
+    pub(crate) fn halves_shl(self, bits: u32) -> Self {
+        Self([self.0[0] << bits, self.0[1] << bits])
+    }
+
+    #[inline(always)]
+    pub(crate) fn halves_shr(self, bits: u32) -> Self {
+        Self([self.0[0] >> bits, self.0[1] >> bits])
+    }
+
     #[inline(always)]
     pub const fn lsb(self) -> bool {
         self.0[0] & 1 == 1

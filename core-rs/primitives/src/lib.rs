@@ -1,5 +1,21 @@
 //! Blocks, generators, hashes and field kernels. Private to Jurat: nothing here is a stable API.
+//!
+//! Every output is part of the wire protocol, and is the same on every processor and with any
+//! number of threads. Functions panic if slices that belong together differ in length, so callers
+//! check the length of what a peer sent; no content can cause a panic.
 
 mod block;
+mod cipher;
+pub mod gates;
+pub mod gf128;
+pub mod gf256;
+pub mod ggm;
+mod kernels;
+pub mod parallel;
+mod prg;
+mod transpose;
 
 pub use block::Block;
+pub use cipher::{FixedKeyAes, GateHash};
+pub use prg::Prg;
+pub use transpose::transpose;
