@@ -1,0 +1,73 @@
+//! The plaintext backend: the reference that the others are tested against, and a gate counter.
+
+use std::convert::Infallible;
+use std::ops::{BitAnd, Range};
+
+use crate::{Backend, Circuit, Machine, Plaintext, Proof, Wire, bits};
+
+/// Plain bits, or a word of them side by side. It holds the word of all ones.
+pub(crate) struct Bitwise<W>(pub W);
+
+impl<W: Wire + BitAnd<Output = W>> Backend for Bitwise<W> {
+    type Wire = W;
+
+    fn one(&self) -> W {
+        self.0
+    }
+
+    fn and_many(&mut self, a: &[W], b: &[W], out: &mut [W]) {
+        for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
+            *out = a & b;
+        }
+    }
+}
+
+/// Runs a statement on plain bits.
+#[derive(Debug, Default)]
+pub struct Clear {
+    /// AND gates run so far.
+    pub and_count: usize,
+    /// The first requirement that did not hold.
+    pub violated: Option<&'static str>,
+}
+
+impl Machine for Clear {
+    type Wire = bool;
+    type Error = Infallible;
+
+    fn one(&self) -> bool {
+        true
+    }
+
+    async fn run(&mut self, circuit: &Circuit, inputs: &[bool]) -> Result<Vec<bool>, Infallible> {
+        self.and_count += circuit.and_count() * circuit.lanes(inputs.len());
+        Ok(circuit.evaluate(inputs))
+    }
+}
+
+impl Proof for Clear {
+    async fn witness(
+        &mut self,
+        count: usize,
+        bits: Option<&[bool]>,
+    ) -> Result<Vec<bool>, Infallible> {
+        let mut bits = bits.unwrap_or_default().to_vec();
+        bits.resize(count, false);
+        Ok(bits)
+    }
+
+    fn require(&mut self, what: &'static str, wires: &[bool], bits: &[bool]) {
+        if wires != bits {
+            self.violated.get_or_insert(what);
+        }
+    }
+}
+
+/// Application data in the clear.
+pub struct ClearText<'a>(pub &'a [u8]);
+
+impl Plaintext<Clear> for ClearText<'_> {
+    async fn read(&mut self, _: &mut Clear, range: Range<usize>) -> Result<Vec<bool>, Infallible> {
+        Ok(bits::from_bytes(&self.0[range]))
+    }
+}
