@@ -1,0 +1,67 @@
+//! Runs both parties in one thread, with the smallest queues, and lets either one lie.
+
+use std::cell::RefCell;
+
+use futures::executor::block_on;
+use futures::future::join;
+
+use super::driver::Shared;
+use super::{Channel, Lane, Message, Pipe};
+use crate::Error;
+
+/// Sees the name and the encoding of each message that a party sends, and may change it. The
+/// change comes before the transcript's hash, as a dishonest party's would.
+pub type Tamper = Box<dyn FnMut(&'static str, &mut Vec<u8>)>;
+
+/// Changes every message of type `M`.
+pub fn edit<M: Message>(mut change: impl FnMut(&mut M) + 'static) -> Option<Tamper> {
+    Some(Box::new(move |name, bytes| {
+        if name == M::NAME {
+            let mut message = postcard::from_bytes(bytes).expect("an honest encoding");
+            change(&mut message);
+            *bytes = postcard::to_allocvec(&message).expect("an encodable message");
+        }
+    }))
+}
+
+impl Channel {
+    pub fn tamper(&mut self, tamper: Option<Tamper>) {
+        self.shared.borrow_mut().tamper = tamper;
+    }
+}
+
+pub(super) fn apply(shared: &RefCell<Shared>, name: &'static str, mut bytes: Vec<u8>) -> Vec<u8> {
+    if let Some(tamper) = &mut shared.borrow_mut().tamper {
+        tamper(name, &mut bytes);
+    }
+    bytes
+}
+
+/// Runs two honest parties to their ends.
+pub fn pair<A, B>(
+    left: impl AsyncFnOnce(&mut Lane) -> Result<A, Error>,
+    right: impl AsyncFnOnce(&mut Lane) -> Result<B, Error>,
+) -> (Result<A, Error>, Result<B, Error>) {
+    tampered_pair(None, left, None, right)
+}
+
+/// Runs two parties, each behind its hook. One that ends closes the link.
+pub fn tampered_pair<A, B>(
+    left_tamper: Option<Tamper>,
+    left: impl AsyncFnOnce(&mut Lane) -> Result<A, Error>,
+    right_tamper: Option<Tamper>,
+    right: impl AsyncFnOnce(&mut Lane) -> Result<B, Error>,
+) -> (Result<A, Error>, Result<B, Error>) {
+    let (left_pipe, right_pipe) = Pipe::pair(0);
+    block_on(join(party(left_pipe, left_tamper, left), party(right_pipe, right_tamper, right)))
+}
+
+async fn party<T>(
+    pipe: Pipe,
+    tamper: Option<Tamper>,
+    role: impl AsyncFnOnce(&mut Lane) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let (mut channel, mut lane) = Channel::new(pipe);
+    channel.tamper(tamper);
+    channel.run(role(&mut lane)).await
+}

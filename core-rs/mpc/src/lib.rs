@@ -1,0 +1,8 @@
+//! Oblivious transfer, garbling and zero-knowledge proofs between a prover and a verifier, either
+//! of which may be malicious. Private to Jurat: nothing here is a stable API.
+
+pub mod channel;
+mod error;
+
+pub use channel::Lane;
+pub use error::Error;
