@@ -1,0 +1,5 @@
+//! Checks Jurat attestations offline, with no MPC code.
+
+mod payload;
+
+pub use payload::*;

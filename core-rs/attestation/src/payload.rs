@@ -1,0 +1,222 @@
+//! What an attestation says. `None` stands for a value that stayed hidden.
+
+use serde::{Deserialize, Serialize};
+
+/// The signed content of an attestation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Payload {
+    /// The format's version.
+    pub v: u32,
+    /// The verifier that vouches.
+    pub iss: String,
+    /// When it signed, in seconds since 1970.
+    pub iat: u64,
+    /// When the site's answer was fixed, in seconds since 1970.
+    pub observed_at: u64,
+    /// A unique id.
+    pub jti: String,
+    /// Whom the proof is for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub aud: Option<String>,
+    /// The audience's challenge.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nonce: Option<String>,
+    /// The key that signs presentations of this attestation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cnf: Option<Confirmation>,
+    /// How the proof was made.
+    pub mode: Mode,
+    /// Who dialled the site.
+    pub route: Route,
+    /// Where the site's certificate chain ends.
+    pub trust: Trust,
+    /// The name in the site's certificate.
+    pub site: String,
+    /// Present only if the verifier dialled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub port: Option<u16>,
+    /// What the connection used.
+    pub tls: Tls,
+    /// Each request with its response, in order.
+    pub exchanges: Vec<Exchange>,
+}
+
+/// The holder's public key (RFC 7800).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Confirmation {
+    /// A P-256 key in JWK form.
+    pub jwk: serde_json::Value,
+}
+
+/// Which application keys the prover is kept from until the connection is over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Both. A forger has to break the cryptography.
+    #[default]
+    Mpc,
+    /// The site's. A forger who diverts the verifier's route to the site can change the request.
+    Split,
+    /// None. A forger who diverts the verifier's route to the site can change anything.
+    Proxy,
+}
+
+/// Who dialled the site.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Route {
+    /// The verifier resolved the name and dialled.
+    #[default]
+    Verifier,
+    /// The prover or its relay did, so the proof shows only that a holder of the certificate answered.
+    Prover,
+}
+
+/// Where the site's certificate chain ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Trust {
+    /// In a root that browsers trust.
+    Webpki,
+    /// In a root that the verifier's operator added.
+    Custom,
+}
+
+/// The connection's parameters, by their IANA names.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tls {
+    /// `1.3` or `1.2`.
+    pub version: String,
+    /// For example `TLS_AES_128_GCM_SHA256`.
+    pub suite: String,
+    /// For example `x25519`.
+    pub group: String,
+}
+
+/// One request, its response, and what was proven of them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exchange {
+    /// What was asked.
+    pub request: Request,
+    /// The head of the answer.
+    pub response: Response,
+    /// Values that were shown.
+    pub fields: Vec<Field>,
+    /// Statements about values that stayed hidden.
+    pub claims: Vec<Claim>,
+    /// Hidden values that the holder can present later.
+    pub commitments: Vec<Commitment>,
+}
+
+/// An HTTP request.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Request {
+    /// For example `GET`.
+    pub method: String,
+    /// The path's segments, as they were sent.
+    pub path: Vec<Option<String>>,
+    /// The query's names and values, as they were sent.
+    pub query: Vec<(String, Option<String>)>,
+    /// Every header, in order.
+    pub headers: Vec<(String, Option<String>)>,
+    /// Absent if the request had none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub body: Option<Body>,
+}
+
+/// A request's body.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Body {
+    /// Nothing is known but the length.
+    Opaque {
+        /// The length in bytes.
+        opaque: u64,
+    },
+    /// Open text around hidden values.
+    Parts(Vec<BodyPart>),
+}
+
+/// A stretch of a request's body.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum BodyPart {
+    /// Text that was shown.
+    Open(String),
+    /// The length in bytes of one hidden value.
+    Hidden(u64),
+}
+
+/// The head of an HTTP response.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Response {
+    /// The final status code.
+    pub status: u16,
+    /// Every header, in order.
+    pub headers: Vec<(String, Option<String>)>,
+}
+
+/// A value that was shown.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Field {
+    /// Where it was found, in canonical form.
+    pub selector: String,
+    /// For example `string` or `number`.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// Decoded text for strings and HTML, and the exact source text for other JSON.
+    pub value: String,
+    /// For HTML and text selectors.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context: Option<Context>,
+}
+
+/// The proven text on either side of an HTML or text value.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Context {
+    /// What stands just before the value.
+    pub before: String,
+    /// What stands just after it.
+    pub after: String,
+}
+
+/// A statement that was proven of a hidden value.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claim {
+    /// Where the value was found, in canonical form.
+    pub selector: String,
+    /// `number`, `date` or `string`.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// For example `>=`.
+    pub op: String,
+    /// A string, or for `in` a list of them.
+    pub value: serde_json::Value,
+    /// How a number written as text was read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub format: Option<String>,
+    /// For HTML and text selectors.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context: Option<Context>,
+}
+
+/// Pedersen commitments to a hidden value.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Commitment {
+    /// Where the value was found, in canonical form.
+    pub selector: String,
+    /// `number`, `date` or `string`.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// For a number, the decimal places in its committed integer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scale: Option<u8>,
+    /// How a number written as text was read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub format: Option<String>,
+    /// For HTML and text selectors.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context: Option<Context>,
+    /// One compressed ristretto255 point for each limb of the value, in base64url.
+    pub points: Vec<String>,
+}
