@@ -1,0 +1,120 @@
+//! What the protocol needs from the program around it.
+
+use std::time::Duration;
+
+use futures::FutureExt;
+use futures::future::{LocalBoxFuture, ready};
+use serde::Serialize;
+
+use crate::{Error, Exchange, Mode, Pipe, Plan, Route, Verified};
+
+/// What both roles need.
+pub trait Host {
+    /// The time since 1970.
+    fn now(&self) -> Duration;
+
+    /// Fresh secret bytes from the system's generator.
+    fn entropy(&self) -> [u8; 32];
+
+    /// Ends after `duration`. Most of these futures are dropped before that.
+    fn sleep(&self, duration: Duration) -> LocalBoxFuture<'_, ()>;
+
+    /// Opens a TCP connection to the site, within a deadline of the host's. The pipe carries its
+    /// bytes in pieces of any size, and ends when the site closes or resets. A prover is asked
+    /// only on [`Route::Prover`] and by [`probe`](crate::probe). A verifier must guard the address.
+    fn dial<'a>(&'a self, site: &'a str, port: u16) -> LocalBoxFuture<'a, Result<Pipe, Error>>;
+}
+
+/// The prover's surroundings. To cancel a proof, drop its future.
+pub trait ProverHost: Host {
+    /// Opens `/v1/session`; each item of the pipe is one binary WebSocket message. A retry calls
+    /// it again.
+    fn connect_verifier(&self) -> LocalBoxFuture<'_, Result<Pipe, Error>>;
+
+    /// Called often; keep it cheap.
+    fn progress(&self, _progress: Progress) {}
+
+    /// Awaited once, while the proof is being prepared; nothing goes to the site before it ends.
+    /// Until then the verifier learns the site, the mode and the requests' total size. `Some`
+    /// replaces the job's plan; if its requests are longer, preparation starts again.
+    fn approve(&self) -> LocalBoxFuture<'_, Result<Option<Plan>, Error>> {
+        ready(Ok(None)).boxed_local()
+    }
+
+    /// Shows what the site really answered, before any of it is disclosed. An error ends the proof.
+    fn confirm<'a>(&'a self, _exchanges: &'a [Exchange]) -> LocalBoxFuture<'a, Result<(), Error>> {
+        ready(Ok(())).boxed_local()
+    }
+}
+
+/// The verifier's surroundings. The host owns the deadlines: it drops the future when one passes.
+/// An error from any method ends the session, and the prover is told.
+pub trait VerifierHost: Host {
+    /// Applies the policy, before anything is dialled or computed.
+    fn admit<'a>(&'a self, admission: &'a Admission) -> LocalBoxFuture<'a, Result<(), Error>>;
+
+    /// The session is about to need this many bytes of memory in all. It is called before the
+    /// upload, and again when the session grows.
+    fn reserve(&self, _bytes: usize) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// The session has entered a phase.
+    fn phase(&self, _phase: Phase) {}
+
+    /// Signs, and returns the token that the prover gets.
+    fn issue(&self, verified: Verified) -> LocalBoxFuture<'_, Result<String, Error>>;
+}
+
+/// What a prover asks for. All of it is the prover's word.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Admission {
+    /// A valid DNS name in lower case, or an IP address.
+    pub site: String,
+    /// The site's port.
+    pub port: u16,
+    /// The mode asked for.
+    pub mode: Mode,
+    /// Who is to dial.
+    pub route: Route,
+    /// The attestation's `aud`.
+    pub audience: Option<String>,
+    /// The attestation's `nonce`.
+    pub nonce: Option<String>,
+    /// The prover's access token. It is a secret.
+    pub token: Option<String>,
+    /// The proof request that this session is to fulfil.
+    pub request_id: Option<String>,
+}
+
+/// The stages of a proof, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Phase {
+    /// Reaching the verifier, and finding out what the site speaks.
+    Start,
+    /// Setting up, and uploading the garbled circuits.
+    Prepare,
+    /// Prepared, and waiting for the user.
+    Wait,
+    /// The handshake, the request and the response.
+    Connect,
+    /// The zero-knowledge proof. It includes the time that the user takes to confirm.
+    Prove,
+}
+
+/// How far a proof has come.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The current stage. A retry goes back to the first.
+    pub phase: Phase,
+    /// Bytes sent to the verifier.
+    pub bytes_up: u64,
+    /// Bytes received from it.
+    pub bytes_down: u64,
+    /// The estimated total of `bytes_up`; zero until it is known.
+    pub expected_up: u64,
+}

@@ -1,0 +1,82 @@
+//! What a prover is asked to do.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Mode, Route};
+
+/// An HTTP request.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Request {
+    /// For example `GET`.
+    pub method: String,
+    /// An `https` URL.
+    pub url: String,
+    /// In order.
+    pub headers: Vec<(String, String)>,
+    /// The body, if any.
+    pub body: Option<Vec<u8>>,
+}
+
+/// What to disclose of one request and its response.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Selection {
+    /// Selectors to show.
+    pub reveal: Vec<String>,
+    /// Claims to prove.
+    pub claims: Vec<String>,
+    /// Selectors to commit to.
+    pub commit: Vec<String>,
+    /// Parts of the request to hide.
+    pub hide: Vec<String>,
+}
+
+/// What a site speaks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Profile {}
+
+/// The requests to one site, and what to disclose of each.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    /// They are pipelined on one connection.
+    pub requests: Vec<Request>,
+    /// One for each request.
+    pub selections: Vec<Selection>,
+    /// The least size that the responses are expected to have, if they were seen before. With it,
+    /// a site that does not close the connection is waited for one second, not five.
+    pub expected_response_bytes: Option<usize>,
+}
+
+/// One proof. Start from [`Job::new`] and set what differs.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Job {
+    /// What to ask and to disclose.
+    pub plan: Plan,
+    /// It is never weakened.
+    pub mode: Mode,
+    /// Who dials the site. Only [`Mode::Mpc`] allows the prover to.
+    pub route: Route,
+    /// Whom the proof is for.
+    pub audience: Option<String>,
+    /// The audience's challenge.
+    pub nonce: Option<String>,
+    /// For a verifier that serves no anonymous provers.
+    pub token: Option<String>,
+    /// The verifier's proof request that this fulfils.
+    pub request_id: Option<String>,
+    /// PEM text of certificates to trust besides the usual roots.
+    pub extra_roots: Vec<String>,
+    /// What an earlier proof learnt of this site and port. It saves the probe; a stale one costs
+    /// a retry.
+    pub profile: Option<Profile>,
+}
+
+impl Job {
+    /// A job in the default mode, through the verifier's tunnel.
+    pub fn new(plan: Plan) -> Self {
+        Self { plan, ..Self::default() }
+    }
+}
