@@ -1,0 +1,47 @@
+import { escapeHtml, json, page, type Site, withLogin } from './http.ts';
+
+const BRAND = { name: 'Sample Bank', colour: '#14532d' };
+
+export const sampleAccount = () => ({
+  owner: { name: 'Zoë Müller', email: 'zoe@uni.example' },
+  iban: 'DE89370400440532013000',
+  balance: 12345.6,
+  currency: 'EUR',
+  opened: '2019-03-14',
+  transactions: [
+    { date: '2026-11-30', payee: 'Northwind Payroll', amount: 3150 },
+    { date: '2026-12-01', payee: 'Linden Street Rentals', amount: -980 },
+    { date: '2026-12-04', payee: 'Corner Pharmacy', amount: -23.45 },
+  ],
+});
+
+export type Account = ReturnType<typeof sampleAccount>;
+
+const euros = new Intl.NumberFormat('en', { style: 'currency', currency: 'EUR' });
+
+function accountPage(account: Account) {
+  const rows = account.transactions.map(
+    ({ date, payee, amount }) =>
+      `<tr><td>${date}</td><td>${escapeHtml(payee)}</td><td>${euros.format(amount)}</td></tr>`,
+  );
+  return page(
+    BRAND,
+    'Current account',
+    `<p id="balance" class="figure">${euros.format(account.balance)}</p>
+<dl>
+<dt>Account holder</dt><dd id="owner">${escapeHtml(account.owner.name)}</dd>
+<dt>IBAN</dt><dd id="iban">${account.iban}</dd>
+</dl>
+<h2>Latest payments</h2>
+<table>${rows.join('\n')}</table>
+<p><a href="/api/account">This account as JSON</a> · <a href="/logout">Log out</a></p>`,
+  );
+}
+
+/** A server-rendered bank with a JSON API. */
+export function bank(account: Account): Site {
+  return withLogin(BRAND, '/account', ({ url }) => {
+    if (url.pathname === '/account') return accountPage(account);
+    return url.pathname === '/api/account' ? json(account) : undefined;
+  });
+}

@@ -1,0 +1,62 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { type Env, output, root, run, SetupError, which } from './run.ts';
+
+export const WASM_TARGET = 'wasm32-unknown-unknown';
+
+const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'jurat');
+
+/** The threaded build recompiles the standard library, so it needs its source too. */
+function buildsWasm(env: Env): boolean {
+  const sysroot = output('rustc', ['--print', 'sysroot'], env);
+  const parts = [WASM_TARGET, 'src/rust/library'];
+  return !!sysroot && parts.every((part) => existsSync(join(sysroot, 'lib/rustlib', part)));
+}
+
+/** Finds or installs a Rust that builds WebAssembly, and returns the variables that select it. */
+export async function wasmToolchain(): Promise<Env> {
+  if (buildsWasm({})) return {};
+
+  const prefix = join(cache, 'toolchain');
+  // Called by its full path, this cargo would still pick up the other rustc.
+  const cached = { PATH: `${join(prefix, 'bin')}${delimiter}${process.env.PATH}` };
+  if (buildsWasm(cached)) return cached;
+
+  const conda = which('micromamba', 'mamba', 'conda');
+  if (conda) {
+    const packages = ['rust=1.96', `rust-std-${WASM_TARGET}`, 'rust-src'];
+    await run(conda, ['create', '-qy', '-p', prefix, '-c', 'conda-forge', ...packages]).catch(warn);
+    if (buildsWasm(cached)) return cached;
+  }
+  if (which('rustup')) {
+    await run('rustup', ['component', 'add', 'rust-src', `rust-std-${WASM_TARGET}`]).catch(warn);
+    if (buildsWasm({})) return {};
+  }
+  throw new SetupError(
+    `The extension needs Rust with the ${WASM_TARGET} target and rust-src: install rustup (https://rustup.rs) or micromamba, and run this again.`,
+  );
+}
+
+function warn(error: Error): void {
+  console.warn(error.message);
+}
+
+/** Finds or installs the wasm-bindgen program, whose version must equal the crate's. */
+export async function wasmBindgen(): Promise<string> {
+  const manifest = readFileSync(join(root, 'core-rs/wasm/Cargo.toml'), 'utf8');
+  const version = /^wasm-bindgen = "=(.+)"$/m.exec(manifest)?.[1];
+  if (!version) throw new SetupError('core-rs/wasm/Cargo.toml must pin wasm-bindgen with "=".');
+
+  const prefix = join(cache, `wasm-bindgen-${version}`);
+  const cached = join(prefix, 'bin/wasm-bindgen');
+  const found = [cached, 'wasm-bindgen'].find(
+    (program) => output(program, ['--version'])?.split(' ')[1] === version,
+  );
+  if (found) return found;
+
+  // Unoptimised, it installs in half the time and still runs in seconds.
+  const flags = ['--debug', '--bin', 'wasm-bindgen', '--version', version, '--root', prefix];
+  await run('cargo', ['install', 'wasm-bindgen-cli', ...flags]);
+  return cached;
+}
