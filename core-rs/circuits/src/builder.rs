@@ -24,6 +24,10 @@ impl Bit {
         (0..width).map(|i| Self::constant(i < 128 && value >> i & 1 == 1)).collect()
     }
 
+    pub(crate) fn is_constant(self) -> bool {
+        self.node() == 0
+    }
+
     fn node(self) -> u32 {
         self.0 >> 1
     }

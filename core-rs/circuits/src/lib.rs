@@ -3,14 +3,25 @@
 //!
 //! Bytes become wires in order, each with its least significant bit first.
 
+pub mod aes;
 pub mod bits;
 mod builder;
+mod cache;
 mod circuit;
 mod clear;
+pub mod ghash;
+pub mod hmac;
 mod machine;
+pub mod modular;
+pub mod sbox;
 mod schedule;
+mod sha2;
 
+pub use self::sha2::Hash;
 pub use builder::{Bit, Builder};
 pub use circuit::{Backend, Circuit, Wire};
 pub use clear::{Clear, ClearText};
-pub use machine::{Machine, Plaintext, Proof};
+pub use machine::{Byte, Machine, Plaintext, Proof};
+
+#[cfg(test)]
+mod tests;

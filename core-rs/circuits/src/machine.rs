@@ -4,7 +4,10 @@
 
 use std::ops::Range;
 
-use crate::{Circuit, Wire, bits};
+use crate::{Circuit, Wire, bits, sbox};
+
+/// Eight wires, the least significant first.
+pub type Byte<W> = [W; 8];
 
 /// Runs components, talking to the other party where it must.
 pub trait Machine {
@@ -20,6 +23,13 @@ pub trait Machine {
         circuit: &Circuit,
         inputs: &[Self::Wire],
     ) -> Result<Vec<Self::Wire>, Self::Error>;
+
+    /// Applies the AES S-box to at most 2^14 bytes. A proof has a cheaper argument than the circuit.
+    async fn sub_bytes(&mut self, bytes: &mut [Byte<Self::Wire>]) -> Result<(), Self::Error> {
+        let outputs = self.run(sbox::circuit(), bytes.as_flattened()).await?;
+        bytes.as_flattened_mut().copy_from_slice(&outputs);
+        Ok(())
+    }
 
     fn constant(&self, bit: bool) -> Self::Wire {
         if bit { self.one() } else { Self::Wire::default() }

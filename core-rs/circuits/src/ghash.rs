@@ -1,0 +1,92 @@
+//! GHASH (NIST SP 800-38D) of public data under a secret key. With the key's powers on wires, a
+//! hash is a linear function of them, and so it is free.
+
+use crate::cache::component;
+use crate::{Bit, Builder, Machine, Wire};
+
+/// Wire `i` is the coefficient of `x^i`.
+type Element<W> = [W; 128];
+
+/// The hash key's powers, from the first.
+pub struct Powers<W>(Vec<Element<W>>);
+
+/// 2,187 ANDs for each odd power above the first; squares are linear.
+pub async fn powers<M: Machine>(
+    m: &mut M,
+    hash_key: &[M::Wire],
+    count: usize,
+) -> Result<Powers<M::Wire>, M::Error> {
+    let product = component("polynomial product".into(), |b| {
+        let (left, right) = (b.inputs(128), b.inputs(128));
+        karatsuba(b, &left, &right)
+    });
+    let mut powers = vec![reflect(hash_key)];
+    for exponent in 2..=count {
+        let mut polynomial = vec![M::Wire::default(); 255];
+        if exponent % 2 == 0 {
+            for (i, &coefficient) in powers[exponent / 2 - 1].iter().enumerate() {
+                polynomial[2 * i] = coefficient;
+            }
+        } else {
+            polynomial = m.run(&product, &[powers[exponent - 2], powers[0]].concat()).await?;
+        }
+        powers.push(reduce(polynomial));
+    }
+    Ok(Powers(powers))
+}
+
+/// How many powers a record needs, if its additional data fits one block.
+pub const fn powers_needed(ciphertext_len: usize) -> usize {
+    ciphertext_len.div_ceil(16) + 2
+}
+
+impl<W: Wire> Powers<W> {
+    /// The 16 bytes of a GCM tag, given those of the record's mask.
+    pub fn tag(&self, mask: &[W], aad: &[u8], ciphertext: &[u8]) -> Vec<W> {
+        let lengths = [aad, ciphertext].map(|part| (8 * part.len() as u64).to_be_bytes());
+        let blocks: Vec<&[u8]> =
+            aad.chunks(16).chain(ciphertext.chunks(16)).chain([lengths.as_flattened()]).collect();
+        let mut polynomial = vec![W::default(); 255];
+        for (block, power) in blocks.iter().rev().zip(&self.0[..blocks.len()]) {
+            for shift in (0..8 * block.len()).filter(|i| block[i / 8] << (i % 8) & 0x80 != 0) {
+                for (sum, &coefficient) in polynomial[shift..].iter_mut().zip(power) {
+                    *sum = *sum ^ coefficient;
+                }
+            }
+        }
+        reflect(&reduce(polynomial)).iter().zip(mask).map(|(&hash, &mask)| hash ^ mask).collect()
+    }
+}
+
+/// GCM puts the lowest coefficient in each byte's highest bit.
+fn reflect<W: Wire>(wires: &[W]) -> Element<W> {
+    std::array::from_fn(|i| wires[i ^ 7])
+}
+
+/// Modulo x^128 + x^7 + x^2 + x + 1.
+fn reduce<W: Wire>(mut polynomial: Vec<W>) -> Element<W> {
+    for high in (128..polynomial.len()).rev() {
+        for tap in [0, 1, 2, 7] {
+            polynomial[high - 128 + tap] = polynomial[high - 128 + tap] ^ polynomial[high];
+        }
+    }
+    std::array::from_fn(|i| polynomial[i])
+}
+
+fn karatsuba(b: &mut Builder, left: &[Bit], right: &[Bit]) -> Vec<Bit> {
+    let half = left.len() / 2;
+    if half == 0 {
+        return vec![b.and(left[0], right[0])];
+    }
+    let ((left_low, left_high), (right_low, right_high)) =
+        (left.split_at(half), right.split_at(half));
+    let (low, high) = (karatsuba(b, left_low, right_low), karatsuba(b, left_high, right_high));
+    let (left_sum, right_sum) =
+        (b.xor_words(left_low, left_high), b.xor_words(right_low, right_high));
+    let (cross, ends) = (karatsuba(b, &left_sum, &right_sum), b.xor_words(&low, &high));
+    let mut product = [&low[..], &[Bit::ZERO], &high].concat();
+    for (i, middle) in b.xor_words(&cross, &ends).into_iter().enumerate() {
+        product[half + i] = b.xor(product[half + i], middle);
+    }
+    product
+}
