@@ -1,0 +1,152 @@
+use jurat_selectors::{Literal, Selector};
+
+use crate::json::{Document, equals};
+use crate::*;
+
+fn encoded(requests: &[Request]) -> String {
+    String::from_utf8(encode_requests(requests).unwrap().bytes.to_vec()).unwrap()
+}
+
+fn refusal(request: Request) -> Error {
+    encode_requests(&[request]).err().unwrap()
+}
+
+const GET: &[u8] = b"GET / HTTP/1.1\r\nHost: a\r\n\r\n";
+
+#[test]
+fn h12_target_and_cookie_are_sent_unchanged_in_origin_form() {
+    let request = Request::get("HTTPS://Bank.Example:443/a%2Fb/ü?q=%7e+x&r=[1] 2#top")
+        .header("cookie", " s=YQ==; t=\"b\" ");
+    assert_eq!(
+        encoded(&[request]),
+        "GET /a%2Fb/%C3%BC?q=%7e+x&r=[1]%202 HTTP/1.1\r\nHost: bank.example\r\ncookie: s=YQ==; t=\"b\"\r\n\
+         Accept-Encoding: identity\r\nConnection: close\r\n\r\n"
+    );
+}
+
+#[test]
+fn framing_headers_are_replaced_and_only_the_last_request_closes() {
+    let mut first = Request::get("https://[::1]:8443?x");
+    for name in ["If-None-Match", "TE", "Connection", "Accept-Encoding", "Content-Length", ":path"]
+    {
+        first = first.header(name, "1");
+    }
+    let post = Request {
+        method: "POST".into(),
+        url: "https://[::1]:8443/p".into(),
+        headers: vec![],
+        body: Some(b"ab".into()),
+    };
+    let requests = [first.header("Host", "[::1]:8443").header("Expect", ""), post];
+    assert_eq!(
+        encoded(&requests),
+        "GET /?x HTTP/1.1\r\nHost: [::1]:8443\r\nAccept-Encoding: identity\r\n\r\n\
+         POST /p HTTP/1.1\r\nHost: [::1]:8443\r\nAccept-Encoding: identity\r\nContent-Length: 2\r\nConnection: close\r\n\r\nab"
+    );
+    assert!(!encode_requests(&requests).unwrap().repeatable);
+    assert!(encode_requests(&requests[..1]).unwrap().repeatable);
+}
+
+#[test]
+fn bad_requests_are_refused_without_quoting_a_value() {
+    let get = || Request::get("https://a.example/?secret");
+    for (request, code) in [
+        (Request::get("http://a.example/secret"), "invalid_url"),
+        (Request::get("https://me:secret@a.example/"), "invalid_url"),
+        (Request::get("https://a.example:0/"), "invalid_url"),
+        (Request::get("https://a b/"), "invalid_url"),
+        (get().header("Cookie", "secret\r\nX: 1"), "invalid_request"),
+        (get().header("Cookie secret", ""), "invalid_request"),
+        (get().header("Range", "secret"), "invalid_request"),
+        (get().header("Host", "secret.example"), "invalid_request"),
+        (get().header("Cookie", "secret".repeat(11_000)), "request_too_large"),
+    ] {
+        let error = refusal(request);
+        assert_eq!(error.code(), code);
+        assert!(!error.to_string().contains("secret"));
+    }
+    assert!(!format!("{:?}", get().header("Cookie", "secret")).contains("secret"));
+    assert_eq!(
+        encode_requests(&[get(), Request::get("https://b.example")]).err().unwrap().code(),
+        "several_sites"
+    );
+}
+
+#[test]
+fn c2_no_prefix_of_a_response_is_complete() {
+    for response in [
+        "HTTP/1.1 103\r\nLink: x\r\n\r\nHTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nab",
+        "HTTP/1.1 200 OK\r\nTransfer-Encoding: Chunked\r\n\r\nA ;x=y\r\n0\r\n\r\n56789\r\n0\r\nT: 1\r\n\r\n",
+        "HTTP/1.1 204 \r\n\r\n",
+    ] {
+        for end in 0..=response.len() {
+            assert_eq!(
+                responses_complete(GET, &response.as_bytes()[..end], true),
+                Ok(end == response.len())
+            );
+        }
+    }
+}
+
+#[test]
+fn c3_a_body_without_a_length_needs_close_notify() {
+    let response = b"HTTP/1.0 200 OK\r\n\r\nab";
+    assert_eq!(responses_complete(GET, response, true), Ok(true));
+    assert_eq!(responses_complete(GET, response, false), Ok(false));
+}
+
+#[test]
+fn s7_ambiguous_framing_is_refused() {
+    for response in [
+        "HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 1\r\n\r\na",
+        "HTTP/1.1 200 OK\r\nContent-Length: +1\r\n\r\na",
+        "HTTP/1.1 200 OK\r\nContent-Length : 1\r\n\r\na",
+        "HTTP/1.1 200 OK\r\nContent-Length: 99999999999999999999999\r\n\r\na",
+        "HTTP/1.1 200 OK\r\nContent-Length: 5\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n",
+        "HTTP/1.1 200 OK\r\nTransfer-Encoding: gzip, chunked\r\n\r\n0\r\n\r\n",
+        "HTTP/1.0 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n",
+        "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nabc0\r\n\r\n",
+        "HTTP/1.1 200 OK\r\nA: b\r\n c: d\r\nContent-Length: 0\r\n\r\n",
+        "HTTP/1.1 200 OK\r\nA: b\nContent-Length: 0\r\n\r\n",
+        "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\nmore",
+        "HTTP/1.1 206 Partial\r\nContent-Length: 0\r\n\r\n",
+        "HTTP/1.1 101 Switching\r\n\r\nHTTP/1.1 204\r\n\r\n",
+        "HTTP/1.1 2040\r\n\r\n",
+    ] {
+        assert_eq!(
+            responses_complete(GET, response.as_bytes(), true).unwrap_err().code(),
+            "invalid_response",
+            "{response}"
+        );
+    }
+}
+
+#[test]
+fn paths_lead_to_exact_ranges() {
+    let text = b"xx)]}',\n {\"l\":\"\xe9\",\"\\u0061\" : [ 1, {\"k\":1.0,\"v\":\"]\"}, {\"k\":2}, {\"k\":2} ]}";
+    let document = Document::parse(text, 2..text.len()).unwrap();
+    let locate = |path: &str| match path.parse().unwrap() {
+        Selector::Json(path) => {
+            document.locate(&path.0).map(|(_, range)| &text[range]).map_err(|error| error.code())
+        }
+        _ => unreachable!(),
+    };
+    assert_eq!(locate("$.a[0]"), Ok(&b"1"[..]));
+    assert_eq!(locate("$.a[?@.k==1].v"), Ok(&b"\"]\""[..]));
+    assert_eq!(locate("$.a[?@.k==2]"), Err("several_matches"));
+    assert_eq!(locate("$.a[4]"), Err("no_match"));
+    assert_eq!(locate("$.a.k"), Err("no_match"));
+    assert_eq!(document.scalars().len(), 6);
+}
+
+#[test]
+fn filters_compare_numbers_exactly() {
+    let same = |a: &str, b: &str| equals(a.as_bytes(), &Literal::Number(b.into()));
+    assert!(same("100", "1e2") && same("0.50", "5E-1") && same("-0", "0.0"));
+    assert!(
+        !same("9007199254740993", "9007199254740992")
+            && !same("-1", "1")
+            && !same("\"1\"", "1")
+            && !same("10", "1")
+    );
+}
