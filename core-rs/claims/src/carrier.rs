@@ -1,0 +1,154 @@
+//! How a value is written in a response, and how it ends.
+
+use zeroize::Zeroizing;
+
+use crate::{Error, escapes::Entities};
+
+/// The longest right-hand context, padding included, that the circuits look for.
+pub const MAX_CONTEXT_LEN: usize = 1024;
+
+/// Where a hidden value stands. The verifier derives this from what was opened; it is never sent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Carrier {
+    /// A JSON number, up to its terminator, or a JSON string with its quotes.
+    Json,
+    /// A header value in UTF-8, up to its CR.
+    Header,
+    /// HTML or plain text, up to a right-hand context.
+    Text(TextCarrier),
+}
+
+/// A value that ends where `padding` and the first `right` follow. It holds no `<`, and no blank at
+/// either end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextCarrier {
+    /// The blanks between the value and `right`.
+    pub padding: Vec<u8>,
+    /// The end tag or the pattern's right side, in the body's charset. Never empty.
+    pub right: Vec<u8>,
+    /// What the value's bytes mean.
+    pub charset: Charset,
+    /// Whether `&` starts an HTML entity.
+    pub entities: bool,
+}
+
+/// The charsets that claims read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Charset {
+    /// Any other charset, or an unproven one: only ASCII values are read.
+    Ascii,
+    /// UTF-8.
+    Utf8,
+    /// The characters of the bytes from 0x80 on, with NUL for a byte that has none.
+    SingleByte(Box<[char; 128]>),
+}
+
+/// How much of a value is read, and with which entities.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Reach {
+    /// Bytes as written, without quotes.
+    pub source: usize,
+    /// Bytes of UTF-8 once decoded.
+    pub text: usize,
+    pub entities: Entities,
+}
+
+impl Reach {
+    pub const NUMBER: Self = Self { source: 48, text: 32, entities: Entities::OfNumbers };
+    pub const DATE: Self = Self { source: 48, text: 36, entities: Entities::OfNumbers };
+    pub const TEXT: Self = Self { source: 256, text: 256, entities: Entities::OfText };
+    /// A JSON number has no escapes.
+    pub const JSON_NUMBER_LEN: usize = 48;
+}
+
+impl Carrier {
+    /// The bytes that hold the longest value within reach, and its end.
+    pub(crate) fn window(&self, reach: Reach) -> usize {
+        reach.source
+            + match self {
+                Self::Json => 2,
+                Self::Header => 1,
+                Self::Text(text) => text.padding.len() + text.right.len(),
+            }
+    }
+
+    pub(crate) fn is_bare_json(&self, source: &[u8]) -> bool {
+        *self == Self::Json && !source.starts_with(b"\"")
+    }
+
+    /// The value's text, which must be within reach.
+    pub(crate) fn decode(&self, source: &[u8], reach: Reach) -> Result<Zeroizing<String>, Error> {
+        let quotes = if *self == Self::Json { 2 } else { 0 };
+        if source.len() > reach.source + quotes {
+            return Err(Error::TooLong(reach.source));
+        }
+        let text = Zeroizing::new(match self {
+            Self::Json if source.starts_with(b"\"") && source.ends_with(b"\"") => {
+                serde_json::from_slice(source)
+                    .map_err(|_| Error::Unreadable("a broken escape or character"))?
+            }
+            Self::Json => return Err(Error::WrongType("a string")),
+            Self::Header => {
+                check_extent(source, source.iter().any(|byte| b"\r\n".contains(byte)))?;
+                Charset::Utf8.decode(source)?
+            }
+            Self::Text(carrier) => carrier.decode(source, reach.entities)?,
+        });
+        if text.contains('\0') {
+            return Err(Error::Unreadable("a NUL or an unassigned character"));
+        }
+        if text.len() > reach.text {
+            return Err(Error::TooLong(reach.text));
+        }
+        Ok(text)
+    }
+}
+
+impl TextCarrier {
+    /// Whether the circuits can look for this context. A NUL would match beyond the body's end.
+    pub(crate) fn is_valid(&self) -> bool {
+        !self.right.is_empty()
+            && !self.right.contains(&0)
+            && self.padding.len() + self.right.len() <= MAX_CONTEXT_LEN
+    }
+
+    fn decode(&self, source: &[u8], entities: Entities) -> Result<String, Error> {
+        if !self.is_valid() {
+            return Err(Error::Unreadable(
+                "a right-hand context that is empty, binary or over 1024 bytes",
+            ));
+        }
+        let ended = Zeroizing::new([source, &self.padding, &self.right].concat());
+        let first_end = ended.windows(self.right.len()).position(|bytes| bytes == self.right);
+        let ends_early = first_end != Some(source.len() + self.padding.len());
+        check_extent(source, ends_early || source.contains(&b'<'))?;
+        let text = self.charset.decode(source)?;
+        if self.entities { entities.decode(&Zeroizing::new(text)) } else { Ok(text) }
+    }
+}
+
+fn check_extent(source: &[u8], holds_its_end: bool) -> Result<(), Error> {
+    if holds_its_end {
+        return Err(Error::Unreadable("a tag, or what should follow it"));
+    }
+    if source.trim_ascii() != source {
+        return Err(Error::Unreadable("a blank at its start or end"));
+    }
+    Ok(())
+}
+
+impl Charset {
+    fn decode(&self, source: &[u8]) -> Result<String, Error> {
+        match self {
+            Self::Ascii if !source.is_ascii() => Err(Error::Unreadable(
+                "non-ASCII text in an undeclared or multi-byte charset other than UTF-8",
+            )),
+            Self::Ascii | Self::Utf8 => String::from_utf8(source.to_vec())
+                .map_err(|_| Error::Unreadable("bytes that are not UTF-8")),
+            Self::SingleByte(high) => Ok(source
+                .iter()
+                .map(|&byte| byte.checked_sub(0x80).map_or(byte.into(), |at| high[usize::from(at)]))
+                .collect()),
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! How a committed value becomes limbs, each of which fits a scalar of ristretto255.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Carrier, Date, Decimal, Error, NumberFormat, Op, Predicate, Value, ValueType, carrier::Reach,
+    predicate::Bound,
+};
+
+/// One committed integer, little-endian.
+pub type Limb = [u8; 32];
+
+pub(crate) const TEXT_LIMB_LEN: usize = 31;
+const MAX_SCALE: u8 = 18;
+/// Added to a signed number, so that limbs are ordered as their values are.
+const OFFSET: i128 = 1 << 63;
+
+/// The public type and layout of a committed value. Call [`validate`](Self::validate) on a peer's.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Encoding {
+    /// One limb of 64 bits: `value × 10^scale + 2^63`.
+    Number {
+        /// How it is written in text. A JSON number has none.
+        format: Option<NumberFormat>,
+        /// The decimals that are kept, at most 18.
+        scale: u8,
+    },
+    /// One limb of 64 bits: `YYYYMMDD + 2^63`.
+    Date,
+    /// UTF-8 padded with zeros, in limbs of 31 bytes.
+    Text {
+        /// The padded length, from 1 to 256.
+        width: u16,
+    },
+}
+
+impl Encoding {
+    /// The scale of a number when none is named.
+    pub const DEFAULT_SCALE: u8 = 4;
+    /// The width of text when none is named: four limbs.
+    pub const DEFAULT_WIDTH: u16 = 124;
+
+    /// Checks the limits of the scale and the width.
+    pub fn validate(&self) -> Result<(), Error> {
+        match *self {
+            Self::Number { scale, .. } if scale > MAX_SCALE => {
+                Err(Error::Syntax("the scale of a committed number is from 0 to 18"))
+            }
+            Self::Text { width } if width == 0 || usize::from(width) > Reach::TEXT.text => {
+                Err(Error::Syntax("the width of committed text is from 1 to 256"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What the value is read as.
+    pub fn value_type(&self) -> ValueType {
+        match self {
+            Self::Number { .. } => ValueType::Number,
+            Self::Date => ValueType::Date,
+            Self::Text { .. } => ValueType::String,
+        }
+    }
+
+    /// The length of each limb in bits.
+    pub fn limb_bits(&self) -> Vec<usize> {
+        let Self::Text { width } = *self else { return vec![64] };
+        let width = usize::from(width);
+        (0..width).step_by(TEXT_LIMB_LEN).map(|at| 8 * TEXT_LIMB_LEN.min(width - at)).collect()
+    }
+
+    /// How many bytes the circuit reads, from the value's first. It does not depend on the value.
+    pub fn window(&self, carrier: &Carrier) -> usize {
+        carrier.window(self.reach())
+    }
+
+    pub(crate) fn reach(&self) -> Reach {
+        match *self {
+            Self::Number { .. } => Reach::NUMBER,
+            Self::Date => Reach::DATE,
+            Self::Text { width } => Reach { text: width.into(), ..Reach::TEXT },
+        }
+    }
+
+    /// The value that is written as `source`.
+    pub fn read(&self, carrier: &Carrier, source: &[u8]) -> Result<Value, Error> {
+        match self {
+            Self::Number { format, .. } => Value::number(format.as_ref(), carrier, source),
+            Self::Date => Value::date(carrier, source),
+            Self::Text { .. } => Value::text(carrier, source, self.reach()),
+        }
+    }
+
+    /// The limbs of a value, as the circuit computes them.
+    pub fn encode(&self, value: &Value) -> Result<Vec<Limb>, Error> {
+        self.validate()?;
+        let integer = |signed: i128| vec![limb(&(signed + OFFSET).to_le_bytes())];
+        match (self, value) {
+            (Self::Number { scale, .. }, Value::Number(number)) => match number.units(*scale) {
+                (floor, ceiling) if floor == ceiling && floor.abs() < OFFSET => Ok(integer(floor)),
+                _ => Err(Error::OutOfScale(*scale)),
+            },
+            (Self::Date, Value::Date(date)) => Ok(integer(date.number().into())),
+            (Self::Text { width }, Value::Text(text)) if text.len() > usize::from(*width) => {
+                Err(Error::TooLong(usize::from(*width)))
+            }
+            (Self::Text { .. }, Value::Text(text)) if !text.contains('\0') => {
+                let mut limbs: Vec<Limb> =
+                    text.as_bytes().chunks(TEXT_LIMB_LEN).map(limb).collect();
+                limbs.resize(self.limb_bits().len(), Limb::default());
+                Ok(limbs)
+            }
+            _ => Err(Error::WrongType("of the committed type")),
+        }
+    }
+
+    /// The value of some limbs. Only what [`encode`](Self::encode) gives is accepted.
+    pub fn decode(&self, limbs: &[Limb]) -> Result<Value, Error> {
+        let low = limbs.first().and_then(|limb| limb.first_chunk()).ok_or(Error::BadLimbs)?;
+        let signed = i64::from_le_bytes(*low) ^ i64::MIN;
+        let value = match self {
+            Self::Number { scale, .. } => Some(Value::Number(Decimal::from_units(signed, *scale))),
+            Self::Date => signed.try_into().ok().and_then(Date::from_number).map(Value::Date),
+            Self::Text { .. } => {
+                let bytes = limbs.iter().flat_map(|limb| &limb[..TEXT_LIMB_LEN]).copied();
+                String::from_utf8(bytes.take_while(|&byte| byte != 0).collect())
+                    .ok()
+                    .map(Value::Text)
+            }
+        };
+        value
+            .filter(|value| self.encode(value).is_ok_and(|again| again == limbs))
+            .ok_or(Error::BadLimbs)
+    }
+
+    /// The values of the one limb of a number or date for which `predicate` holds. Never empty.
+    pub fn limb_range(&self, predicate: &Predicate) -> Result<RangeInclusive<u64>, Error> {
+        let (floor, ceiling) = match (self, &predicate.bound) {
+            (Self::Number { scale, .. }, Bound::Number(bound)) => bound.units(*scale),
+            (Self::Date, Bound::Date(bound)) => (bound.number().into(), bound.number().into()),
+            _ => {
+                return Err(Error::NoRange(
+                    "a later claim compares a committed number to a number, or a committed date to a date",
+                ));
+            }
+        };
+        let (low, high) = match predicate.op() {
+            Op::Eq => (ceiling, floor),
+            Op::Ge => (ceiling, OFFSET),
+            Op::Gt => (floor + 1, OFFSET),
+            Op::Le => (-OFFSET, floor),
+            Op::Lt => (-OFFSET, ceiling - 1),
+            _ => return Err(Error::NoRange("a later claim uses == < <= > or >=")),
+        };
+        let low = u64::try_from((low + OFFSET).max(0));
+        let high = u64::try_from((high + OFFSET).min(u64::MAX.into()));
+        match (low, high) {
+            (Ok(low), Ok(high)) if low <= high => Ok(low..=high),
+            _ => Err(Error::NoRange("no value that this commitment can hold satisfies the claim")),
+        }
+    }
+}
+
+fn limb(bytes: &[u8]) -> Limb {
+    std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))
+}

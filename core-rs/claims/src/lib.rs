@@ -1,0 +1,28 @@
+//! Claims on hidden values, and the encodings of committed ones. Private to Jurat.
+//!
+//! A value is read twice: in the clear by the prover, who needs to know why a claim fails, and by the
+//! circuits of the `circuits` feature, which the verifier trusts. Both refuse what they cannot read exactly.
+
+mod affix;
+mod carrier;
+mod date;
+mod decimal;
+mod encoding;
+mod error;
+mod escapes;
+mod format;
+mod operator;
+mod predicate;
+mod syntax;
+mod value;
+
+pub use carrier::{Carrier, Charset, MAX_CONTEXT_LEN, TextCarrier};
+pub use date::Date;
+pub use decimal::Decimal;
+pub use encoding::{Encoding, Limb};
+pub use error::Error;
+pub use format::NumberFormat;
+pub use operator::{Op, Operand, ValueType};
+pub use predicate::Predicate;
+pub use syntax::{ClaimSpec, CommitSpec};
+pub use value::Value;

@@ -1,0 +1,145 @@
+//! The words of a claim: its type, operator and operand.
+
+use std::{cmp::Ordering, fmt, str::FromStr};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::Error;
+
+/// An enum whose variants each have one spelling, in text and in serde.
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident, $unknown:literal, { $($variant:ident = $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum $name {
+            $(#[doc = concat!("`", $word, "`")] #[serde(rename = $word)] $variant,)*
+        }
+
+        impl $name {
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// Its spelling in claims and attestations.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)*
+                }
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self, Error> {
+                let found = Self::ALL.iter().find(|word| word.as_str() == text);
+                found.copied().ok_or(Error::Syntax($unknown))
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str(self.as_str())
+            }
+        }
+    };
+}
+
+words! {
+    /// What a hidden value is read as.
+    ValueType, "the type of a claim is `number`, `date` or `string`", {
+        Number = "number",
+        Date = "date",
+        String = "string",
+    }
+}
+
+words! {
+    /// How a hidden value relates to the operand.
+    Op, "the operator is one of == != < <= > >= in startswith endswith contains", {
+        Eq = "==",
+        Ne = "!=",
+        Le = "<=",
+        Ge = ">=",
+        Lt = "<",
+        Gt = ">",
+        In = "in",
+        StartsWith = "startswith",
+        EndsWith = "endswith",
+        Contains = "contains",
+    }
+}
+
+impl Op {
+    /// Whether a comparison holds when the value is ordered thus against the operand.
+    pub fn accepts(self, ordering: Ordering) -> bool {
+        match self {
+            Self::Eq => ordering.is_eq(),
+            Self::Ne => ordering.is_ne(),
+            Self::Lt => ordering.is_lt(),
+            Self::Le => ordering.is_le(),
+            Self::Gt => ordering.is_gt(),
+            Self::Ge => ordering.is_ge(),
+            Self::In | Self::StartsWith | Self::EndsWith | Self::Contains => false,
+        }
+    }
+
+    pub(crate) fn is_for_numbers(self) -> bool {
+        !matches!(self, Self::In | Self::StartsWith | Self::EndsWith | Self::Contains)
+    }
+
+    pub(crate) fn is_for_strings(self) -> bool {
+        !matches!(self, Self::Lt | Self::Le | Self::Gt | Self::Ge)
+    }
+}
+
+/// The public side of a claim, as text. In JSON it is a string, or an array of strings.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    /// A number, a date or a string.
+    One(String),
+    /// The strings of `in`.
+    Many(Vec<String>),
+}
+
+impl Operand {
+    pub(crate) fn items(&self) -> &[String] {
+        match self {
+            Self::One(item) => std::slice::from_ref(item),
+            Self::Many(items) => items,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Operand", untagged, expecting = "a string or an array of strings")]
+enum Untagged {
+    One(String),
+    Many(Vec<String>),
+}
+
+/// Binary formats cannot tell the variants apart without a tag.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Operand")]
+enum Tagged {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Serialize for Operand {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if to.is_human_readable() {
+            Untagged::serialize(self, to)
+        } else {
+            Tagged::serialize(self, to)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Operand {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        if from.is_human_readable() {
+            Untagged::deserialize(from)
+        } else {
+            Tagged::deserialize(from)
+        }
+    }
+}
