@@ -2,7 +2,10 @@
 //! of which may be malicious. Private to Jurat: nothing here is a stable API.
 
 pub mod channel;
+pub mod e2f;
 mod error;
+mod ole;
+pub mod ot;
 
 pub use channel::Lane;
 pub use error::Error;

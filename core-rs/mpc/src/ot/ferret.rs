@@ -1,0 +1,243 @@
+//! Ferret (Yang, Weng, Lan, Zhang and Wang, ePrint 2020/924): correlated transfers in bulk, with
+//! regular noise and one batched consistency check for each window.
+//!
+//! Delta's low bit is 1 and every key's is 0, so a MAC's low bit is the bit that it authenticates.
+//!
+//! The receiver never picks a noise position: each is read off the bits of earlier transfers. All
+//! its bits, in every window, are therefore a public function of those that SoftSpoken fixed.
+
+use jurat_primitives::{Block, Prg, gf128, parallel};
+use serde::{Deserialize, Serialize};
+use subtle::ConstantTimeEq;
+use zeroize::Zeroizing;
+
+use super::supply::{KeptLeaves, Noise, Plan, Size, Supply, TREES, Window, clear_low_bits};
+use super::trees::{self, FullTrees, PuncturedTrees};
+use super::{Domain, Secrets, softspoken};
+use crate::{Error, Lane, message};
+
+const INSTANCE: &str = "correlated ot";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct FerretTrees {
+    pub level_sums: Vec<[Block; 2]>,
+    /// Each tree's sum of leaves, plus delta.
+    pub totals: Vec<Block>,
+}
+message!(FerretTrees, 700 << 10);
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct FerretChallenge {
+    pub seed: [u8; 32],
+    /// The sum of the holes' coefficients, masked with the bits of 128 transfers.
+    pub masked_holes: Block,
+}
+message!(FerretChallenge, 48);
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct FerretResponse(pub [u8; 32]);
+message!(FerretResponse, 32);
+
+/// Holds delta and a key for each transfer. This is the verifier.
+pub struct CotSender {
+    delta: Zeroizing<Block>,
+    supply: Supply,
+}
+
+impl CotSender {
+    /// Makes at least `first` transfers, or 3,942,400 if that is fewer, in five flights.
+    pub async fn setup(
+        lane: &mut Lane,
+        session: &[u8; 32],
+        prg: &mut Prg,
+        first: usize,
+    ) -> Result<Self, Error> {
+        let domain = Domain::new(session, INSTANCE);
+        let size = Size::fitting(first, Size::largest());
+        let delta = Zeroizing::new(prg.block().with_lsb(true));
+        let mut keys = softspoken::send(lane, &domain, prg, *delta, size.cost()).await?;
+        clear_low_bits(&mut keys);
+        let (supply, plan) = Supply::new(domain, size, keys);
+        let mut sender = Self { delta, supply };
+        sender.add_window(lane, plan, KeptLeaves::default()).await?;
+        Ok(sender)
+    }
+
+    /// The global key. Its low bit is 1.
+    pub fn delta(&self) -> Block {
+        *self.delta
+    }
+
+    /// The transfers that [`Self::take`] can give now.
+    pub fn available(&self) -> usize {
+        self.supply.available()
+    }
+
+    /// Adds at least 217,088 transfers, in three flights. Both parties pass the same `wanted`, a
+    /// guess of how many more they need. A window is at most twice as large as the one before it.
+    pub async fn extend(&mut self, lane: &mut Lane, wanted: usize) -> Result<(), Error> {
+        let (plan, kept) = self.supply.plan_next(wanted).ok_or(Error::Closed)?;
+        self.add_window(lane, plan, kept).await
+    }
+
+    /// Writes the next keys, whose low bits are 0. Panics if too few are available.
+    pub fn take(&mut self, out: &mut [Block]) {
+        self.supply.take(out);
+    }
+
+    async fn add_window(
+        &mut self,
+        lane: &mut Lane,
+        plan: Plan,
+        mut kept: KeptLeaves,
+    ) -> Result<(), Error> {
+        let (size, delta) = (plan.size, *self.delta);
+        let (hash, transfers) = (plan.domain.child("level"), plan.for_trees());
+        let keys = Secrets::new(parallel::map(transfers.len(), |i| {
+            [hash.key(i, transfers[i]), hash.key(i, transfers[i] ^ delta)]
+        }));
+        let full = FullTrees { depth: size.depth, keys };
+        let pieces = kept.fill(size, |piece, leaves| {
+            let level_sums = full.leaves_and_sums(piece * size.trees_a_piece(), leaves);
+            clear_low_bits(leaves);
+            let totals = leaves.chunks(1 << size.depth).map(|leaves| trees::sum(leaves) ^ delta);
+            (level_sums, totals.collect::<Vec<_>>())
+        });
+        let (level_sums, totals): (Vec<_>, Vec<_>) = pieces.into_iter().unzip();
+        lane.send(&FerretTrees { level_sums: level_sums.concat(), totals: totals.concat() })
+            .await?;
+
+        let challenge: FerretChallenge = lane.recv().await?;
+        let window = Window::new(&plan, Noise::Sender(full), kept);
+        let value = Coefficients::new(&plan, &challenge.seed).combine(&window)
+            ^ gf128::pack(&plan.for_mask())
+            ^ gf128::mul(challenge.masked_holes, delta);
+        // Only a hash goes back: after a false challenge, the value itself would give delta away.
+        lane.send(&FerretResponse(digest(&plan, value))).await?;
+        self.supply.push(window);
+        Ok(())
+    }
+}
+
+/// Holds a random bit and its MAC for each transfer. This is the prover.
+pub struct CotReceiver {
+    prg: Prg,
+    supply: Supply,
+}
+
+impl CotReceiver {
+    /// The other side of [`CotSender::setup`].
+    pub async fn setup(
+        lane: &mut Lane,
+        session: &[u8; 32],
+        prg: &mut Prg,
+        first: usize,
+    ) -> Result<Self, Error> {
+        let domain = Domain::new(session, INSTANCE);
+        let size = Size::fitting(first, Size::largest());
+        let mut received = softspoken::receive(lane, &domain, prg, size.cost()).await?;
+        for i in 0..size.cost() {
+            received.macs[i] = received.macs[i].with_lsb(received.bit(i));
+        }
+        let (supply, plan) = Supply::new(domain, size, received.macs);
+        let mut receiver = Self { prg: prg.fork(), supply };
+        receiver.add_window(lane, plan, KeptLeaves::default()).await?;
+        Ok(receiver)
+    }
+
+    /// The transfers that [`Self::take`] can give now.
+    pub fn available(&self) -> usize {
+        self.supply.available()
+    }
+
+    /// The other side of [`CotSender::extend`].
+    pub async fn extend(&mut self, lane: &mut Lane, wanted: usize) -> Result<(), Error> {
+        let (plan, kept) = self.supply.plan_next(wanted).ok_or(Error::Closed)?;
+        self.add_window(lane, plan, kept).await
+    }
+
+    /// Writes the next MACs: each is the sender's key, plus delta if its low bit is set. Panics if
+    /// too few are available.
+    pub fn take(&mut self, out: &mut [Block]) {
+        self.supply.take(out);
+    }
+
+    async fn add_window(
+        &mut self,
+        lane: &mut Lane,
+        plan: Plan,
+        mut kept: KeptLeaves,
+    ) -> Result<(), Error> {
+        let size = plan.size;
+        let (hash, transfers) = (plan.domain.child("level"), plan.for_trees());
+        let keys = Secrets::new(parallel::map(transfers.len(), |i| hash.key(i, transfers[i])));
+        let hole =
+            |path: &[Block]| path.iter().fold(0, |hole, mac| hole << 1 | u16::from(!mac.lsb()));
+        let holes = Secrets::new(transfers.chunks(size.depth).map(hole).collect());
+
+        let seed = self.prg.bytes();
+        let coefficients = Coefficients::new(&plan, &seed);
+        let mask = Zeroizing::new(plan.for_mask());
+        let mask_bits = mask.iter().rev().fold(0, |bits, mac| bits << 1 | u128::from(mac.lsb()));
+        let masked_holes = coefficients.sum_at(&holes) ^ Block::from_u128(mask_bits);
+
+        // The challenge is ready, but must not leave before the trees are fixed.
+        let FerretTrees { level_sums, totals } = lane.recv().await?;
+        if level_sums.len() != TREES * (size.depth - 1) || totals.len() != TREES {
+            return Err(Error::Malformed("FerretTrees"));
+        }
+        lane.send(&FerretChallenge { seed, masked_holes }).await?;
+
+        let punctured = PuncturedTrees::new(size.depth, holes, keys, &level_sums);
+        let noise = Noise::Receiver(punctured, totals);
+        let pieces = kept.fill(size, |piece, leaves| {
+            noise.grow(size, piece, leaves);
+            coefficients.within_trees(leaves)
+        });
+        let value = coefficients.across_trees(&pieces) ^ gf128::pack(&mask);
+        let FerretResponse(response) = lane.recv().await?;
+        if !bool::from(response.ct_eq(&digest(&plan, value))) {
+            return Err(Error::Cheating("Ferret consistency"));
+        }
+        self.supply.push(Window::new(&plan, noise, kept));
+        Ok(())
+    }
+}
+
+fn digest(plan: &Plan, value: Block) -> [u8; 32] {
+    plan.domain.child("check").hash(0, &[&value.to_bytes()])
+}
+
+/// The check's coefficient for leaf `j` of tree `i` is `trees[i] * leaves[j]`. That spares a random
+/// block for each leaf, and a fixed error still vanishes with probability at most 2^-127.
+struct Coefficients {
+    trees: Vec<Block>,
+    leaves: Vec<Block>,
+}
+
+impl Coefficients {
+    fn new(plan: &Plan, seed: &[u8; 32]) -> Self {
+        let mut prg = Prg::new(plan.domain.child("challenge").hash(0, &[seed]));
+        let mut random = |count: usize| (0..count).map(|_| prg.block()).collect();
+        Self { trees: random(TREES), leaves: random(1 << plan.size.depth) }
+    }
+
+    fn sum_at(&self, holes: &[u16]) -> Block {
+        let chosen = parallel::map(TREES, |tree| trees::read_at(&self.leaves, holes[tree]));
+        gf128::dot(&self.trees, &Secrets::new(chosen))
+    }
+
+    fn combine(&self, window: &Window) -> Block {
+        self.across_trees(&window.map_leaves(|leaves| self.within_trees(leaves)))
+    }
+
+    fn within_trees(&self, piece: &[Block]) -> Secrets<Block> {
+        let trees = piece.chunks(self.leaves.len());
+        Secrets::new(trees.map(|leaves| gf128::dot(&self.leaves, leaves)).collect())
+    }
+
+    fn across_trees(&self, pieces: &[Secrets<Block>]) -> Block {
+        let terms = self.trees.chunks(TREES / pieces.len()).zip(pieces);
+        terms.fold(Block::ZERO, |sum, (coefficients, trees)| sum ^ gf128::dot(coefficients, trees))
+    }
+}

@@ -1,0 +1,306 @@
+//! Ferret's windows once their trees are fixed: the LPN step, run lazily and alike for both roles.
+
+use std::collections::VecDeque;
+
+use jurat_primitives::{Block, Prg, parallel};
+
+use super::trees::{self, FullTrees, PuncturedTrees};
+use super::{Domain, Secrets};
+
+/// The noise's weight, t: one tree for each noisy row.
+pub(super) const TREES: usize = 2000;
+/// Transfers that mask the consistency check.
+pub(super) const MASK: usize = 128;
+const ENTRIES_A_ROW: usize = 10;
+/// Rows made in one go. They are whole trees at every depth, and fit in the first-level cache.
+pub(super) const PIECE: usize = 2048;
+/// Pieces made at once, to be shared among threads.
+const BATCH: usize = 32;
+/// At most this many leaves (32 MB) stay in memory. The others are grown again when needed.
+const KEPT_LEAVES: usize = 1000 * PIECE;
+
+/// An LPN instance with regular noise: `TREES << depth` rows (n) over `secret` columns (k).
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    pub depth: usize,
+    pub secret: usize,
+}
+
+/// mpz's figures for 128-bit security, from an estimator based on ePrint 2022/712.
+pub(super) const SIZES: [Size; 5] = [
+    Size { depth: 7, secret: 13_249 },
+    Size { depth: 8, secret: 22_653 },
+    Size { depth: 9, secret: 38_737 },
+    Size { depth: 10, secret: 69_559 },
+    Size { depth: 11, secret: 131_155 },
+];
+
+impl Size {
+    /// The smallest size that yields `wanted`, or else the largest, up to `limit`.
+    pub fn fitting(wanted: usize, limit: Self) -> Self {
+        let fits =
+            |size: &Self| size.depth == limit.depth || size.output_pieces() * PIECE >= wanted;
+        SIZES.into_iter().find(fits).unwrap_or(limit)
+    }
+
+    pub fn largest() -> Self {
+        SIZES[SIZES.len() - 1]
+    }
+
+    /// The transfers that a window consumes.
+    pub fn cost(self) -> usize {
+        TREES * self.depth + MASK + self.secret
+    }
+
+    /// A window's last rows are held back to pay for a next one, of up to this size.
+    fn next(self) -> Self {
+        SIZES.into_iter().find(|size| size.depth > self.depth).unwrap_or(self)
+    }
+
+    pub fn pieces(self) -> usize {
+        (TREES << self.depth) / PIECE
+    }
+
+    fn output_pieces(self) -> usize {
+        self.pieces() - self.next().cost().div_ceil(PIECE)
+    }
+
+    pub fn trees_a_piece(self) -> usize {
+        PIECE >> self.depth
+    }
+}
+
+/// One party's share of the noise vector times delta.
+pub(super) enum Noise {
+    Sender(FullTrees),
+    /// With each tree's sum of leaves plus delta.
+    Receiver(PuncturedTrees, Vec<Block>),
+}
+
+impl Noise {
+    pub fn grow(&self, size: Size, piece: usize, leaves: &mut [Block]) {
+        let first = piece * size.trees_a_piece();
+        match self {
+            Self::Sender(full) => {
+                full.leaves(first, leaves);
+                clear_low_bits(leaves);
+            }
+            Self::Receiver(punctured, totals) => {
+                punctured.leaves(first, leaves);
+                clear_low_bits(leaves);
+                for (leaves, tree) in leaves.chunks_mut(1 << size.depth).zip(first..) {
+                    // The low bit is the noise itself, which the sender must not be able to clear.
+                    let error = (totals[tree] ^ trees::sum(leaves)).with_lsb(true);
+                    trees::add_at(leaves, punctured.holes()[tree], error);
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn clear_low_bits(blocks: &mut [Block]) {
+    let mask = Block::from_u128(!1);
+    blocks.iter_mut().for_each(|block| *block = *block & mask);
+}
+
+/// The leaves of a window's first pieces.
+#[derive(Default)]
+pub(super) struct KeptLeaves(Secrets<Block>);
+
+impl KeptLeaves {
+    /// Lends `work` a buffer for each piece's leaves, and keeps as many of them as fit.
+    pub fn fill<R: Send>(
+        &mut self,
+        size: Size,
+        work: impl Fn(usize, &mut [Block]) -> R + Send + Sync,
+    ) -> Vec<R> {
+        let len = KEPT_LEAVES.min(size.pieces() * PIECE);
+        if self.0.len() != len {
+            // Freed first, so that the two buffers never exist at once.
+            self.0 = Secrets::default();
+            self.0 = Secrets::new(vec![Block::ZERO; len]);
+        }
+        let mut kept = self.0.chunks_mut(PIECE);
+        let mut tasks: Vec<_> = (0..size.pieces()).map(|_| (kept.next(), None)).collect();
+        parallel::for_each_chunk(&mut tasks, 1, |piece, task| {
+            let (kept, result) = &mut task[0];
+            *result = Some(match kept {
+                Some(leaves) => work(piece, leaves),
+                None => work(piece, &mut piece_buffer()),
+            });
+        });
+        tasks.into_iter().filter_map(|(_, result)| result).collect()
+    }
+
+    fn piece(&self, piece: usize) -> Option<&[Block]> {
+        self.0.get(piece * PIECE..(piece + 1) * PIECE)
+    }
+}
+
+fn piece_buffer() -> Secrets<Block> {
+    Secrets::new(vec![Block::ZERO; PIECE])
+}
+
+pub(super) struct Window {
+    size: Size,
+    matrix_seed: Block,
+    secret: Secrets<Block>,
+    noise: Noise,
+    kept: KeptLeaves,
+    next_piece: usize,
+}
+
+impl Window {
+    pub fn new(plan: &Plan, noise: Noise, kept: KeptLeaves) -> Self {
+        Self {
+            size: plan.size,
+            matrix_seed: Block::from_bytes(plan.domain.child("matrix").hash(0, &[])),
+            secret: Secrets::new(plan.secret().to_vec()),
+            noise,
+            kept,
+            next_piece: 0,
+        }
+    }
+
+    /// What `work` makes of each piece's leaves.
+    pub fn map_leaves<R: Send>(&self, work: impl Fn(&[Block]) -> R + Send + Sync) -> Vec<R> {
+        parallel::map(self.size.pieces(), |piece| match self.kept.piece(piece) {
+            Some(leaves) => work(leaves),
+            None => {
+                let mut leaves = piece_buffer();
+                self.noise.grow(self.size, piece, &mut leaves);
+                work(&leaves)
+            }
+        })
+    }
+
+    fn pieces_left(&self) -> usize {
+        self.size.output_pieces() - self.next_piece
+    }
+
+    /// Whole pieces of `A * secret + noise`, from piece `first` on.
+    fn rows(&self, first: usize, rows: &mut [Block]) {
+        parallel::for_each_chunk(rows, PIECE, |offset, rows| {
+            let piece = first + offset;
+            match self.kept.piece(piece) {
+                Some(leaves) => rows.copy_from_slice(leaves),
+                None => self.noise.grow(self.size, piece, rows),
+            }
+            add_code(Prg::from_block(self.matrix_seed, piece as u64), &self.secret, rows);
+        });
+    }
+}
+
+/// Adds to each row the entries of `secret` that the public matrix selects. A row takes 32 bytes of
+/// the stream, and an entry 24 bits of those, scaled to the secret's length.
+fn add_code(mut matrix: Prg, secret: &[Block], rows: &mut [Block]) {
+    let mut coins = [[0; 32]; 128];
+    for rows in rows.chunks_mut(coins.len()) {
+        matrix.fill_bytes(coins.as_flattened_mut());
+        for (row, coins) in rows.iter_mut().zip(&coins) {
+            let mut sum = *row;
+            for entry in 0..ENTRIES_A_ROW {
+                let word = u32::from_le_bytes(std::array::from_fn(|i| coins[3 * entry + i]));
+                sum ^= secret[((u64::from(word & 0xff_ffff) * secret.len() as u64) >> 24) as usize];
+            }
+            *row = sum;
+        }
+    }
+}
+
+/// A window about to be made, and the transfers that pay for it.
+pub(super) struct Plan {
+    pub domain: Domain,
+    pub size: Size,
+    transfers: Secrets<Block>,
+}
+
+impl Plan {
+    pub fn for_trees(&self) -> &[Block] {
+        &self.transfers[..TREES * self.size.depth]
+    }
+
+    pub fn for_mask(&self) -> [Block; MASK] {
+        std::array::from_fn(|i| self.transfers[TREES * self.size.depth + i])
+    }
+
+    fn secret(&self) -> &[Block] {
+        &self.transfers[TREES * self.size.depth + MASK..self.size.cost()]
+    }
+}
+
+/// The checked windows that still have rows, oldest first.
+pub(super) struct Supply {
+    domain: Domain,
+    planned: u64,
+    windows: VecDeque<Window>,
+    /// Whether the newest window's held-back rows are unspent.
+    can_extend: bool,
+    buffer: Secrets<Block>,
+    unread: std::ops::Range<usize>,
+}
+
+impl Supply {
+    /// An empty supply, and the plan for its first window.
+    pub fn new(domain: Domain, size: Size, transfers: Secrets<Block>) -> (Self, Plan) {
+        let mut supply = Self {
+            domain: domain.child("window"),
+            planned: 0,
+            windows: VecDeque::new(),
+            can_extend: false,
+            buffer: Secrets::new(vec![Block::ZERO; BATCH * PIECE]),
+            unread: 0..0,
+        };
+        let plan = supply.plan(size, transfers);
+        (supply, plan)
+    }
+
+    /// Spends the newest window's held-back rows, and hands on its memory. They are the same rows
+    /// however many each party has taken so far. `None` if the last plan never became a window.
+    pub fn plan_next(&mut self, wanted: usize) -> Option<(Plan, KeptLeaves)> {
+        let newest = self.windows.back_mut().filter(|_| self.can_extend)?;
+        self.can_extend = false;
+        let size = Size::fitting(wanted, newest.size.next());
+        let mut transfers = Secrets::new(vec![Block::ZERO; size.cost().next_multiple_of(PIECE)]);
+        newest.rows(newest.size.output_pieces(), &mut transfers);
+        let kept = std::mem::take(&mut newest.kept);
+        self.windows.retain(|window| window.pieces_left() > 0);
+        Some((self.plan(size, transfers), kept))
+    }
+
+    fn plan(&mut self, size: Size, transfers: Secrets<Block>) -> Plan {
+        self.planned += 1;
+        Plan { domain: self.domain.nth(self.planned), size, transfers }
+    }
+
+    pub fn push(&mut self, checked: Window) {
+        self.windows.push_back(checked);
+        self.can_extend = true;
+    }
+
+    pub fn available(&self) -> usize {
+        self.unread.len() + PIECE * self.windows.iter().map(Window::pieces_left).sum::<usize>()
+    }
+
+    pub fn take(&mut self, mut out: &mut [Block]) {
+        while !out.is_empty() {
+            if self.unread.is_empty() {
+                self.refill();
+            }
+            let count = out.len().min(self.unread.len());
+            let head;
+            (head, out) = out.split_at_mut(count);
+            head.copy_from_slice(&self.buffer[self.unread.start..][..count]);
+            self.unread.start += count;
+        }
+    }
+
+    fn refill(&mut self) {
+        let window = self.windows.iter_mut().find(|window| window.pieces_left() > 0);
+        let window = window.expect("the caller takes no more than is available");
+        let pieces = window.pieces_left().min(BATCH);
+        self.unread = 0..pieces * PIECE;
+        window.rows(window.next_piece, &mut self.buffer[self.unread.clone()]);
+        window.next_piece += pieces;
+    }
+}
