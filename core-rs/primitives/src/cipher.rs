@@ -9,13 +9,13 @@ pub struct FixedKeyAes(kernels::Aes);
 impl FixedKeyAes {
     /// Expands `key`. It is taken to be public, and is not wiped.
     pub fn new(key: Block) -> Self {
-        Self(kernels::Aes::new(key))
+        Self((kernels::best().aes)(key))
     }
 
     /// Encrypts each block in place.
     #[inline]
     pub fn encrypt_many(&self, blocks: &mut [Block]) {
-        self.0.encrypt(blocks);
+        (self.0)(blocks);
     }
 }
 

@@ -3,24 +3,21 @@
 
 use crate::{Block, Prg, kernels, parallel};
 
-/// Fewer terms than this are not worth waking a thread for.
-const MIN_TERMS_A_TASK: usize = kernels::MIN_TERMS_A_TASK;
-
 /// `a * b`. For many products, [`mul_many`] and [`dot`] are faster.
 pub fn mul(a: Block, b: Block) -> Block {
-    kernels::dot(&[a], &[b])
+    (kernels::best().mul)(a, b)
 }
 
 /// `a[i] *= b[i]`.
 pub fn mul_many(a: &mut [Block], b: &[Block]) {
     assert_eq!(a.len(), b.len());
-    kernels::mul_many(a, b);
+    (kernels::best().mul_many)(a, b);
 }
 
 /// The sum of `a[i] * b[i]`.
 pub fn dot(a: &[Block], b: &[Block]) -> Block {
     assert_eq!(a.len(), b.len());
-    kernels::dot(a, b)
+    (kernels::best().dot)(a, b)
 }
 
 /// The sum of `x^i * blocks[i]`.
@@ -32,7 +29,8 @@ pub fn pack(blocks: &[Block; 128]) -> Block {
 /// The sum of `chi[i] * values[i]`, where `chi` is the next `values.len()` blocks of `prg`. They
 /// must be public: memory is indexed by them.
 pub fn combine(prg: &mut Prg, values: &[Block]) -> Block {
-    let sums = in_tasks(prg, values.len(), |prg, range| kernels::combine(prg, &values[range]));
+    let sums =
+        in_tasks(prg, values.len(), |prg, range| (kernels::best().combine)(prg, &values[range]));
     sums.into_iter().fold(Block::ZERO, |total, sum| total ^ sum)
 }
 
@@ -40,7 +38,7 @@ pub fn combine(prg: &mut Prg, values: &[Block]) -> Block {
 pub fn fold_products(prg: &mut Prg, a: &[Block], b: &[Block], c: &[Block]) -> (Block, Block) {
     assert!(a.len() == b.len() && a.len() == c.len());
     let sums = in_tasks(prg, a.len(), |prg, range| {
-        kernels::fold_products(prg, &a[range.clone()], &b[range.clone()], &c[range])
+        (kernels::best().fold_products)(prg, &a[range.clone()], &b[range.clone()], &c[range])
     });
     sums.into_iter().fold(Default::default(), |total, sum| (total.0 ^ sum.0, total.1 ^ sum.1))
 }
@@ -51,7 +49,7 @@ fn in_tasks<R: Send>(
     terms: usize,
     sum: impl Fn(&mut Prg, std::ops::Range<usize>) -> R + Send + Sync,
 ) -> Vec<R> {
-    let tasks = parallel::threads().min(terms / MIN_TERMS_A_TASK);
+    let tasks = kernels::best().tasks_for(terms);
     if tasks < 2 {
         return vec![sum(prg, 0..terms)];
     }

@@ -4,6 +4,9 @@
 //! number of threads. Functions panic if slices that belong together differ in length, so callers
 //! check the length of what a peer sent; no content can cause a panic.
 
+#[cfg(target_endian = "big")]
+compile_error!("Jurat runs only on little-endian processors");
+
 mod block;
 mod cipher;
 pub mod gates;
@@ -13,6 +16,8 @@ pub mod ggm;
 mod kernels;
 pub mod parallel;
 mod prg;
+#[cfg(test)]
+mod tests;
 mod transpose;
 
 pub use block::Block;

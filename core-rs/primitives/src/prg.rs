@@ -86,7 +86,7 @@ impl Prg {
         let (head, rest) = bytes.split_at_mut(self.unread);
         self.read_buffer(head);
         let (body, tail) = rest.split_at_mut(rest.len() / BUFFER * BUFFER);
-        kernels::chacha_stream(&self.key, self.counter, body.as_chunks_mut().0);
+        (kernels::best().chacha_stream)(&self.key, self.counter, body.as_chunks_mut().0);
         self.counter += (body.len() / CHACHA_BLOCK) as u64;
         if !tail.is_empty() {
             self.refill();
@@ -95,7 +95,11 @@ impl Prg {
     }
 
     fn refill(&mut self) {
-        kernels::chacha_stream(&self.key, self.counter, bytemuck::cast_slice_mut(&mut self.buffer));
+        (kernels::best().chacha_stream)(
+            &self.key,
+            self.counter,
+            bytemuck::cast_slice_mut(&mut self.buffer),
+        );
         self.counter += (BUFFER / CHACHA_BLOCK) as u64;
         self.unread = BUFFER;
     }

@@ -1,61 +1,126 @@
-//! Half-gates garbling of batches of independent AND gates under free XOR.
+//! Garbling of batches of independent AND gates under free XOR, by the three-halves scheme of
+//! Rosulek and Roy (CRYPTO 2021, ePrint 2021/749). A label's lowest bit is its colour.
+//!
+//! The tables of one call are three 8-byte ciphertexts for each gate, and then five control bits
+//! for each gate, packed from the lowest bit up and padded to a byte.
 
-use crate::{Block, GateHash, Prg};
+use zeroize::Zeroize;
+
+use crate::{Block, Prg};
+
+mod hash;
+mod scheme;
+#[cfg(test)]
+mod tests;
+
+use hash::LabelHash;
+use scheme::{Masks, Table};
+
+const CIPHERTEXT_BYTES: usize = 24;
+const CONTROL_BITS: usize = 5;
+
+/// Gates hashed at once. Their control bits fill five bytes for each eight, and their dice a `u64`.
+const BATCH: usize = 32;
 
 /// The bytes of the tables for one call with this many gates.
 pub const fn table_len(gates: usize) -> usize {
-    32 * gates
+    CIPHERTEXT_BYTES * gates + (CONTROL_BITS * gates).div_ceil(8)
 }
 
 /// The garbler's side. The evaluator must make calls of the same sizes in the same order.
 pub struct GateGarbler {
-    hash: GateHash,
+    hash: LabelHash<6>,
     delta: Block,
-    gate: u128,
+    prg: Prg,
 }
 
 impl GateGarbler {
-    /// `key` is public and new in each session; `delta` is secret, with its lowest bit set.
-    pub fn new(key: Block, delta: Block, _prg: Prg) -> Self {
+    /// `key` is public, random, and serves one garbler only. `delta` is secret, with its lowest bit
+    /// set. `prg` must be secret too: it hides the gates' inputs.
+    pub fn new(key: Block, delta: Block, prg: Prg) -> Self {
         assert!(delta.lsb());
-        Self { hash: GateHash::new(key), delta, gate: 0 }
+        Self { hash: LabelHash::new(key), delta, prg }
     }
 
     /// Takes and gives the labels of zero, and appends [`table_len`] bytes to `tables`.
     pub fn and_many(&mut self, a: &[Block], b: &[Block], out: &mut [Block], tables: &mut Vec<u8>) {
         assert!(a.len() == b.len() && a.len() == out.len());
-        for ((&a, &b), out) in a.iter().zip(b).zip(out) {
-            let mut h = [a, a ^ self.delta, b, b ^ self.delta];
-            self.hash.hash_many(&mut h, &[0, 0, 1, 1].map(|i| Block::from_u128(2 * self.gate + i)));
-            self.gate += 1;
-            let rows = [h[0] ^ h[1] ^ self.delta.times_bit(b.lsb()), h[2] ^ h[3] ^ a];
-            *out = h[0] ^ rows[0].times_bit(a.lsb()) ^ h[2] ^ (rows[1] ^ a).times_bit(b.lsb());
-            tables.extend_from_slice(bytemuck::bytes_of(&rows));
+        let start = tables.len();
+        tables.resize(start + table_len(a.len()), 0);
+        let (ciphertexts, control) = tables[start..].split_at_mut(CIPHERTEXT_BYTES * a.len());
+        let ciphertexts = ciphertexts.as_chunks_mut::<CIPHERTEXT_BYTES>().0;
+        let (masks, delta) = (Masks::new(), self.delta);
+
+        for first in (0..a.len()).step_by(BATCH) {
+            let gates = first..a.len().min(first + BATCH);
+            self.hash.run(gates.clone().map(|gate| masks.both_colours(a[gate], b[gate], delta)));
+            let mut dice = u64::from_le_bytes(self.prg.bytes());
+            for gate in gates {
+                let pads = self.hash.pads(gate - first);
+                let (zero, table) = masks.garble(a[gate], b[gate], delta, pads, dice & 3);
+                dice >>= 2;
+                out[gate] = zero;
+                ciphertexts[gate] = bytemuck::cast(table.ciphertexts);
+                write_control(control, gate, table.control);
+            }
         }
+    }
+}
+
+impl Drop for GateGarbler {
+    fn drop(&mut self) {
+        self.delta.zeroize();
     }
 }
 
 /// The evaluator's side.
 pub struct GateEvaluator {
-    hash: GateHash,
-    gate: u128,
+    hash: LabelHash<3>,
 }
 
 impl GateEvaluator {
     /// `key` is the garbler's.
     pub fn new(key: Block) -> Self {
-        Self { hash: GateHash::new(key), gate: 0 }
+        Self { hash: LabelHash::new(key) }
     }
 
     /// Takes and gives active labels. `tables` is [`table_len`] bytes of any content.
     pub fn and_many(&mut self, a: &[Block], b: &[Block], out: &mut [Block], tables: &[u8]) {
         assert!(a.len() == b.len() && a.len() == out.len() && tables.len() == table_len(a.len()));
-        for (((&a, &b), out), table) in a.iter().zip(b).zip(out).zip(tables.chunks(32)) {
-            let rows: [Block; 2] = bytemuck::pod_read_unaligned(table);
-            let mut h = [a, b];
-            self.hash.hash_many(&mut h, &[0, 1].map(|i| Block::from_u128(2 * self.gate + i)));
-            self.gate += 1;
-            *out = h[0] ^ rows[0].times_bit(a.lsb()) ^ h[1] ^ (rows[1] ^ a).times_bit(b.lsb());
+        let (ciphertexts, control) = tables.split_at(CIPHERTEXT_BYTES * a.len());
+        let ciphertexts = ciphertexts.as_chunks::<CIPHERTEXT_BYTES>().0;
+        let masks = Masks::new();
+
+        for first in (0..a.len()).step_by(BATCH) {
+            let gates = first..a.len().min(first + BATCH);
+            self.hash.run(gates.clone().map(|gate| [a[gate], b[gate], a[gate] ^ b[gate]]));
+            for gate in gates {
+                let table = Table {
+                    ciphertexts: bytemuck::cast(ciphertexts[gate]),
+                    control: read_control(control, gate),
+                };
+                out[gate] = masks.evaluate(a[gate], b[gate], self.hash.pads(gate - first), table);
+            }
         }
     }
+}
+
+/// The first and last byte that hold a gate's control bits, and their offset in the first.
+#[inline(always)]
+fn control_place(gate: usize) -> (usize, usize, usize) {
+    let bit = CONTROL_BITS * gate;
+    (bit / 8, (bit + CONTROL_BITS - 1) / 8, bit % 8)
+}
+
+#[inline(always)]
+fn write_control(bytes: &mut [u8], gate: usize, control: u64) {
+    let (first, last, offset) = control_place(gate);
+    bytes[first] |= (control << offset) as u8;
+    bytes[last] |= (control << offset >> 8) as u8;
+}
+
+#[inline(always)]
+fn read_control(bytes: &[u8], gate: usize) -> u64 {
+    let (first, last, offset) = control_place(gate);
+    (u64::from(bytes[first]) | u64::from(bytes[last]) << 8) >> offset & ((1 << CONTROL_BITS) - 1)
 }

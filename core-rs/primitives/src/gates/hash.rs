@@ -1,0 +1,91 @@
+//! The randomized tweakable circular correlation robust hash of Rosulek and Roy:
+//!
+//! `H(X, t) = AES_k(Y) ^ σ(Y)`, with `Y = X ^ U(t)`.
+//!
+//! A block is two elements of GF(2^64), modulo x^64 + x^4 + x^3 + x + 1. `U(t) = (u1 * t, u2 * t)`
+//! is XOR-universal, and `σ` multiplies both halves by x. Since x lies outside GF(4), `σ ^ L` is
+//! invertible for every 2 by 2 bit matrix `L` on the halves, and those are the functions of delta
+//! that the tables encrypt. Gate `g` uses the tweaks `4g`, `4g + 1` and `4g + 2`.
+
+use zeroize::Zeroize;
+
+use super::BATCH;
+use crate::{Block, FixedKeyAes, Prg};
+
+/// The stream of the session's key that yields `k` and `(u1, u2)`.
+pub const KEY_STREAM: u64 = u64::from_le_bytes(*b"and gate");
+
+/// The 65 bits of a hash that a gate uses: its low half, and the lowest bit of its high half.
+#[derive(Clone, Copy)]
+pub struct Pad {
+    pub half: u64,
+    pub bit: u64,
+}
+
+/// Hashes `N` labels a gate: those of `A`, then `B`, then `A ^ B`, with a tweak for each third.
+pub struct LabelHash<const N: usize> {
+    aes: FixedKeyAes,
+    /// `U(0)`, `U(1)` and `U(2)`.
+    offsets: [Block; 3],
+    /// `U` is linear: entry `i` is its change when the gate counter's `i + 1` lowest bits flip.
+    steps: [Block; 62],
+    gate: u64,
+    /// `U(4 * gate)`.
+    base: Block,
+    inputs: [[Block; N]; BATCH],
+    outputs: [[Block; N]; BATCH],
+}
+
+impl<const N: usize> LabelHash<N> {
+    pub fn new(key: Block) -> Self {
+        let mut keys = Prg::from_block(key, KEY_STREAM);
+        let (aes, u) = (FixedKeyAes::new(keys.block()), keys.block());
+        let offsets = [Block::ZERO, u, sigma(u)];
+        let (mut power, mut step) = (offsets[2], Block::ZERO);
+        let steps = std::array::from_fn(|_| {
+            power = sigma(power);
+            step ^= power;
+            step
+        });
+        let empty = [[Block::ZERO; N]; BATCH];
+        Self { aes, offsets, steps, gate: 0, base: Block::ZERO, inputs: empty, outputs: empty }
+    }
+
+    /// Hashes the labels of the next gates, at most `BATCH` of them.
+    #[inline(always)]
+    pub fn run(&mut self, gates: impl ExactSizeIterator<Item = [Block; N]>) {
+        let count = gates.len();
+        for (slot, labels) in gates.enumerate() {
+            let tweaked = std::array::from_fn(|i| labels[i] ^ self.base ^ self.offsets[3 * i / N]);
+            (self.inputs[slot], self.outputs[slot]) = (tweaked, tweaked);
+            self.base ^= self.steps[self.gate.trailing_ones() as usize];
+            self.gate += 1;
+        }
+        self.aes.encrypt_many(self.outputs[..count].as_flattened_mut());
+    }
+
+    /// The hashes of one gate of the last run.
+    #[inline(always)]
+    pub fn pads(&self, slot: usize) -> [Pad; N] {
+        std::array::from_fn(|i| {
+            let (input, output) = (self.inputs[slot][i].halves(), self.outputs[slot][i].halves());
+            Pad { half: output[0] ^ times_x(input[0]), bit: (output[1] ^ times_x(input[1])) & 1 }
+        })
+    }
+}
+
+impl<const N: usize> Drop for LabelHash<N> {
+    fn drop(&mut self) {
+        self.inputs.zeroize();
+        self.outputs.zeroize();
+    }
+}
+
+#[inline(always)]
+fn times_x(half: u64) -> u64 {
+    (half << 1) ^ (((half as i64) >> 63) as u64 & 0x1b)
+}
+
+fn sigma(block: Block) -> Block {
+    Block::from_halves(block.halves().map(times_x))
+}

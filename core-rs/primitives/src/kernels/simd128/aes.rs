@@ -1,0 +1,78 @@
+//! AES-128 bitsliced over eight blocks, in the layout of Käsper and Schwabe (CHES 2009): slice `i`
+//! holds bit `i` of every byte, and each 32-bit lane holds one row of the state.
+
+use std::arch::wasm32::*;
+use std::sync::Arc;
+
+use super::sbox::sub_bytes_without_constant;
+use crate::Block;
+use crate::kernels::round_keys::round_keys;
+use crate::kernels::{Aes, Word};
+use crate::transpose::transpose_bits;
+
+type State = [Block; 8];
+
+struct Round {
+    /// ShiftRows as byte indexes. The first round's also turns columns into rows, and the last
+    /// round's turns them back.
+    shift_rows: Block,
+    key: State,
+}
+
+pub fn new(key: Block) -> Aes {
+    let keys = round_keys(key);
+    let rounds: [Round; 10] = std::array::from_fn(|i| Round::new(i + 1, keys[i + 1]));
+    Arc::new(move |blocks| {
+        let (batches, rest) = blocks.as_chunks_mut();
+        batches.iter_mut().for_each(|batch| encrypt(keys[0], &rounds, batch));
+        if !rest.is_empty() {
+            let mut padded = [Block::ZERO; 8];
+            padded[..rest.len()].copy_from_slice(rest);
+            encrypt(keys[0], &rounds, &mut padded);
+            rest.copy_from_slice(&padded[..rest.len()]);
+        }
+    })
+}
+
+impl Round {
+    fn new(number: usize, key: Block) -> Self {
+        let at = |by_rows, row: usize, column: usize| {
+            if by_rows { 4 * row + column } else { 4 * column + row }
+        };
+        let (mut shift_rows, mut key_bytes) = ([0; 16], [0; 16]);
+        for row in 0..4 {
+            for column in 0..4 {
+                let to = at(number < 10, row, column);
+                shift_rows[to] = at(number > 1, row, (column + row) % 4) as u8;
+                // The S-box's constant passes through MixColumns unchanged, so it joins the key.
+                key_bytes[to] = key.to_bytes()[at(false, row, column)] ^ 0x63;
+            }
+        }
+        Self { shift_rows: shift_rows.into(), key: transpose_bits([key_bytes.into(); 8]) }
+    }
+}
+
+#[inline(never)]
+fn encrypt(first_key: Block, rounds: &[Round; 10], blocks: &mut [Block; 8]) {
+    let mut state = transpose_bits(blocks.map(|block| block ^ first_key));
+    for (i, round) in rounds.iter().enumerate() {
+        let shift = |slice: Block| Block(Word(u8x16_swizzle(slice.0.0, round.shift_rows.0.0)));
+        state = sub_bytes_without_constant(state).map(shift);
+        if i < 9 {
+            state = mix_columns(state);
+        }
+        state = std::array::from_fn(|bit| state[bit] ^ round.key[bit]);
+    }
+    *blocks = transpose_bits(state);
+}
+
+/// Row `r` becomes `2 * (s[r] + s[r + 1]) + s[r + 1] + (s[r + 2] + s[r + 3])`.
+#[inline(always)]
+fn mix_columns(state: State) -> State {
+    let next = state.map(|Block(Word(rows))| Block(Word(u32x4_shuffle::<1, 2, 3, 0>(rows, rows))));
+    let pair: State = std::array::from_fn(|bit| state[bit] ^ next[bit]);
+    let far = pair.map(|Block(Word(rows))| Block(Word(u32x4_shuffle::<2, 3, 0, 1>(rows, rows))));
+    let [p0, p1, p2, p3, p4, p5, p6, p7] = pair;
+    let doubled = [p7, p0 ^ p7, p1, p2 ^ p7, p3 ^ p7, p4, p5, p6];
+    std::array::from_fn(|bit| doubled[bit] ^ next[bit] ^ far[bit])
+}
