@@ -2,7 +2,7 @@
 
 use zeroize::Zeroizing;
 
-use crate::{Error, escapes::Entities};
+use crate::{Error, entities::Entities};
 
 /// The longest right-hand context, padding included, that the circuits look for.
 pub const MAX_CONTEXT_LEN: usize = 1024;

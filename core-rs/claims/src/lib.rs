@@ -5,11 +5,13 @@
 
 mod affix;
 mod carrier;
+#[cfg(feature = "circuits")]
+pub mod circuits;
 mod date;
 mod decimal;
 mod encoding;
+mod entities;
 mod error;
-mod escapes;
 mod format;
 mod operator;
 mod predicate;

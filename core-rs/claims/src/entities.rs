@@ -1,18 +1,6 @@
-//! The escapes that claims decode, in the clear. Any other one makes a value unreadable.
+//! The HTML entities that claims decode, in the clear. Any other one makes a value unreadable.
 
 use crate::Error;
-
-/// The escapes of JSON other than `\u`.
-pub(crate) const JSON_ESCAPES: [(u8, u8); 8] = [
-    (b'"', b'"'),
-    (b'\\', b'\\'),
-    (b'/', b'/'),
-    (b'b', 8),
-    (b'f', 12),
-    (b'n', b'\n'),
-    (b'r', b'\r'),
-    (b't', b'\t'),
-];
 
 pub(crate) const MAX_DECIMAL_REFERENCE_DIGITS: usize = 5;
 pub(crate) const MAX_HEX_REFERENCE_DIGITS: usize = 4;

@@ -1,0 +1,152 @@
+//! Claims and commitments inside a proof.
+//!
+//! Each function reads a window of hidden bytes that starts at the value's first byte: a JSON string's
+//! opening quote, or the first byte after the opened blanks or left-hand context. The caller proves that it
+//! starts there. The window has the width that `window` gives, or less where the message ends.
+//!
+//! A JSON number is parsed in place. Any other value is first decoded to zero-padded UTF-8, so that the
+//! parsers of numbers, dates and strings know nothing of ends, escapes and charsets.
+
+mod compact;
+mod date;
+mod decimal;
+mod decode;
+mod number;
+mod positions;
+mod text;
+mod unescape;
+
+use jurat_circuits::{Bit, Builder};
+
+use crate::{
+    Carrier, Encoding, NumberFormat, Op, Predicate, carrier::Reach, encoding::TEXT_LIMB_LEN,
+    predicate::Bound,
+};
+use decimal::HiddenDecimal;
+use decode::decode;
+use text::Text;
+
+/// A hidden byte, least significant bit first.
+pub type Byte = [Bit; 8];
+
+/// Set only if the window holds a well-formed value and its end, and `predicate` holds of the whole value.
+pub fn claim(b: &mut Builder, predicate: &Predicate, carrier: &Carrier, window: &[Byte]) -> Bit {
+    let (valid, holds) = match &predicate.bound {
+        Bound::Number(bound) => {
+            let (valid, number) = read_number(b, predicate.format(), carrier, window);
+            let (less, equal) = number.compare(b, bound);
+            (valid, accepts(b, predicate.op(), less, equal))
+        }
+        Bound::Date(bound) => {
+            let (valid, date) = read_date(b, carrier, window);
+            let (less, equal) = date.compare(b, *bound);
+            (valid, accepts(b, predicate.op(), less, equal))
+        }
+        Bound::Text => {
+            let (valid, bytes) = decode(b, carrier, predicate.reach(), window);
+            let mut text = Text::new(b, bytes);
+            (valid, text_holds(b, &mut text, predicate))
+        }
+    };
+    b.and(valid, holds)
+}
+
+/// A bit that is set only if the window holds a value that fits `encoding`, and the value's limbs. Each limb
+/// is little-endian, of the length that [`Encoding::limb_bits`] gives.
+pub fn limbs(
+    b: &mut Builder,
+    encoding: &Encoding,
+    carrier: &Carrier,
+    window: &[Byte],
+) -> (Bit, Vec<Vec<Bit>>) {
+    if encoding.validate().is_err() {
+        let zeros = encoding.limb_bits().into_iter().map(|bits| vec![Bit::ZERO; bits]);
+        return (Bit::ZERO, zeros.collect());
+    }
+    match encoding {
+        Encoding::Number { format, scale } => {
+            let (valid, number) = read_number(b, format.as_ref(), carrier, window);
+            let (fits, limb) = number.limb(b, *scale);
+            (b.and(valid, fits), vec![limb])
+        }
+        Encoding::Date => {
+            let (valid, date) = read_date(b, carrier, window);
+            (valid, vec![date.limb(b)])
+        }
+        Encoding::Text { .. } => {
+            let (valid, bytes) = decode(b, carrier, encoding.reach(), window);
+            (valid, bytes.chunks(TEXT_LIMB_LEN).map(<[Byte]>::concat).collect())
+        }
+    }
+}
+
+fn read_number(
+    b: &mut Builder,
+    format: Option<&NumberFormat>,
+    carrier: &Carrier,
+    window: &[Byte],
+) -> (Bit, HiddenDecimal) {
+    let (readable, (valid, number)) = match format {
+        None => (Bit::constant(*carrier == Carrier::Json), number::json(b, window)),
+        Some(format) => {
+            let (decoded, bytes) = decode(b, carrier, Reach::NUMBER, window);
+            (decoded, number::formatted(b, format, bytes))
+        }
+    };
+    (b.and(readable, valid), number)
+}
+
+fn read_date(b: &mut Builder, carrier: &Carrier, window: &[Byte]) -> (Bit, date::HiddenDate) {
+    let (decoded, bytes) = decode(b, carrier, Reach::DATE, window);
+    let (valid, date) = date::parse(b, bytes);
+    (b.and(decoded, valid), date)
+}
+
+fn accepts(b: &mut Builder, op: Op, less: Bit, equal: Bit) -> Bit {
+    match op {
+        Op::Eq => equal,
+        Op::Ne => !equal,
+        Op::Lt => less,
+        Op::Ge => !less,
+        Op::Le => b.or(less, equal),
+        Op::Gt => !b.or(less, equal),
+        Op::In | Op::StartsWith | Op::EndsWith | Op::Contains => Bit::ZERO,
+    }
+}
+
+fn text_holds(b: &mut Builder, text: &mut Text, predicate: &Predicate) -> Bit {
+    let op = predicate.op();
+    let starts = if matches!(op, Op::EndsWith | Op::Contains) { text.len() } else { 1 };
+    // No value holds a NUL, so one marks the end.
+    let end: &[u8] = if matches!(op, Op::StartsWith | Op::Contains) { b"" } else { b"\0" };
+    let mut matches = Vec::new();
+    for item in predicate.value().items() {
+        let needle = [item.as_bytes(), end].concat();
+        matches.extend((0..starts).map(|at| text.has(b, at, &needle)));
+    }
+    let found = b.any(&matches);
+    if op == Op::Ne { !found } else { found }
+}
+
+/// `word` if `condition` is set, and zeros if not.
+fn mask<const N: usize>(b: &mut Builder, condition: Bit, word: [Bit; N]) -> [Bit; N] {
+    word.map(|bit| b.and(condition, bit))
+}
+
+/// XORs `word` into `sum` if `condition` is set. With a one-hot condition, this gathers one of many words.
+fn gather(b: &mut Builder, sum: &mut [Bit], condition: Bit, word: &[Bit]) {
+    for (sum, &bit) in sum.iter_mut().zip(word) {
+        let term = b.and(condition, bit);
+        *sum = b.xor(*sum, term);
+    }
+}
+
+/// `word`, cut or extended with zeros.
+fn resized(word: &[Bit], width: usize) -> Vec<Bit> {
+    (0..width).map(|at| word.get(at).copied().unwrap_or(Bit::ZERO)).collect()
+}
+
+/// Whether any is set, of bits of which at most one can be. Free.
+fn one_of(b: &mut Builder, bits: impl IntoIterator<Item = Bit>) -> Bit {
+    bits.into_iter().fold(Bit::ZERO, |sum, bit| b.xor(sum, bit))
+}
