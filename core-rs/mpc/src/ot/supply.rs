@@ -192,18 +192,20 @@ impl Window {
 }
 
 /// Adds to each row the entries of `secret` that the public matrix selects. A row takes 32 bytes of
-/// the stream, and an entry 24 bits of those, scaled to the secret's length.
-fn add_code(mut matrix: Prg, secret: &[Block], rows: &mut [Block]) {
-    let mut coins = [[0; 32]; 128];
-    for rows in rows.chunks_mut(coins.len()) {
+/// the stream. An entry scales four of them to the secret's length, and the top three are its own.
+pub(super) fn add_code(mut matrix: Prg, secret: &[Block], rows: &mut [Block]) {
+    const ROWS: usize = 128;
+    let (mut coins, mut entries) = ([[0; 32]; ROWS], [[0; ENTRIES_A_ROW]; ROWS]);
+    for rows in rows.as_chunks_mut::<ROWS>().0 {
         matrix.fill_bytes(coins.as_flattened_mut());
-        for (row, coins) in rows.iter_mut().zip(&coins) {
-            let mut sum = *row;
-            for entry in 0..ENTRIES_A_ROW {
-                let word = u32::from_le_bytes(std::array::from_fn(|i| coins[3 * entry + i]));
-                sum ^= secret[((u64::from(word & 0xff_ffff) * secret.len() as u64) >> 24) as usize];
+        for (entries, coins) in entries.iter_mut().zip(&coins) {
+            for (entry, bytes) in entries.iter_mut().zip(coins.array_windows().step_by(3)) {
+                *entry = ((u64::from(u32::from_le_bytes(*bytes)) * secret.len() as u64) >> 32) as u32;
             }
-            *row = sum;
+        }
+        // A loop of its own, so that the processor waits for many rows' cache misses at once.
+        for (row, entries) in rows.iter_mut().zip(&entries) {
+            *row = entries.iter().fold(*row, |sum, &entry| sum ^ secret[entry as usize]);
         }
     }
 }

@@ -5,7 +5,7 @@ use jurat_primitives::{Block, Prg};
 use super::base::{self, BaseOtPairs, BaseOtPoint};
 use super::ferret::{FerretChallenge, FerretResponse, FerretTrees};
 use super::softspoken::{self, Extension};
-use super::supply::PIECE;
+use super::supply::{PIECE, SIZES, TREES, add_code};
 use super::*;
 use crate::channel::testing::{Tamper, edit, pair, tampered_pair};
 use crate::{Error, Lane};
@@ -154,6 +154,32 @@ fn every_window_size_is_correlated_whenever_each_party_takes() {
         sender.take(&mut keys);
         assert_correlated(sender.delta(), &keys, macs);
         assert!(keys.iter().step_by(PIECE).all(|key| sampled.insert(key.to_u128())));
+    }
+}
+
+#[test]
+fn the_lpn_instances_are_the_published_ones() {
+    let expected = [
+        (256_000, 13_249),
+        (512_000, 22_653),
+        (1_024_000, 38_737),
+        (2_048_000, 69_559),
+        (4_096_000, 131_155),
+    ];
+    assert_eq!((TREES, SIZES.map(|size| (TREES << size.depth, size.secret))), (2000, expected));
+}
+
+#[test]
+fn a_row_has_ten_entries_spread_over_the_whole_secret() {
+    // Each bit of a row counts, modulo 2, its entries in one 128th of the secret.
+    let secret: Vec<_> = (0..13_249).map(|i| Block::from_u128(1 << (i * 128 / 13_249))).collect();
+    let mut rows = vec![Block::ZERO; 4 * PIECE];
+    add_code(prg(1), &secret, &mut rows);
+    assert_eq!(rows.iter().map(|row| row.to_u128().count_ones()).max(), Some(10));
+    for part in 0..128 {
+        // 596 are expected, with a deviation of 24.
+        let hits = rows.iter().filter(|row| row.to_u128() >> part & 1 == 1).count();
+        assert!((490..700).contains(&hits), "{hits} rows reach part {part}");
     }
 }
 
