@@ -162,7 +162,7 @@ impl VerifierShare {
             half.masks.masked_products(&open(&field, &differences, &theirs.differences)?);
         let opened = open(&field, &products, &theirs.products)?;
         let share = Zeroizing::new(half.masks.x_share(curve, Role::Verifier, &point[0], opened)?);
-        let (share_bits, pending) = ot.choose(&field.to_bits(&share));
+        let (share_bits, pending) = ot.choose(&field.bits_of(&share));
         lane.send(&VerifierProducts { products: encode(&field, &products), share_bits }).await?;
 
         let labels = pending.finish(lane.recv::<Answer>().await?)?;

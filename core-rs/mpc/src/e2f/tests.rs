@@ -160,14 +160,13 @@ fn a_point_with_torsion_is_refused_although_its_proof_holds() {
     let with_torsion = |key: &mut ProvenPoint, role| {
         let curve = Curve::X25519;
         let (scalars, domain) = (curve.scalars(), role_domain(&SESSION, curve, role));
-        let encode = |point: EdwardsPoint| point.compress().0.to_vec();
-        key.point = encode(ED25519_BASEPOINT_POINT + EIGHT_TORSION[4]);
+        key.point = (ED25519_BASEPOINT_POINT + EIGHT_TORSION[4]).compress().0.to_vec();
         // The scalar is 1, and an even challenge removes the part of order 2.
         for nonce in (1..).map(|nonce| scalars.small(nonce)) {
             key.commitment = curve.mul(&nonce, None).unwrap().to_vec();
             let challenge = key::challenge(curve, &domain, &key.point, &key.commitment);
             key.response = scalars.encode(&(nonce + challenge));
-            if !scalars.to_bits(&challenge)[0] {
+            if !scalars.bits_of(&challenge)[0] {
                 break;
             }
         }

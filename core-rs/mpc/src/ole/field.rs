@@ -63,7 +63,7 @@ impl Field {
     }
 
     /// The element's bits as an integer, least significant first.
-    pub fn to_bits(&self, element: &Element) -> Secrets<bool> {
+    pub fn bits_of(&self, element: &Element) -> Secrets<bool> {
         let bytes = element.retrieve().to_le_bytes();
         Secrets::new((0..self.bits()).map(|i| bytes[i / 8] >> (i % 8) & 1 == 1).collect())
     }

@@ -30,7 +30,7 @@ impl Ole<'_> {
     /// The receiver's first step.
     pub fn choose(&self, ot: &mut RandomOtReceiver, factors: &[Element]) -> (Choices, Pending) {
         let mut bits = Secrets::new(Vec::with_capacity(factors.len() * self.field.bits()));
-        factors.iter().for_each(|factor| bits.extend_from_slice(&self.field.to_bits(factor)));
+        factors.iter().for_each(|factor| bits.extend_from_slice(&self.field.bits_of(factor)));
         ot.choose(&bits)
     }
 

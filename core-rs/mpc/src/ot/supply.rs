@@ -200,7 +200,8 @@ pub(super) fn add_code(mut matrix: Prg, secret: &[Block], rows: &mut [Block]) {
         matrix.fill_bytes(coins.as_flattened_mut());
         for (entries, coins) in entries.iter_mut().zip(&coins) {
             for (entry, bytes) in entries.iter_mut().zip(coins.array_windows().step_by(3)) {
-                *entry = ((u64::from(u32::from_le_bytes(*bytes)) * secret.len() as u64) >> 32) as u32;
+                *entry =
+                    ((u64::from(u32::from_le_bytes(*bytes)) * secret.len() as u64) >> 32) as u32;
             }
         }
         // A loop of its own, so that the processor waits for many rows' cache misses at once.
