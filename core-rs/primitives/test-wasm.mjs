@@ -23,7 +23,9 @@ function fail(message) {
 }
 
 function build() {
-  const what = options.bench ? ['build', '--example', 'kernels'] : ['test', '--lib', '--no-run'];
+  const what = options.bench
+    ? ['build', '--release', '--example', 'kernels']
+    : ['test', '--lib', '--no-run'];
   const cargo = spawnSync(
     'cargo',
     [...what, '--target', TARGET, '--message-format', 'json-render-diagnostics'],

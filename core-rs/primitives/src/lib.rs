@@ -19,6 +19,7 @@ mod prg;
 #[cfg(test)]
 mod tests;
 mod transpose;
+mod unrolled;
 
 pub use block::Block;
 pub use cipher::{FixedKeyAes, GateHash};

@@ -1,4 +1,5 @@
 use crate::Block;
+use crate::unrolled::unrolled;
 
 /// Transposes a bit matrix of 128 rows, each of `n` blocks. Bit `j` of `rows[i * n + k]` becomes
 /// bit `i` of `columns[128 * k + j]`.
@@ -20,10 +21,8 @@ pub(crate) fn transpose_square(rows: &[Block; 128], columns: &mut [Block; 128]) 
 #[inline(always)]
 fn gather_square(row: impl Fn(usize) -> Block, columns: &mut [Block; 128]) {
     for offset in 0..8 {
-        let moved = transpose_bytes(std::array::from_fn(|tile| row(8 * tile + offset)));
-        for (tile, block) in moved.into_iter().enumerate() {
-            columns[8 * tile + offset] = block;
-        }
+        let moved = transpose_bytes(unrolled!(16, |tile| row(8 * tile + offset)));
+        unrolled!(16, |tile| columns[8 * tile + offset] = moved[tile]);
     }
     for tiles in columns.as_chunks_mut().0 {
         *tiles = transpose_bits(*tiles);
@@ -35,11 +34,7 @@ fn gather_square(row: impl Fn(usize) -> Block, columns: &mut [Block; 128]) {
 pub(crate) fn transpose_bytes(rows: [Block; 16]) -> [Block; 16] {
     #[inline(always)]
     fn riffle(rows: [Block; 16]) -> [Block; 16] {
-        let mut out = rows;
-        for i in 0..8 {
-            [out[2 * i].0, out[2 * i + 1].0] = rows[i].0.zip_bytes(rows[i + 8].0);
-        }
-        out
+        unrolled!(16, |i| Block(rows[i / 2].0.zip_bytes(rows[i / 2 + 8].0)[i % 2]))
     }
     riffle(riffle(riffle(riffle(rows))))
 }
@@ -47,16 +42,13 @@ pub(crate) fn transpose_bytes(rows: [Block; 16]) -> [Block; 16] {
 /// In each byte position, bit `j` of block `i` becomes bit `i` of block `j` (Eklundh's method).
 #[inline(always)]
 pub(crate) fn transpose_bits(mut rows: [Block; 8]) -> [Block; 8] {
-    #[inline(always)]
-    fn swap_quadrants(rows: &mut [Block; 8], side: usize, tops: [usize; 4], mask: u8) {
-        for top in tops {
-            let moved = (rows[top].halves_shr(side as u32) ^ rows[top + side]) & Block::splat(mask);
-            rows[top + side] ^= moved;
-            rows[top] ^= moved.halves_shl(side as u32);
-        }
-    }
-    swap_quadrants(&mut rows, 1, [0, 2, 4, 6], 0x55);
-    swap_quadrants(&mut rows, 2, [0, 1, 4, 5], 0x33);
-    swap_quadrants(&mut rows, 4, [0, 1, 2, 3], 0x0f);
+    let masks = [Block::splat(0x55), Block::splat(0x33), Block::splat(0x0f)];
+    unrolled!([0 1 2], |level| unrolled!([0 1 2 3], |pair| {
+        let side = 1 << level;
+        let top = pair / side * 2 * side + pair % side;
+        let moved = (rows[top].halves_shr(side as u32) ^ rows[top + side]) & masks[level];
+        rows[top + side] ^= moved;
+        rows[top] ^= moved.halves_shl(side as u32);
+    }));
     rows
 }

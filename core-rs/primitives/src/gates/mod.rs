@@ -37,6 +37,10 @@ pub struct GateGarbler {
 impl GateGarbler {
     /// `key` is public, random, and serves one garbler only. `delta` is secret, with its lowest bit
     /// set. `prg` must be secret too: it hides the gates' inputs.
+    ///
+    /// The evaluator must have no say in `key`, nor in any label once it knows `key`: it could make
+    /// two hash inputs collide and read `delta` from the tables. So draw input labels at random,
+    /// and do not take them straight from a correlated OT.
     pub fn new(key: Block, delta: Block, prg: Prg) -> Self {
         assert!(delta.lsb());
         Self { hash: LabelHash::new(key), delta, prg }

@@ -9,8 +9,12 @@ use crate::Block;
 use crate::kernels::round_keys::round_keys;
 use crate::kernels::{Aes, Word};
 use crate::transpose::transpose_bits;
+use crate::unrolled::unrolled;
 
 type State = [Block; 8];
+
+/// Batches that go through a round together, so that the processor can overlap them.
+const GROUP: usize = 32;
 
 struct Round {
     /// ShiftRows as byte indexes. The first round's also turns columns into rows, and the last
@@ -24,11 +28,11 @@ pub fn new(key: Block) -> Aes {
     let rounds: [Round; 10] = std::array::from_fn(|i| Round::new(i + 1, keys[i + 1]));
     Arc::new(move |blocks| {
         let (batches, rest) = blocks.as_chunks_mut();
-        batches.iter_mut().for_each(|batch| encrypt(keys[0], &rounds, batch));
+        batches.chunks_mut(GROUP).for_each(|group| encrypt(keys[0], &rounds, group));
         if !rest.is_empty() {
             let mut padded = [Block::ZERO; 8];
             padded[..rest.len()].copy_from_slice(rest);
-            encrypt(keys[0], &rounds, &mut padded);
+            encrypt(keys[0], &rounds, std::slice::from_mut(&mut padded));
             rest.copy_from_slice(&padded[..rest.len()]);
         }
     })
@@ -50,20 +54,32 @@ impl Round {
         }
         Self { shift_rows: shift_rows.into(), key: transpose_bits([key_bytes.into(); 8]) }
     }
+
+    #[inline(always)]
+    fn substitute_and_shift(&self, state: State) -> State {
+        let state = sub_bytes_without_constant(state);
+        unrolled!(8, |bit| Block(Word(u8x16_swizzle(state[bit].0.0, self.shift_rows.0.0))))
+    }
+
+    #[inline(always)]
+    fn add_key(&self, state: State) -> State {
+        unrolled!(8, |bit| state[bit] ^ self.key[bit])
+    }
 }
 
 #[inline(never)]
-fn encrypt(first_key: Block, rounds: &[Round; 10], blocks: &mut [Block; 8]) {
-    let mut state = transpose_bits(blocks.map(|block| block ^ first_key));
-    for (i, round) in rounds.iter().enumerate() {
-        let shift = |slice: Block| Block(Word(u8x16_swizzle(slice.0.0, round.shift_rows.0.0)));
-        state = sub_bytes_without_constant(state).map(shift);
-        if i < 9 {
-            state = mix_columns(state);
-        }
-        state = std::array::from_fn(|bit| state[bit] ^ round.key[bit]);
+fn encrypt(first_key: Block, [rounds @ .., last]: &[Round; 10], states: &mut [State]) {
+    for state in &mut *states {
+        *state = transpose_bits(unrolled!(8, |i| state[i] ^ first_key));
     }
-    *blocks = transpose_bits(state);
+    for round in rounds {
+        for state in &mut *states {
+            *state = round.add_key(mix_columns(round.substitute_and_shift(*state)));
+        }
+    }
+    for state in states {
+        *state = transpose_bits(last.add_key(last.substitute_and_shift(*state)));
+    }
 }
 
 /// Row `r` becomes `2 * (s[r] + s[r + 1]) + s[r + 1] + (s[r + 2] + s[r + 3])`.

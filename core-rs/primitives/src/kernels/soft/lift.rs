@@ -7,6 +7,7 @@ use super::scalar::reduce;
 use crate::Block;
 use crate::gf256::POWERS;
 use crate::transpose::transpose_bytes;
+use crate::unrolled::unrolled;
 
 /// Sixteen elements: block `i` holds byte `i` of each.
 type Sliced = [Block; 16];
@@ -42,22 +43,20 @@ pub fn lift_macs(bytes: &[[Block; 8]], plain: &mut [Block], squared: &mut [Block
 
 #[inline(never)]
 fn fill_table(bytes: &[[Block; 8]], table: &mut [Sliced; 128]) {
+    let mut padded;
+    let bytes: &[[Block; 8]; 16] = match bytes.try_into() {
+        Ok(whole) => whole,
+        Err(_) => {
+            padded = [[Block::ZERO; 8]; 16];
+            padded[..bytes.len()].copy_from_slice(bytes);
+            &padded
+        }
+    };
     for block in 0..7 {
-        let column = |i: usize| bytes.get(i).map_or(Block::ZERO, |macs| macs[block + 1]);
-        table[1 << block] = transpose_bytes(std::array::from_fn(column));
-    }
-    for byte in 0..16 {
-        let [a, b, c] = [table[1][byte], table[2][byte], table[4][byte]];
-        let low = [Block::ZERO, a, b, a ^ b, c, a ^ c, b ^ c, a ^ b ^ c];
-        // In Gray code order, one block joins or leaves at each step.
-        let mut high = Block::ZERO;
-        for step in 0..16usize {
-            if step > 0 {
-                high ^= table[8 << step.trailing_zeros()][byte];
-            }
-            for (i, low) in low.into_iter().enumerate() {
-                table[8 * (step ^ step >> 1) + i][byte] = high ^ low;
-            }
+        let sliced = transpose_bytes(unrolled!(16, |i| bytes[i][block + 1]));
+        let (without, with) = table.split_at_mut(1 << block);
+        for (with, without) in with.iter_mut().zip(without) {
+            unrolled!(16, |byte| with[byte] = without[byte] ^ sliced[byte]);
         }
     }
 }
@@ -68,28 +67,28 @@ fn weighted_sum(table: &[Sliced; 128], subsets: &[u8; 128]) -> [[Block; 16]; 2] 
     let mut sum = [Block::ZERO; 32];
     for bit in (0..8).rev() {
         let mut carry = Block::ZERO;
-        for bytes in &mut sum {
-            let top = *bytes & Block::splat(0x80);
-            *bytes = (*bytes ^ top).halves_shl(1) ^ carry;
-            carry = top.halves_shr(7);
+        for bytes in sum.as_chunks_mut::<8>().0 {
+            unrolled!(8, |i| {
+                let top = bytes[i] & Block::splat(0x80);
+                bytes[i] = (bytes[i] ^ top).halves_shl(1) ^ carry;
+                carry = top.halves_shr(7);
+            });
         }
-        for first in [0, 8] {
+        for first in (0..16).step_by(4) {
             let row = |i: usize| &table[usize::from(subsets[8 * (first + i) + bit] & 127)];
-            add_staggered(&mut sum[first..first + 23], std::array::from_fn(row));
+            add_staggered(&mut sum[first..first + 19], [row(0), row(1), row(2), row(3)]);
         }
     }
-    bytemuck::cast::<_, [Sliced; 2]>(sum).map(transpose_bytes)
+    let [low, high] = bytemuck::cast::<_, [Sliced; 2]>(sum);
+    [transpose_bytes(low), transpose_bytes(high)]
 }
 
 /// Adds row `i` at offset `i`.
 #[inline(always)]
-fn add_staggered(sum: &mut [Block], rows: [&Sliced; 8]) {
-    macro_rules! unrolled {
-        ($($at:literal)*) => {$(
-            sum[$at] ^= (0..8).fold(Block::ZERO, |column, i| {
-                rows[i].get(usize::wrapping_sub($at, i)).map_or(column, |bytes| column ^ *bytes)
-            });
-        )*};
-    }
-    unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22);
+fn add_staggered(sum: &mut [Block], rows: [&Sliced; 4]) {
+    unrolled!([0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18], |at| {
+        let [a, b, c, d] =
+            unrolled!([0 1 2 3], |i| rows[i].get(at.wrapping_sub(i)).copied().unwrap_or_default());
+        sum[at] ^= a ^ b ^ c ^ d;
+    });
 }
