@@ -1,6 +1,13 @@
 //! What an attestation says. `None` stands for a value that stayed hidden.
 
+use std::{fmt, str::FromStr};
+
 use serde::{Deserialize, Serialize};
+
+use crate::{Error, text::quoted};
+
+/// The version of the attestation format that this crate writes and reads.
+pub const VERSION: u32 = 1;
 
 /// The signed content of an attestation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,8 +37,12 @@ pub struct Payload {
     pub route: Route,
     /// Where the site's certificate chain ends.
     pub trust: Trust,
-    /// The name in the site's certificate.
+    /// The name in the site's certificate. Empty if the site is hidden.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub site: String,
+    /// If the site is hidden, the names of which it is one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sites: Vec<String>,
     /// Present only if the verifier dialled.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub port: Option<u16>,
@@ -71,6 +82,38 @@ pub enum Route {
     /// The prover or its relay did, so the proof shows only that a holder of the certificate answered.
     Prover,
 }
+
+/// Gives an enum the names that it has in JSON.
+macro_rules! named {
+    ($type:ident, $expected:literal, $($variant:ident = $name:literal),+) => {
+        impl $type {
+            /// The name that attestations and templates use.
+            pub fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $name),+ }
+            }
+        }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str(self.as_str())
+            }
+        }
+
+        impl FromStr for $type {
+            type Err = Error;
+
+            fn from_str(name: &str) -> Result<Self, Error> {
+                match name {
+                    $($name => Ok(Self::$variant),)+
+                    _ => Err(Error::new("unknown_name", format!("{} is not {}.", quoted(name), $expected))),
+                }
+            }
+        }
+    };
+}
+
+named!(Mode, "a mode; use mpc, split or proxy", Mpc = "mpc", Split = "split", Proxy = "proxy");
+named!(Route, "a route; use verifier or prover", Verifier = "verifier", Prover = "prover");
 
 /// Where the site's certificate chain ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

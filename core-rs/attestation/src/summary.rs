@@ -1,0 +1,246 @@
+//! What a checked attestation says, in words.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::{
+    Attestation, Body, BodyPart, Claim, Context, Exchange, Mode, Payload, Route, Trust, printable,
+    text::{duration, quoted, quoted_up_to, timestamp},
+};
+
+/// The most characters shown of one value.
+const VALUE_LIMIT: usize = 2000;
+/// The age, in seconds, above which a reader who gave no template is told.
+const OLD: u64 = 86_400;
+
+/// An account of an attestation for a person. Every text in it is one line and safe to print.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    /// Whether this is an attestation or a presentation.
+    pub title: &'static str,
+    /// Groups of labelled lines: the origin, then each exchange, then the assumptions.
+    pub sections: Vec<Vec<(&'static str, String)>>,
+    /// Whatever makes the proof weaker than it could be.
+    pub notices: Vec<Notice>,
+}
+
+/// A weakness that the reader should weigh.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Notice {
+    /// A stable name, such as `custom_trust`.
+    pub code: &'static str,
+    /// The weakness in a sentence.
+    pub message: String,
+}
+
+type Lines = Vec<(&'static str, String)>;
+
+impl Summary {
+    pub(crate) fn new(attestation: &Attestation) -> Self {
+        let Attestation { payload, presented, .. } = attestation;
+        let mut sections = vec![origin(attestation)];
+        for (index, exchange) in payload.exchanges.iter().enumerate() {
+            let attested = presented.as_ref().and_then(|presented| presented.attested.get(index));
+            sections.push(describe(exchange, attested.copied()));
+        }
+        sections.push(assumptions(payload));
+        for (_, text) in sections.iter_mut().flatten() {
+            *text = printable(text);
+        }
+        let title = if presented.is_some() { "Valid presentation" } else { "Valid attestation" };
+        Self { title, sections, notices: notices(attestation) }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "{}", self.title)?;
+        let notices: Lines =
+            self.notices.iter().map(|notice| ("Notice", notice.message.clone())).collect();
+        for section in self.sections.iter().chain([&notices]).filter(|lines| !lines.is_empty()) {
+            writeln!(f)?;
+            section.iter().try_for_each(|(label, text)| writeln!(f, "{label:<11} {text}"))?;
+        }
+        Ok(())
+    }
+}
+
+fn origin(attestation: &Attestation) -> Lines {
+    let Attestation { payload, checked, kid, .. } = attestation;
+    let site = match payload.port {
+        _ if payload.site.is_empty() => format!("one of {}", payload.sites.join(", ")),
+        None | Some(443) => payload.site.clone(),
+        Some(port) => format!("{}:{port}", payload.site),
+    };
+    let age = duration(checked.now.saturating_sub(payload.observed_at));
+    let mut lines = vec![
+        ("Site", site),
+        ("When", format!("{} ({age} ago)", timestamp(payload.observed_at))),
+        ("Vouched by", format!("{} (key {kid})", payload.iss)),
+    ];
+    lines.extend(
+        attestation
+            .presented_at()
+            .map(|at| ("Presented", format!("{}, by the attestation's holder", timestamp(at)))),
+    );
+    lines.extend(payload.aud.as_deref().map(|audience| ("Made for", quoted(audience))));
+    lines.extend(payload.nonce.as_deref().map(|nonce| ("Nonce", quoted(nonce))));
+    lines
+}
+
+/// For a presentation, `attested` counts the fields and claims that the attestation itself holds.
+fn describe(exchange: &Exchange, attested: Option<(usize, usize)>) -> Lines {
+    let Exchange { request, response, fields, claims, commitments } = exchange;
+    let (own_fields, own_claims) = attested.unwrap_or((fields.len(), claims.len()));
+    let names: Vec<&str> = request.headers.iter().map(|(name, _)| name.as_str()).collect();
+    let mut lines = vec![
+        ("Asked", format!("{} {}", request.method, target(&request.path, &request.query))),
+        ("Headers", names.join(", ")),
+    ];
+    lines.extend(request.body.as_ref().map(|body| ("Sent", describe_body(body))));
+    let content_type = header_values(&response.headers, "content-type").flatten().next();
+    let content_type = content_type.map(|value| format!(", {}", quoted(value))).unwrap_or_default();
+    lines.push(("Answered", format!("{}{content_type}", response.status)));
+    for (index, field) in fields.iter().enumerate() {
+        let is_plain = field.kind != "string"
+            && field.value.bytes().all(|b| b.is_ascii_alphanumeric() || b"+-.".contains(&b));
+        let value = if is_plain && field.value.len() <= VALUE_LIMIT {
+            field.value.clone()
+        } else {
+            quoted_up_to(&field.value, VALUE_LIMIT)
+        };
+        let label = if index < own_fields { "Shown" } else { "Opened" };
+        lines
+            .push((label, format!("{} = {value}{}", name(&field.selector), place(&field.context))));
+    }
+    for (index, claim) in claims.iter().enumerate() {
+        let source = if index < own_claims { "" } else { ", by the holder from the commitment" };
+        lines.push(("Proven", format!("{}{}{source}", statement(claim), place(&claim.context))));
+    }
+    for commitment in commitments {
+        if !fields.iter().any(|field| field.selector == commitment.selector) {
+            lines.push((
+                "Committed",
+                format!("{} (a hidden {})", name(&commitment.selector), commitment.kind),
+            ));
+        }
+    }
+    lines
+}
+
+/// The prover chose the selector, so one that could pass for `a = "b"` is put in quotes.
+fn name(selector: &str) -> String {
+    if selector.contains(|c: char| c.is_whitespace() || c == '"' || !c.is_ascii()) {
+        quoted_up_to(selector, VALUE_LIMIT)
+    } else {
+        selector.into()
+    }
+}
+
+fn statement(claim: &Claim) -> String {
+    let operand = |value: &Value| match value.as_str() {
+        Some(text) if claim.kind == "string" => quoted_up_to(text, VALUE_LIMIT),
+        Some(text) => text.into(),
+        None => value.to_string(),
+    };
+    let value = match &claim.value {
+        Value::Array(values) => {
+            format!("[{}]", values.iter().map(operand).collect::<Vec<_>>().join(", "))
+        }
+        value => operand(value),
+    };
+    let format = claim.format.as_deref().map(|format| format!(", read like {}", quoted(format)));
+    format!("{} {} {value}{}", name(&claim.selector), claim.op, format.unwrap_or_default())
+}
+
+fn place(context: &Option<Context>) -> String {
+    let between = |Context { before, after }: &Context| {
+        format!(", between {} and {}", quoted(before), quoted(after))
+    };
+    context.as_ref().map(between).unwrap_or_default()
+}
+
+pub(crate) fn target(path: &[Option<String>], query: &[(String, Option<String>)]) -> String {
+    let shown = |value: &Option<String>| value.clone().unwrap_or_else(|| "<hidden>".into());
+    let mut target = format!("/{}", path.iter().map(shown).collect::<Vec<_>>().join("/"));
+    for (index, (name, value)) in query.iter().enumerate() {
+        target += &format!("{}{name}={}", if index == 0 { '?' } else { '&' }, shown(value));
+    }
+    target
+}
+
+fn describe_body(body: &Body) -> String {
+    let part = |part: &BodyPart| match part {
+        BodyPart::Open(text) => quoted_up_to(text, VALUE_LIMIT),
+        BodyPart::Hidden(length) => format!("<{length} hidden bytes>"),
+    };
+    match body {
+        Body::Opaque { opaque } => part(&BodyPart::Hidden(*opaque)),
+        Body::Parts(parts) => parts.iter().map(part).collect::<Vec<_>>().join(" "),
+    }
+}
+
+/// The value of each header with this name, or `None` where it is hidden.
+pub(crate) fn header_values<'a>(
+    headers: &'a [(String, Option<String>)],
+    name: &'a str,
+) -> impl Iterator<Item = Option<&'a str>> {
+    headers
+        .iter()
+        .filter(|(found, _)| found.eq_ignore_ascii_case(name))
+        .map(|(_, value)| value.as_deref())
+}
+
+fn assumptions(payload: &Payload) -> Lines {
+    let mode = match payload.mode {
+        Mode::Mpc => "The prover had neither traffic key until the answer was fixed.",
+        Mode::Split => "The prover did not have the site's traffic key until the answer was fixed.",
+        Mode::Proxy => {
+            "The prover had both traffic keys, and the verifier recorded the connection."
+        }
+    };
+    let route = match payload.route {
+        Route::Verifier => "The verifier looked the site up and dialled it.",
+        Route::Prover => "The prover dialled the site.",
+    };
+    vec![
+        ("Mode", format!("{}. {mode}", payload.mode)),
+        ("Route", format!("{}. {route}", payload.route)),
+        ("Assumes", "The verifier did not collude with the prover.".into()),
+    ]
+}
+
+fn notices(attestation: &Attestation) -> Vec<Notice> {
+    let Attestation { payload, checked, .. } = attestation;
+    let any = |test: fn(&Exchange) -> bool| payload.exchanges.iter().any(test);
+    let has_context = |e: &Exchange| {
+        e.fields.iter().any(|f| f.context.is_some()) || e.claims.iter().any(|c| c.context.is_some())
+    };
+    let hides_target = |e: &Exchange| {
+        e.request.path.contains(&None) || e.request.query.iter().any(|(_, value)| value.is_none())
+    };
+    let open = !checked.template;
+    [
+        (payload.mode == Mode::Split, "split_mode", "Someone who can divert the verifier's route to the site could have changed the request."),
+        (payload.mode == Mode::Proxy, "proxy_mode", "Someone who can divert the verifier's route to the site could have forged all of this."),
+        (payload.route == Route::Prover, "prover_route", "Some server with the site's certificate answered. Its address and port are not proven."),
+        (payload.trust == Trust::Custom, "custom_trust", "The site's certificate comes from an authority that the verifier's operator added, not one that browsers trust."),
+        (payload.site.is_empty(), "hidden_site", "The site is hidden, and any of the listed sites could have made this answer."),
+        (any(|e| matches!(e.request.body, Some(Body::Opaque { .. }))), "opaque_body", "A request's body is hidden, and it may have changed what the answer means."),
+        (open && any(hides_target), "hidden_target", "A part of the address is hidden, so the answer may be about another account or record."),
+        (open && any(|e| !(200..300).contains(&e.response.status)), "unusual_status", "The site answered with a redirect or an error."),
+        (any(has_context), "context_only", "A value from a page is proven to stand between the texts shown, but not where on the page."),
+        (payload.aud.is_none(), "no_audience", "The proof names no recipient, so anyone with a copy can pass it off as their own."),
+        (payload.aud.is_some() && !checked.audience, "audience_unchecked", "The recipient was not checked. Make sure that it is you."),
+        (payload.nonce.is_none(), "no_nonce", "The proof has no nonce, so it may have been used before."),
+        (payload.nonce.is_some() && !checked.nonce, "nonce_unchecked", "The nonce was not checked. Make sure that you issued it."),
+        (open && checked.now.saturating_sub(payload.observed_at) > OLD, "old", "The site answered more than a day ago, and its data may have changed."),
+        (open, "no_template", "No template was checked. Judge for yourself whether this request and these values mean what you need."),
+    ]
+    .into_iter()
+    .filter(|(applies, ..)| *applies)
+    .map(|(_, code, message)| Notice { code, message: message.into() })
+    .collect()
+}

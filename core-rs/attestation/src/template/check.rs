@@ -1,0 +1,255 @@
+//! Holds a payload against a template. Anything that the template does not list fails.
+
+use serde::Serialize;
+
+use super::{
+    MISMATCH, RequestTemplate, Template,
+    body::flatten,
+    request::{Pairs, media_type, normal_type, pairs_match, path_matches},
+    rules::Rule,
+};
+use crate::{
+    Exchange, Field, Payload, Request, Response, Trust,
+    error::{Error, Result, ensure},
+    summary::{header_values, target},
+    text::quoted,
+};
+
+impl Template {
+    /// Checks what was asked and proven. The signature, audience, nonce and age are left to
+    /// [`verify`](crate::verify), which is what a reader should call.
+    pub fn check(&self, payload: &Payload) -> Result<()> {
+        self.check_proof(payload, false)
+    }
+
+    pub(crate) fn check_proof(&self, payload: &Payload, is_presentation: bool) -> Result<()> {
+        let (allow, requests) = (&self.0.allow, self.requests());
+        ensure!(
+            self.allows_mode(payload.mode),
+            "mode_not_allowed",
+            "The proof's mode is {}, which the template's allow.modes does not list.",
+            payload.mode
+        );
+        ensure!(
+            self.allows_route(payload.route),
+            "route_not_allowed",
+            "The proof's route is {}, which the template's allow.routes does not list.",
+            payload.route
+        );
+        ensure!(
+            payload.trust == Trust::Webpki || allow.custom_trust,
+            "trust_not_allowed",
+            "The site's certificate is not one that browsers trust, and the template does not set allow.custom_trust."
+        );
+        let site = requests[0].site();
+        if payload.sites.is_empty() {
+            ensure!(
+                payload.site == site,
+                MISMATCH,
+                "The proof is from {}, and the template asks for {site}.",
+                quoted(&payload.site)
+            );
+        } else {
+            // Any member of the ring can forge for it, so the reader has to trust each one.
+            let is_trusted = payload.sites.iter().all(|member| allow.hidden_among.contains(member));
+            ensure!(
+                is_trusted,
+                "hidden_site_not_allowed",
+                "The site is hidden among sites that the template's allow.hidden_among does not all list."
+            );
+        }
+        ensure!(
+            payload.exchanges.len() == requests.len(),
+            MISMATCH,
+            "The proof holds {} requests, and the template lists {}.",
+            payload.exchanges.len(),
+            requests.len()
+        );
+        for (index, (expected, exchange)) in requests.iter().zip(&payload.exchanges).enumerate() {
+            expected.check_exchange(payload, exchange, is_presentation).map_err(|cause| {
+                Error::new(
+                    MISMATCH,
+                    format!("Request {} does not fit the template. {cause}", index + 1),
+                )
+            })?;
+        }
+        Ok(())
+    }
+}
+
+impl RequestTemplate {
+    fn check_exchange(
+        &self,
+        payload: &Payload,
+        exchange: &Exchange,
+        is_presentation: bool,
+    ) -> Result<()> {
+        let Exchange { request, response, fields, claims, commitments } = exchange;
+        self.check_authority(payload, &request.headers)?;
+        self.check_request(request)?;
+        self.check_headers(&request.headers)?;
+        self.check_response(response)?;
+        // Such a field repeats a part of the request, which is checked above.
+        let repeats_request = |field: &Field| field.selector.starts_with("request:");
+        check_items("field", &self.fields, fields, |field| &field.selector, repeats_request)?;
+        check_items("claim", &self.claims, claims, |claim| &claim.selector, |_| false)?;
+        // Commitments are made before it is known who will be shown what.
+        check_items(
+            "commitment",
+            &self.commitments,
+            commitments,
+            |commitment| &commitment.selector,
+            |_| is_presentation,
+        )
+    }
+
+    fn check_authority(&self, payload: &Payload, headers: &Pairs) -> Result<()> {
+        let host = match header_values(headers, "host").collect::<Vec<_>>()[..] {
+            [None] if !payload.sites.is_empty() => return Ok(()),
+            [Some(host)] => host,
+            _ => return Err(Error::new(MISMATCH, "It must show exactly one Host header.")),
+        };
+        let port = self.port_of(host)?;
+        ensure!(
+            payload.port.is_none_or(|dialled| dialled == port),
+            MISMATCH,
+            "The verifier dialled another port than {port}."
+        );
+        Ok(())
+    }
+
+    /// The port of `host[:port]`, if that is an authority which the template accepts.
+    pub(super) fn port_of(&self, authority: &str) -> Result<u16> {
+        let (host, port) = split_authority(authority);
+        let port = port.filter(|port| {
+            host.eq_ignore_ascii_case(&self.site) && self.port.is_none_or(|own| own == *port)
+        });
+        port.ok_or_else(|| {
+            let own = self.port.map_or("any port".into(), |port| format!("port {port}"));
+            Error::new(
+                MISMATCH,
+                format!("It goes to {}, not to {} on {own}.", quoted(authority), self.site),
+            )
+        })
+    }
+
+    /// The messages leave out the request's values: a prover's own hold secrets.
+    pub(super) fn check_request(&self, request: &Request) -> Result<()> {
+        ensure!(
+            request.method == self.method,
+            MISMATCH,
+            "Its method is {}, not {}.",
+            quoted(&request.method),
+            self.method
+        );
+        let expected = || target(&self.path, &self.query);
+        ensure!(
+            path_matches(&self.path, &request.path),
+            MISMATCH,
+            "Its path is not that of {}.",
+            expected()
+        );
+        ensure!(
+            pairs_match(&self.query, &request.query),
+            MISMATCH,
+            "Its query is not that of {}.",
+            expected()
+        );
+        let body = flatten(&request.body).ok_or_else(|| {
+            Error::new(MISMATCH, "Its body is hidden, so it could have asked for anything.")
+        })?;
+        match &self.body {
+            Some(rule) => ensure!(rule.admits(&body), MISMATCH, "Its body is not the template's."),
+            None => ensure!(body.is_empty(), MISMATCH, "It has a body, and the template has none."),
+        }
+        Ok(())
+    }
+
+    fn check_headers(&self, headers: &Pairs) -> Result<()> {
+        for (name, _) in headers {
+            ensure!(
+                self.allows_header(name),
+                MISMATCH,
+                "The template does not list its header {}.",
+                quoted(name)
+            );
+        }
+        if self.body.is_some() {
+            let sent = header_values(headers, "content-type").map(|value| value.map(normal_type));
+            let expected = self.body_type().map(normal_type).map(Some);
+            ensure!(
+                sent.eq(expected),
+                MISMATCH,
+                "Its body must be shown to have the Content-Type {}.",
+                self.body_type().unwrap_or("left out")
+            );
+        }
+        Ok(())
+    }
+
+    fn check_response(&self, response: &Response) -> Result<()> {
+        ensure!(
+            self.statuses.contains(&response.status),
+            MISMATCH,
+            "The site answered with the status {}, and the template accepts {:?}.",
+            response.status,
+            self.statuses
+        );
+        let found: Vec<_> = header_values(&response.headers, "content-type").collect();
+        let expected = self.content_type.as_ref().and_then(Option::as_deref);
+        let fits = expected.map_or(found.is_empty(), |expected| {
+            let form = if expected.contains(';') { normal_type } else { media_type };
+            !found.is_empty() && found.iter().all(|found| found.map(form) == Some(form(expected)))
+        });
+        let found = found.into_iter().flatten().next().map_or("missing".into(), quoted);
+        ensure!(
+            fits,
+            MISMATCH,
+            "The answer's Content-Type is {found}, and the template expects {}.",
+            expected.unwrap_or("none")
+        );
+        Ok(())
+    }
+}
+
+/// The host and the port, which is `None` if it is not a port.
+pub(super) fn split_authority(authority: &str) -> (&str, Option<u16>) {
+    let (host, port) = authority.split_once(':').unwrap_or((authority, "443"));
+    (host, port.parse().ok().filter(|_| !port.starts_with('+')))
+}
+
+/// Every rule must be met, and every item must meet a rule unless it is `harmless`.
+fn check_items<Item: Serialize, R: Rule<Item> + Serialize>(
+    what: &str,
+    rules: &[R],
+    items: &[Item],
+    selector: fn(&Item) -> &String,
+    harmless: impl Fn(&Item) -> bool,
+) -> Result<()> {
+    for rule in rules {
+        if !items.iter().any(|item| rule.admits(item)) {
+            let rule = serde_json::json!(rule);
+            let near = items.iter().find(|item| rule["selector"] == **selector(item));
+            let near = near.map(|item| {
+                let mut item = serde_json::json!(item);
+                if let Some(members) = item.as_object_mut().filter(|_| what != "claim") {
+                    members.retain(|name, _| name != "value" && name != "points");
+                }
+                format!(" It has {item}.")
+            });
+            return Err(Error::new(
+                MISMATCH,
+                format!("It lacks the {what} {rule}.{}", near.unwrap_or_default()),
+            ));
+        }
+    }
+    for item in items {
+        ensure!(
+            harmless(item) || rules.iter().any(|rule| rule.admits(item)),
+            MISMATCH,
+            "The template does not list its {what} on {}.",
+            quoted(selector(item))
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! Makes a template from a proof that was already made.
+
+use jurat_claims::Encoding;
+use jurat_selectors::Selector;
+use serde_json::{Value, json};
+
+use super::{
+    Allow, INVALID, Template,
+    body::{BodyRule, FORM, flatten, form_pairs},
+    check::split_authority,
+    json_match::{self, HIDDEN},
+    request::{BROWSER, is_browser_header, is_framing_header, media_type},
+};
+use crate::{
+    Commitment, Exchange, Mode, Payload, Request, Route, Trust,
+    error::{Error, Result, ensure},
+    presentation::encoding,
+    summary::header_values,
+};
+
+const NOT_DERIVABLE: &str = "not_derivable";
+
+impl Template {
+    /// The template that asks for the same proof again. It holds no field's value, but it does hold the
+    /// open parts of the request, and it allows whatever mode, route and trust this proof had.
+    pub fn from_attestation(payload: &Payload) -> Result<Self> {
+        ensure!(
+            payload.sites.is_empty(),
+            NOT_DERIVABLE,
+            "The attestation hides its site, so no template can be made from it."
+        );
+        let mut allow = Allow { custom_trust: payload.trust == Trust::Custom, ..Allow::default() };
+        allow.modes.extend(Some(payload.mode).filter(|mode| *mode != Mode::Mpc));
+        allow.routes.extend(Some(payload.route).filter(|route| *route != Route::Verifier));
+        let requests = payload.exchanges.iter().map(|exchange| request_rule(payload, exchange));
+        let requests = requests.collect::<Result<Vec<_>>>()?;
+        let document =
+            json!({ "v": 1, "name": payload.site, "allow": allow, "requests": requests });
+        let document = serde_json::from_value(document).map_err(|cause| {
+            Error::new(INVALID, format!("The attestation does not make a valid template: {cause}."))
+        })?;
+        let template = Self::new(document)?;
+        template.check(payload)?;
+        Ok(template)
+    }
+}
+
+fn request_rule(payload: &Payload, exchange: &Exchange) -> Result<Value> {
+    let Exchange { request, response, fields, claims, commitments } = exchange;
+    let first = |headers, name| header_values(headers, name).flatten().next();
+    let mut headers = vec![BROWSER];
+    for (name, _) in &request.headers {
+        if !is_framing_header(name) && !is_browser_header(name) && !headers.contains(&name.as_str())
+        {
+            headers.push(name);
+        }
+    }
+    let fields = fields.iter().filter(|field| !field.selector.starts_with("request:"));
+    let fields = fields.map(
+        |field| json!({ "selector": field.selector, "type": field.kind, "context": field.context }),
+    );
+    Ok(json!({
+        "site": payload.site,
+        "port": first(&request.headers, "host").and_then(|host| split_authority(host).1).unwrap_or(443),
+        "method": request.method,
+        "path": request.path,
+        "query": request.query,
+        "headers": (headers.len() > 1).then_some(headers),
+        "body": body_rule(request)?,
+        "statuses": [response.status],
+        "content_type": first(&response.headers, "content-type").map(media_type),
+        "fields": fields.map(without_nulls).collect::<Value>(),
+        "claims": claims,
+        "commitments": commitments.iter().map(commitment_rule).collect::<Value>(),
+    }))
+}
+
+fn commitment_rule(commitment: &Commitment) -> Value {
+    let Commitment { selector, kind, scale, format, context, .. } = commitment;
+    let width =
+        if let Some(Encoding::Text { width }) = encoding(commitment) { Some(width) } else { None };
+    without_nulls(
+        json!({ "selector": selector, "type": kind, "scale": scale, "width": width, "format": format, "context": context }),
+    )
+}
+
+fn without_nulls(mut rule: Value) -> Value {
+    if let Some(members) = rule.as_object_mut() {
+        members.retain(|_, value| !value.is_null());
+    }
+    rule
+}
+
+fn body_rule(request: &Request) -> Result<Option<BodyRule>> {
+    let hidden = || {
+        Error::new(
+            NOT_DERIVABLE,
+            "A template has to fix the request's body and its Content-Type. Prove the page again with both shown.",
+        )
+    };
+    let text = flatten(&request.body).ok_or_else(hidden)?;
+    if text.is_empty() {
+        return Ok(None);
+    }
+    let content_type = header_values(&request.headers, "content-type").next();
+    let content_type = content_type.map(|value| value.ok_or_else(hidden)).transpose()?;
+    let mut rule = BodyRule { content_type: content_type.map(String::from), ..BodyRule::default() };
+    let media_type = content_type.map(media_type).unwrap_or_default();
+    match json_match::parse(&text)
+        .filter(|(json, _)| media_type.ends_with("json") && !json.is_null())
+    {
+        Some((json, paths)) => {
+            (rule.json, rule.hidden) = (Some(json), paths.into_iter().map(Selector::Json).collect())
+        }
+        None if !text.contains(HIDDEN) => rule.text = Some(text),
+        None if media_type == FORM => rule.form = Some(form_pairs(&text)),
+        None => return Err(hidden()),
+    }
+    Ok(Some(rule))
+}

@@ -1,0 +1,188 @@
+//! Templates: one description of a proof, which drives the prover and checks the result.
+
+mod body;
+mod check;
+mod derive;
+mod drive;
+mod json_match;
+mod request;
+mod rules;
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+pub use self::request::RequestTemplate;
+use crate::{
+    Mode, Route,
+    error::{Error, Result, ensure},
+    text::without_bom,
+};
+
+const INVALID: &str = "invalid_template";
+const MISMATCH: &str = "template_mismatch";
+const MAX_LEN: usize = 1 << 20;
+const MAX_REQUESTS: usize = 64;
+/// The age limit, in seconds, when neither the template nor the reader states one.
+const DEFAULT_MAX_AGE: u64 = 86_400;
+
+/// What a proof must consist of. It is valid however it was made, deserialising included.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Template(Document);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document {
+    #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
+    schema: Option<String>,
+    v: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    description: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    login_url: Option<String>,
+    #[serde(default, deserialize_with = "stated", skip_serializing_if = "Option::is_none")]
+    max_age: Stated<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    allow: Allow,
+    requests: Vec<RequestTemplate>,
+}
+
+/// The weaker kinds of proof that are accepted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Allow {
+    modes: Vec<Mode>,
+    routes: Vec<Route>,
+    #[serde(skip_serializing_if = "is_default")]
+    custom_trust: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    hidden_among: Vec<String>,
+}
+
+impl Default for Allow {
+    fn default() -> Self {
+        Self {
+            modes: vec![Mode::Mpc],
+            routes: vec![Route::Verifier],
+            custom_trust: false,
+            hidden_among: Vec::new(),
+        }
+    }
+}
+
+/// A member that may be absent (`None`) or `null` (`Some(None)`), with different meanings.
+type Stated<T> = Option<Option<T>>;
+
+fn stated<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> std::result::Result<Option<T>, D::Error> {
+    T::deserialize(from).map(Some)
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Template {
+    /// Reads a template. An unknown member is an error, since it might have been meant as a check.
+    pub fn from_json(text: &str) -> Result<Self> {
+        ensure!(text.len() <= MAX_LEN, INVALID, "A template is at most 1 MiB.");
+        let text = without_bom(text);
+        let invalid = |cause| Error::new(INVALID, format!("The template is not valid: {cause}."));
+        let json: serde_json::Value = serde_json::from_str(text).map_err(invalid)?;
+        json["v"].as_u64().map(check_version).transpose()?;
+        Self::new(serde_json::from_str(text).map_err(invalid)?)
+    }
+
+    fn new(mut document: Document) -> Result<Self> {
+        check_version(document.v.into())?;
+        let Document { allow, requests, login_url, .. } = &mut document;
+        ensure!(
+            login_url.as_ref().is_none_or(|url| url.starts_with("https://")),
+            INVALID,
+            "The template's login_url must start with https://."
+        );
+        ensure!(
+            !allow.modes.is_empty() && !allow.routes.is_empty(),
+            INVALID,
+            "The template must allow at least one mode and one route."
+        );
+        ensure!(
+            (1..=MAX_REQUESTS).contains(&requests.len()),
+            INVALID,
+            "A template lists from 1 to {MAX_REQUESTS} requests."
+        );
+        for (index, request) in requests.iter().enumerate() {
+            request.validate().map_err(|cause| {
+                Error::new(
+                    INVALID,
+                    format!("Request {} of the template is not valid. {cause}", index + 1),
+                )
+            })?;
+            ensure!(
+                (&request.site, request.port) == (&requests[0].site, requests[0].port),
+                INVALID,
+                "A proof is one connection, so all of a template's requests must have the same site and port."
+            );
+        }
+        requests
+            .iter_mut()
+            .flat_map(|request| &mut request.claims)
+            .try_for_each(rules::ClaimRule::make_canonical)?;
+        Ok(Self(document))
+    }
+
+    /// The template as indented JSON.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("templates have string keys only")
+    }
+
+    /// A title that its author chose. It is not checked against what is asked.
+    pub fn name(&self) -> Option<&str> {
+        self.0.name.as_deref()
+    }
+
+    /// Where its author says that the user can log in.
+    pub fn login_url(&self) -> Option<&str> {
+        self.0.login_url.as_deref()
+    }
+
+    /// The requests, in order. There is at least one, and all go to one site.
+    pub fn requests(&self) -> &[RequestTemplate] {
+        &self.0.requests
+    }
+
+    /// Whether a proof in this mode is accepted.
+    pub fn allows_mode(&self, mode: Mode) -> bool {
+        self.0.allow.modes.contains(&mode)
+    }
+
+    /// Whether a proof by this route is accepted.
+    pub fn allows_route(&self, route: Route) -> bool {
+        self.0.allow.routes.contains(&route)
+    }
+
+    /// The age limit in force, given the reader's own.
+    pub(crate) fn age_limit(&self, reader: Option<u64>) -> Option<u64> {
+        match self.0.max_age {
+            None => reader.or(Some(DEFAULT_MAX_AGE)),
+            Some(own) => own.into_iter().chain(reader).min(),
+        }
+    }
+}
+
+fn check_version(version: u64) -> Result<()> {
+    ensure!(
+        version == 1,
+        "unsupported_version",
+        "The template has version {version}, and this program reads version 1. Update Jurat."
+    );
+    Ok(())
+}
+
+impl<'de> Deserialize<'de> for Template {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        Self::new(Document::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}

@@ -1,0 +1,260 @@
+//! One request of a template, and the rules for the parts of an address.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    INVALID, Stated,
+    body::BodyRule,
+    is_default,
+    rules::{ClaimRule, CommitmentRule, FieldRule},
+    stated,
+};
+use crate::{
+    error::{Result, ensure},
+    text::quoted,
+};
+
+/// Stands for [`BROWSER_HEADERS`] in a list of header names.
+pub(super) const BROWSER: &str = "@browser";
+/// Every request may have these, because the prover writes them itself.
+const FRAMING_HEADERS: [&str; 4] = ["host", "connection", "accept-encoding", "content-length"];
+/// With these go all names that start with `Sec-`, which pages cannot set.
+const BROWSER_HEADERS: [&str; 13] = [
+    "accept",
+    "accept-language",
+    "authorization",
+    "cache-control",
+    "content-type",
+    "cookie",
+    "dnt",
+    "origin",
+    "pragma",
+    "priority",
+    "referer",
+    "upgrade-insecure-requests",
+    "user-agent",
+];
+const MAX_LIST_LEN: usize = 1024;
+
+/// Names with their values as they are sent. `None` stands for any value.
+pub(super) type Pairs = [(String, Option<String>)];
+
+/// One request of a [`Template`](super::Template), with what must be proven of its response.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RequestTemplate {
+    pub(super) site: String,
+    #[serde(default = "https_port", skip_serializing_if = "is_https_port")]
+    pub(super) port: Option<u16>,
+    pub(super) method: String,
+    pub(super) path: Vec<Option<String>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) query: Vec<(String, Option<String>)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) headers: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) body: Option<BodyRule>,
+    #[serde(default = "ok_status")]
+    pub(super) statuses: Vec<u16>,
+    #[serde(default, deserialize_with = "stated")]
+    pub(super) content_type: Stated<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) fields: Vec<FieldRule>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) claims: Vec<ClaimRule>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) commitments: Vec<CommitmentRule>,
+}
+
+fn https_port() -> Option<u16> {
+    Some(443)
+}
+
+fn is_https_port(port: &Option<u16>) -> bool {
+    *port == https_port()
+}
+
+fn ok_status() -> Vec<u16> {
+    vec![200]
+}
+
+impl RequestTemplate {
+    /// The site's name.
+    pub fn site(&self) -> &str {
+        &self.site
+    }
+
+    /// For example `GET`.
+    pub fn method(&self) -> &str {
+        &self.method
+    }
+
+    /// Whether the request may carry this header.
+    pub fn allows_header(&self, name: &str) -> bool {
+        let listed = |name: &str| {
+            self.headers.iter().flatten().any(|other| other.eq_ignore_ascii_case(name))
+        };
+        is_framing_header(name)
+            || (is_token(name) && listed(name))
+            || (is_browser_header(name) && (self.headers.is_none() || listed(BROWSER)))
+            || (self.body_type().is_some() && name.eq_ignore_ascii_case("content-type"))
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        let lists = [
+            self.path.len(),
+            self.query.len(),
+            self.headers.as_ref().map_or(0, Vec::len),
+            self.fields.len(),
+            self.claims.len(),
+            self.commitments.len(),
+        ];
+        ensure!(
+            lists.iter().all(|&len| len <= MAX_LIST_LEN),
+            INVALID,
+            "A list has at most {MAX_LIST_LEN} entries."
+        );
+        let is_name = |b: u8| b.is_ascii_lowercase() || b.is_ascii_digit() || b"-._".contains(&b);
+        ensure!(
+            !self.site.is_empty() && self.site.bytes().all(is_name),
+            INVALID,
+            "The site is a host name in lower-case ASCII, such as bank.example, with no scheme or port."
+        );
+        ensure!(self.port != Some(0), INVALID, "The port is from 1 to 65535, or null for any.");
+        ensure!(
+            !self.method.is_empty() && self.method.bytes().all(|b| b.is_ascii_uppercase()),
+            INVALID,
+            "The method is in capitals, such as GET."
+        );
+        for segment in self.path.iter().flatten() {
+            ensure!(
+                is_sendable(segment, "/?#"),
+                INVALID,
+                "The path segment {} must be percent-encoded. List the segments one by one, without slashes.",
+                quoted(segment)
+            );
+        }
+        validate_pairs(&self.query)?;
+        for name in self.headers.iter().flatten() {
+            ensure!(
+                name == BROWSER || is_token(name),
+                INVALID,
+                "{} is neither a header name nor {BROWSER}.",
+                quoted(name)
+            );
+        }
+        ensure!(
+            self.body.is_none() || !matches!(self.method(), "GET" | "HEAD"),
+            INVALID,
+            "GET and HEAD have no body."
+        );
+        self.body.iter().try_for_each(BodyRule::validate)?;
+        ensure!(
+            !self.statuses.is_empty()
+                && self.statuses.iter().all(|status| (200..600).contains(status)),
+            INVALID,
+            "List at least one status, from 200 to 599."
+        );
+        ensure!(
+            self.content_type.is_some(),
+            INVALID,
+            "Give the response's content_type, such as \"application/json\", or null if it has none."
+        );
+        self.fields.iter().try_for_each(FieldRule::validate)?;
+        self.claims.iter().try_for_each(ClaimRule::validate)?;
+        self.commitments.iter().try_for_each(CommitmentRule::validate)
+    }
+}
+
+pub(super) fn validate_pairs(pairs: &Pairs) -> Result<()> {
+    ensure!(pairs.len() <= MAX_LIST_LEN, INVALID, "A list has at most {MAX_LIST_LEN} entries.");
+    for (name, value) in pairs {
+        let is_encoded =
+            is_sendable(name, "=&#") && value.iter().all(|value| is_sendable(value, "&#"));
+        ensure!(
+            is_encoded,
+            INVALID,
+            "The parameter {} and its value must be percent-encoded, as they are sent.",
+            quoted(name)
+        );
+        // A selector shows or hides every parameter of one name.
+        let is_uniform =
+            pairs.iter().all(|(other, given)| other != name || given.is_some() == value.is_some());
+        ensure!(
+            is_uniform,
+            INVALID,
+            "The repeated parameter {} must be null every time, or never.",
+            quoted(name)
+        );
+    }
+    Ok(())
+}
+
+pub(super) fn is_framing_header(name: &str) -> bool {
+    FRAMING_HEADERS.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+pub(super) fn is_browser_header(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.starts_with("sec-") || BROWSER_HEADERS.contains(&name.as_str())
+}
+
+fn is_token(name: &str) -> bool {
+    !name.is_empty()
+        && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&b))
+}
+
+fn is_sendable(text: &str, delimiters: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_graphic() && !delimiters.contains(c))
+}
+
+pub(super) fn is_unreserved(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"-._~".contains(&byte)
+}
+
+/// Whether a segment that the user chose stays one segment, whatever the server decodes.
+pub(super) fn is_free_segment(segment: &str) -> bool {
+    segment.bytes().all(is_unreserved) && segment.bytes().any(|byte| byte != b'.')
+}
+
+/// A value that was shown where any may stand must keep the rules that a hidden one is proven to keep.
+pub(super) fn path_matches(expected: &[Option<String>], found: &[Option<String>]) -> bool {
+    let is_root = |path: &[Option<String>]| path.is_empty() || path == [Some(String::new())];
+    let fits = |(expected, found): (&Option<String>, &Option<String>)| match expected {
+        Some(_) => expected == found,
+        None => found.as_deref().is_none_or(is_free_segment),
+    };
+    (is_root(expected) && is_root(found))
+        || (expected.len() == found.len() && expected.iter().zip(found).all(fits))
+}
+
+pub(super) fn pairs_match(expected: &Pairs, found: &Pairs) -> bool {
+    expected.len() == found.len()
+        && expected.iter().zip(found).all(|((name, expected), (found_name, found))| {
+            name == found_name
+                && match expected {
+                    Some(_) => expected == found,
+                    None => found.iter().all(|value| is_sendable(value, "&;#")),
+                }
+        })
+}
+
+/// Splits a query or a form. A name without `=` has an empty value.
+pub(super) fn split_pairs(text: &str) -> Vec<(String, Option<String>)> {
+    let split = |pair: &str| {
+        let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+        (name.to_owned(), Some(value.to_owned()))
+    };
+    if text.is_empty() { Vec::new() } else { text.split('&').map(split).collect() }
+}
+
+/// A Content-Type in lower case, with no blanks or quotes, and without `charset=utf-8`.
+pub(super) fn normal_type(content_type: &str) -> String {
+    let bare = content_type.to_ascii_lowercase().replace([' ', '\t', '"'], "");
+    bare.strip_suffix(";charset=utf-8").unwrap_or(&bare).into()
+}
+
+/// A Content-Type without its parameters.
+pub(super) fn media_type(content_type: &str) -> String {
+    normal_type(content_type.split(';').next().unwrap_or_default())
+}

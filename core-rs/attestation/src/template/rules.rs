@@ -1,0 +1,206 @@
+//! The fields, claims and commitments that a template lists.
+
+use jurat_claims::{
+    ClaimSpec, CommitSpec, Encoding, NumberFormat, Op, Operand, Predicate, ValueType,
+};
+use jurat_selectors::Selector;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{INVALID, Stated, is_default, stated};
+use crate::{
+    Claim, Commitment, Context, Field,
+    error::{Result, ensure},
+    text::quoted,
+};
+
+const FIELD_TYPES: [&str; 8] =
+    ["string", "number", "boolean", "null", "object", "array", "date", "bytes"];
+
+/// Unlike an attestation's context, it refuses unknown members.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ContextRule {
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct FieldRule {
+    pub selector: Selector,
+    #[serde(rename = "type", default, skip_serializing_if = "is_default")]
+    pub kind: Option<String>,
+    #[serde(default, deserialize_with = "stated", skip_serializing_if = "is_default")]
+    pub context: Stated<ContextRule>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ClaimRule {
+    pub selector: Selector,
+    #[serde(rename = "type")]
+    pub kind: ValueType,
+    pub op: Op,
+    pub value: Operand,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub format: Option<String>,
+    #[serde(default, deserialize_with = "stated", skip_serializing_if = "is_default")]
+    pub context: Stated<ContextRule>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CommitmentRule {
+    pub selector: Selector,
+    #[serde(rename = "type")]
+    pub kind: ValueType,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scale: Option<u8>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub width: Option<u16>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub format: Option<String>,
+    #[serde(default, deserialize_with = "stated", skip_serializing_if = "is_default")]
+    pub context: Stated<ContextRule>,
+}
+
+/// One listed item, against which attested items are held.
+pub(super) trait Rule<Item> {
+    fn admits(&self, item: &Item) -> bool;
+}
+
+impl FieldRule {
+    pub fn validate(&self) -> Result<()> {
+        ensure!(
+            self.kind.as_deref().is_none_or(|kind| FIELD_TYPES.contains(&kind)),
+            INVALID,
+            "A field's type is one of {}.",
+            FIELD_TYPES.join(", ")
+        );
+        validate_context(&self.selector, &self.context)
+    }
+}
+
+impl Rule<Field> for FieldRule {
+    fn admits(&self, field: &Field) -> bool {
+        self.selector.to_string() == field.selector
+            && self.kind.as_ref().is_none_or(|kind| *kind == field.kind)
+            && context_matches(&self.context, &field.context)
+    }
+}
+
+impl ClaimRule {
+    pub fn validate(&self) -> Result<()> {
+        self.spec()?;
+        validate_format(&self.selector, self.kind, &self.format)?;
+        validate_context(&self.selector, &self.context)
+    }
+
+    /// Writes `10000.00` as `10000`, as attestations do.
+    pub fn make_canonical(&mut self) -> Result<()> {
+        self.value = self.spec()?.predicate.value().clone();
+        Ok(())
+    }
+
+    pub fn spec(&self) -> Result<ClaimSpec> {
+        let predicate =
+            Predicate::new(self.kind, self.op, self.value.clone(), self.format.as_deref())?;
+        Ok(ClaimSpec { selector: self.selector.clone(), predicate })
+    }
+}
+
+impl Rule<Claim> for ClaimRule {
+    fn admits(&self, claim: &Claim) -> bool {
+        self.selector.to_string() == claim.selector
+            && self.kind.as_str() == claim.kind
+            && self.op.as_str() == claim.op
+            && json!(self.value) == claim.value
+            && self.format == claim.format
+            && context_matches(&self.context, &claim.context)
+    }
+}
+
+impl CommitmentRule {
+    pub fn validate(&self) -> Result<()> {
+        ensure!(
+            self.kind == ValueType::Number || (self.scale.is_none() && self.format.is_none()),
+            INVALID,
+            "Only a committed number has a scale or a format."
+        );
+        ensure!(
+            self.kind == ValueType::String || self.width.is_none(),
+            INVALID,
+            "Only a committed string has a width."
+        );
+        self.spec()?;
+        validate_format(&self.selector, self.kind, &self.format)?;
+        validate_context(&self.selector, &self.context)
+    }
+
+    pub fn spec(&self) -> Result<CommitSpec> {
+        let encoding = match self.kind {
+            ValueType::Number => Encoding::Number {
+                format: self.format.as_deref().map(str::parse).transpose()?,
+                scale: self.scale.unwrap_or(Encoding::DEFAULT_SCALE),
+            },
+            ValueType::Date => Encoding::Date,
+            ValueType::String => {
+                Encoding::Text { width: self.width.unwrap_or(Encoding::DEFAULT_WIDTH) }
+            }
+        };
+        encoding.validate()?;
+        Ok(CommitSpec { selector: self.selector.clone(), encoding: Some(encoding) })
+    }
+}
+
+impl Rule<Commitment> for CommitmentRule {
+    fn admits(&self, commitment: &Commitment) -> bool {
+        self.selector.to_string() == commitment.selector
+            && self.kind.as_str() == commitment.kind
+            && (self.scale.is_none() || self.scale == commitment.scale)
+            && self.format == commitment.format
+            && context_matches(&self.context, &commitment.context)
+    }
+}
+
+/// Left to the prover, the format could turn "10.000" into ten thousand.
+fn validate_format(selector: &Selector, kind: ValueType, format: &Option<String>) -> Result<()> {
+    let Some(format) = format else {
+        let is_text = matches!(
+            selector,
+            Selector::Css(_) | Selector::Text { .. } | Selector::Header(_) | Selector::Trailer(_)
+        );
+        ensure!(
+            !is_text || kind != ValueType::Number,
+            INVALID,
+            "The number at {} is written as text, so give its format, such as \"$1,234.56\".",
+            quoted(&selector.to_string())
+        );
+        return Ok(());
+    };
+    let canonical = format.parse::<NumberFormat>()?.to_string();
+    ensure!(
+        canonical == *format,
+        INVALID,
+        "Write the format {} as {}.",
+        quoted(format),
+        quoted(&canonical)
+    );
+    Ok(())
+}
+
+fn validate_context(selector: &Selector, context: &Stated<ContextRule>) -> Result<()> {
+    ensure!(
+        context.is_some() || !matches!(selector, Selector::Css(_)),
+        INVALID,
+        "Give the context of {}: the text before and after its value, or null to accept any.",
+        quoted(&selector.to_string())
+    );
+    Ok(())
+}
+
+fn context_matches(rule: &Stated<ContextRule>, found: &Option<Context>) -> bool {
+    let Some(Some(rule)) = rule else { return true };
+    found.as_ref().is_some_and(|found| rule.before == found.before && rule.after == found.after)
+}

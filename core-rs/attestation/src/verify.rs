@@ -1,0 +1,236 @@
+//! The reader's check: signature, time, audience, nonce and template.
+
+use serde_json::Value;
+
+use crate::{
+    Jwks, Payload, Summary, Template,
+    error::{Error, Result, ensure},
+    jws::Token,
+    presentation::{self, Presented},
+    text::{duration, quoted, timestamp},
+};
+
+/// How far two clocks may differ, in seconds.
+const CLOCK_SKEW: u64 = 300;
+
+const MEMBERS: &[&str] = &[
+    "v",
+    "iss",
+    "iat",
+    "observed_at",
+    "jti",
+    "aud",
+    "nonce",
+    "cnf",
+    "mode",
+    "route",
+    "trust",
+    "site",
+    "sites",
+    "port",
+    "tls",
+    "exchanges",
+];
+
+/// What the reader expects. A program that acts on the result should give a template, an audience and a nonce.
+#[derive(Clone, Copy, Debug)]
+pub struct Checks<'a> {
+    /// The reader's own name, usually its origin.
+    pub audience: Option<&'a str>,
+    /// The challenge that the reader issued, and accepts only once.
+    pub nonce: Option<&'a str>,
+    /// The most seconds since the site answered. If the template states a limit too, both apply.
+    pub max_age: Option<u64>,
+    /// What must have been asked and proven. With one, a token's `aud` and `nonce` cannot go unchecked.
+    pub template: Option<&'a Template>,
+    /// The time, in seconds since 1970.
+    pub now: u64,
+}
+
+impl Checks<'_> {
+    /// Checks the signature and the dates, and nothing else.
+    pub fn at(now: u64) -> Self {
+        Self { audience: None, nonce: None, max_age: None, template: None, now }
+    }
+}
+
+/// An attestation or presentation that passed [`verify`].
+#[derive(Clone, Debug)]
+pub struct Attestation {
+    pub(crate) payload: Payload,
+    pub(crate) json: Value,
+    pub(crate) kid: String,
+    pub(crate) presented: Option<Presented>,
+    pub(crate) checked: Checked,
+}
+
+/// Which of the optional checks the reader asked for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Checked {
+    pub audience: bool,
+    pub nonce: bool,
+    pub template: bool,
+    pub now: u64,
+}
+
+impl Attestation {
+    /// What was proven. A presentation's openings and claims stand among the fields and claims, and
+    /// its audience and nonce replace the attestation's.
+    pub fn payload(&self) -> &Payload {
+        &self.payload
+    }
+
+    /// The same as JSON, with any members that this version does not know. A presentation adds `presented_at`.
+    pub fn json(&self) -> &Value {
+        &self.json
+    }
+
+    /// The id of the verifier's key.
+    pub fn kid(&self) -> &str {
+        &self.kid
+    }
+
+    /// For a presentation, when its holder says that it was made.
+    pub fn presented_at(&self) -> Option<u64> {
+        self.presented.as_ref().map(|presented| presented.at)
+    }
+
+    /// An account for a person to read.
+    pub fn summary(&self) -> Summary {
+        Summary::new(self)
+    }
+}
+
+/// Checks an attestation or a presentation against keys that the reader chose.
+pub fn verify(token: &str, jwks: &Jwks, checks: &Checks) -> Result<Attestation> {
+    let token = Token::parse(token)?;
+    let attestation = if token.is_presentation {
+        presentation::verify(&token, |inner| authenticate(inner, jwks, checks))?
+    } else {
+        authenticate(&token, jwks, checks)?
+    };
+    let payload = &attestation.payload;
+    let strict = checks.template.is_some();
+    check_binding(
+        "audience",
+        ["audience_mismatch", "audience_required"],
+        &payload.aud,
+        checks.audience,
+        strict,
+    )?;
+    check_binding(
+        "nonce",
+        ["nonce_mismatch", "nonce_required"],
+        &payload.nonce,
+        checks.nonce,
+        strict,
+    )?;
+    check_age(&attestation, checks)?;
+    if let Some(template) = checks.template {
+        template.check_proof(payload, attestation.presented.is_some())?;
+    }
+    Ok(attestation)
+}
+
+/// Reads an attestation **without checking it**, for a holder who wants to see their own.
+pub fn unverified_payload(token: &str) -> Result<Payload> {
+    Ok(read_payload(&Token::parse(token)?)?.0)
+}
+
+pub(crate) fn read_payload(token: &Token) -> Result<(Payload, Value)> {
+    ensure!(
+        !token.is_presentation,
+        "wrong_type",
+        "This is a presentation. Use the attestation that it was made from."
+    );
+    let (payload, json) = token.payload::<Payload>(MEMBERS)?;
+    ensure!(
+        payload.site.is_empty() != payload.sites.is_empty(),
+        "malformed",
+        "An attestation names either one site or a list of sites."
+    );
+    Ok((payload, json))
+}
+
+fn authenticate(token: &Token, jwks: &Jwks, checks: &Checks) -> Result<Attestation> {
+    let mut named = jwks.keys.iter().filter(|jwk| !jwk.kid.is_empty() && jwk.kid == token.kid);
+    let (jwk, key) = named.find_map(|jwk| Some((jwk, jwk.verifying_key()?))).ok_or_else(|| {
+        let kid = quoted(&token.kid);
+        Error::new("unknown_key", format!("The key {kid} is not in the key set. Another verifier signed this, or the key was revoked."))
+    })?;
+    ensure!(
+        token.is_signed_by(&key),
+        "bad_signature",
+        "The signature is wrong: the attestation was changed or cut short. Ask for the original file."
+    );
+    let (payload, json) = read_payload(token)?;
+    let in_service = jwk.nbf.is_none_or(|made| made.saturating_sub(CLOCK_SKEW) <= payload.iat)
+        && jwk.exp.is_none_or(|retired| payload.iat <= retired.saturating_add(CLOCK_SKEW));
+    ensure!(
+        in_service,
+        "key_not_valid",
+        "The attestation is dated {}, when its key was not in service. Ask for a new proof.",
+        timestamp(payload.iat)
+    );
+    let checked = Checked {
+        audience: checks.audience.is_some(),
+        nonce: checks.nonce.is_some(),
+        template: checks.template.is_some(),
+        now: checks.now,
+    };
+    Ok(Attestation { payload, json, kid: token.kid.clone(), presented: None, checked })
+}
+
+fn check_binding(
+    name: &str,
+    [mismatch, required]: [&'static str; 2],
+    found: &Option<String>,
+    expected: Option<&str>,
+    strict: bool,
+) -> Result<()> {
+    let (code, message) = match (found.as_deref(), expected) {
+        (Some(found), Some(expected)) if found != expected => (
+            mismatch,
+            format!(
+                "The proof's {name} is {}, not {}. Ask for a new proof.",
+                quoted(found),
+                quoted(expected)
+            ),
+        ),
+        (None, Some(expected)) => (
+            mismatch,
+            format!(
+                "The proof has no {name}. Ask for one that is made with the {name} {}.",
+                quoted(expected)
+            ),
+        ),
+        (Some(_), None) if strict => (
+            required,
+            format!("The proof is bound to its {name}. Supply the {name} that you expect."),
+        ),
+        _ => return Ok(()),
+    };
+    Err(Error::new(code, message))
+}
+
+fn check_age(attestation: &Attestation, checks: &Checks) -> Result<()> {
+    let Payload { iat, observed_at, .. } = attestation.payload;
+    let latest = iat.max(observed_at).max(attestation.presented_at().unwrap_or(0));
+    ensure!(
+        latest <= checks.now.saturating_add(CLOCK_SKEW),
+        "not_yet_valid",
+        "The proof is dated {}, which is in the future. Check this computer's clock.",
+        timestamp(latest)
+    );
+    let limit =
+        checks.template.map_or(checks.max_age, |template| template.age_limit(checks.max_age));
+    let (age, limit) = (checks.now.saturating_sub(observed_at), limit.unwrap_or(u64::MAX));
+    ensure!(
+        age <= limit,
+        "too_old",
+        "The site answered {} ago, and the maximum age is {}. Ask for a new proof, or allow a greater age.",
+        duration(age),
+        duration(limit)
+    );
+    Ok(())
+}
