@@ -29,7 +29,7 @@ impl Offer {
         let groups: &[Group] = match profile.version {
             Version::Tls13 => &[profile.group],
             Version::Tls12 if profile.lists_p384 => &Group::ALL,
-            Version::Tls12 => &[Group::X25519, Group::P256],
+            Version::Tls12 => &Group::CHEAP,
         };
         Ok(Self {
             prepared: Some(profile),
@@ -37,9 +37,10 @@ impl Offer {
         })
     }
 
-    /// What nearly every site accepts: both versions, AES-128, every group, and an X25519 share.
+    /// What nearly every site accepts: both versions, AES-128, X25519 and P-256, and an X25519 share.
+    /// P-384 is left out, since some servers would choose it, and ask for another share.
     pub fn guess() -> Self {
-        Self::new(&[Version::Tls13, Version::Tls12], Cipher::Aes128, &Group::ALL)
+        Self::new(&[Version::Tls13, Version::Tls12], Cipher::Aes128, &Group::CHEAP)
     }
 
     /// The group of the key share that the ClientHello needs, or `None` if it offers only TLS 1.2.

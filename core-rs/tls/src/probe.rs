@@ -14,13 +14,14 @@ use crate::{
 
 const BOTH: &[Version] = &[Version::Tls13, Version::Tls12];
 /// A server settles on TLS 1.3 before it looks at the suites, so TLS 1.2 is also offered alone.
-const USABLE: [(&[Version], Cipher); 4] = [
-    (BOTH, Cipher::Aes128),
-    (&[Version::Tls12], Cipher::Aes128),
-    (BOTH, Cipher::Aes256),
-    (&[Version::Tls12], Cipher::Aes256),
+/// The first entry is [`Offer::guess`].
+const USABLE: [(&[Version], Cipher, &[Group]); 5] = [
+    (BOTH, Cipher::Aes128, &Group::CHEAP),
+    (BOTH, Cipher::Aes128, &Group::ALL),
+    (&[Version::Tls12], Cipher::Aes128, &Group::ALL),
+    (BOTH, Cipher::Aes256, &Group::ALL),
+    (&[Version::Tls12], Cipher::Aes256, &Group::ALL),
 ];
-const CHEAP_GROUPS: &[Group] = &[Group::X25519, Group::P256];
 
 const CHACHA20_SUITES: &[u16] = &[0x1303, 0xcca9, 0xcca8, 0xccaa];
 /// With ECDHE, DHE and static RSA.
@@ -50,14 +51,14 @@ pub enum ProbeStep {
 enum Purpose {
     /// To try the entry of `USABLE` with this index.
     Find(usize),
-    /// The site chose P-384; to see whether it also takes a cheaper group.
+    /// The site chose P-384, and has not yet refused the cheaper groups with this cipher.
     Improve(Profile),
     /// Nothing usable was accepted. If this offer is, the error names the cause.
     Diagnose(usize, Error),
 }
 
 /// Dial, send [`Probe::hello`], and pass on what happens until it says [`ProbeStep::Done`].
-/// Most sites take one connection, and none takes more than eight.
+/// Most sites take one connection, and none takes more than nine.
 pub struct Probe {
     host: String,
     purpose: Purpose,
@@ -85,9 +86,9 @@ impl Probe {
         match (self.attempt.feed(bytes, diagnosing), &self.purpose) {
             (Ok(None), _) => Ok(ProbeStep::Read),
             (Ok(Some(Answer::Profile(profile))), &Purpose::Find(index))
-                if profile.group == Group::P384 =>
+                if profile.group == Group::P384 && index > 1 =>
             {
-                let offer = Offer::new(USABLE[index].0, profile.cipher, CHEAP_GROUPS);
+                let offer = Offer::new(USABLE[index].0, profile.cipher, &Group::CHEAP);
                 self.redial(Purpose::Improve(profile), offer, rng)
             }
             (Ok(Some(Answer::Profile(profile))), _) => Ok(ProbeStep::Done(profile)),
@@ -107,10 +108,10 @@ impl Probe {
         let diagnosis = match self.purpose {
             Purpose::Improve(profile) => return Ok(ProbeStep::Done(profile)),
             Purpose::Find(index) => match USABLE.get(index + 1) {
-                Some(&(versions, cipher)) => {
+                Some(&(versions, cipher, groups)) => {
                     return self.redial(
                         Purpose::Find(index + 1),
-                        Offer::new(versions, cipher, &Group::ALL),
+                        Offer::new(versions, cipher, groups),
                         rng,
                     );
                 }
@@ -136,7 +137,7 @@ impl Probe {
 
 /// Offers that no proof can use, each with what it means if the site accepts it.
 fn diagnostic_offer(index: usize) -> Option<(Offer, Error)> {
-    let usual = Offer::guess();
+    let usual = Offer::new(BOTH, Cipher::Aes128, &Group::ALL);
     let groups = [&usual.groups, OTHER_GROUPS].concat();
     let schemes = [&usual.schemes, OTHER_SCHEMES].concat();
     Some(match index {

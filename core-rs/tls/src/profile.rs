@@ -93,6 +93,8 @@ impl Group {
     /// Every group, cheapest first.
     pub const ALL: [Self; 3] = [Self::X25519, Self::P256, Self::P384];
 
+    pub(crate) const CHEAP: [Self; 2] = [Self::X25519, Self::P256];
+
     /// The IANA name.
     pub const fn name(self) -> &'static str {
         match self {
@@ -169,9 +171,10 @@ impl Profile {
         }
     }
 
-    /// A TLS 1.2 profile that lists every group.
+    /// A TLS 1.2 profile that lists P-384 only if that is its group.
     pub const fn tls12(cipher: Cipher, group: Group, extended_master_secret: bool) -> Self {
-        Self { version: Version::Tls12, cipher, group, extended_master_secret, lists_p384: true }
+        let lists_p384 = matches!(group, Group::P384);
+        Self { version: Version::Tls12, cipher, group, extended_master_secret, lists_p384 }
     }
 
     /// Refuses a profile that no probe can have found.
