@@ -1,0 +1,86 @@
+//! Reading files as people save them.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use tokio_rustls::rustls::pki_types::CertificateDer;
+use tokio_rustls::rustls::pki_types::pem::PemObject;
+
+/// Above the largest attestation, which opens a 16 MB response whole.
+const MAX_FILE: u64 = 256 << 20;
+
+/// Reads a file, or standard input for `-`. The error names the file.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
+    let read = || {
+        let source: Box<dyn Read> = match path.to_str() {
+            Some("-") => Box::new(io::stdin()),
+            _ => Box::new(std::fs::File::open(path)?),
+        };
+        let mut bytes = Vec::new();
+        if source.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE {
+            return Err(io::Error::other("it is larger than 256 MiB"));
+        }
+        Ok(bytes)
+    };
+    read().map_err(|error| format!("cannot read {}: {error}", path.display()))
+}
+
+/// Reads UTF-8, or the UTF-16 that PowerShell writes, and drops a byte-order mark.
+pub fn read_text(path: &Path) -> Result<String, String> {
+    decode(&read_bytes(path)?)
+        .ok_or_else(|| format!("{} is not Unicode text; save it as UTF-8", path.display()))
+}
+
+fn decode(bytes: &[u8]) -> Option<String> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
+        (pairs, []) => {
+            char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect()
+        }
+        _ => None,
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
+    }
+}
+
+/// Certificates to trust besides the public roots.
+#[derive(Clone, Default)]
+pub struct ExtraRoots {
+    /// The text of each file.
+    pub pem: Vec<String>,
+    pub(crate) der: Vec<CertificateDer<'static>>,
+}
+
+impl ExtraRoots {
+    /// Reads PEM files, each of which must hold a certificate.
+    pub fn read(paths: &[PathBuf]) -> Result<Self, String> {
+        let mut roots = Self::default();
+        for path in paths {
+            let text = read_text(path)?;
+            match CertificateDer::pem_slice_iter(text.as_bytes()).collect::<Result<Vec<_>, _>>() {
+                Ok(found) if !found.is_empty() => roots.der.extend(found),
+                _ => return Err(format!("{} holds no certificate in PEM form", path.display())),
+            }
+            roots.pem.push(text);
+        }
+        Ok(roots)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    #[test]
+    fn every_unicode_encoding_gives_the_same_text() {
+        let marked = "\u{feff}Zoë 🙂";
+        let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [marked.as_bytes(), "Zoë 🙂".as_bytes(), &little, &big] {
+            assert_eq!(decode(bytes).as_deref(), Some("Zoë 🙂"));
+        }
+        assert_eq!(decode(b"Zo\xeb"), None);
+    }
+}

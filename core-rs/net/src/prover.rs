@@ -1,0 +1,102 @@
+//! The prover's surroundings in a native program.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use futures::FutureExt;
+use futures::future::{LocalBoxFuture, join_all};
+use jurat::{Error, Fault, Host, Pipe, Progress, ProverHost};
+use tokio::task::JoinHandle;
+use url::Url;
+
+use crate::websocket::{self, WebSocket};
+use crate::{Client, ClientError, PIPE_CAPACITY, relay};
+
+/// How long an exiting program waits for its last frames to leave.
+const FLUSH_TIME: Duration = Duration::from_millis(500);
+
+/// The URL of `path` on the server at `base`, which may sit under a prefix or already end in `path`.
+pub fn route_of(base: &Url, path: &str) -> Url {
+    let prefix = base.path().trim_end_matches('/');
+    let mut url = base.clone();
+    url.set_path(&format!("{}{path}", prefix.strip_suffix(path).unwrap_or(prefix)));
+    url
+}
+
+/// A [`ProverHost`] over tokio's sockets.
+pub struct NativeProver {
+    client: Client,
+    verifier: Option<Url>,
+    relay: Option<Url>,
+    on_progress: Box<dyn Fn(Progress)>,
+    pumps: RefCell<Vec<JoinHandle<()>>>,
+}
+
+impl NativeProver {
+    /// Where the prover dials the site, it does so through `relay`, or else directly.
+    /// Without a verifier it can only probe.
+    pub fn new(client: Client, verifier: Option<Url>, relay: Option<Url>) -> Self {
+        Self { client, verifier, relay, on_progress: Box::new(drop), pumps: RefCell::default() }
+    }
+
+    /// Reports progress to `report`.
+    pub fn on_progress(self, report: impl Fn(Progress) + 'static) -> Self {
+        Self { on_progress: Box::new(report), ..self }
+    }
+
+    /// Lets the last frames leave, so that the verifier learns why a session ended.
+    pub async fn close(self) {
+        let _ = tokio::time::timeout(FLUSH_TIME, join_all(self.pumps.take())).await;
+    }
+
+    fn pipe_to(&self, socket: WebSocket) -> Pipe {
+        let (near, far) = Pipe::pair(PIPE_CAPACITY);
+        self.pumps.borrow_mut().push(tokio::spawn(websocket::pump(socket, far)));
+        near
+    }
+}
+
+impl Host for NativeProver {
+    fn now(&self) -> Duration {
+        crate::now()
+    }
+
+    fn entropy(&self) -> [u8; 32] {
+        crate::random()
+    }
+
+    fn sleep(&self, duration: Duration) -> LocalBoxFuture<'_, ()> {
+        tokio::time::sleep(duration).boxed_local()
+    }
+
+    fn dial<'a>(&'a self, site: &'a str, port: u16) -> LocalBoxFuture<'a, Result<Pipe, Error>> {
+        Box::pin(async move {
+            match &self.relay {
+                Some(url) => Ok(self.pipe_to(relay::connect(&self.client, url, site, port).await?)),
+                None => crate::dial_site(self.client.dialer(), site, port).await,
+            }
+        })
+    }
+}
+
+impl ProverHost for NativeProver {
+    fn connect_verifier(&self) -> LocalBoxFuture<'_, Result<Pipe, Error>> {
+        Box::pin(async move {
+            let Some(verifier) = &self.verifier else {
+                return Err(Error::new("usage", Fault::User, "A proof needs a verifier's URL."));
+            };
+            let message = match self.client.websocket(&route_of(verifier, "/v1/session")).await {
+                Ok(socket) => return Ok(self.pipe_to(socket)),
+                Err(ClientError::NotUpgraded(status @ (429 | 502..=504))) => {
+                    format!("The verifier takes no proofs now (HTTP {status}). Try again shortly.")
+                }
+                Err(error) => format!("The verifier is unreachable: {error}. Check its URL."),
+            };
+            Err(Error::new("verifier_unreachable", Fault::Network, message))
+        })
+    }
+
+    fn progress(&self, progress: Progress) {
+        (self.on_progress)(progress);
+    }
+}

@@ -1,0 +1,62 @@
+//! What every connection and session shares.
+
+use std::net::IpAddr;
+use std::sync::atomic::AtomicBool;
+
+use jurat::Roots;
+use jurat_net::{Client, Dialer, ExtraRoots};
+use tokio::sync::{Notify, watch};
+
+use crate::config::Config;
+use crate::keys::KeyFile;
+use crate::limits::Capacity;
+use crate::metrics::Metrics;
+use crate::store::Store;
+
+pub struct App {
+    pub config: Config,
+    /// The public URL, with no slash at its end.
+    pub issuer: String,
+    pub keys: KeyFile,
+    pub store: Store,
+    pub roots: Roots,
+    pub tunnel: Dialer,
+    /// It has exceptions of its own, so that no prover can tunnel to a webhook's receiver.
+    pub webhook_client: Client,
+    pub webhook_queued: Notify,
+    pub capacity: Capacity,
+    pub metrics: Metrics,
+    pub draining: AtomicBool,
+    /// Each open session holds a receiver, so that the drain can wait for the last.
+    pub open_sessions: watch::Sender<()>,
+}
+
+impl App {
+    pub async fn new(config: Config, issuer: String) -> Result<Self, String> {
+        let (policy, data_dir) = (&config.policy, config.data_dir()?);
+        let extra_roots = ExtraRoots::read(&policy.extra_ca)?;
+        let guarded = |exceptions: &[_]| Dialer::guarded(policy.resolve.clone(), exceptions.into());
+        Ok(Self {
+            issuer,
+            roots: Roots::new(&extra_roots.pem).map_err(|error| format!("--extra-ca: {error}"))?,
+            keys: KeyFile::open_or_create(&data_dir)?,
+            store: Store::open(config.database_url.as_deref(), &data_dir).await?,
+            tunnel: guarded(&policy.allow_site),
+            webhook_client: Client::new(guarded(&policy.allow_webhook), &extra_roots),
+            webhook_queued: Notify::new(),
+            capacity: Capacity::new(&config.limits),
+            metrics: Metrics::new(),
+            draining: AtomicBool::new(false),
+            open_sessions: watch::Sender::new(()),
+            config,
+        })
+    }
+
+    pub fn is_trusted_proxy(&self, address: IpAddr) -> bool {
+        self.config.trusted_proxy.iter().any(|network| network.contains(&address.to_canonical()))
+    }
+
+    pub fn retention(&self) -> i64 {
+        self.config.retention_seconds.cast_signed()
+    }
+}

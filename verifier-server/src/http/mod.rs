@@ -1,0 +1,162 @@
+//! The HTTP routes.
+
+mod client;
+mod error;
+mod listener;
+mod pages;
+mod requests;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::header::{self, HeaderValue};
+use axum::http::{Method, StatusCode};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Extension, Json, Router};
+use jurat_net::websocket;
+use serde_json::json;
+
+use self::error::ApiError;
+use self::listener::Connection;
+pub use self::listener::{Tls, serve};
+use crate::app::App;
+use crate::limits::ClientId;
+use crate::refusals::{self, internal, user};
+use crate::session;
+
+type Shared = State<Arc<App>>;
+
+const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+    connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+/// Everything that the main address serves.
+pub fn routes(app: &Arc<App>) -> Router {
+    let public = Router::new()
+        .route("/v1/info", get(info))
+        .route("/.well-known/jwks.json", get(jwks))
+        .route("/openapi.json", get(pages::openapi))
+        .route("/r/{id}", get(requests::link))
+        .layer(middleware::from_fn(allow_any_origin));
+    let router = public
+        .route("/v1/session", get(open_session))
+        .route("/v1/requests", post(requests::create))
+        .route("/v1/requests/{id}", get(requests::read))
+        .route("/", get(pages::home))
+        .route("/verify", get(pages::verify))
+        .route("/verify/", get(pages::verify_without_slash))
+        .route("/verify/{name}", get(pages::verify_file))
+        .route("/request/{name}", get(pages::request_file))
+        .route("/healthz", get("ok\n"))
+        .route("/readyz", get(ready))
+        .with_state(app.clone());
+    let router =
+        if app.config.metrics_listen.is_none() { router.merge(metrics(app)) } else { router };
+    router
+        .fallback(async || ApiError::from(user("not_found", "No such route. See /openapi.json.")))
+        .layer(DefaultBodyLimit::max(requests::MAX_BODY))
+        .layer(middleware::map_response(protect))
+}
+
+/// `/metrics`.
+pub fn metrics(app: &Arc<App>) -> Router {
+    const TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    let render = async |State(app): Shared| {
+        ([(header::CONTENT_TYPE, TYPE)], app.metrics.render(&app.capacity))
+    };
+    Router::new().route("/metrics", get(render)).with_state(app.clone())
+}
+
+async fn protect(mut response: Response) -> Response {
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        // A link's address is all that it takes to answer a request.
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::CACHE_CONTROL, "no-store"),
+    ] {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+async fn allow_any_origin(request: Request, next: Next) -> Response {
+    let mut response = match *request.method() {
+        Method::OPTIONS => [(header::ACCESS_CONTROL_ALLOW_HEADERS, "*")].into_response(),
+        _ => next.run(request).await,
+    };
+    let any = HeaderValue::from_static("*");
+    response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, any);
+    response
+}
+
+async fn info(State(app): Shared) -> impl IntoResponse {
+    let (policy, limits) = (&app.config.policy, &app.config.limits);
+    Json(json!({
+        "issuer": app.issuer,
+        "version": env!("CARGO_PKG_VERSION"),
+        "protocol_versions": jurat::PROTOCOL_VERSIONS,
+        "modes": policy.modes,
+        "anonymous": policy.anonymous,
+        "limits": {
+            "request_bytes": jurat::MAX_REQUEST_BYTES,
+            "response_bytes": jurat::MAX_RESPONSE_BYTES,
+            "upload_bytes": (limits.max_upload_mb as u64) << 20,
+            "prepare_seconds": limits.prepare_seconds,
+            "approval_seconds": limits.approval_seconds,
+            "connect_seconds": limits.connect_seconds,
+            "prove_seconds": limits.prove_seconds,
+        },
+    }))
+}
+
+async fn jwks(State(app): Shared) -> Result<impl IntoResponse, ApiError> {
+    Ok(Json(app.keys.jwks().map_err(internal)?))
+}
+
+async fn ready(State(app): Shared) -> Result<&'static str, ApiError> {
+    if app.draining.load(Ordering::SeqCst) {
+        return Err(refusals::draining().into());
+    }
+    app.keys.jwks().map_err(internal)?;
+    app.store.ping().await.map_err(internal)?;
+    Ok("ok\n")
+}
+
+/// There is no Origin check: extensions call this, and a session carries no ambient credentials.
+/// Refusals come inside the session, since a browser hides the status of a failed upgrade.
+async fn open_session(
+    State(app): Shared,
+    Extension(connection): Extension<Arc<Connection>>,
+    client: ClientId,
+    mut request: Request,
+) -> Result<Response, ApiError> {
+    let headers = request.headers();
+    let is = |name, value: &[u8]| {
+        headers.get(name).is_some_and(|found| found.as_bytes().eq_ignore_ascii_case(value))
+    };
+    let key = headers
+        .get(header::SEC_WEBSOCKET_KEY)
+        .filter(|_| is(header::UPGRADE, b"websocket") && is(header::SEC_WEBSOCKET_VERSION, b"13"))
+        .ok_or_else(|| {
+            user("upgrade_required", "This route is a WebSocket. A proxy must pass Upgrade on.")
+        })?;
+    let accept = websocket::accept_key(key.as_bytes());
+    let open = app.open_sessions.subscribe();
+    // This one is a status, so that a load balancer tries the next replica.
+    if app.draining.load(Ordering::SeqCst) {
+        return Err(refusals::draining().into());
+    }
+    let upgrade = hyper::upgrade::on(&mut request);
+    tokio::spawn(async move {
+        if let Ok(upgraded) = upgrade.await {
+            session::run(app, websocket::accept(upgraded).await, client).await;
+        }
+        drop((open, connection));
+    });
+    let switch = [(header::CONNECTION, "upgrade"), (header::UPGRADE, "websocket")];
+    let accept = [(header::SEC_WEBSOCKET_ACCEPT, accept)];
+    Ok((StatusCode::SWITCHING_PROTOCOLS, switch, accept).into_response())
+}

@@ -1,0 +1,181 @@
+//! Proof requests: the relying party's API, and the link that its user opens.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::rejection::BytesRejection;
+use axum::extract::{FromRequestParts, Path, State};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use jurat::Error;
+use jurat_attestation::Template;
+use jurat_net::Endpoint;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::error::ApiError;
+use super::{Shared, pages};
+use crate::app::App;
+use crate::limits::ClientId;
+use crate::refusals::{self, internal, user};
+use crate::session::policy;
+use crate::store::{ApiKey, ProofRequest, Role, Status};
+use crate::util::{check_audience, now, random_hex};
+
+pub const MAX_BODY: usize = 256 << 10;
+const USUAL_LIFETIME: i64 = 3600;
+const MAX_LIFETIME: i64 = 30 * 86_400;
+const MAX_WEBHOOK_URL: usize = 2048;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NewRequest {
+    template: Box<RawValue>,
+    audience: Option<String>,
+    expires_in: Option<i64>,
+    webhook: Option<String>,
+}
+
+impl FromRequestParts<Arc<App>> for ApiKey {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, ApiError> {
+        let authorization = parts.headers.get(header::AUTHORIZATION);
+        if let Some((scheme, secret)) = authorization.and_then(|h| h.to_str().ok()?.split_once(' '))
+            && scheme.eq_ignore_ascii_case("bearer")
+            && let Some(key) =
+                app.store.authenticate(secret.trim(), Role::RelyingParty).await.map_err(internal)?
+        {
+            return Ok(key);
+        }
+        app.capacity.charge(ClientId::from_request_parts(parts, app).await.map_err(internal)?)?;
+        let message = "Send a relying party's API key as `Authorization: Bearer KEY`.";
+        Err(user("unauthorized", message).into())
+    }
+}
+
+pub async fn create(
+    State(app): Shared,
+    key: ApiKey,
+    body: Result<Bytes, BytesRejection>,
+) -> Result<impl IntoResponse, ApiError> {
+    let body = body.map_err(|_| user("body_too_large", "The body must be at most 256 KiB."))?;
+    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body);
+    let new: NewRequest = serde_json::from_slice(body).map_err(invalid)?;
+    let lifetime = new.expires_in.unwrap_or(USUAL_LIFETIME);
+    if !(1..=MAX_LIFETIME).contains(&lifetime) {
+        return Err(invalid(format!("expires_in must be 1 to {MAX_LIFETIME} seconds")).into());
+    }
+    let request = ProofRequest {
+        id: random_hex::<16>(),
+        template: template(&app, new.template.get())?.to_json(),
+        audience: audience(&key, new.audience)?,
+        owner: key.id,
+        nonce: random_hex::<16>(),
+        webhook: new.webhook.map(|url| webhook(&app, &url)).transpose()?,
+        expires_at: now() + lifetime,
+        fulfilled_at: None,
+    };
+    app.store.create_request(&request, app.retention()).await.map_err(internal)?;
+    Ok((StatusCode::CREATED, Json(describe(&app, &request))))
+}
+
+pub async fn read(
+    State(app): Shared,
+    key: ApiKey,
+    Path(id): Path<String>,
+) -> Result<Json<Value>, ApiError> {
+    let request = app.store.request(&id).await.map_err(internal)?;
+    let request = request.filter(|it| it.owner == key.id).ok_or_else(refusals::unknown_request)?;
+    let mut answer = describe(&app, &request);
+    if request.status() == Status::Fulfilled {
+        answer["fulfilled_at"] = request.fulfilled_at.into();
+        answer["attestation"] = app.store.attestation(&id).await.map_err(internal)?.into();
+        answer["webhook_status"] = app.store.delivery_status(&id).await.map_err(internal)?.into();
+    }
+    Ok(Json(answer))
+}
+
+/// A page for a person, or for a program what it needs to answer the request. Never the result.
+pub async fn link(
+    State(app): Shared,
+    client: ClientId,
+    Path(id): Path<String>,
+    headers: HeaderMap,
+) -> Result<Response, ApiError> {
+    let accepted = headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok());
+    if !accepted.is_some_and(|types| types.contains("application/json")) {
+        return Ok(pages::request());
+    }
+    app.capacity.charge(client)?;
+    let request = policy::pending_request(&app, &id).await?;
+    let answer = json!({
+        "id": request.id,
+        "verifier": app.issuer,
+        "template": serde_json::from_str::<Value>(&request.template).map_err(internal)?,
+        "audience": request.audience,
+        "nonce": request.nonce,
+        "expires_at": request.expires_at,
+    });
+    Ok(Json(answer).into_response())
+}
+
+fn describe(app: &App, request: &ProofRequest) -> Value {
+    json!({
+        "id": request.id,
+        "status": request.status(),
+        "link": format!("{}/r/{}", app.issuer, request.id),
+        "audience": request.audience,
+        "nonce": request.nonce,
+        "expires_at": request.expires_at,
+    })
+}
+
+fn invalid(cause: impl std::fmt::Display) -> Error {
+    user("invalid_request", format!("The request is not valid: {cause}."))
+}
+
+/// Refuses now what no user could answer later.
+fn template(app: &App, json: &str) -> Result<Template, Error> {
+    let template = Template::from_json(json).map_err(|e| user(e.code(), e.to_string()))?;
+    for request in template.requests() {
+        policy::check_site(app, request.site())?;
+    }
+    if !app.config.policy.modes.iter().any(|&mode| template.allows_mode(mode)) {
+        let message = "The template allows none of this verifier's modes. See /v1/info.";
+        return Err(user("mode_not_allowed", message));
+    }
+    Ok(template)
+}
+
+fn audience(key: &ApiKey, asked: Option<String>) -> Result<String, Error> {
+    match (&key.audience, asked) {
+        (Some(fixed), Some(asked)) if *fixed != asked => {
+            Err(user("audience_not_allowed", format!("This API key may ask only for {fixed}.")))
+        }
+        (Some(fixed), _) => Ok(fixed.clone()),
+        (None, Some(asked)) => check_audience(&asked).map_err(invalid),
+        (None, None) => Err(invalid("audience is missing; give your origin")),
+    }
+}
+
+/// The guard decides at each delivery. This only refuses early what it would never let through.
+fn webhook(app: &App, text: &str) -> Result<String, Error> {
+    let passes = |url: &Url| {
+        let dialer = app.webhook_client.dialer();
+        let Ok(endpoint) = Endpoint::of_url(url) else { return false };
+        let is_plain = url.username().is_empty() && url.password().is_none();
+        let has_scheme =
+            url.scheme() == "https" || url.scheme() == "http" && dialer.is_exempt(&endpoint);
+        is_plain && has_scheme && dialer.might_allow(&endpoint) && text.len() <= MAX_WEBHOOK_URL
+    };
+    Url::parse(text).ok().filter(passes).map(String::from).ok_or_else(|| {
+        let message = "A webhook must be an https URL of a public host on port 443, with no \
+                       password, unless the verifier's operator names it in --allow-webhook.";
+        user("webhook_not_allowed", message)
+    })
+}

@@ -1,0 +1,229 @@
+//! What sessions compete for: slots, memory and each client's share.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use jurat::{Error, Fault};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::config::Limits;
+
+const QUEUE_TIME: Duration = Duration::from_secs(3);
+
+/// Whom limits apply to: an IPv4 address, or the /64 that one IPv6 subscriber holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ClientId(IpAddr);
+
+impl From<IpAddr> for ClientId {
+    fn from(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+            v4 => v4,
+        })
+    }
+}
+
+/// Counts what each client holds, up to a limit.
+#[derive(Clone)]
+pub struct PerClient {
+    limit: usize,
+    held: Arc<Mutex<HashMap<ClientId, usize>>>,
+}
+
+/// One unit of a [`PerClient`], given back on drop.
+pub struct Share(PerClient, ClientId);
+
+impl PerClient {
+    pub fn new(limit: usize) -> Self {
+        Self { limit, held: Arc::default() }
+    }
+
+    pub fn take(&self, client: ClientId) -> Option<Share> {
+        let mut held = self.held();
+        let count = held.entry(client).or_default();
+        (*count < self.limit).then(|| {
+            *count += 1;
+            Share(self.clone(), client)
+        })
+    }
+
+    fn held(&self) -> MutexGuard<'_, HashMap<ClientId, usize>> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Share {
+    fn drop(&mut self) {
+        let mut held = self.0.held();
+        if let Some(count @ 2..) = held.remove(&self.1) {
+            held.insert(self.1, count - 1);
+        }
+    }
+}
+
+/// The server's capacity for sessions.
+pub struct Capacity {
+    slots: Arc<Semaphore>,
+    max_sessions: usize,
+    queue: Semaphore,
+    clients: PerClient,
+    rate: Option<DefaultKeyedRateLimiter<ClientId>>,
+    memory_budget: usize,
+    memory_reserved: Arc<AtomicUsize>,
+}
+
+/// A running session's slot and memory, given back on drop.
+pub struct Slot {
+    _permit: OwnedSemaphorePermit,
+    _share: Share,
+    bytes: usize,
+    budget: usize,
+    reserved: Arc<AtomicUsize>,
+}
+
+fn busy() -> Error {
+    Error::new("verifier_busy", Fault::Verifier, "The verifier is busy. Try again in a moment.")
+}
+
+impl Capacity {
+    pub fn new(limits: &Limits) -> Self {
+        Self {
+            slots: Arc::new(Semaphore::new(limits.max_sessions)),
+            max_sessions: limits.max_sessions,
+            queue: Semaphore::new(limits.max_queued.into()),
+            clients: PerClient::new(limits.max_client_sessions),
+            rate: NonZeroU32::new(limits.rate_limit)
+                .map(|rate| RateLimiter::keyed(Quota::per_minute(rate))),
+            memory_budget: limits.memory_mb.saturating_mul(1 << 20),
+            memory_reserved: Arc::default(),
+        }
+    }
+
+    /// Counts one call against the client's rate.
+    pub fn charge(&self, client: ClientId) -> Result<(), Error> {
+        match &self.rate {
+            Some(rate) if rate.check_key(&client).is_err() => Err(Error::new(
+                "rate_limited",
+                Fault::User,
+                "Too many calls have come from your address. Try again in a minute.",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Forgets clients that have been quiet.
+    pub fn tidy(&self) {
+        if let Some(rate) = &self.rate {
+            rate.retain_recent();
+            rate.shrink_to_fit();
+        }
+    }
+
+    /// A slot, after a short wait if the queue has room.
+    pub async fn enter(&self, client: ClientId) -> Result<Slot, Error> {
+        let share = self.clients.take(client).ok_or_else(|| {
+            let limit = self.clients.limit;
+            let message = format!("Your address has {limit} proofs running. Wait for one to end.");
+            Error::new("rate_limited", Fault::User, message)
+        })?;
+        let permit = match self.slots.clone().try_acquire_owned() {
+            Ok(permit) => permit,
+            Err(_) => {
+                let _place = self.queue.try_acquire().map_err(|_| busy())?;
+                let waited = tokio::time::timeout(QUEUE_TIME, self.slots.clone().acquire_owned());
+                waited.await.ok().and_then(Result::ok).ok_or_else(busy)?
+            }
+        };
+        Ok(Slot {
+            _permit: permit,
+            _share: share,
+            bytes: 0,
+            budget: self.memory_budget,
+            reserved: self.memory_reserved.clone(),
+        })
+    }
+
+    pub fn sessions(&self) -> usize {
+        self.max_sessions - self.slots.available_permits()
+    }
+
+    pub fn memory_reserved(&self) -> usize {
+        self.memory_reserved.load(SeqCst)
+    }
+}
+
+impl Slot {
+    /// Raises this session's reservation to `bytes` in all.
+    pub fn reserve(&mut self, bytes: usize) -> Result<(), Error> {
+        if bytes > self.budget {
+            let (needed, budget) = (bytes.div_ceil(1 << 20), self.budget >> 20);
+            let message = format!(
+                "This proof needs {needed} MiB of the verifier's memory, and its limit is \
+                 {budget} MiB. Send fewer headers, or use another mode."
+            );
+            return Err(Error::new("memory_limit", Fault::User, message));
+        }
+        let more = bytes.saturating_sub(self.bytes);
+        let grown = |total: usize| total.checked_add(more).filter(|&total| total <= self.budget);
+        self.reserved.fetch_update(SeqCst, SeqCst, grown).map_err(|_| busy())?;
+        self.bytes += more;
+        Ok(())
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.reserved.fetch_sub(self.bytes, SeqCst);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    fn capacity(flags: &str) -> Capacity {
+        Capacity::new(&crate::config::Cli::parse_from(flags.split(' ')).config.limits)
+    }
+
+    fn client(address: &str) -> ClientId {
+        address.parse::<IpAddr>().unwrap().into()
+    }
+
+    fn code<T>(outcome: Result<T, Error>) -> String {
+        outcome.err().map_or("ok".into(), |error| error.code)
+    }
+
+    #[tokio::test]
+    async fn the_queue_gets_a_freed_slot_and_the_rest_are_refused() {
+        let capacity = capacity("x --max-sessions 1 --max-queued 1 --max-client-sessions 1");
+        let first = capacity.enter(client("2001:db8::1")).await.unwrap();
+        assert_eq!(code(capacity.enter(client("2001:db8::2")).await), "rate_limited");
+        let (queued, refused, ()) = futures::join!(
+            capacity.enter(client("192.0.2.2")),
+            capacity.enter(client("192.0.2.3")),
+            async { drop(first) },
+        );
+        assert_eq!([code(queued), code(refused)], ["ok", "verifier_busy"]);
+        assert_eq!(capacity.sessions(), 0);
+        assert!(capacity.clients.held().is_empty());
+    }
+
+    #[tokio::test]
+    async fn reservations_never_exceed_the_budget() {
+        let capacity = capacity("x --memory-mb 10");
+        let mut first = capacity.enter(client("192.0.2.1")).await.unwrap();
+        let mut second = capacity.enter(client("192.0.2.1")).await.unwrap();
+        assert_eq!([4, 6, 2].map(|mb| code(first.reserve(mb << 20))), ["ok"; 3]);
+        let outcomes = [4, 5, 11].map(|mb| code(second.reserve(mb << 20)));
+        assert_eq!(outcomes, ["ok", "verifier_busy", "memory_limit"]);
+        drop(first);
+        assert_eq!(capacity.memory_reserved(), 4 << 20);
+    }
+}

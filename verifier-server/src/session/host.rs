@@ -1,0 +1,87 @@
+//! The protocol's view of the server, for one session.
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::FutureExt;
+use futures::future::LocalBoxFuture;
+use jurat::{Admission, Error, Host, Mode, Phase, Pipe, Verified, VerifierHost};
+use tokio::time::Instant;
+
+use super::meter::Meter;
+use super::policy::{self, Answering};
+use crate::app::App;
+use crate::limits::{ClientId, Slot};
+use crate::refusals;
+
+/// The socket's buffers, the pipes' queues and the thread's stack, which the protocol cannot count.
+const OVERHEAD: usize = 4 << 20;
+
+pub struct SessionHost {
+    pub app: Arc<App>,
+    pub meter: Arc<Meter>,
+    client: ClientId,
+    /// Known once the prover has said what it wants.
+    pub mode: Cell<Option<Mode>>,
+    /// The current phase and when it began; `None` until the session is admitted.
+    pub phase: Cell<Option<(Phase, Instant)>>,
+    slot: RefCell<Option<Slot>>,
+    answering: RefCell<Option<Answering>>,
+}
+
+impl SessionHost {
+    pub fn new(app: Arc<App>, meter: Arc<Meter>, client: ClientId) -> Self {
+        let (mode, phase, slot, answering) = Default::default();
+        Self { app, meter, client, mode, phase, slot, answering }
+    }
+}
+
+impl Host for SessionHost {
+    fn now(&self) -> Duration {
+        jurat_net::now()
+    }
+
+    fn entropy(&self) -> [u8; 32] {
+        jurat_net::random()
+    }
+
+    fn sleep(&self, duration: Duration) -> LocalBoxFuture<'_, ()> {
+        tokio::time::sleep(duration).boxed_local()
+    }
+
+    fn dial<'a>(&'a self, site: &'a str, port: u16) -> LocalBoxFuture<'a, Result<Pipe, Error>> {
+        jurat_net::dial_site(&self.app.tunnel, site, port).boxed_local()
+    }
+}
+
+impl VerifierHost for SessionHost {
+    fn admit<'a>(&'a self, admission: &'a Admission) -> LocalBoxFuture<'a, Result<(), Error>> {
+        Box::pin(async move {
+            self.mode.set(Some(admission.mode));
+            self.app.capacity.charge(self.client)?;
+            self.answering.replace(policy::admit(&self.app, admission).await?);
+            self.slot.replace(Some(self.app.capacity.enter(self.client).await?));
+            self.reserve(0)?;
+            self.phase.set(Some((Phase::Start, Instant::now())));
+            self.meter.release();
+            Ok(())
+        })
+    }
+
+    fn reserve(&self, bytes: usize) -> Result<(), Error> {
+        let mut slot = self.slot.borrow_mut();
+        let slot = slot.as_mut().ok_or_else(|| refusals::internal("memory before admission"))?;
+        slot.reserve(bytes.saturating_add(OVERHEAD))
+    }
+
+    fn phase(&self, phase: Phase) {
+        if self.phase.get().is_some_and(|(current, _)| current != phase) {
+            self.phase.set(Some((phase, Instant::now())));
+        }
+    }
+
+    fn issue(&self, verified: Verified) -> LocalBoxFuture<'_, Result<String, Error>> {
+        policy::issue(&self.app, verified, self.answering.take()).boxed_local()
+    }
+}

@@ -1,0 +1,111 @@
+//! One proof, on a thread of its own, under the server's deadlines.
+
+mod host;
+mod meter;
+pub mod policy;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jurat::{Error, Fault, Mode, Phase, Pipe};
+use jurat_net::PIPE_CAPACITY;
+use jurat_net::websocket::{self, WebSocket};
+use tokio::runtime::Handle;
+use tokio::time::{Instant, sleep};
+
+use self::host::SessionHost;
+use self::meter::Meter;
+use crate::app::App;
+use crate::limits::ClientId;
+
+/// For the prover's first message and the queue.
+const ADMISSION_SECONDS: u64 = 15;
+const WATCH_EVERY: Duration = Duration::from_millis(250);
+/// An upload that brings less than this in `--stall-seconds` has stalled.
+const LEAST_PROGRESS: usize = 16 << 10;
+
+/// Serves one session to its end.
+pub async fn run(app: Arc<App>, socket: WebSocket, client: ClientId) {
+    let (near, far) = Pipe::pair(PIPE_CAPACITY);
+    let meter = Arc::new(Meter::default());
+    let (runtime, thread_meter) = (Handle::current(), meter.clone());
+    let thread = std::thread::Builder::new().name("session".into()).spawn(move || {
+        runtime.block_on(verify(SessionHost::new(app, thread_meter, client), near));
+    });
+    match thread {
+        Ok(_) => websocket::pump_metered(socket, far, |bytes| meter.count(bytes)).await,
+        Err(error) => tracing::error!(%error, "cannot start a session's thread"),
+    }
+}
+
+async fn verify(host: SessionHost, link: Pipe) {
+    let started = Instant::now();
+    let outcome = tokio::select! {
+        biased;
+        outcome = jurat::verify(&host, link, &host.app.roots) => outcome.map(drop),
+        error = watch(&host) => Err(error),
+    };
+    host.meter.release();
+    report(&host, outcome, started.elapsed());
+}
+
+/// Ends when the session passes a limit.
+async fn watch(host: &SessionHost) -> Error {
+    let limits = &host.app.config.limits;
+    let started = Instant::now();
+    let (mut mark, mut marked_at) = (0, started);
+    loop {
+        sleep(WATCH_EVERY).await;
+        let received = host.meter.received();
+        if received >> 20 >= limits.max_upload_mb {
+            let limit = limits.max_upload_mb;
+            let message = format!(
+                "The upload passed the verifier's limit of {limit} MiB. \
+                 Send fewer headers, or use another mode."
+            );
+            return Error::new("upload_limit", Fault::User, message);
+        }
+        let phase = host.phase.get();
+        let (what, seconds) = match phase.map(|(phase, _)| phase) {
+            None => ("the prover's first message", ADMISSION_SECONDS),
+            Some(Phase::Prepare) => ("the upload", limits.prepare_seconds),
+            Some(Phase::Wait) => ("your approval", limits.approval_seconds),
+            Some(Phase::Prove) => ("the proof", limits.prove_seconds),
+            Some(_) => ("the exchange with the site", limits.connect_seconds),
+        };
+        if phase.map_or(started, |(_, since)| since).elapsed().as_secs() >= seconds {
+            return timed_out(what, seconds);
+        }
+        if received >= mark + LEAST_PROGRESS || !matches!(phase, Some((Phase::Prepare, _))) {
+            (mark, marked_at) = (received, Instant::now());
+        } else if marked_at.elapsed().as_secs() >= limits.stall_seconds {
+            return timed_out("a stalled upload", limits.stall_seconds);
+        }
+    }
+}
+
+fn timed_out(what: &str, seconds: u64) -> Error {
+    let message = format!("The verifier waited {seconds} seconds for {what}. Start again.");
+    Error::new("session_timeout", Fault::Network, message)
+}
+
+/// Neither the site nor the client is logged, nor an error's message, which may name them.
+fn report(host: &SessionHost, outcome: Result<(), Error>, time: Duration) {
+    let mode = host.mode.get().map_or("unknown", Mode::as_str);
+    let error = outcome.err();
+    let outcome = match &error {
+        None => "attested",
+        Some(error) if matches!(&*error.code, "verifier_busy" | "rate_limited") => "busy",
+        Some(error) if error.code == "session_timeout" => "timeout",
+        Some(_) if host.phase.get().is_none() => "refused",
+        Some(_) => "failed",
+    };
+    // A prover that gives up sends a code of its own choice.
+    let is_plain = |code: &&str| {
+        code.len() <= 40 && code.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+    };
+    let code = error.as_ref().map(|error| &*error.code).filter(is_plain);
+    let bytes = host.meter.received();
+    host.app.metrics.session(mode, outcome, time, bytes);
+    tracing::info!(mode, outcome, code, bytes, ms = time.as_millis() as u64, "session ended");
+}
