@@ -1,0 +1,170 @@
+//! curl's request flags, so that a browser's "Copy as cURL" can be pasted.
+
+mod cookies;
+mod request;
+
+use std::ffi::OsString;
+
+use clap::{ArgAction, ArgMatches, Args, value_parser};
+
+pub use self::request::parse_url;
+use crate::failure::Failure;
+
+/// One flag that belongs to the requests between two `--next`.
+struct Flag {
+    name: &'static str,
+    short: Option<char>,
+    /// The name of its value, if it takes one.
+    value: Option<&'static str>,
+    /// Without it the flag is left out of `--help`.
+    help: Option<&'static str>,
+}
+
+const fn flag(
+    name: &'static str,
+    short: Option<char>,
+    value: &'static str,
+    help: &'static str,
+) -> Flag {
+    let value = if value.is_empty() { None } else { Some(value) };
+    Flag { name, short, value, help: if help.is_empty() { None } else { Some(help) } }
+}
+
+const REQUEST_FLAGS: &[Flag] = &[
+    flag("request-method", Some('X'), "METHOD", "The method [default: GET, or POST with data]"),
+    flag("header", Some('H'), "NAME: VALUE", "A header, or @FILE with one on each line"),
+    flag("cookie", Some('b'), "COOKIES|FILE", "'name=value; ...', or a cookies.txt file"),
+    flag("data", Some('d'), "DATA", "Body data, or @FILE without its line breaks"),
+    flag("data-raw", None, "DATA", "Body data, in which @ means nothing"),
+    flag("data-binary", None, "DATA", "Body data, or @FILE as it is"),
+    flag("data-urlencode", None, "DATA", "Body data to percent-encode, as [NAME=]TEXT"),
+    flag("json", None, "DATA", "A JSON body, or @FILE"),
+    flag("get", Some('G'), "", "Put the data into the query"),
+    flag("head", Some('I'), "", "Send HEAD"),
+    flag("user", Some('u'), "USER:PASSWORD", "Basic authentication"),
+    flag("user-agent", Some('A'), "TEXT", "The User-Agent header"),
+    flag("referer", Some('e'), "URL", "The Referer header"),
+    flag("next", Some(':'), "", "Start another request, with flags and selectors of its own"),
+    flag("url", None, "URL", ""),
+    flag("oauth2-bearer", None, "TOKEN", ""),
+    // Refused, with the reason.
+    flag("insecure", Some('k'), "", ""),
+    flag("form", Some('F'), "DATA", ""),
+    // Accepted, and without effect here.
+    flag("compressed", None, "", ""),
+    flag("fail", Some('f'), "", ""),
+    flag("globoff", Some('g'), "", ""),
+    flag("http1.1", None, "", ""),
+    flag("http2", None, "", ""),
+    flag("include", Some('i'), "", ""),
+    flag("location", Some('L'), "", ""),
+    flag("path-as-is", None, "", ""),
+    flag("show-error", Some('S'), "", ""),
+    flag("verbose", Some('v'), "", ""),
+];
+
+const SELECTOR_FLAGS: &[Flag] = &[
+    flag("reveal", None, "SELECTOR", "Show a value, such as '$.owner.name' or 'css:#balance'"),
+    flag("claim", None, "CLAIM", "Prove a fact about a hidden value, such as '$.balance >= 10000'"),
+    flag("commit", None, "SELECTOR", "Commit to a hidden value, for `jurat present`"),
+    flag("hide", None, "SELECTOR", "Hide a part of the request, such as 'request:path:2'"),
+];
+
+/// The flags between two `--next`, in the order in which they were given.
+#[derive(Default)]
+pub struct Group(Vec<(&'static str, OsString)>);
+
+impl Group {
+    fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|(flag, _)| *flag == name)
+    }
+
+    /// Every value of one flag.
+    pub fn values(&self, name: &str) -> Result<Vec<&str>, Failure> {
+        let values = self.0.iter().filter(|(flag, _)| *flag == name);
+        values
+            .map(|(_, value)| value.to_str())
+            .collect::<Option<_>>()
+            .ok_or_else(|| Failure::usage(format!("the value of --{name} is not valid UTF-8")))
+    }
+
+    fn last(&self, name: &str) -> Result<Option<&str>, Failure> {
+        Ok(self.values(name)?.pop())
+    }
+
+    /// The URLs, without the word `curl` that a pasted command starts with.
+    pub fn urls(&self) -> Result<Vec<&str>, Failure> {
+        let mut urls = self.values("url")?;
+        urls.retain(|url| !matches!(*url, "curl" | "curl.exe"));
+        Ok(urls)
+    }
+
+    /// Whether any flag chooses what to disclose.
+    pub fn has_selectors(&self) -> bool {
+        SELECTOR_FLAGS.iter().any(|flag| self.has(flag.name))
+    }
+}
+
+/// Whether this is a method, which curl takes after `--request` and Jurat only after `-X`.
+pub fn is_method(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
+/// All groups. There is at least one. It is not derived, since the order of flags matters.
+pub struct Groups(pub Vec<Group>);
+
+impl Args for Groups {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let arg = |flag: &Flag, heading| {
+            let arg = clap::Arg::new(flag.name)
+                .long(flag.name)
+                .short(flag.short)
+                .help(flag.help.unwrap_or_default())
+                .hide(flag.help.is_none())
+                .help_heading(heading)
+                .action(ArgAction::Append)
+                .value_parser(value_parser!(OsString));
+            match flag.value {
+                Some(name) => arg.value_name(name).allow_hyphen_values(true),
+                None => arg.num_args(0).default_missing_value(""),
+            }
+        };
+        let urls = clap::Arg::new("urls")
+            .value_name("URL")
+            .help("What to fetch. Several URLs of one site make one attestation")
+            .action(ArgAction::Append)
+            .value_parser(value_parser!(OsString));
+        command
+            .arg(urls)
+            .args(SELECTOR_FLAGS.iter().map(|flag| arg(flag, "What to disclose")))
+            .args(REQUEST_FLAGS.iter().map(|flag| arg(flag, "The request, as in curl")))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Groups {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut given = Vec::new();
+        for id in REQUEST_FLAGS.iter().chain(SELECTOR_FLAGS).map(|flag| flag.name).chain(["urls"]) {
+            let name = if id == "urls" { "url" } else { id };
+            let positions = matches.indices_of(id).into_iter().flatten();
+            let values = matches.get_many::<OsString>(id).into_iter().flatten();
+            given.extend(positions.zip(values).map(|(at, value)| (at, name, value.clone())));
+        }
+        given.sort_by_key(|&(position, ..)| position);
+        let groups = given.split(|(_, name, _)| *name == "next").map(|flags| {
+            Group(flags.iter().map(|(_, name, value)| (*name, value.clone())).collect())
+        });
+        Ok(Self(groups.collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|groups| *self = groups)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,54 @@
+//! `jurat probe`.
+
+use indicatif::DecimalBytes;
+use jurat::Roots;
+use jurat_net::{Endpoint, NativeProver};
+use serde_json::json;
+use url::Url;
+
+use crate::failure::Failure;
+use crate::network::{NetworkArgs, server_url};
+use crate::output::Output;
+use crate::{curl, profiles};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The site. It gets a handshake, and no request
+    url: String,
+    /// The size of the request to estimate for, headers included
+    #[arg(long, value_name = "N", default_value_t = 1024)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=jurat::MAX_REQUEST_BYTES as i64))]
+    request_bytes: u32,
+    /// Reach the site through this relay
+    #[arg(long, value_name = "URL", value_parser = server_url)]
+    relay: Option<Url>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    network: NetworkArgs,
+}
+
+pub async fn run(args: Args) -> Result<(), Failure> {
+    let (url, _) = curl::parse_url(&args.url)?;
+    let site = Endpoint::of_url(&url).map_err(Failure::usage)?;
+    let (client, roots) = args.network.load()?;
+    let host = NativeProver::new(client, None, args.relay);
+    let (roots, size) = (Roots::new(&roots.pem)?, args.request_bytes);
+    let report = jurat::probe(&host, &format!("https://{site}/"), &roots, size as usize).await?;
+    profiles::save(&site, report.profile);
+
+    let (tls, uploads) = (report.tls, report.uploads);
+    if args.json {
+        let report =
+            json!({ "site": site.host(), "port": site.port(), "tls": tls, "uploads": uploads });
+        return Output::Stdout.write(&format!("{report:#}"));
+    }
+    let [mpc, split, proxy] = [uploads.mpc, uploads.split, uploads.proxy].map(DecimalBytes);
+    Output::Stdout.write(&format!(
+        "{site} can be proven, with TLS {}, {} and {}.\n\
+         The upload for a request of {size} bytes is about:\n  \
+         mpc    {mpc}\n  split  {split}\n  proxy  {proxy}",
+        tls.version, tls.suite, tls.group,
+    ))
+}

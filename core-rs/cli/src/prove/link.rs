@@ -1,0 +1,81 @@
+//! Proof requests. Their author is a stranger who picks the site and what is shown, so the user
+//! sees both first.
+
+use std::io::{IsTerminal, stderr, stdin};
+
+use jurat::Job;
+use jurat_attestation::{Template, printable};
+use jurat_net::Client;
+use serde::Deserialize;
+use url::Url;
+
+use crate::curl::Group;
+use crate::failure::Failure;
+use crate::network::{fetch_json, server_url};
+
+pub struct ProofRequest {
+    pub id: String,
+    pub verifier: Url,
+    pub template: Template,
+    pub audience: String,
+    pub nonce: String,
+}
+
+#[derive(Deserialize)]
+struct Answer {
+    id: String,
+    verifier: String,
+    template: serde_json::Value,
+    audience: String,
+    nonce: String,
+}
+
+pub async fn fetch(client: &Client, link: &str) -> Result<ProofRequest, Failure> {
+    let link = server_url(link.trim()).map_err(|_| {
+        Failure::usage("--request takes a link such as https://verifier.example/r/ID")
+    })?;
+    let body = fetch_json(client, &link, "the proof request").await?.body;
+    if let Ok(refusal) = serde_json::from_slice::<jurat::Error>(&body) {
+        return Err(refusal.into());
+    }
+    let invalid = |message| Failure::refused("invalid_link", message);
+    let Answer { id, verifier, template, audience, nonce } = serde_json::from_slice(&body)
+        .map_err(|_| invalid("This link does not lead to a proof request. Copy all of it."))?;
+    let verifier = server_url(&verifier).ok().filter(|named| named.origin() == link.origin());
+    let verifier = verifier.ok_or_else(|| {
+        invalid("The request names a verifier other than the link's host. Ask for a new link.")
+    })?;
+    let template = Template::from_json(&template.to_string())?;
+    Ok(ProofRequest { id, verifier, template, audience, nonce })
+}
+
+/// Asks on a terminal. A script may go on without `--yes` only if it named the URLs itself and
+/// none of its headers, such as a cookie, would be disclosed.
+pub fn get_consent(job: &Job, verifier: &Url, groups: &[Group]) -> Result<(), Failure> {
+    let audience = job.audience.as_deref().unwrap_or_default();
+    eprintln!("{} asks for this proof, which {verifier} will see too:", printable(audience));
+    let mut shows_header = false;
+    for (request, selection) in job.plan.requests.iter().zip(&job.plan.selections) {
+        let address = request.url.split('?').next().unwrap_or_default();
+        eprintln!("  {} {}", printable(&request.method), printable(address));
+        let lists = [&selection.reveal, &selection.claims, &selection.commit];
+        for (verb, list) in ["show", "prove", "commit to"].into_iter().zip(lists) {
+            for item in list {
+                eprintln!("    {verb} {}", printable(item));
+                shows_header |= item.starts_with("request:header:");
+            }
+        }
+    }
+    if stdin().is_terminal() && stderr().is_terminal() {
+        eprint!("Go on? [y/N] ");
+        let answer = stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+        return match answer.trim().to_lowercase().as_str() {
+            "y" | "yes" => Ok(()),
+            _ => Err(Failure::refused("declined", "Nothing was sent.")),
+        };
+    }
+    if shows_header || groups.iter().any(|group| group.urls().is_ok_and(|urls| urls.is_empty())) {
+        return Err(Failure::usage("there is no terminal to ask on; if you agree, add --yes"));
+    }
+    Ok(())
+}

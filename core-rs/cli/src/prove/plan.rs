@@ -1,0 +1,110 @@
+//! What to ask and what to disclose, from flags or from a template.
+
+use std::collections::BTreeMap;
+
+use jurat::{Plan, Request, Selection};
+use jurat_attestation::{RequestTemplate, Template};
+
+use crate::curl::Group;
+use crate::failure::Failure;
+
+/// A plan of at least one request.
+pub fn from_flags(groups: &[Group]) -> Result<Plan, Failure> {
+    let mut plan = Plan::default();
+    for group in groups {
+        let urls = group.urls()?;
+        if urls.is_empty() {
+            return Err(Failure::usage(match groups.len() {
+                1 => "give the URL to prove, or --template or --request; see --help",
+                _ => "each request before and after --next needs a URL",
+            }));
+        }
+        let list =
+            |flag| Ok::<_, Failure>(group.values(flag)?.into_iter().map(String::from).collect());
+        for url in urls {
+            plan.requests.push(group.request(url)?.into());
+            plan.selections.push(Selection {
+                reveal: list("reveal")?,
+                claims: list("claim")?,
+                commit: list("commit")?,
+                hide: list("hide")?,
+            });
+        }
+    }
+    Ok(plan)
+}
+
+/// The user's own requests if they gave URLs, or else the template's with the user's headers.
+pub fn from_template(
+    template: &Template,
+    groups: &[Group],
+    inputs: &[String],
+) -> Result<Plan, Failure> {
+    if groups.iter().any(Group::has_selectors) {
+        return Err(Failure::usage(
+            "the template says what to disclose; leave out --reveal, --claim, --commit and --hide",
+        ));
+    }
+    let wanted = template.requests();
+    let mut requests = match groups {
+        [group] if group.urls()?.is_empty() => {
+            let inputs = parse_inputs(wanted, inputs)?;
+            wanted.iter().map(|one| build(one, group, &inputs)).collect::<Result<_, _>>()?
+        }
+        _ if inputs.is_empty() => from_flags(groups)?.requests,
+        _ => return Err(Failure::usage("give either the URL or --input, not both")),
+    };
+    if requests.len() != wanted.len() {
+        let (given, wanted) = (requests.len(), wanted.len());
+        return Err(Failure::usage(format!("the template needs {wanted} URLs, not {given}")));
+    }
+    for (request, wanted) in requests.iter_mut().zip(wanted) {
+        wanted.fits(&request.method, &request.url, request.body.as_deref().unwrap_or_default())?;
+        request.headers.retain(|(name, _)| wanted.allows_header(name));
+    }
+    let selections = wanted.iter().map(|wanted| Selection {
+        reveal: wanted.reveal(),
+        claims: wanted.claim(),
+        commit: wanted.commit(),
+        hide: wanted.hide(),
+    });
+    Ok(Plan { requests, selections: selections.collect(), ..Plan::default() })
+}
+
+fn parse_inputs(
+    wanted: &[RequestTemplate],
+    given: &[String],
+) -> Result<BTreeMap<String, String>, Failure> {
+    let names: Vec<String> = wanted.iter().flat_map(RequestTemplate::inputs).collect();
+    // A name may hold `=` itself, so it is matched and not split off.
+    let pair = |text: &String| {
+        let value_for = |name: &String| text.strip_prefix(name)?.strip_prefix('=');
+        let pair = names.iter().find_map(|name| Some((name.clone(), value_for(name)?.to_owned())));
+        pair.ok_or_else(|| match names.is_empty() {
+            true => Failure::usage("the template takes no --input"),
+            false => Failure::usage(format!("--input takes NAME=VALUE for {}", names.join(", "))),
+        })
+    };
+    let inputs: BTreeMap<_, _> = given.iter().map(pair).collect::<Result<_, _>>()?;
+    match names.iter().find(|name| *name != "port" && !inputs.contains_key(*name)) {
+        Some(name) => Err(Failure::usage(format!("give the URL, or --input '{name}=VALUE'"))),
+        None => Ok(inputs),
+    }
+}
+
+fn build(
+    wanted: &RequestTemplate,
+    group: &Group,
+    inputs: &BTreeMap<String, String>,
+) -> Result<Request, Failure> {
+    let mut request = group.request(&wanted.url(inputs)?)?;
+    request.method = wanted.method().into();
+    if request.body.is_none() {
+        request.body = wanted.body(inputs)?.map(String::into_bytes);
+    }
+    if let Some(body_type) = wanted.body_type() {
+        request.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("content-type"));
+        request.headers.push(("Content-Type".into(), body_type.into()));
+    }
+    Ok(request.into())
+}

@@ -1,0 +1,59 @@
+//! The progress bar, on standard error and only on a terminal.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use jurat::{Phase, Progress};
+
+use crate::output::Output;
+
+const STYLE: &str = "{spinner} {msg:20} {bar:28} {decimal_bytes} of {decimal_total_bytes} sent";
+
+pub struct Bar(ProgressBar);
+
+impl Bar {
+    pub fn new(silent: bool) -> Self {
+        let bar = if silent { ProgressBar::hidden() } else { ProgressBar::new(1) };
+        bar.set_style(ProgressStyle::with_template(STYLE).expect("the style is valid"));
+        bar.set_message(label(Phase::Start));
+        bar.enable_steady_tick(Duration::from_millis(100));
+        Self(bar)
+    }
+
+    pub fn updater(&self) -> impl Fn(Progress) + 'static {
+        let bar = self.0.clone();
+        move |progress| {
+            if !bar.is_hidden() {
+                bar.set_message(label(progress.phase));
+                bar.set_length(progress.expected_up.max(progress.bytes_up).max(1));
+                bar.set_position(progress.bytes_up);
+            }
+        }
+    }
+
+    pub fn clear(&self) {
+        self.0.finish_and_clear();
+    }
+
+    /// Says where the results are.
+    pub fn finish(&self, elapsed: Duration, attestation: &Output, openings: Option<&Output>) {
+        if self.0.is_hidden() {
+            return;
+        }
+        if let Some(path) = attestation.path() {
+            eprintln!("Proven in {elapsed:.1?}. The attestation is in {}.", path.display());
+        }
+        if let Some(path) = openings.and_then(Output::path) {
+            eprintln!("Keep {} to yourself: it opens the commitments.", path.display());
+        }
+    }
+}
+
+fn label(phase: Phase) -> &'static str {
+    match phase {
+        Phase::Start => "Starting",
+        Phase::Connect => "Asking the site",
+        Phase::Prove => "Proving",
+        _ => "Preparing",
+    }
+}
