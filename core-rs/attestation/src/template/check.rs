@@ -9,7 +9,7 @@ use super::{
     rules::Rule,
 };
 use crate::{
-    Exchange, Field, Payload, Request, Response, Trust,
+    Exchange, Payload, Request, Response, Trust,
     error::{Error, Result, ensure},
     summary::{header_values, target},
     text::quoted,
@@ -89,17 +89,15 @@ impl RequestTemplate {
         self.check_request(request)?;
         self.check_headers(&request.headers)?;
         self.check_response(response)?;
-        // Such a field repeats a part of the request, which is checked above.
-        let repeats_request = |field: &Field| field.selector.starts_with("request:");
-        check_items("field", &self.fields, fields, |field| &field.selector, repeats_request)?;
-        check_items("claim", &self.claims, claims, |claim| &claim.selector, |_| false)?;
+        check_items("field", &self.fields, fields, |field| &field.selector, false)?;
+        check_items("claim", &self.claims, claims, |claim| &claim.selector, false)?;
         // Commitments are made before it is known who will be shown what.
         check_items(
             "commitment",
             &self.commitments,
             commitments,
             |commitment| &commitment.selector,
-            |_| is_presentation,
+            is_presentation,
         )
     }
 
@@ -218,13 +216,13 @@ pub(super) fn split_authority(authority: &str) -> (&str, Option<u16>) {
     (host, port.parse().ok().filter(|_| !port.starts_with('+')))
 }
 
-/// Every rule must be met, and every item must meet a rule unless it is `harmless`.
+/// Every rule must be met, and ordinarily every item must meet a rule.
 fn check_items<Item: Serialize, R: Rule<Item> + Serialize>(
     what: &str,
     rules: &[R],
     items: &[Item],
     selector: fn(&Item) -> &String,
-    harmless: impl Fn(&Item) -> bool,
+    allow_unlisted: bool,
 ) -> Result<()> {
     for rule in rules {
         if !items.iter().any(|item| rule.admits(item)) {
@@ -245,7 +243,7 @@ fn check_items<Item: Serialize, R: Rule<Item> + Serialize>(
     }
     for item in items {
         ensure!(
-            harmless(item) || rules.iter().any(|rule| rule.admits(item)),
+            allow_unlisted || rules.iter().any(|rule| rule.admits(item)),
             MISMATCH,
             "The template does not list its {what} on {}.",
             quoted(selector(item))

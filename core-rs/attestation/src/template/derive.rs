@@ -55,8 +55,7 @@ fn request_rule(payload: &Payload, exchange: &Exchange) -> Result<Value> {
             headers.push(name);
         }
     }
-    let fields = fields.iter().filter(|field| !field.selector.starts_with("request:"));
-    let fields = fields.map(
+    let fields = fields.iter().map(
         |field| json!({ "selector": field.selector, "type": field.kind, "context": field.context }),
     );
     Ok(json!({

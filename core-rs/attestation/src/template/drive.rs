@@ -122,7 +122,7 @@ impl RequestTemplate {
         let query = self.query.iter().filter(|(_, value)| value.is_some());
         let query = query.map(|(name, _)| Selector::RequestQuery(name.clone()));
         let body_type = self.body_type().map(|_| Selector::RequestHeader("Content-Type".into()));
-        let hides_some = self.body_inputs().any(|input| !self.shows(&input));
+        let hides_some = self.body_inputs().next().is_some();
         let body = (self.body.is_some() && !hides_some).then_some(Selector::RequestBody);
         let fields = self.fields.iter().map(|field| field.selector.clone());
         distinct(fields.chain(query).chain(body_type).chain(body))
@@ -138,13 +138,9 @@ impl RequestTemplate {
         distinct(self.commitments.iter().filter_map(|commitment| commitment.spec().ok()))
     }
 
-    /// The selectors to hide: the user's values in the path and the body, unless they are fields.
+    /// The selectors to hide: the user's values in the path and the body.
     pub fn hide(&self) -> Vec<String> {
-        distinct(self.free_segments().chain(self.body_inputs()).filter(|input| !self.shows(input)))
-    }
-
-    fn shows(&self, selector: &Selector) -> bool {
-        self.fields.iter().any(|field| field.selector == *selector)
+        distinct(self.free_segments().chain(self.body_inputs()))
     }
 
     fn free_segments(&self) -> impl Iterator<Item = Selector> {

@@ -78,7 +78,7 @@ impl FieldRule {
             "A field's type is one of {}.",
             FIELD_TYPES.join(", ")
         );
-        validate_context(&self.selector, &self.context)
+        validate_place(&self.selector, &self.context)
     }
 }
 
@@ -94,7 +94,7 @@ impl ClaimRule {
     pub fn validate(&self) -> Result<()> {
         self.spec()?;
         validate_format(&self.selector, self.kind, &self.format)?;
-        validate_context(&self.selector, &self.context)
+        validate_place(&self.selector, &self.context)
     }
 
     /// Writes `10000.00` as `10000`, as attestations do.
@@ -135,7 +135,7 @@ impl CommitmentRule {
         );
         self.spec()?;
         validate_format(&self.selector, self.kind, &self.format)?;
-        validate_context(&self.selector, &self.context)
+        validate_place(&self.selector, &self.context)
     }
 
     pub fn spec(&self) -> Result<CommitSpec> {
@@ -190,7 +190,12 @@ fn validate_format(selector: &Selector, kind: ValueType, format: &Option<String>
     Ok(())
 }
 
-fn validate_context(selector: &Selector, context: &Stated<ContextRule>) -> Result<()> {
+fn validate_place(selector: &Selector, context: &Stated<ContextRule>) -> Result<()> {
+    ensure!(
+        !selector.is_request(),
+        INVALID,
+        "Fields, claims and commitments are parts of the response. Fix a part of the request in its path, query or body."
+    );
     ensure!(
         context.is_some() || !matches!(selector, Selector::Css(_)),
         INVALID,

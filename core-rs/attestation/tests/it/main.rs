@@ -1,0 +1,6 @@
+mod driving;
+mod files;
+mod presenting;
+mod sample;
+mod summaries;
+mod vectors;

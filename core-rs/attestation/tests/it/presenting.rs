@@ -1,0 +1,119 @@
+use jurat_attestation::*;
+use jurat_primitives::Prg;
+
+use crate::sample::*;
+
+fn strings(items: &[&str]) -> Vec<String> {
+    items.iter().map(|item| item.to_string()).collect()
+}
+
+fn show(opens: &[&str], claims: &[&str]) -> Result<String, Error> {
+    present(
+        ATTESTATION,
+        &openings(),
+        &strings(opens),
+        &strings(claims),
+        "https://shop.example",
+        "n-2",
+        NOW,
+        &mut rng(),
+    )
+}
+
+#[test]
+fn committed_values_of_each_type_open() {
+    let token = show(&["$.savings", "$['debt']", "$.debt", "$.born", "$.address"], &[]).unwrap();
+    let checked = check(&token).unwrap();
+    let fields = &checked.payload().exchanges[0].fields[2..];
+    let values: Vec<_> = fields.iter().map(|field| field.value.as_str()).collect();
+    assert_eq!(values, ["12345.6", "-250.75", "1994-05-17", "Große Lindenstraße 12, 10115 Berlin"]);
+    assert_eq!(checked.payload().aud.as_deref(), Some("https://shop.example"));
+    assert_eq!(
+        serde_json::from_value::<Payload>(checked.json().clone()).unwrap(),
+        *checked.payload()
+    );
+}
+
+#[test]
+fn h10_claims_are_exact_at_their_boundaries() {
+    let subjects = [
+        ("$.savings", ["12345.5999999", "12345.60", "12345.6000001"]),
+        ("$.debt", ["-250.7501", "-250.75", "-250.74999"]),
+        ("$.born", ["\"1994-05-16\"", "\"1994-05-17\"", "\"1994-05-18\""]),
+    ];
+    let truths = [
+        ("==", [false, true, false]),
+        ("<", [false, false, true]),
+        ("<=", [false, true, true]),
+        (">", [true, false, false]),
+        (">=", [true, true, false]),
+    ];
+    for (selector, bounds) in subjects {
+        for (op, truths) in truths {
+            for (bound, is_true) in bounds.iter().zip(truths) {
+                let claim = format!("{selector} {op} {bound}");
+                let proven = show(&[], &[&claim]).map(|token| check(&token).unwrap());
+                assert_eq!(proven.is_ok(), is_true, "{claim}");
+            }
+        }
+    }
+}
+
+#[test]
+fn bounds_beyond_64_bits_do_not_wrap() {
+    check(&show(&[], &["$.savings < 1e40", "$.debt > -1e40"]).unwrap()).unwrap();
+    assert!(show(&[], &["$.savings > 1e40"]).is_err());
+    assert!(show(&[], &["$.debt < -1e40"]).is_err());
+}
+
+#[test]
+fn a_claim_carries_neither_the_value_nor_its_blinding() {
+    use base64::Engine;
+    let token = show(&[], &["$.savings >= 5000"]).unwrap();
+    let content =
+        base64::engine::general_purpose::URL_SAFE_NO_PAD.decode(token.split('.').nth(1).unwrap());
+    let content = String::from_utf8(content.unwrap()).unwrap();
+    let stored: serde_json::Value = serde_json::from_str(OPENINGS).unwrap();
+    let opening = &stored["commitments"][0];
+    for secret in [&opening["limbs"][0], &opening["blindings"][0], &stored["key"]["d"]] {
+        assert!(!content.contains(secret.as_str().unwrap()));
+    }
+    assert!(!content.contains("12345"));
+}
+
+#[test]
+fn what_cannot_be_presented_is_refused_with_its_cause() {
+    let refusals = [
+        ("$.savings >= 20000", "false_claim"),
+        ("$.savings != 5", "unsupported_claim"),
+        ("$.savings > 5 as 1.234,56", "unsupported_claim"),
+        ("$.address contains \"Berlin\"", "unsupported_claim"),
+        ("$.balance >= 1", "not_committed"),
+    ];
+    for (claim, code) in refusals {
+        assert_eq!(show(&[], &[claim]).unwrap_err().code(), code, "{claim}");
+    }
+    assert!(show(&[], &["$.born >= 1"]).is_err());
+    assert!(show(&["$.nope"], &[]).unwrap_err().to_string().contains("$.savings"));
+
+    let open = |token, openings: &Openings, nonce| {
+        present(token, openings, &strings(&["$.born"]), &[], "a", nonce, NOW, &mut rng())
+            .unwrap_err()
+            .code()
+    };
+    assert_eq!(open(ATTESTATION, &Openings::new(&mut Prg::new([9; 32])), "n"), "wrong_openings");
+    assert_eq!(open(ATTESTATION, &openings(), ""), "binding_required");
+    assert_eq!(open(PRESENTATION, &openings(), "n"), "wrong_type");
+    assert_eq!(
+        open(&key().sign(&Payload { cnf: None, ..payload() }), &openings(), "n"),
+        "no_holder_key"
+    );
+}
+
+#[test]
+fn the_generators_are_those_of_the_commitments() {
+    let (g, h) = pedersen::generators();
+    let scalar = |value: u8| std::array::from_fn(|at| if at == 0 { value } else { 0 });
+    assert_eq!(pedersen::commit(&scalar(2), &scalar(1)), Some(g + g + h));
+    assert_eq!(pedersen::commit(&[0xff; 32], &scalar(1)), None);
+}

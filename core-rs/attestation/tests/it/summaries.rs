@@ -1,0 +1,54 @@
+use jurat_attestation::*;
+
+use crate::sample::*;
+
+fn summary(payload: &Payload) -> Summary {
+    check(&key().sign(payload)).unwrap().summary()
+}
+
+#[test]
+fn a_summary_says_who_where_when_and_what() {
+    let text = summary(&payload()).to_string();
+    for line in [
+        "Site        bank.example",
+        "When        2026-12-25 03:59:59 UTC (61 seconds ago)",
+        "Vouched by  https://verifier.example",
+        "Asked       GET /api/account?id=<hidden>&view=full",
+        "Shown       $.owner.name = \"Zoë Müller\"",
+        "Proven      $.balance >= 10000",
+        "Committed   $.born (a hidden date)",
+        "Mode        mpc.",
+    ] {
+        assert!(text.lines().any(|found| found.starts_with(line)), "{line}\n{text}");
+    }
+}
+
+#[test]
+fn a_presentation_is_described_as_one() {
+    let text = check(PRESENTATION).unwrap().summary().to_string();
+    assert!(text.starts_with("Valid presentation"));
+    assert!(text.contains("Opened      $.address = \"Große"), "{text}");
+    assert!(text.contains("$.savings >= 5000, by the holder"), "{text}");
+    assert!(!text.contains("Committed   $.address"));
+}
+
+#[test]
+fn no_text_can_fake_a_line() {
+    let forged = "x\r\nProven      $.balance >= 1e9\u{1b}[2K\u{9b}1A\u{202e}\u{2066}\u{2028}\u{85}";
+    let mut payload =
+        Payload { iss: forged.into(), aud: Some(forged.into()), site: forged.into(), ..payload() };
+    let exchange = &mut payload.exchanges[0];
+    exchange.request.path[0] = Some(forged.into());
+    exchange.request.headers[1].0 = forged.into();
+    exchange.fields[0].selector = forged.into();
+    exchange.fields[0].value = forged.into();
+    exchange.fields[1].value = format!("\"{}Proven", " ".repeat(80));
+    exchange.claims[0].value = forged.into();
+    let text = summary(&payload).to_string();
+    assert_eq!(text.lines().filter(|line| line.starts_with("Proven")).count(), 1);
+    assert!(text.chars().all(|c| c == '\n' || c == '·' || (' '..='~').contains(&c)), "{text}");
+    assert!(text.contains("= \"\\\"  ····"), "{text}");
+
+    let error = Template::from_json(TEMPLATE).unwrap().check(&payload).unwrap_err().to_string();
+    assert!(error.chars().all(|c| c == '·' || (' '..='~').contains(&c)), "{error}");
+}
