@@ -1,0 +1,21 @@
+// The files of the /verify page: name, content type and bytes.
+&[
+    ("index.html", "text/html; charset=utf-8", include_bytes!("index.html")),
+    ("style.css", "text/css; charset=utf-8", include_bytes!("style.css")),
+    ("bytes.js", "text/javascript; charset=utf-8", include_bytes!("bytes.js")),
+    ("error.js", "text/javascript; charset=utf-8", include_bytes!("error.js")),
+    ("keccak.js", "text/javascript; charset=utf-8", include_bytes!("keccak.js")),
+    ("limbs.js", "text/javascript; charset=utf-8", include_bytes!("limbs.js")),
+    ("notices.js", "text/javascript; charset=utf-8", include_bytes!("notices.js")),
+    ("numbers.js", "text/javascript; charset=utf-8", include_bytes!("numbers.js")),
+    ("page.js", "text/javascript; charset=utf-8", include_bytes!("page.js")),
+    ("payload.js", "text/javascript; charset=utf-8", include_bytes!("payload.js")),
+    ("pedersen.js", "text/javascript; charset=utf-8", include_bytes!("pedersen.js")),
+    ("presentation.js", "text/javascript; charset=utf-8", include_bytes!("presentation.js")),
+    ("report.js", "text/javascript; charset=utf-8", include_bytes!("report.js")),
+    ("ristretto.js", "text/javascript; charset=utf-8", include_bytes!("ristretto.js")),
+    ("shape.js", "text/javascript; charset=utf-8", include_bytes!("shape.js")),
+    ("token.js", "text/javascript; charset=utf-8", include_bytes!("token.js")),
+    ("transcript.js", "text/javascript; charset=utf-8", include_bytes!("transcript.js")),
+    ("verify.js", "text/javascript; charset=utf-8", include_bytes!("verify.js")),
+]
