@@ -9,7 +9,7 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{Error, Result, quoted};
+use crate::{Error, Result, at_most, quoted};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 /// What sites put before JSON so that it cannot be run as a script. Longer spellings come first.
@@ -50,8 +50,10 @@ pub struct Trail {
     /// Where the root value starts.
     pub root: usize,
     /// One for each step. The hops of a filter's key follow that of the element.
+    #[serde(deserialize_with = "at_most::<2048, _, _>")]
     pub hops: Vec<Hop>,
     /// For each filter, the length of the value that it compares.
+    #[serde(deserialize_with = "at_most::<64, _, _>")]
     pub compared: Vec<usize>,
 }
 
@@ -95,26 +97,47 @@ impl<'a> Document<'a> {
 
     /// The contents of every string, and every number, that is a value and not a key. In order.
     pub fn scalars(&self) -> Vec<Range<usize>> {
-        let bytes = self.text.as_bytes();
-        let (mut scalars, mut at) = (Vec::new(), self.root.start - self.start);
-        while let Some(&byte) = bytes.get(at) {
-            let from = at;
+        let scalar = |token: Range<usize>| match self.source(token.clone()).as_bytes()[0] {
+            b'"' if self.text[token.end - self.start..].trim_start().starts_with(':') => None,
+            b'"' => Some(token.start + 1..token.end - 1),
+            b'-' | b'0'..=b'9' => Some(token),
+            _ => None,
+        };
+        self.tokens().filter_map(scalar).collect()
+    }
+
+    /// The most containers that are open at once before `end`.
+    pub fn depth_before(&self, end: usize) -> usize {
+        let tokens = self.tokens().take_while(|token| token.start < end);
+        let depths = tokens.scan(0, |depth, token| {
+            match self.source(token) {
+                "[" | "{" => *depth += 1,
+                "]" | "}" => *depth -= 1,
+                _ => {}
+            }
+            Some(*depth)
+        });
+        depths.max().unwrap_or(0)
+    }
+
+    /// Each string, each number, and each other byte of the root value.
+    fn tokens(&self) -> impl Iterator<Item = Range<usize>> {
+        let bytes = self.source(self.root.clone()).as_bytes();
+        let mut at = 0;
+        std::iter::from_fn(move || {
+            let (from, first) = (at, *bytes.get(at)?);
             at += 1;
-            if byte == b'"' {
+            if first == b'"' {
                 while bytes[at] != b'"' {
                     at += if bytes[at] == b'\\' { 2 } else { 1 };
                 }
                 at += 1;
-                if !bytes[at..].trim_ascii_start().starts_with(b":") {
-                    scalars.push(self.start + from + 1..self.start + at - 1);
-                }
-            } else if byte == b'-' || byte.is_ascii_digit() {
+            } else if first == b'-' || first.is_ascii_digit() {
                 at +=
                     bytes[at..].iter().take_while(|byte| b"0123456789+-.eE".contains(byte)).count();
-                scalars.push(self.start + from..self.start + at);
             }
-        }
-        scalars
+            Some(self.root.start + from..self.root.start + at)
+        })
     }
 
     fn follow(

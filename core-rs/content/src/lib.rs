@@ -5,6 +5,7 @@
 //! and the verifier, who sees a few, find the same boundaries with the same code.
 
 mod body;
+mod bounded;
 mod encode;
 mod error;
 mod head;
@@ -17,12 +18,13 @@ mod url;
 mod view;
 
 pub use body::Body;
+pub use bounded::at_most;
 pub use encode::{Encoded, Request, encode_requests};
 pub use error::{Error, Fault, Result, quoted};
 pub use head::{Header, Headers, MediaType};
 pub use received::{Response, parse_responses, responses_complete};
 pub use sent::{Parameter, SentRequest, parse_parameters, parse_requests};
-pub use url::authority;
+pub use url::{authority, split_authority};
 pub use view::{Part, View};
 
 /// The most bytes that the requests of one proof may have together.

@@ -50,7 +50,8 @@ impl Url {
     }
 }
 
-pub(crate) fn split_authority(authority: &str) -> Result<(String, u16)> {
+/// The site and the port of a Host header.
+pub fn split_authority(authority: &str) -> Result<(String, u16)> {
     if authority.contains('@') {
         return Err(invalid("holds a user name. Send credentials in an Authorization header"));
     }

@@ -1,0 +1,115 @@
+//! The verifier's check of a layout from a prover that it does not trust.
+//!
+//! Whatever can be decided from the open bytes is decided here. Each assumption about a hidden byte becomes
+//! a task of the proof, next to the code that makes the assumption.
+
+mod json;
+mod request;
+mod response;
+
+use jurat_attestation::Exchange;
+use jurat_content::{Header, MAX_RECEIVED, MAX_SENT, parse_requests, parse_responses};
+
+pub(crate) use self::request::check_requests;
+use self::response::{ResponseCheck, Totals};
+pub(crate) use self::response::{
+    require_ascii_structure, require_plain, require_utf8_script, the_header,
+};
+use crate::layout::{Layout, Purpose};
+use crate::preview::Outline;
+use crate::proof::Tasks;
+use crate::selection::within_limits;
+use crate::{Error, Result, Statement};
+
+/// What the verifier knows of the connection by itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Facts<'a> {
+    /// The name that the certificate was checked against.
+    pub site: &'a str,
+    /// The port that the Host header must name.
+    pub port: u16,
+    /// The bytes of application data that were sent.
+    pub sent_len: usize,
+    /// The bytes of application data that were received.
+    pub received_len: usize,
+    /// Whether the site's close_notify follows them.
+    pub close_notify: bool,
+}
+
+/// Checks a layout from its first byte, and gives what remains to be proven. Time and memory are bounded
+/// whatever the layout holds.
+pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
+    if facts.sent_len > MAX_SENT {
+        return Err(Error::user("request_too_large", "the requests exceed the limit of 64 KB"));
+    }
+    let is_hidden = |purpose: &Purpose| !matches!(purpose, Purpose::Show { .. });
+    within_limits(
+        layout.items.len(),
+        layout.items.iter().filter(|item| is_hidden(&item.purpose)).count(),
+    )?;
+    let views = layout.sent.view(facts.sent_len).zip(layout.received.view(facts.received_len));
+    let (sent, received) =
+        views.ok_or_else(|| invalid("its open ranges are out of order, or outside the data"))?;
+
+    let requests = parse_requests(&sent)?;
+    let mut sent_tasks = Tasks::default();
+    let attested = check_requests(&sent, &requests, facts.site, facts.port, &mut sent_tasks)?;
+    let responses = parse_responses(&received, &requests, facts.close_notify)?;
+    if layout.items.iter().any(|item| item.exchange >= responses.len()) {
+        return Err(invalid("it selects from a response that does not exist"));
+    }
+
+    let mut totals =
+        Totals { tasks: Tasks::default(), commitments: 0, bytes_left: 2 * MAX_RECEIVED };
+    let (mut exchanges, mut outlines, mut request_start) = (Vec::new(), Vec::new(), 0);
+    for (index, (request, response)) in attested.into_iter().zip(&responses).enumerate() {
+        let headers = response.headers.0.iter().map(attested_header).collect();
+        let head = jurat_attestation::Response { status: response.status, headers };
+        let mut exchange = Exchange {
+            request,
+            response: head,
+            fields: vec![],
+            claims: vec![],
+            commitments: vec![],
+        };
+        let items = layout.items.iter().filter(|item| item.exchange == index);
+        ResponseCheck::new(&received, response, &mut totals).run(items, &mut exchange)?;
+        exchanges.push(exchange);
+
+        let request_end = requests[index].body.end;
+        outlines.push(Outline {
+            request_len: request_end - std::mem::replace(&mut request_start, request_end),
+            response_len: response.range.len(),
+            body: response.body.clone(),
+            other_names: response
+                .interim
+                .0
+                .iter()
+                .chain(&response.trailers.0)
+                .map(|header| header.name.into())
+                .collect(),
+        });
+    }
+    let seams = responses.iter().flat_map(|response| response.body.seams()).collect();
+    Ok(Statement {
+        exchanges,
+        outlines,
+        sent: sent_tasks.finish(layout.sent.clone(), facts.sent_len, Vec::new()),
+        received: totals.tasks.finish(layout.received.clone(), facts.received_len, seams),
+    })
+}
+
+/// A flaw that no honest prover's layout has.
+fn invalid(reason: &str) -> Error {
+    Error::user("invalid_layout", format!("the prover's disclosure is refused: {reason}"))
+}
+
+fn attested_header(header: &Header) -> (String, Option<String>) {
+    (header.name.into(), header.value.open().map(header_text))
+}
+
+/// UTF-8, or failing that Latin-1, in which HTTP was defined.
+fn header_text(bytes: &[u8]) -> String {
+    str::from_utf8(bytes)
+        .map_or_else(|_| bytes.iter().copied().map(char::from).collect(), String::from)
+}

@@ -1,0 +1,48 @@
+//! What a prover opens, how a verifier checks it, and what is proven of the rest. Private to Jurat:
+//! nothing here is a stable API.
+//!
+//! The prover [`declare`]s a [`Layout`]. Both parties [`check`] it, which trusts nothing in it, and get
+//! the same [`Statement`]. What the statement says is true only once [`Statement::prove`] has passed.
+
+mod check;
+mod declare;
+mod layout;
+mod preview;
+mod proof;
+mod ranges;
+mod selection;
+mod statement;
+#[cfg(test)]
+mod tests;
+
+pub use check::{Facts, check};
+pub use declare::{Committed, Declaration, declare, validate};
+pub use jurat_content::{Error, Fault, Result};
+pub use layout::Layout;
+pub use preview::{Exposure, Preview, PreviewResponse, preview};
+pub use selection::Selection;
+pub use statement::{Cost, Reads, Statement};
+
+/// The most fields, claims and commitments in one proof, together.
+pub const MAX_ITEMS: usize = 256;
+/// The most claims and commitments in one proof, together.
+pub const MAX_HIDDEN_ITEMS: usize = 64;
+/// The most AND gates in one statement, without those that decrypt. The greatest JSON response fits.
+pub const MAX_GATES: u64 = 1 << 30;
+/// A frame of this size holds the layout of the greatest response, opened whole.
+pub const MAX_LAYOUT_LEN: usize = 20 << 20;
+
+fn too_complex(limit: &str) -> Error {
+    Error::user(
+        "disclosure_too_large",
+        format!("the disclosure exceeds the limit of {limit}. Select less, or make several proofs"),
+    )
+}
+
+fn claim_error(error: jurat_claims::Error) -> Error {
+    Error::user(error.code(), error)
+}
+
+fn markup_error(error: jurat_markup::Error) -> Error {
+    Error::user(error.code(), error)
+}

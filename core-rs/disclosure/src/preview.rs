@@ -1,0 +1,159 @@
+//! What the verifier would learn, for the user to approve.
+
+use jurat_attestation::{BodyPart, Exchange};
+use jurat_content::{Body, Request, View, encode_requests};
+use serde::{Deserialize, Serialize};
+use zeroize::Zeroizing;
+
+use crate::{Error, Result, Selection, declare};
+
+/// A response as a browser saw it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PreviewResponse {
+    /// The final status.
+    pub status: u16,
+    /// Framing headers and Content-Encoding are ignored.
+    pub headers: Vec<(String, String)>,
+    /// Decompressed, and in the charset that the site sent.
+    #[serde(with = "serde_bytes")]
+    pub body: Vec<u8>,
+}
+
+/// All that the verifier learns of the requests and the responses, but for status lines and chunk framing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Preview {
+    /// What the attestation says.
+    pub exchanges: Vec<Exchange>,
+    /// What the verifier sees besides, for each exchange.
+    pub exposure: Vec<Exposure>,
+}
+
+/// What the verifier sees of one exchange, and does not attest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exposure {
+    /// In bytes. The length of each hidden value in the request shows too.
+    pub request_len: usize,
+    /// In bytes, with its head. The length of each hidden header value shows too.
+    pub response_len: usize,
+    /// In bytes, without chunk framing.
+    pub body_len: usize,
+    /// The response's body as the verifier sees it: keys on a path, contexts and values, between the
+    /// lengths of what stays hidden. Bytes that are not UTF-8 are replaced.
+    pub body: Vec<BodyPart>,
+    /// The names of the trailers, and of the headers of interim responses.
+    pub other_names: Vec<String>,
+}
+
+impl Preview {
+    /// Whether a user who approved this has approved `actual` too: the same request, status, values and
+    /// opened text. Lengths, offsets and the names of response headers may differ.
+    pub fn covers(&self, actual: &Self) -> bool {
+        let same_exchange = |(a, b): (&Exchange, &Exchange)| {
+            (&a.request, a.response.status, &a.fields, &a.claims, &a.commitments)
+                == (&b.request, b.response.status, &b.fields, &b.claims, &b.commitments)
+        };
+        self.exchanges.len() == actual.exchanges.len()
+            && self.exchanges.iter().zip(&actual.exchanges).all(same_exchange)
+            && self
+                .exposure
+                .iter()
+                .map(Exposure::open_text)
+                .eq(actual.exposure.iter().map(Exposure::open_text))
+    }
+}
+
+impl Exposure {
+    fn open_text(&self) -> String {
+        self.body
+            .iter()
+            .filter_map(
+                |part| if let BodyPart::Open(text) = part { Some(text.as_str()) } else { None },
+            )
+            .collect()
+    }
+}
+
+/// What a statement keeps of an exchange, to make its [`Exposure`] when asked.
+pub(crate) struct Outline {
+    pub request_len: usize,
+    pub response_len: usize,
+    pub body: Body,
+    pub other_names: Vec<String>,
+}
+
+impl Outline {
+    pub fn exposure(&self, view: &View) -> Exposure {
+        let mut runs: Vec<(usize, Vec<u8>)> = Vec::new();
+        let mut offset = 0;
+        for chunk in self.body.pieces(0..self.body.len()) {
+            for (start, bytes) in view.runs(chunk.clone()) {
+                let at = offset + (start - chunk.start);
+                match runs.last_mut() {
+                    Some((from, run)) if *from + run.len() == at => run.extend_from_slice(bytes),
+                    _ => runs.push((at, bytes.to_vec())),
+                }
+            }
+            offset += chunk.len();
+        }
+        let (mut body, mut end) = (Vec::new(), 0);
+        for (start, bytes) in runs {
+            body.push(BodyPart::Hidden((start - end) as u64));
+            body.push(BodyPart::Open(String::from_utf8_lossy(&bytes).into()));
+            end = start + bytes.len();
+        }
+        body.push(BodyPart::Hidden((offset - end) as u64));
+        body.retain(|part| *part != BodyPart::Hidden(0));
+        Exposure {
+            request_len: self.request_len,
+            response_len: self.response_len,
+            body_len: offset,
+            body,
+            other_names: self.other_names.clone(),
+        }
+    }
+}
+
+/// What a proof would disclose if the site answered as it answered the browser.
+pub fn preview(
+    requests: &[Request],
+    responses: &[PreviewResponse],
+    selections: &[Selection],
+) -> Result<Preview> {
+    if responses.len() != requests.len() {
+        return Err(Error::user(
+            "invalid_selection",
+            "a preview needs one response for each request",
+        ));
+    }
+    let sent = encode_requests(requests)?;
+    let mut received = Zeroizing::new(Vec::new());
+    for (request, response) in requests.iter().zip(responses) {
+        response.write(&mut received, request.method == "HEAD");
+    }
+    Ok(declare(&sent.bytes, &received, false, selections)?.statement.preview())
+}
+
+impl PreviewResponse {
+    fn write(&self, output: &mut Vec<u8>, to_head: bool) {
+        let mut line = |parts: &[&str]| {
+            output.extend(parts.iter().chain(&["\r\n"]).flat_map(|part| part.bytes()))
+        };
+        line(&["HTTP/1.1 ", &self.status.to_string()]);
+        for (name, values) in &self.headers {
+            let is_replaced = ["content-length", "transfer-encoding", "content-encoding"]
+                .iter()
+                .any(|known| name.eq_ignore_ascii_case(known));
+            if !is_replaced && !name.contains([':', '\r', '\n']) {
+                // Developer tools join repeated headers with line feeds.
+                values
+                    .split('\n')
+                    .for_each(|value| line(&[name, ": ", value.trim_end_matches('\r')]));
+            }
+        }
+        line(&["Content-Length: ", &self.body.len().to_string(), "\r\n"]);
+        if !to_head && !matches!(self.status, 204 | 304) {
+            output.extend_from_slice(&self.body);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! What is proven of one direction of the connection.
+
+mod automaton;
+mod class;
+mod pass;
+mod task;
+
+use std::ops::Range;
+
+use jurat_content::View;
+
+#[cfg(test)]
+pub use self::automaton::Automaton;
+pub use self::automaton::Components;
+pub use self::class::Class;
+pub use self::task::{Goal, Scan, Tally, Window};
+use self::task::{Task, Work};
+use crate::layout::Opened;
+use crate::{MAX_GATES, Result, ranges, too_complex};
+
+const MAX_TASKS: usize = 1 << 17;
+/// What a proof runs in one call.
+const MAX_WINDOW_GATES: usize = 1 << 20;
+/// Windows are built before anything is proven, so they get a tighter bound than scans.
+const MAX_GATES_OF_WINDOWS: u64 = 1 << 23;
+
+/// Collects tasks while a layout is checked, and keeps their number and cost within bounds.
+#[derive(Default)]
+pub struct Tasks {
+    tasks: Vec<Task>,
+    components: Components,
+    scan_gates: u64,
+    window_gates: u64,
+    arrays: usize,
+}
+
+impl Tasks {
+    /// `span` is not empty.
+    pub fn scan(&mut self, span: Range<usize>, scan: Scan) -> Result<()> {
+        let gates_per_byte = self.components.get(scan.automaton, 8).and_count().div_ceil(8);
+        self.scan_gates += span.len() as u64 * gates_per_byte as u64;
+        self.push(Task { span, work: Work::Scan(scan) })
+    }
+
+    /// `span` is not empty.
+    pub fn window(&mut self, span: Range<usize>, window: Window) -> Result<()> {
+        // It is built again when it runs: keeping every circuit would let a layout fill the memory.
+        let gates = window.circuit().and_count();
+        self.window_gates += gates as u64;
+        if gates > MAX_WINDOW_GATES || self.window_gates > MAX_GATES_OF_WINDOWS {
+            return Err(too_complex("2^20 gates for one claim or commitment, and 2^23 for all"));
+        }
+        self.push(Task { span, work: Work::Window(Box::new(window)) })
+    }
+
+    /// A new name for a [`Tally`].
+    pub fn new_array(&mut self) -> usize {
+        self.arrays += 1;
+        self.arrays
+    }
+
+    fn push(&mut self, task: Task) -> Result<()> {
+        assert!(!task.span.is_empty(), "a task without bytes would never be finished");
+        if self.tasks.len() == MAX_TASKS || self.scan_gates + self.window_gates > MAX_GATES {
+            return Err(too_complex("2^30 gates on 2^17 hidden ranges"));
+        }
+        self.tasks.push(task);
+        Ok(())
+    }
+
+    /// `opened` has a view of length `len`, and includes `seams`.
+    pub fn finish(mut self, opened: Opened, len: usize, seams: Vec<Range<usize>>) -> Direction {
+        self.tasks.sort_by_key(|task| task.span.start);
+        let spans = self.tasks.iter().map(|task| &task.span);
+        let reads = ranges::merged(opened.ranges.iter().chain(spans).cloned());
+        Direction {
+            reads,
+            and_gates: self.scan_gates + self.window_gates,
+            opened,
+            len,
+            seams,
+            tasks: self.tasks,
+        }
+    }
+}
+
+pub struct Direction {
+    pub reads: Vec<Range<usize>>,
+    pub and_gates: u64,
+    opened: Opened,
+    len: usize,
+    /// The chunk framing inside bodies, ascending.
+    seams: Vec<Range<usize>>,
+    /// By the start of their spans.
+    tasks: Vec<Task>,
+}
+
+impl Direction {
+    pub fn view(&self) -> View<'_> {
+        self.opened.view(self.len).expect("the layout was checked")
+    }
+}

@@ -1,0 +1,128 @@
+//! The things that are proven of a stretch of bytes.
+
+use std::ops::Range;
+
+use jurat_circuits::{Bit, Builder, Circuit, bits};
+use jurat_claims::{Carrier, Encoding, Predicate, circuits};
+
+use super::Class;
+use super::automaton::{Automaton, DEPTH_BITS};
+
+/// Something to prove of `span`, whose first and last bytes are not chunk framing. Framing between them is
+/// passed over.
+pub struct Task {
+    pub span: Range<usize>,
+    pub work: Work,
+}
+
+pub enum Work {
+    Scan(Scan),
+    Window(Box<Window>),
+}
+
+/// An automaton must get from one public state to another.
+pub struct Scan {
+    /// Named if it does not.
+    pub what: &'static str,
+    pub automaton: Automaton,
+    pub start: Vec<bool>,
+    pub end: Vec<bool>,
+    pub tally: Option<Tally>,
+}
+
+/// An array's count of commas, which runs on from one of its gaps to the next.
+#[derive(Clone, Copy)]
+pub struct Tally {
+    /// Tells the arrays of a statement apart.
+    pub array: usize,
+    /// The count at the gap's end, unless the next element was chosen by a filter.
+    pub expected: Option<u32>,
+}
+
+impl Scan {
+    fn new(what: &'static str, automaton: Automaton, start: Vec<bool>, end: Vec<bool>) -> Self {
+        Self { what, automaton, start, end, tally: None }
+    }
+
+    /// Every byte is in the class.
+    pub fn all(what: &'static str, class: Class) -> Self {
+        Self::new(what, Automaton::All(class), vec![true], vec![true])
+    }
+
+    /// Some byte is not in the class.
+    pub fn not_all(what: &'static str, class: Class) -> Self {
+        Self::new(what, Automaton::All(class), vec![true], vec![false])
+    }
+
+    /// From outside strings, `depth` levels inside a container, the bytes never leave that container, and
+    /// end at its level outside strings.
+    pub fn nesting(depth: u8, tally: Option<Tally>) -> Self {
+        let automaton =
+            if tally.is_some() { Automaton::CountingNesting } else { Automaton::Nesting };
+        let start = [vec![false; 3], bits::from_bytes(&[depth])].concat();
+        let what = "the nesting of the JSON before a field (at most 255 levels)";
+        Self { tally, ..Self::new(what, automaton, start, vec![false; 3 + DEPTH_BITS]) }
+    }
+
+    /// The bytes end in a comma and whitespace, or, just after an opener, may be whitespace alone.
+    pub fn separator(follows_opener: bool) -> Self {
+        let what = "the comma before a JSON field (at most 1023 bytes before it)";
+        Self::new(what, Automaton::Separator, vec![follows_opener], vec![true])
+    }
+
+    /// The bytes stay inside one JSON string.
+    pub fn string_content() -> Self {
+        Self::new(
+            "a hidden string of the request's body",
+            Automaton::StringContent,
+            vec![false; 6],
+            vec![false; 6],
+        )
+    }
+}
+
+/// A hidden value is read from the first bytes of a window, whose width does not depend on the value.
+pub struct Window {
+    pub carrier: Carrier,
+    pub goal: Goal,
+    /// The bytes in the span, without chunk framing.
+    pub len: usize,
+    /// Public bytes that stand in for the rest of the window.
+    pub suffix: &'static [u8],
+}
+
+#[derive(Clone)]
+pub enum Goal {
+    Claim(Predicate),
+    /// With the commitment's place in the attestation.
+    Commit(Encoding, usize),
+}
+
+impl Goal {
+    pub fn width(&self, carrier: &Carrier) -> usize {
+        match self {
+            Self::Claim(predicate) => predicate.window(carrier),
+            Self::Commit(encoding, _) => encoding.window(carrier),
+        }
+    }
+}
+
+impl Window {
+    /// Its first output must be 1. A commitment's limbs follow.
+    pub fn circuit(&self) -> Circuit {
+        let mut builder = Builder::new();
+        let input = [builder.inputs(8 * self.len), Bit::bytes(self.suffix)].concat();
+        let (bytes, _) = input.as_chunks::<8>();
+        let outputs = match &self.goal {
+            Goal::Claim(predicate) => {
+                vec![circuits::claim(&mut builder, predicate, &self.carrier, bytes)]
+            }
+            Goal::Commit(encoding, _) => {
+                let (is_valid, limbs) =
+                    circuits::limbs(&mut builder, encoding, &self.carrier, bytes);
+                [vec![is_valid], limbs.concat()].concat()
+            }
+        };
+        builder.finish(&outputs)
+    }
+}

@@ -1,0 +1,149 @@
+//! What the user chose to disclose.
+
+use jurat_claims::{ClaimSpec, CommitSpec, Predicate};
+use jurat_content::Request;
+use jurat_markup::Target;
+use jurat_selectors::Selector;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, MAX_HIDDEN_ITEMS, MAX_ITEMS, Result, claim_error, markup_error, too_complex};
+
+/// What to disclose of one request and its response.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Selection {
+    /// Selectors of the values to show.
+    pub reveal: Vec<String>,
+    /// Claims to prove, each as `SELECTOR OP VALUE`.
+    pub claims: Vec<String>,
+    /// Selectors of the values to commit to.
+    pub commit: Vec<String>,
+    /// Selectors of the parts of the request to hide.
+    pub hide: Vec<String>,
+}
+
+/// What is wanted of one value of a response.
+#[derive(PartialEq)]
+pub(crate) enum Wish {
+    Show,
+    Claim(Predicate),
+    Commit(CommitSpec),
+}
+
+/// A parsed [`Selection`].
+#[derive(Default)]
+pub(crate) struct Choices {
+    /// Parts of the request.
+    pub shown: Vec<Selector>,
+    /// Parts of the request.
+    pub hidden: Vec<Selector>,
+    pub wishes: Vec<(Selector, Wish)>,
+}
+
+impl Selection {
+    /// Refuses, before anything is sent, whatever cannot work with this request. For several requests on
+    /// one connection, [`validate`](crate::validate) checks more.
+    pub fn validate(&self, request: &Request) -> Result<()> {
+        crate::validate(std::slice::from_ref(request), std::slice::from_ref(self))
+    }
+
+    fn parse(&self) -> Result<Choices> {
+        let parse = |text: &String| {
+            text.parse::<Selector>().map_err(|error| Error::user(error.code(), error))
+        };
+        let mut choices = Choices::default();
+        for text in &self.reveal {
+            match parse(text)? {
+                selector if selector.is_request() => choices.shown.push(selector),
+                selector => choices.wish(selector, Wish::Show)?,
+            }
+        }
+        for text in &self.claims {
+            let claim: ClaimSpec = text.parse().map_err(|error| claim_error(error).about(text))?;
+            choices.wish(claim.selector, Wish::Claim(claim.predicate))?;
+        }
+        for text in &self.commit {
+            let commit: CommitSpec =
+                text.parse().map_err(|error| claim_error(error).about(text))?;
+            choices.wish(commit.selector.clone(), Wish::Commit(commit))?;
+        }
+        for text in &self.hide {
+            let selector = parse(text)?;
+            if !selector.is_request() {
+                return Err(unsupported(
+                    &selector,
+                    "only `request:` selectors can be hidden; a response is hidden unless it is revealed",
+                ));
+            }
+            if choices.shown.contains(&selector) {
+                return Err(unsupported(&selector, "it is both revealed and hidden. Choose one"));
+            }
+            choices.hidden.push(selector);
+        }
+        Ok(choices)
+    }
+}
+
+impl Choices {
+    /// Parses one selection for each of `requests` requests.
+    pub fn of(selections: &[Selection], requests: usize) -> Result<Vec<Self>> {
+        if selections.len() != requests {
+            return Err(Error::user(
+                "invalid_selection",
+                "each request needs one selection, even an empty one",
+            ));
+        }
+        let all = selections.iter().map(Selection::parse).collect::<Result<Vec<_>>>()?;
+        let wishes = || all.iter().flat_map(|choices| &choices.wishes);
+        within_limits(wishes().count(), wishes().filter(|(_, wish)| *wish != Wish::Show).count())?;
+        Ok(all)
+    }
+
+    fn wish(&mut self, selector: Selector, wish: Wish) -> Result<()> {
+        if wish != Wish::Show && (selector.is_request() || selector == Selector::Body) {
+            return Err(unsupported(
+                &selector,
+                "claims and commitments are on one value of the response. Select one, or reveal this",
+            ));
+        }
+        if matches!(&selector, Selector::Script { path, .. } if path.0.is_empty()) {
+            return Err(unsupported(
+                &selector,
+                "name a value inside the script, or leave out `$` to select all of its text",
+            ));
+        }
+        // An empty page matches nothing, so only a flaw of the selector itself is reported.
+        let searched =
+            markup_target(&selector).map(|target| jurat_markup::locate(b"", None, &target));
+        if let Some(Err(error @ jurat_markup::Error::Syntax(_))) = searched {
+            return Err(markup_error(error).about(&selector));
+        }
+        let entry = (selector, wish);
+        if !self.wishes.contains(&entry) {
+            self.wishes.push(entry);
+        }
+        within_limits(self.wishes.len(), 0)
+    }
+}
+
+pub(crate) fn within_limits(items: usize, hidden_items: usize) -> Result<()> {
+    if items > MAX_ITEMS || hidden_items > MAX_HIDDEN_ITEMS {
+        return Err(too_complex("256 values, 64 of them in claims and commitments"));
+    }
+    Ok(())
+}
+
+pub(crate) fn unsupported(selector: &Selector, reason: &str) -> Error {
+    Error::user("invalid_selection", reason).about(selector)
+}
+
+/// What a selector looks for in a page, if it is one for pages.
+pub(crate) fn markup_target(selector: &Selector) -> Option<Target> {
+    match selector {
+        Selector::Css(css) | Selector::Script { css, .. } => Some(Target::Css(css.clone())),
+        Selector::Text { before, after } => {
+            Some(Target::Text { left: before.clone(), right: after.clone() })
+        }
+        _ => None,
+    }
+}

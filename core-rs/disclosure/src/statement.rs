@@ -1,0 +1,77 @@
+//! A checked layout: what will be attested, and what must first be proven.
+
+use std::ops::Range;
+
+use jurat_attestation::Exchange;
+use jurat_circuits::{Plaintext, Proof};
+
+use crate::preview::{Outline, Preview};
+use crate::proof::{Components, Direction};
+
+/// Only [`check`](crate::check) makes one.
+pub struct Statement {
+    pub(crate) exchanges: Vec<Exchange>,
+    pub(crate) outlines: Vec<Outline>,
+    pub(crate) sent: Direction,
+    pub(crate) received: Direction,
+}
+
+/// Roughly what a statement takes to prove.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cost {
+    /// AND gates, without those that decrypt.
+    pub and_gates: u64,
+    /// Bytes that are decrypted inside the proof, in both directions.
+    pub bytes_read: usize,
+}
+
+/// The bytes that a statement reads, as ascending ranges that do not touch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reads<'a> {
+    /// Of the requests.
+    pub sent: &'a [Range<usize>],
+    /// Of the responses.
+    pub received: &'a [Range<usize>],
+}
+
+impl Statement {
+    /// What the attestation may say once the proof has passed. Commitments have no points yet.
+    pub fn exchanges(&self) -> &[Exchange] {
+        &self.exchanges
+    }
+
+    /// What the verifier learns.
+    pub fn preview(&self) -> Preview {
+        let view = self.received.view();
+        let exposure = self.outlines.iter().map(|outline| outline.exposure(&view)).collect();
+        Preview { exchanges: self.exchanges.clone(), exposure }
+    }
+
+    /// Roughly what the proof takes.
+    pub fn cost(&self) -> Cost {
+        let bytes_read = self.sent.reads.iter().chain(&self.received.reads).map(Range::len).sum();
+        Cost { and_gates: self.sent.and_gates + self.received.and_gates, bytes_read }
+    }
+
+    /// The bytes that the proof reads.
+    pub fn reads(&self) -> Reads<'_> {
+        Reads { sent: &self.sent.reads, received: &self.received.reads }
+    }
+
+    /// Proves the statement, as the prover or as the verifier. It reads each direction once, in order.
+    /// A false statement fails a requirement of `proof`, so the result counts only after its final check.
+    ///
+    /// Returns the limbs of each commitment, in the attestation's order.
+    pub async fn prove<P: Proof>(
+        &self,
+        proof: &mut P,
+        sent: &mut impl Plaintext<P>,
+        received: &mut impl Plaintext<P>,
+    ) -> Result<Vec<Vec<Vec<P::Wire>>>, P::Error> {
+        let mut components = Components::default();
+        self.sent.prove(proof, sent, &mut components, "the opened bytes of the request").await?;
+        self.received
+            .prove(proof, received, &mut components, "the opened bytes of the response")
+            .await
+    }
+}
