@@ -7,6 +7,9 @@ use crate::{Error, entities::Entities};
 /// The longest right-hand context, padding included, that the circuits look for.
 pub const MAX_CONTEXT_LEN: usize = 1024;
 
+/// In an unknown charset, this byte could change what the ASCII after it means.
+pub(crate) const ESCAPE: u8 = 0x1b;
+
 /// Where a hidden value stands. The verifier derives this from what was opened; it is never sent.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Carrier {
@@ -140,9 +143,11 @@ fn check_extent(source: &[u8], holds_its_end: bool) -> Result<(), Error> {
 impl Charset {
     fn decode(&self, source: &[u8]) -> Result<String, Error> {
         match self {
-            Self::Ascii if !source.is_ascii() => Err(Error::Unreadable(
-                "non-ASCII text in an undeclared or multi-byte charset other than UTF-8",
-            )),
+            Self::Ascii if !source.is_ascii() || source.contains(&ESCAPE) => {
+                Err(Error::Unreadable(
+                    "non-ASCII text in an undeclared or multi-byte charset other than UTF-8",
+                ))
+            }
             Self::Ascii | Self::Utf8 => String::from_utf8(source.to_vec())
                 .map_err(|_| Error::Unreadable("bytes that are not UTF-8")),
             Self::SingleByte(high) => Ok(source

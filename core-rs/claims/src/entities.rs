@@ -1,5 +1,7 @@
 //! The HTML entities that claims decode, in the clear. Any other one makes a value unreadable.
 
+use zeroize::Zeroizing;
+
 use crate::Error;
 
 pub(crate) const MAX_DECIMAL_REFERENCE_DIGITS: usize = 5;
@@ -58,9 +60,14 @@ impl Entities {
         table
     }
 
+    /// The text as a browser reads it, with CRLF as one line feed.
     pub fn decode(self, source: &str) -> Result<String, Error> {
+        let source = Zeroizing::new(source.replace("\r\n", "\n"));
+        if source.contains('\r') {
+            return Err(Error::Unreadable("a lone carriage return"));
+        }
         let mut text = String::with_capacity(source.len());
-        let mut rest = source;
+        let mut rest = source.as_str();
         while let Some((before, after)) = rest.split_once('&') {
             text.push_str(before);
             let decoded;

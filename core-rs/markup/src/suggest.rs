@@ -87,7 +87,7 @@ impl Page<'_> {
 
     fn by_name(&self, place: &Place) -> Vec<Target> {
         let tree = self.tree();
-        let (mut ids, mut others) = (Vec::new(), Vec::new());
+        let (mut ids, mut named, mut classed) = (Vec::new(), Vec::new(), Vec::new());
         let elements = tree.lineage(place.owner).map(|element| &tree.elements[element]);
         for element in elements.take_while(|element| element.runs.range().len() == 1).take(4) {
             let attributes =
@@ -95,13 +95,13 @@ impl Page<'_> {
             let get = |name| attributes.get(name).filter(|value| !value.is_empty());
             ids.extend(get("id").map(|id| format!("#{}", css::escape(id))));
             for name in NAMING_ATTRIBUTES {
-                others.extend(get(name).map(|value| format!("[{name}={}]", css::escape(value))));
+                named.extend(get(name).map(|value| format!("[{name}={}]", css::escape(value))));
             }
             let classes = get("class").unwrap_or_default().split_ascii_whitespace().take(6);
             let name = css::escape(&element.name);
-            others.extend(classes.map(|class| format!("{name}.{}", css::escape(class))));
+            classed.extend(classes.map(|class| format!("{name}.{}", css::escape(class))));
         }
-        ids.into_iter().chain(others).map(Target::Css).collect()
+        ids.into_iter().chain(named).chain(classed).map(Target::Css).collect()
     }
 
     /// Patterns from the text before the value, in its own run or the last one, to what just follows it.

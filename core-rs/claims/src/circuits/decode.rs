@@ -9,7 +9,10 @@ use super::{
     text::Text,
     unescape::Unescaper,
 };
-use crate::{Carrier, Charset, TextCarrier, carrier::Reach};
+use crate::{
+    Carrier, Charset, TextCarrier,
+    carrier::{ESCAPE, Reach},
+};
 
 const BLANKS: &[u8] = b" \t\n\x0c\r";
 
@@ -68,7 +71,7 @@ fn in_text(
     };
     match &carrier.charset {
         Charset::Utf8 => {}
-        Charset::Ascii => source.forbid(b, &(0x80..=0xff).collect::<Vec<u8>>()),
+        Charset::Ascii => source.forbid(b, &(0x80..=0xff).chain([ESCAPE]).collect::<Vec<u8>>()),
         Charset::SingleByte(high) => slots = source.transcode(b, &slots, high),
     }
     (source, slots)

@@ -144,7 +144,10 @@ impl<'a> Unescaper<'a> {
             let open = b.or(opens, continues);
             let closes = source.text.is(b, at, b";");
             continues = b.and(open, !closes);
-            in_escape.push(open);
+            // Browsers read CRLF as one line feed.
+            let (cr, crlf) = (source.text.has(b, at, b"\r"), source.text.has(b, at, b"\r\n"));
+            in_escape.push(b.or(open, cr));
+            source.faults.push(b.all(&[source.inside(at), cr, !crlf]));
 
             let mut known = find_references(b, source, at, &mut references);
             for (spelling, meaning) in &table {

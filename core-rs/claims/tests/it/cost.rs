@@ -1,0 +1,45 @@
+use jurat_claims::{Carrier, Encoding, MAX_CONTEXT_LEN};
+
+use crate::{
+    commitments::Committer,
+    harness::{Judge, html, western},
+};
+
+#[test]
+fn the_and_counts_of_claims_are_pinned() {
+    let pinned = [
+        (">= 10000", Carrier::Json, 5_602),
+        (">= 10000 as $1,234.56", Carrier::Json, 11_770),
+        (">= 10000 as 1.234,56 €", html(), 18_488),
+        (">= 10000 as 1.234,56 €", western(), 34_380),
+        (r#"<= "2008-12-25""#, Carrier::Json, 9_635),
+        (r#"in ["DE","FR"]"#, Carrier::Json, 2_220),
+        (r#"endswith "@uni.example""#, Carrier::Json, 67_811),
+        (r#"endswith "@uni.example""#, html(), 227_713),
+    ];
+    let counts =
+        pinned.iter().map(|(claim, carrier, _)| Judge::new(claim, carrier).circuit.and_count());
+    assert_eq!(counts.collect::<Vec<_>>(), pinned.map(|entry| entry.2));
+}
+
+#[test]
+fn the_and_counts_of_commitments_are_pinned() {
+    let encodings = [
+        Encoding::Number { format: None, scale: 4 },
+        Encoding::Date,
+        Encoding::Text { width: 124 },
+    ];
+    let counts =
+        encodings.map(|encoding| Committer::new(encoding, Carrier::Json).circuit.and_count());
+    assert_eq!(counts, [9_137, 9_813, 56_323]);
+}
+
+#[test]
+fn the_largest_claim_that_a_peer_can_ask_for_is_bounded() {
+    let varied = |len: usize| (0..len).map(|at| b'a' + (at * at % 23) as u8).collect::<Vec<u8>>();
+    let Carrier::Text(mut text) = western() else { unreachable!() };
+    (text.padding, text.right) = (vec![b' '; MAX_CONTEXT_LEN / 2], varied(MAX_CONTEXT_LEN / 2));
+    let claim = format!("contains \"{}\"", String::from_utf8(varied(256)).unwrap());
+    let count = Judge::new(&claim, &Carrier::Text(text)).circuit.and_count();
+    assert!(count < 1_000_000, "{count}");
+}

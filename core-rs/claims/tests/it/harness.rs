@@ -1,0 +1,93 @@
+use std::fmt::Debug;
+
+use jurat_circuits::{Builder, Circuit, bits};
+use jurat_claims::{Carrier, Charset, Error, Predicate, TextCarrier, circuits};
+use proptest::{
+    strategy::Strategy,
+    test_runner::{Config, RngSeed, TestRunner},
+};
+
+pub fn text(right: &str, charset: Charset, entities: bool) -> Carrier {
+    Carrier::Text(TextCarrier { padding: vec![], right: right.into(), charset, entities })
+}
+
+pub fn html() -> Carrier {
+    text("</b>", Charset::Utf8, true)
+}
+
+/// Latin-1, with the euro sign at 0x80 and nothing at 0x81.
+pub fn western() -> Carrier {
+    let mut high = std::array::from_fn(|at| char::from(0x80 + at as u8));
+    (high[0], high[1]) = ('€', '\0');
+    text("</b>", Charset::SingleByte(Box::new(high)), true)
+}
+
+/// The value, its end, and what a page might hold after that.
+pub fn in_message(carrier: &Carrier, source: &[u8]) -> Vec<u8> {
+    let end = match carrier {
+        Carrier::Json => b",".to_vec(),
+        Carrier::Header => b"\r\n".to_vec(),
+        Carrier::Text(text) => [&text.padding[..], &text.right].concat(),
+    };
+    [source, &end, br#""x":-9.5e3,"y":"\u0040\"",7</b>&amp;&#1;"#].concat()
+}
+
+pub fn window(b: &mut Builder, len: usize) -> Vec<circuits::Byte> {
+    (0..len).map(|_| std::array::from_fn(|_| b.input())).collect()
+}
+
+pub fn run(circuit: &Circuit, message: &[u8]) -> Vec<bool> {
+    let mut window = message.to_vec();
+    window.resize(circuit.input_count() / 8, b'7');
+    circuit.evaluate(&bits::from_bytes(&window))
+}
+
+pub struct Judge {
+    predicate: Predicate,
+    carrier: Carrier,
+    pub circuit: Circuit,
+}
+
+impl Judge {
+    pub fn new(claim: &str, carrier: &Carrier) -> Self {
+        let predicate: Predicate = claim.parse().unwrap();
+        Self::with_window(claim, carrier, predicate.window(carrier))
+    }
+
+    pub fn with_window(claim: &str, carrier: &Carrier, len: usize) -> Self {
+        let predicate = claim.parse().unwrap();
+        let mut b = Builder::new();
+        let window = window(&mut b, len);
+        let output = circuits::claim(&mut b, &predicate, carrier, &window);
+        Self { predicate, carrier: carrier.clone(), circuit: b.finish(&[output]) }
+    }
+
+    /// The circuit's verdict on a message, from the value's first byte on.
+    pub fn passes(&self, message: impl AsRef<[u8]>) -> bool {
+        run(&self.circuit, message.as_ref())[0]
+    }
+
+    /// The verdict in the clear, after checking that the circuit passes exactly when it is `Ok(true)`.
+    pub fn verdict(&self, source: impl AsRef<[u8]>) -> Result<bool, Error> {
+        let source = source.as_ref();
+        let verdict = self.predicate.holds(&self.carrier, source);
+        assert_eq!(
+            self.passes(in_message(&self.carrier, source)),
+            verdict == Ok(true),
+            "`{}` {}: {verdict:?} in the clear",
+            source.escape_ascii(),
+            self.predicate,
+        );
+        verdict
+    }
+}
+
+pub fn for_all<T: Debug>(cases: u32, strategy: impl Strategy<Value = T>, check: impl Fn(T)) {
+    let rng_seed = RngSeed::Fixed(7);
+    let config = Config { cases, rng_seed, failure_persistence: None, ..Config::default() };
+    let result = TestRunner::new(config).run(&strategy, |case| {
+        check(case);
+        Ok(())
+    });
+    result.unwrap();
+}

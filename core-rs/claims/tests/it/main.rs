@@ -1,0 +1,10 @@
+//! Every claim is judged twice, in the clear and by its circuit, and the two must agree.
+
+mod commitments;
+mod cost;
+mod dates;
+mod harness;
+mod numbers;
+mod strings;
+mod syntax;
+mod whole_value;

@@ -1,0 +1,88 @@
+use jurat_claims::{ClaimSpec, Predicate, ValueType};
+use serde_json::json;
+
+use crate::harness::for_all;
+
+#[test]
+fn claims_parse_to_one_spelling() {
+    for (typed, canonical, value_type) in [
+        ("$.balance>=1e4", "$.balance >= 10000", ValueType::Number),
+        ("$.id == 9007199254740993", "$.id == 9007199254740993", ValueType::Number),
+        ("css:tr > td < -0.50 as 1 234,56€", "css:tr > td < -0.5 as 1 234,56 €", ValueType::Number),
+        (r#"$.born <= "2008-12-25""#, r#"$.born <= "2008-12-25""#, ValueType::Date),
+        (r#"$.a startswith "2008-12-25""#, r#"$.a startswith "2008-12-25""#, ValueType::String),
+        (r#"$.land in [ "DE", "FR" ]"#, r#"$.land in ["DE","FR"]"#, ValueType::String),
+        (r#"text:Hi {}! == "a as b""#, r#"text:Hi {}! == "a as b""#, ValueType::String),
+    ] {
+        let spec: ClaimSpec = typed.parse().unwrap();
+        assert_eq!(
+            (spec.to_string().as_str(), spec.predicate.value_type()),
+            (canonical, value_type)
+        );
+        assert_eq!(canonical.parse(), Ok(spec));
+    }
+}
+
+#[test]
+fn mistakes_are_named() {
+    for (typed, cause) in [
+        ("$.a", "SELECTOR OP VALUE"),
+        ("$.a >= 10,000", "as JSON does"),
+        ("$.a >= \"10000\"", "without quotes"),
+        ("$.a <= 2008-12-25", "needs double quotes"),
+        ("$.a <= \"2008-02-30\"", "or a date"),
+        ("$.a == DE", "in double quotes"),
+        ("$.a == true", "reveal the field"),
+        ("$.a in \"DE\"", "takes a list"),
+        ("$.a in []", "from 1 to 512"),
+        ("$.a contains 5", "numbers and dates compare"),
+        ("$.a contains \"\"", "empty string"),
+        ("$.a == \"x\" as 1,234.56", "only a claim on a number"),
+        ("$.a > 5 as german", "unknown number format"),
+        ("$.a > 5 EUR", "may follow"),
+    ] {
+        let message = typed.parse::<ClaimSpec>().unwrap_err().to_string();
+        assert!(message.contains(cause), "{typed}: {message}");
+    }
+}
+
+#[test]
+fn the_serialised_forms_are_frozen() {
+    let amount: Predicate = ">= 10 as $1,234.56".parse().unwrap();
+    let members = json!({"type": "number", "op": ">=", "value": "10", "format": "$1,234.56"});
+    assert_eq!(serde_json::to_value(&amount).unwrap(), members);
+    assert_eq!(serde_json::from_value::<Predicate>(members).unwrap(), amount);
+
+    let set: Predicate = r#"in ["DE","FR"]"#.parse().unwrap();
+    let wire = b"\x02\x06\x01\x02\x02DE\x02FR\x00";
+    assert_eq!(postcard::to_allocvec(&set).unwrap(), wire);
+    assert_eq!(postcard::from_bytes::<Predicate>(wire).unwrap(), set);
+}
+
+#[test]
+fn a_predicate_from_a_peer_is_bounded() {
+    for members in [
+        json!({"type": "number", "op": ">", "value": "1e999"}),
+        json!({"type": "number", "op": ">", "value": "1".repeat(49)}),
+        json!({"type": "number", "op": "in", "value": ["1"]}),
+        json!({"type": "number", "op": ">", "value": "1", "format": "-1,234.56"}),
+        json!({"type": "date", "op": "contains", "value": "2008-12-25"}),
+        json!({"type": "string", "op": "==", "value": "a".repeat(257)}),
+        json!({"type": "string", "op": "startswith", "value": "a\0"}),
+        json!({"type": "string", "op": "!=", "value": ["a", "b"]}),
+        json!({"type": "string", "op": "in", "value": vec!["a"; 513]}),
+        json!({"type": "string", "op": "in", "value": vec!["a".repeat(200); 50]}),
+    ] {
+        assert!(serde_json::from_value::<Predicate>(members.clone()).is_err(), "{members}");
+    }
+}
+
+#[test]
+fn whatever_parses_prints_to_the_same_claim() {
+    let soup = r#"\$\.a ?(==|>=|in|contains) ?(-?[0-9]{1,2}|"[a é\\]{0,3}"|\PC{0,3})( as (1,234\.56)?\PC{0,2})?"#;
+    for_all(2000, soup, |text| {
+        if let Ok(spec) = text.parse::<ClaimSpec>() {
+            assert_eq!(spec.to_string().parse(), Ok(spec));
+        }
+    });
+}

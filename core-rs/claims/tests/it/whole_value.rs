@@ -1,0 +1,102 @@
+//! Rule S9, on messages as a lying prover would offer them.
+
+use jurat_claims::{Carrier, Charset, TextCarrier};
+
+use crate::harness::{Judge, html, text};
+
+#[test]
+fn s9_a_claim_does_not_hold_of_a_prefix() {
+    let small = Judge::new("< 100", &Carrier::Json);
+    assert!(small.passes("99}"));
+    for message in ["995}", "99e1,", "99.5e+1]", "99x,", "99\","] {
+        assert!(!small.passes(message), "{message}");
+    }
+    let small = Judge::new("< 100 as 1,234.56", &html());
+    assert!(small.passes("99</b>"));
+    for message in ["99,000</b>", "99 million</b>", "99<i>0</i></b>", "99</i>0</b>", "99\0\x30</b>"]
+    {
+        assert!(!small.passes(message), "{message}");
+    }
+}
+
+#[test]
+fn s9_a_claim_does_not_hold_of_a_suffix() {
+    let positive = Judge::new("> 100 as $1,234.56", &html());
+    assert!(positive.passes("$500</b>"));
+    for message in ["-$500</b>", "$-500</b>", "&#8722;$500</b>", "$0.500</b>", "owes $500</b>"] {
+        assert!(!positive.passes(message), "{message}");
+    }
+}
+
+#[test]
+fn s9_digits_in_a_string_or_a_later_value_do_not_count() {
+    let rich = Judge::new(">= 10000", &Carrier::Json);
+    for message in [r#""10000","#, "5,10000,", " 10000,", "null,10000,", "5 e9,"] {
+        assert!(!rich.passes(message), "{message}");
+    }
+    assert!(!Judge::new(">= 10000", &html()).passes("10000 </b>"));
+}
+
+#[test]
+fn s9_a_string_ends_at_its_first_unescaped_quote() {
+    let judge = Judge::new(r#"endswith "@uni.example""#, &Carrier::Json);
+    assert!(judge.passes(r#""a\"b@uni.example","#));
+    for message in [
+        r#""a@uni.example.evil","#,
+        r#""a@uni.example\"@evil","#,
+        r#""a\\","b":"c@uni.example","#,
+        r#"1,a@uni.example","#,
+    ] {
+        assert!(!judge.passes(message), "{message}");
+    }
+    assert!(!judge.passes(format!("\"{}@uni.example.evil\"", "a".repeat(244))));
+}
+
+#[test]
+fn s9_text_ends_at_its_first_right_context() {
+    let judge = Judge::new(r#"contains "gold""#, &text(" EUR", Charset::Utf8, false));
+    assert!(judge.passes("gold EUR"));
+    assert!(!judge.passes("lead EUR gold EUR"));
+    assert!(!judge.passes("lead<p>gold EUR"));
+
+    let padding = b"\n ".to_vec();
+    let padded =
+        TextCarrier { padding, right: b"EUR".into(), charset: Charset::Utf8, entities: false };
+    let judge = Judge::new(r#"contains "gold""#, &Carrier::Text(padded));
+    assert!(judge.passes("gold\n EUR"));
+    assert!(!judge.passes("lead EUR gold\n EUR"));
+    assert!(!judge.passes("goldenEUR"));
+
+    let judge = Judge::new(r#"contains "gold""#, &Carrier::Header);
+    assert!(judge.passes("gold\r\n"));
+    assert!(!judge.passes("lead\r\nTier: gold\r\n"));
+    assert!(!judge.passes("lead\nTier: gold\r\n"));
+}
+
+#[test]
+fn s9_blanks_left_in_a_value_do_not_make_it_differ() {
+    let judge = Judge::new(r#"!= "closed""#, &html());
+    assert!(judge.passes("open</b>"));
+    assert!(!judge.passes(" closed</b>"));
+    assert!(!judge.passes("closed\n</b>"));
+}
+
+#[test]
+fn s9_the_end_must_lie_inside_a_window_that_is_cut_short() {
+    for (claim, carrier, message) in [
+        ("< 100", Carrier::Json, "99}"),
+        (r#"== "ab""#, Carrier::Json, "\"ab\""),
+        ("< 100 as 1,234.56", html(), "99</b>"),
+    ] {
+        assert!(Judge::with_window(claim, &carrier, message.len()).passes(message));
+        for len in 1..message.len() {
+            assert!(!Judge::with_window(claim, &carrier, len).passes(message));
+        }
+    }
+    for right in ["", "\0"] {
+        assert!(
+            !Judge::with_window("< 100 as 1,234.56", &text(right, Charset::Utf8, false), 2)
+                .passes("99")
+        );
+    }
+}
