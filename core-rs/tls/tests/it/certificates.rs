@@ -2,6 +2,8 @@ use std::collections::BTreeSet;
 
 use jurat_testkit::{Ca, Chain, Key, Leaf, Validity};
 use jurat_tls::*;
+use rustls_pki_types::CertificateDer;
+use rustls_pki_types::pem::PemObject;
 
 use crate::client::*;
 
@@ -123,4 +125,18 @@ fn roots_are_read_as_people_save_them() {
     for file in ["", "hello", &identity.key_pem, &pem[..200], &pem.replacen("MII", "AAA", 1)] {
         assert_eq!(Roots::new([file]).unwrap_err().code(), "bad_ca_file");
     }
+}
+
+#[test]
+fn a_public_chain_ends_in_a_webpki_root_whatever_is_added() {
+    const HOST: &str = "testssl.kamusm.gov.tr";
+    const JANUARY_2018: u64 = 1_514_764_800;
+    let pem = include_bytes!("public_chain.pem");
+    let chain: Vec<_> =
+        CertificateDer::pem_slice_iter(pem).take(2).map(|der| der.unwrap().to_vec()).collect();
+    for roots in [Roots::default(), Roots::new([pem]).unwrap()] {
+        assert_eq!(roots.verify(&chain, HOST, JANUARY_2018), Ok(Trust::WebPki));
+        assert_eq!(roots.verify(&chain, HOST, now()), Err(Error::CertificateExpired));
+    }
+    assert_eq!(roots().verify(&chain[..1], HOST, JANUARY_2018), Err(Error::MissingIntermediate));
 }
