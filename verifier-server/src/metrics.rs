@@ -45,9 +45,9 @@ impl Metrics {
         metrics
     }
 
-    pub fn session(&self, mode: &'static str, outcome: &'static str, time: Duration, bytes: usize) {
+    pub fn session(&self, mode: &'static str, outcome: &'static str, time: Duration, bytes: u64) {
         self.sessions.get_or_create(&[("mode", mode), ("outcome", outcome)]).inc();
-        self.received.inc_by(bytes as u64);
+        self.received.inc_by(bytes);
         if outcome == "attested" {
             self.seconds.get_or_create(&[("mode", mode)]).observe(time.as_secs_f64());
         }

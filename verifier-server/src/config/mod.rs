@@ -165,6 +165,12 @@ impl Config {
     }
 }
 
+impl Limits {
+    pub fn upload_bytes(&self) -> u64 {
+        (self.max_upload_mb as u64) << 20
+    }
+}
+
 impl Policy {
     pub fn allows_site(&self, site: &str) -> bool {
         let matches = |pattern: &String| match pattern.strip_prefix('*') {

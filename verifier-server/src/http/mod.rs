@@ -103,7 +103,7 @@ async fn info(State(app): Shared) -> impl IntoResponse {
         "limits": {
             "request_bytes": jurat::MAX_REQUEST_BYTES,
             "response_bytes": jurat::MAX_RESPONSE_BYTES,
-            "upload_bytes": (limits.max_upload_mb as u64) << 20,
+            "upload_bytes": limits.upload_bytes(),
             "prepare_seconds": limits.prepare_seconds,
             "approval_seconds": limits.approval_seconds,
             "connect_seconds": limits.connect_seconds,

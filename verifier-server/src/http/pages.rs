@@ -10,7 +10,7 @@ use crate::refusals::user;
 /// Name, content type and contents.
 type Files = &'static [(&'static str, &'static str, &'static [u8])];
 
-const VERIFY: Files = &[];
+const VERIFY: Files = include!("../../web/verify/files.rs");
 const REQUEST: Files = &[
     ("index.html", "text/html; charset=utf-8", include_bytes!("../../web/request/index.html")),
     ("request.css", "text/css; charset=utf-8", include_bytes!("../../web/request/request.css")),

@@ -64,7 +64,7 @@ impl VerifierHost for SessionHost {
             self.slot.replace(Some(self.app.capacity.enter(self.client).await?));
             self.reserve(0)?;
             self.phase.set(Some((Phase::Start, Instant::now())));
-            self.meter.release();
+            self.meter.allow(self.app.config.limits.upload_bytes());
             Ok(())
         })
     }

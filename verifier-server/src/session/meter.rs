@@ -1,32 +1,33 @@
-//! Counts a session's upload, and holds it back until the session has memory for it.
+//! Counts a session's upload, and stops reading it at what the session is allowed so far.
 
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
-use tokio::sync::SetOnce;
+use tokio::sync::watch;
 
-/// Enough for the prover's first message.
-const BEFORE_ADMISSION: usize = 128 << 10;
+/// Enough for the prover's first message. More waits until the session has memory for it.
+const BEFORE_ADMISSION: u64 = 128 << 10;
 
-#[derive(Default)]
 pub struct Meter {
-    received: AtomicUsize,
-    released: SetOnce<()>,
+    received: AtomicU64,
+    allowed: watch::Sender<u64>,
 }
 
 impl Meter {
+    pub fn new() -> Self {
+        Self { received: AtomicU64::new(0), allowed: watch::Sender::new(BEFORE_ADMISSION) }
+    }
+
     /// Notes a frame, and ends when the next may be read.
     pub async fn count(&self, bytes: usize) {
-        if self.received.fetch_add(bytes, SeqCst) + bytes > BEFORE_ADMISSION {
-            self.released.wait().await;
-        }
+        let total = self.received.fetch_add(bytes as u64, SeqCst) + bytes as u64;
+        let _ = self.allowed.subscribe().wait_for(|&allowed| total <= allowed).await;
     }
 
-    /// Lets the upload flow: into the session, or into the void once that is over.
-    pub fn release(&self) {
-        let _ = self.released.set(());
+    pub fn allow(&self, total: u64) {
+        self.allowed.send_replace(total);
     }
 
-    pub fn received(&self) -> usize {
+    pub fn received(&self) -> u64 {
         self.received.load(SeqCst)
     }
 }

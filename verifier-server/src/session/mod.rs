@@ -22,12 +22,12 @@ use crate::limits::ClientId;
 const ADMISSION_SECONDS: u64 = 15;
 const WATCH_EVERY: Duration = Duration::from_millis(250);
 /// An upload that brings less than this in `--stall-seconds` has stalled.
-const LEAST_PROGRESS: usize = 16 << 10;
+const LEAST_PROGRESS: u64 = 16 << 10;
 
 /// Serves one session to its end.
 pub async fn run(app: Arc<App>, socket: WebSocket, client: ClientId) {
     let (near, far) = Pipe::pair(PIPE_CAPACITY);
-    let meter = Arc::new(Meter::default());
+    let meter = Arc::new(Meter::new());
     let (runtime, thread_meter) = (Handle::current(), meter.clone());
     let thread = std::thread::Builder::new().name("session".into()).spawn(move || {
         runtime.block_on(verify(SessionHost::new(app, thread_meter, client), near));
@@ -40,13 +40,24 @@ pub async fn run(app: Arc<App>, socket: WebSocket, client: ClientId) {
 
 async fn verify(host: SessionHost, link: Pipe) {
     let started = Instant::now();
+    let mut last_word = link.tx.clone();
     let outcome = tokio::select! {
         biased;
         outcome = jurat::verify(&host, link, &host.app.roots) => outcome.map(drop),
-        error = watch(&host) => Err(error),
+        error = watch(&host) => {
+            let _ = last_word.try_send(refusal(&error));
+            Err(error)
+        }
     };
-    host.meter.release();
+    // The pump discards the rest, so that the prover gets to read the verdict.
+    host.meter.allow(u64::MAX);
     report(&host, outcome, started.elapsed());
+}
+
+/// The frame with which a party ends a session. It is the same in every protocol version.
+fn refusal(error: &Error) -> Vec<u8> {
+    const ABORT: u8 = 3;
+    postcard::to_allocvec(&(ABORT, error)).unwrap_or_default()
 }
 
 /// Ends when the session passes a limit.
@@ -57,7 +68,7 @@ async fn watch(host: &SessionHost) -> Error {
     loop {
         sleep(WATCH_EVERY).await;
         let received = host.meter.received();
-        if received >> 20 >= limits.max_upload_mb {
+        if received > limits.upload_bytes() {
             let limit = limits.max_upload_mb;
             let message = format!(
                 "The upload passed the verifier's limit of {limit} MiB. \

@@ -85,8 +85,9 @@ fn parse_inputs(
             false => Failure::usage(format!("--input takes NAME=VALUE for {}", names.join(", "))),
         })
     };
-    let inputs: BTreeMap<_, _> = given.iter().map(pair).collect::<Result<_, _>>()?;
-    match names.iter().find(|name| *name != "port" && !inputs.contains_key(*name)) {
+    let mut inputs: BTreeMap<_, _> = given.iter().map(pair).collect::<Result<_, _>>()?;
+    inputs.entry("port".into()).or_insert("443".into());
+    match names.iter().find(|name| !inputs.contains_key(*name)) {
         Some(name) => Err(Failure::usage(format!("give the URL, or --input '{name}=VALUE'"))),
         None => Ok(inputs),
     }
