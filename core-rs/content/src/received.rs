@@ -9,6 +9,8 @@ use crate::{
 };
 
 const MAX_INTERIM: usize = 16;
+/// In all responses of a connection, trailers included.
+const MAX_HEADERS: usize = 16_384;
 
 /// One final response. Only its body and the values of its headers can be hidden.
 pub struct Response<'a> {
@@ -83,7 +85,7 @@ pub fn parse_responses<'a>(
             "the responses exceed the limit of 16 MB. Choose a smaller page",
         ));
     }
-    let mut parser = Parser { view, at: 0, chunks: 0, close_notify };
+    let mut parser = Parser { view, at: 0, chunks: 0, headers: 0, close_notify };
     let mut responses = Vec::new();
     for (index, request) in requests.iter().enumerate() {
         let (number, count) = (index + 1, requests.len());
@@ -126,6 +128,7 @@ struct Parser<'v, 'a> {
     view: &'v View<'a>,
     at: usize,
     chunks: usize,
+    headers: usize,
     close_notify: bool,
 }
 
@@ -135,7 +138,7 @@ impl<'a> Parser<'_, 'a> {
         let mut interim = Headers::default();
         for _ in 0..=MAX_INTERIM {
             let (status, is_old) = self.status_line()?;
-            let headers = head::headers(self.view, &mut self.at)?;
+            let headers = self.headers()?;
             match status {
                 101 => return Err(Malformed("it switches to another protocol (status 101)")),
                 206 => return Err(Malformed("it holds only a part of the page (status 206)")),
@@ -155,6 +158,15 @@ impl<'a> Parser<'_, 'a> {
             }
         }
         Err(Malformed("more than 16 interim responses come before it"))
+    }
+
+    fn headers(&mut self) -> Parsed<Headers<'a>> {
+        let headers = head::headers(self.view, &mut self.at)?;
+        self.headers += headers.0.len();
+        if self.headers > MAX_HEADERS {
+            return Err(Malformed("the responses have more than 16,384 headers"));
+        }
+        Ok(headers)
     }
 
     fn open_line(&mut self) -> Parsed<&'a [u8]> {
@@ -211,7 +223,7 @@ impl<'a> Parser<'_, 'a> {
             let size = head::number(size.trim_ascii_end(), 16)
                 .ok_or(Malformed("a chunk's size is not a number"))?;
             if size == 0 {
-                return Ok((body, head::headers(self.view, &mut self.at)?));
+                return Ok((body, self.headers()?));
             }
             self.chunks += 1;
             if self.chunks > MAX_CHUNKS {

@@ -150,3 +150,19 @@ fn filters_compare_numbers_exactly() {
             && !same("10", "1")
     );
 }
+
+#[test]
+fn limits_are_named() {
+    let interim = format!("HTTP/1.1 103\r\n{}\r\n", "a:\r\n".repeat(1000));
+    let chunked = "HTTP/1.1 200\r\nTransfer-Encoding: chunked\r\n\r\n";
+    for (response, limit) in [
+        (format!("HTTP/1.1 200\r\n{}", "a:\r\n".repeat(1025)), "1024 headers"),
+        (interim.repeat(17), "16,384 headers"),
+        ("HTTP/1.1 100\r\n\r\n".repeat(17), "16 interim"),
+        (chunked.to_owned() + &"1\r\na\r\n".repeat(MAX_CHUNKS + 1), "262,144 chunks"),
+        ("HTTP/1.1 200\r\nContent-Length: 20000000\r\n\r\n".into(), "16 MB"),
+    ] {
+        let error = responses_complete(GET, response.as_bytes(), false).unwrap_err();
+        assert!(error.to_string().contains(limit), "{error}");
+    }
+}

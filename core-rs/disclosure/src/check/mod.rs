@@ -19,7 +19,10 @@ use crate::layout::{Layout, Purpose};
 use crate::preview::Outline;
 use crate::proof::Tasks;
 use crate::selection::within_limits;
-use crate::{Error, Result, Statement};
+use crate::{Error, Result, Statement, too_complex};
+
+/// Each step of a path takes a node of a tree.
+const MAX_STEPS: usize = 8192;
 
 /// What the verifier knows of the connection by itself.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +50,10 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
         layout.items.len(),
         layout.items.iter().filter(|item| is_hidden(&item.purpose)).count(),
     )?;
+    let steps = layout.items.iter().flat_map(|item| &item.trail).map(|trail| trail.hops.len());
+    if steps.sum::<usize>() > MAX_STEPS {
+        return Err(too_complex("8192 steps in all JSON paths"));
+    }
     let views = layout.sent.view(facts.sent_len).zip(layout.received.view(facts.received_len));
     let (sent, received) =
         views.ok_or_else(|| invalid("its open ranges are out of order, or outside the data"))?;

@@ -22,7 +22,7 @@ const MAX_TASKS: usize = 1 << 17;
 /// What a proof runs in one call.
 const MAX_WINDOW_GATES: usize = 1 << 20;
 /// Windows are built before anything is proven, so they get a tighter bound than scans.
-const MAX_GATES_OF_WINDOWS: u64 = 1 << 23;
+const MAX_GATES_OF_WINDOWS: u64 = 1 << 24;
 
 /// Collects tasks while a layout is checked, and keeps their number and cost within bounds.
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Tasks {
         let gates = window.circuit().and_count();
         self.window_gates += gates as u64;
         if gates > MAX_WINDOW_GATES || self.window_gates > MAX_GATES_OF_WINDOWS {
-            return Err(too_complex("2^20 gates for one claim or commitment, and 2^23 for all"));
+            return Err(too_complex("2^20 gates for one claim or commitment, and 2^24 for all"));
         }
         self.push(Task { span, work: Work::Window(Box::new(window)) })
     }

@@ -167,6 +167,9 @@ fn s9_neither_a_prefix_nor_a_suffix_is_the_value() {
     assert_eq!(forge("1000", "10  ", reveal(&["$"])), END);
     assert_eq!(forge(r#"{"a":-900}"#, r#"{"a": 900}"#, reveal(&["$.a"])), WHITESPACE);
     assert_eq!(forge("[1,0.900]", "[1,  900]", reveal(&["$[1]"])), COMMA);
+    let far = " ".repeat(1100);
+    let (truth, pretended) = (format!("[1{far}900]"), format!("[ {far}900]"));
+    assert_eq!(forge(&truth, &pretended, reveal(&["$[0]"])), COMMA);
     assert_eq!(forge("[-900]", "[ 900]", claim(&["$[0] > 0"])), COMMA);
     assert_eq!(forge(r#"{"a":-900}"#, r#"{"a": 900}"#, claim(&["$.a > 0"])), WHITESPACE);
     assert_eq!(forge(r#"{"a":1000}"#, r#"{"a":10  }"#, claim(&["$.a < 50"])), "a claim");

@@ -82,6 +82,13 @@ fn a_layout_cannot_ask_for_unbounded_work() {
     let repeated = |count| Layout { items: vec![honest.items[0].clone(); count], ..honest.clone() };
     assert_eq!(connection.refusal(&repeated(33)), "disclosure_too_large");
     assert_eq!(connection.refusal(&repeated(MAX_ITEMS + 1)), "undecodable");
+
+    let nested = Connection::serving(JSON, "[[1]]");
+    let mut layout = nested.layout(reveal(&["$[0]"]));
+    let hops = &mut layout.items[0].trail.as_mut().unwrap().hops;
+    *hops = vec![hops[0].clone(); 2000];
+    layout.items = vec![layout.items[0].clone(); 5];
+    assert_eq!(nested.refusal(&layout), "disclosure_too_large");
 }
 
 proptest! {
