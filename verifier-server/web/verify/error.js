@@ -35,7 +35,9 @@ const DECEPTIVE =
  * @param {string} text
  */
 export function printable(text) {
-  return text.replace(DECEPTIVE, (c) => (c === '\n' ? '\\n' : `\\u{${c.codePointAt(0)?.toString(16)}}`));
+  return text.replace(DECEPTIVE, (c) =>
+    c === '\n' ? '\\n' : `\\u{${c.codePointAt(0)?.toString(16)}}`,
+  );
 }
 
 /**

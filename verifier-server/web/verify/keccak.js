@@ -16,8 +16,10 @@ function rotate(lane, by) {
  */
 export function permute(state) {
   const view = new DataView(state.buffer, state.byteOffset, 200);
-  const get = (/** @type {number} */ x, /** @type {number} */ y) => view.getBigUint64(8 * (x % 5) + 40 * y, true);
-  const set = (/** @type {number} */ x, /** @type {number} */ y, /** @type {bigint} */ lane) => view.setBigUint64(8 * x + 40 * y, lane, true);
+  const get = (/** @type {number} */ x, /** @type {number} */ y) =>
+    view.getBigUint64(8 * (x % 5) + 40 * y, true);
+  const set = (/** @type {number} */ x, /** @type {number} */ y, /** @type {bigint} */ lane) =>
+    view.setBigUint64(8 * x + 40 * y, lane, true);
   const five = [0, 1, 2, 3, 4];
   const parity = (/** @type {number} */ x) => five.reduce((sum, y) => sum ^ get(x, y), 0n);
   let register = 1;

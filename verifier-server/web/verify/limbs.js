@@ -17,7 +17,9 @@ const MAX_TEXT_LENGTH = 256;
  * @returns {number | undefined} the decimal places of a committed number
  */
 function scaleOf({ type, scale, points }) {
-  return type === 'number' && points.length === 1 && scale != null && scale <= MAX_SCALE ? scale : undefined;
+  return type === 'number' && points.length === 1 && scale != null && scale <= MAX_SCALE
+    ? scale
+    : undefined;
 }
 
 /**
@@ -30,7 +32,9 @@ export function decodeLimbs(commitment, limbs) {
   const [limb = 0n] = limbs;
   if (limbs.length !== 1 || limb === 0n || limb >= 2n * OFFSET) return undefined;
   if (commitment.type === 'date') {
-    const date = String(limb - OFFSET).padStart(8, '0').replace(/(..)(..)$/, '-$1-$2');
+    const date = String(limb - OFFSET)
+      .padStart(8, '0')
+      .replace(/(..)(..)$/, '-$1-$2');
     return isDate(date) ? date : undefined;
   }
   const scale = scaleOf(commitment);
@@ -43,7 +47,9 @@ function decodeTextLimbs(limbs) {
   if (!fits || limbs.length === 0 || limbs.length > MAX_TEXT_LIMBS) return undefined;
   const padded = limbs.flatMap((limb) => [...fromInteger(limb, TEXT_LIMB_LENGTH)]);
   const bytes = padded.slice(0, padded.findLastIndex(Boolean) + 1);
-  return bytes.length > MAX_TEXT_LENGTH || bytes.includes(0) ? undefined : decodeText(Uint8Array.from(bytes));
+  return bytes.length > MAX_TEXT_LENGTH || bytes.includes(0)
+    ? undefined
+    : decodeText(Uint8Array.from(bytes));
 }
 
 /**

@@ -6,7 +6,8 @@
  * @returns {string | undefined} nothing, unless it has at most 48 digits within 100 places of the point
  */
 export function canonicalDecimal(text) {
-  const parts = text.length <= 256 && /^(-?)(0|[1-9]\d*)(?:\.(\d+))?(?:[eE]([+-]?\d{1,3}))?$/.exec(text);
+  const parts =
+    text.length <= 256 && /^(-?)(0|[1-9]\d*)(?:\.(\d+))?(?:[eE]([+-]?\d{1,3}))?$/.exec(text);
   if (!parts) return undefined;
   const [, sign = '', whole = '', fraction = '', power = '0'] = parts;
   const significant = (whole + fraction).replace(/^0+/, '');
@@ -29,7 +30,9 @@ export function toUnits(decimal, scale) {
   const [whole, fraction = ''] = decimal.split('.');
   const truncated = BigInt(whole + fraction.padEnd(scale, '0').slice(0, scale));
   const remainder = BigInt(fraction.length > scale);
-  return decimal.startsWith('-') ? [truncated - remainder, truncated] : [truncated, truncated + remainder];
+  return decimal.startsWith('-')
+    ? [truncated - remainder, truncated]
+    : [truncated, truncated + remainder];
 }
 
 /**

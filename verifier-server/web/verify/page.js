@@ -18,16 +18,26 @@ const NOT_CHECKED = ['jwks_unreachable', 'invalid_jwks', 'insecure_page', 'not_o
 const reader = {
   async keySet() {
     try {
-      const response = await fetch('/.well-known/jwks.json', { cache: 'no-cache', signal: AbortSignal.timeout(15_000) });
+      const response = await fetch('.well-known/jwks.json', {
+        cache: 'no-cache',
+        signal: AbortSignal.timeout(15_000),
+      });
       return await response.json();
     } catch {
-      throw new JuratError('jwks_unreachable', "This verifier's keys could not be loaded. Try again in a moment.", 'network');
+      throw new JuratError(
+        'jwks_unreachable',
+        "This verifier's keys could not be loaded. Try again in a moment.",
+        'network',
+      );
     }
   },
   async isSignedBy(token, key) {
     const signed = utf8(token.compact.slice(0, token.compact.lastIndexOf('.')));
     const signature = signatureOf(token);
-    return signature !== undefined && crypto.subtle.verify({ name: 'ECDSA', hash: 'SHA-256' }, key, signature, signed);
+    return (
+      signature !== undefined &&
+      crypto.subtle.verify({ name: 'ECDSA', hash: 'SHA-256' }, key, signature, signed)
+    );
   },
 };
 
@@ -39,22 +49,44 @@ async function check(read) {
   const turn = ++latest;
   show('busy', 'Checking…', '');
   try {
-    ensure(isSecureContext, 'insecure_page', 'Browsers check signatures only on https pages. Open this page over https.');
+    ensure(
+      isSecureContext,
+      'insecure_page',
+      'Browsers check signatures only on https pages. Open this page over https.',
+    );
     const verified = await verifyToken(await read(), reader);
     const now = Math.floor(Date.now() / 1000);
     checkNotInFuture(verified, now);
     if (turn !== latest) return;
     const sections = report(verified, now);
     if (verified.presented) {
-      show('valid', 'Valid presentation', 'This verifier signed the attestation inside it, and all that its holder adds is proven.');
+      show(
+        'valid',
+        'Valid presentation',
+        'This verifier signed the attestation inside it, and all that its holder adds is proven.',
+      );
     } else {
-      show('valid', 'Valid attestation', 'This verifier signed it, and nothing in it has been changed.');
+      show(
+        'valid',
+        'Valid attestation',
+        'This verifier signed it, and nothing in it has been changed.',
+      );
     }
     details.append(...sections);
   } catch (error) {
     if (turn !== latest) return;
-    if (!(error instanceof JuratError)) show('invalid', 'Not checked', 'The file could not be read. Choose it again, or paste its text.');
-    else show('invalid', NOT_CHECKED.includes(error.code) ? 'Not checked' : 'Not valid', error.message);
+    if (!(error instanceof JuratError))
+      show(
+        'invalid',
+        'Not checked',
+        'The file could not be read. Choose it again, or paste its text.',
+      );
+    else
+      show(
+        'invalid',
+        NOT_CHECKED.includes(error.code) ? 'Not checked' : 'Not valid',
+        error.message,
+      );
   }
   verdict.scrollIntoView({ block: 'nearest' });
 }

@@ -1,6 +1,18 @@
 // What an attestation says. `null` stands for a value that stayed hidden.
 
-import { anything, either, integer, list, maybe, nullable, object, oneOf, optional, pair, string } from './shape.js';
+import {
+  anything,
+  either,
+  integer,
+  list,
+  maybe,
+  nullable,
+  object,
+  oneOf,
+  optional,
+  pair,
+  string,
+} from './shape.js';
 
 /**
  * @typedef {[name: string, value: string | null][]} Pairs
@@ -41,15 +53,29 @@ export const MODE = oneOf('mpc', 'split', 'proxy');
 export const ROUTE = oneOf('verifier', 'prover');
 
 const pairs = list(pair(string, nullable(string)));
-const item = { selector: string, type: string, context: maybe(object({ before: string, after: string })) };
+const item = {
+  selector: string,
+  type: string,
+  context: maybe(object({ before: string, after: string })),
+};
 const body = either(object({ opaque: integer() }), list(either(string, integer())));
 
 const exchange = object({
-  request: object({ method: string, path: list(nullable(string)), query: pairs, headers: pairs, body: maybe(body) }),
+  request: object({
+    method: string,
+    path: list(nullable(string)),
+    query: pairs,
+    headers: pairs,
+    body: maybe(body),
+  }),
   response: object({ status: integer(0, 65535), headers: pairs }),
   fields: list(object({ ...item, value: string })),
-  claims: list(object({ ...item, op: string, value: either(string, list(string)), format: maybe(string) })),
-  commitments: list(object({ ...item, scale: maybe(integer(0, 255)), format: maybe(string), points: list(string) })),
+  claims: list(
+    object({ ...item, op: string, value: either(string, list(string)), format: maybe(string) }),
+  ),
+  commitments: list(
+    object({ ...item, scale: maybe(integer(0, 255)), format: maybe(string), points: list(string) }),
+  ),
 });
 
 export const PAYLOAD_MEMBERS = {

@@ -3,7 +3,16 @@
 
 import { fromInteger, toInteger, utf8 } from './bytes.js';
 import { sha3_512, shake256 } from './keccak.js';
-import { decodePoint, derivePoint, encodePoint, isIdentity, ORDER, power, reduce, sumOfMultiples } from './ristretto.js';
+import {
+  decodePoint,
+  derivePoint,
+  encodePoint,
+  isIdentity,
+  ORDER,
+  power,
+  reduce,
+  sumOfMultiples,
+} from './ristretto.js';
 
 /** @import { Point } from './ristretto.js' */
 /** @import { Transcript } from './transcript.js' */
@@ -36,7 +45,10 @@ function vectorBases() {
     const stream = shake256(seed, 64 * BITS);
     return Array.from({ length: BITS }, (_, at) => derivePoint(stream.subarray(64 * at)));
   };
-  vectors ??= { left: [...chain('G', 0), ...chain('G', 1)], right: [...chain('H', 0), ...chain('H', 1)] };
+  vectors ??= {
+    left: [...chain('G', 0), ...chain('G', 1)],
+    right: [...chain('H', 0), ...chain('H', 1)],
+  };
   return vectors;
 }
 
@@ -48,7 +60,17 @@ function vectorBases() {
  */
 export function opens(point, limb, blinding) {
   const { g, h } = pedersenBases();
-  return limb < ORDER && blinding < ORDER && isIdentity(sumOfMultiples([[limb, g], [blinding, h], [-1n, point]]));
+  return (
+    limb < ORDER &&
+    blinding < ORDER &&
+    isIdentity(
+      sumOfMultiples([
+        [limb, g],
+        [blinding, h],
+        [-1n, point],
+      ]),
+    )
+  );
 }
 
 /**
@@ -61,8 +83,14 @@ export function opens(point, limb, blinding) {
 export function verifyRange(transcript, point, [low, high], proof) {
   if (proof.length !== PROOF_LENGTH || proof[0] !== 1) return false;
   const { g, h } = pedersenBases();
-  const above = sumOfMultiples([[1n, point], [-low, g]]);
-  const below = sumOfMultiples([[high, g], [-1n, point]]);
+  const above = sumOfMultiples([
+    [1n, point],
+    [-low, g],
+  ]);
+  const below = sumOfMultiples([
+    [high, g],
+    [-1n, point],
+  ]);
   appendStatement(transcript, [above, below]);
 
   // The proof's words are d1, A, A1, B, r1, s1, and then L and R for each round.
@@ -92,8 +120,13 @@ export function verifyRange(transcript, point, [low, high], proof) {
   // The whole check is one sum that must vanish (Bulletproofs+, section 6.1).
   const yTo = (/** @type {number} */ exponent) => power(y, BigInt(exponent), ORDER);
   const folded = (/** @type {number} */ at) =>
-    rounds.reduce((product, { x, inverse }, round) => (product * ((at >> (ROUNDS - 1 - round)) & 1 ? x : inverse)) % ORDER, 1n);
-  const weight = (/** @type {number} */ at) => (z ** BigInt(2 + 2 * Math.floor(at / BITS))) << BigInt(at % BITS);
+    rounds.reduce(
+      (product, { x, inverse }, round) =>
+        (product * ((at >> (ROUNDS - 1 - round)) & 1 ? x : inverse)) % ORDER,
+      1n,
+    );
+  const weight = (/** @type {number} */ at) =>
+    (z ** BigInt(2 + 2 * Math.floor(at / BITS))) << BigInt(at % BITS);
   const [e2, yInverse, yTop] = [e * e, invert(y), yTo(SIZE + 1)];
   const weightSum = (z ** 2n + z ** 4n) * (2n ** BigInt(BITS) - 1n);
   const ySum = (yTop - y) * invert(y - 1n);
@@ -108,7 +141,8 @@ export function verifyRange(transcript, point, [low, high], proof) {
     [-e2 * yTop * z ** 2n, above],
     [-e2 * yTop * z ** 4n, below],
   ];
-  for (const { l, r, x, inverse } of rounds) terms.push([-e2 * x * x, l], [-e2 * inverse * inverse, r]);
+  for (const { l, r, x, inverse } of rounds)
+    terms.push([-e2 * x * x, l], [-e2 * inverse * inverse, r]);
   for (const [at, base] of vectorBases().left.entries()) {
     terms.push([r1 * e * power(yInverse, BigInt(at), ORDER) * folded(at) + e2 * z, base]);
   }

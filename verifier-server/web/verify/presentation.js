@@ -19,11 +19,27 @@ import { Transcript } from './transcript.js';
  * @typedef {{ iat: number, aud: string, nonce: string, attestation: string, openings: Opening[], claims: RangeClaim[] }} Presentation
  */
 
-export const OPERATOR = oneOf('==', '!=', '<', '<=', '>', '>=', 'in', 'startswith', 'endswith', 'contains');
+export const OPERATOR = oneOf(
+  '==',
+  '!=',
+  '<',
+  '<=',
+  '>',
+  '>=',
+  'in',
+  'startswith',
+  'endswith',
+  'contains',
+);
 
 const MAX_ITEMS = 64;
 const place = { exchange: integer(), selector: string };
-const scalars = list(satisfying('32 bytes', (value) => typeof value === 'string' && fromBase64url(value)?.length === 32));
+const scalars = list(
+  satisfying(
+    '32 bytes',
+    (value) => typeof value === 'string' && fromBase64url(value)?.length === 32,
+  ),
+);
 const MEMBERS = {
   v: integer(),
   iat: integer(),
@@ -37,7 +53,11 @@ const MEMBERS = {
 /** @param {Token} token */
 export function readPresentation(token) {
   const presentation = /** @type {Presentation} */ (readContent(token, MEMBERS));
-  ensure(Math.max(presentation.openings.length, presentation.claims.length) <= MAX_ITEMS, 'too_large', `A presentation holds at most ${MAX_ITEMS} openings and ${MAX_ITEMS} claims.`);
+  ensure(
+    Math.max(presentation.openings.length, presentation.claims.length) <= MAX_ITEMS,
+    'too_large',
+    `A presentation holds at most ${MAX_ITEMS} openings and ${MAX_ITEMS} claims.`,
+  );
   return presentation;
 }
 
@@ -54,7 +74,11 @@ export async function applyPresentation(presentation, attestation, payload) {
   for (const opening of presentation.openings) {
     const { exchange, commitment } = committed(payload, opening);
     const value = open(commitment, opening);
-    ensure(value !== undefined, 'bad_opening', `The value given for ${quoted(opening.selector)} is not the one that was committed. Ask for a new presentation.`);
+    ensure(
+      value !== undefined,
+      'bad_opening',
+      `The value given for ${quoted(opening.selector)} is not the one that was committed. Ask for a new presentation.`,
+    );
     const { selector, type, context } = commitment;
     const field = { selector, type, value, ...(context && { context }) };
     exchange.fields.push(field);
@@ -71,9 +95,20 @@ export async function applyPresentation(presentation, attestation, payload) {
     const { exchange, commitment } = committed(payload, place);
     const point = decodePoint(bytesOf(commitment.points[0]));
     const range = limbRange(commitment, op, value);
-    ensure(point && range && verifyRange(binding.clone(), point, range, bytesOf(proof)), 'bad_range_proof', `The claim on ${quoted(place.selector)} is not proven. Ask for a new presentation.`);
+    ensure(
+      point && range && verifyRange(binding.clone(), point, range, bytesOf(proof)),
+      'bad_range_proof',
+      `The claim on ${quoted(place.selector)} is not proven. Ask for a new presentation.`,
+    );
     const { selector, type, format, context } = commitment;
-    const claim = { selector, type, op, value, ...(format && { format }), ...(context && { context }) };
+    const claim = {
+      selector,
+      type,
+      op,
+      value,
+      ...(format && { format }),
+      ...(context && { context }),
+    };
     exchange.claims.push(claim);
     added.add(claim);
     await letOthersRun();
@@ -89,7 +124,11 @@ export async function applyPresentation(presentation, attestation, payload) {
 function committed(payload, place) {
   const exchange = payload.exchanges[place.exchange];
   const commitment = exchange?.commitments.find(({ selector }) => selector === place.selector);
-  ensure(exchange && commitment, 'not_committed', `The attestation has no commitment to ${quoted(place.selector)}.`);
+  ensure(
+    exchange && commitment,
+    'not_committed',
+    `The attestation has no commitment to ${quoted(place.selector)}.`,
+  );
   return { exchange, commitment };
 }
 

@@ -23,10 +23,23 @@ const ROUTES = {
   prover: 'The prover dialled the site.',
 };
 const OPERATORS = new Map([
-  ['==', 'is'], ['!=', 'is not'], ['<', 'is less than'], ['<=', 'is at most'], ['>', 'is more than'], ['>=', 'is at least'],
-  ['in', 'is one of'], ['startswith', 'starts with'], ['endswith', 'ends with'], ['contains', 'contains'],
+  ['==', 'is'],
+  ['!=', 'is not'],
+  ['<', 'is less than'],
+  ['<=', 'is at most'],
+  ['>', 'is more than'],
+  ['>=', 'is at least'],
+  ['in', 'is one of'],
+  ['startswith', 'starts with'],
+  ['endswith', 'ends with'],
+  ['contains', 'contains'],
 ]);
-const DATE_OPERATORS = new Map([['<', 'is before'], ['<=', 'is on or before'], ['>', 'is after'], ['>=', 'is on or after']]);
+const DATE_OPERATORS = new Map([
+  ['<', 'is before'],
+  ['<=', 'is on or before'],
+  ['>', 'is after'],
+  ['>=', 'is on or after'],
+]);
 
 /**
  * @param {string} name A tag, with a class after a dot.
@@ -50,23 +63,35 @@ export function report(verified, now) {
   const notices = noticesFor(payload, { audience: false, nonce: false, template: false }, now);
   const several = payload.exchanges.length > 1;
   return [
-    section('Where and when', facts([
-      ['Site', ...sites(payload)],
-      ['Answered', time(payload.observed_at)],
-      presented && ['Presented', time(presented.at), ', by the holder of the attestation'],
-      payload.aud != null && ['Made for', literal(payload.aud)],
-      payload.nonce != null && ['Nonce', literal(payload.nonce)],
-    ])),
-    ...payload.exchanges.map((exchange, at) =>
-      section(several ? `What request ${at + 1} proves` : 'What it proves', ...describe(exchange, presented?.items)),
+    section(
+      'Where and when',
+      facts([
+        ['Site', ...sites(payload)],
+        ['Answered', time(payload.observed_at)],
+        presented && ['Presented', time(presented.at), ', by the holder of the attestation'],
+        payload.aud != null && ['Made for', literal(payload.aud)],
+        payload.nonce != null && ['Nonce', literal(payload.nonce)],
+      ]),
     ),
-    section('Before you rely on it', element('ul.notices', ...notices.map(({ message }) => element('li', message)))),
-    section('What it rests on', facts([
-      ['Vouched by', literal(payload.iss), ', which must not have colluded with the prover'],
-      ['Key', literal(kid)],
-      ['Mode', `${payload.mode}. ${MODES[payload.mode]}`],
-      ['Route', ROUTES[payload.route]],
-    ])),
+    ...payload.exchanges.map((exchange, at) =>
+      section(
+        several ? `What request ${at + 1} proves` : 'What it proves',
+        ...describe(exchange, presented?.items),
+      ),
+    ),
+    section(
+      'Before you rely on it',
+      element('ul.notices', ...notices.map(({ message }) => element('li', message))),
+    ),
+    section(
+      'What it rests on',
+      facts([
+        ['Vouched by', literal(payload.iss), ', which must not have colluded with the prover'],
+        ['Key', literal(kid)],
+        ['Mode', `${payload.mode}. ${MODES[payload.mode]}`],
+        ['Route', ROUTES[payload.route]],
+      ]),
+    ),
   ];
 }
 
@@ -75,15 +100,32 @@ export function report(verified, now) {
  * @param {Set<Field | Claim>} [presented]
  */
 function describe({ request, response, fields, claims, commitments }, presented) {
-  const stillHidden = commitments.filter(({ selector }) => !fields.some((field) => field.selector === selector));
+  const stillHidden = commitments.filter(
+    ({ selector }) => !fields.some((field) => field.selector === selector),
+  );
   const rows = [
-    ...fields.map((field) => row(presented?.has(field) ? 'Opened by the holder' : 'Shown', field, ['is ', value(field.value)])),
-    ...claims.map((claim) => row(presented?.has(claim) ? 'Proven by the holder' : 'Proven, not shown', claim, statement(claim))),
-    ...stillHidden.map((commitment) => row('Committed', commitment, ['is hidden, and can be presented later'])),
+    ...fields.map((field) =>
+      row(presented?.has(field) ? 'Opened by the holder' : 'Shown', field, [
+        'is ',
+        value(field.value),
+      ]),
+    ),
+    ...claims.map((claim) =>
+      row(
+        presented?.has(claim) ? 'Proven by the holder' : 'Proven, not shown',
+        claim,
+        statement(claim),
+      ),
+    ),
+    ...stillHidden.map((commitment) =>
+      row('Committed', commitment, ['is hidden, and can be presented later']),
+    ),
   ];
   const [contentType] = headerValues(response.headers, 'content-type');
   return [
-    rows.length > 0 ? element('ul.items', ...rows) : element('p', 'No value from the answer is shown or proven.'),
+    rows.length > 0
+      ? element('ul.items', ...rows)
+      : element('p', 'No value from the answer is shown or proven.'),
     facts([
       ['Request', literal(request.method), ' ', target(request)],
       ['Headers', literal(request.headers.map(([name]) => name).join(', '))],
@@ -99,15 +141,27 @@ function describe({ request, response, fields, claims, commitments }, presented)
  * @param {Content[]} predicate
  */
 function row(kind, { selector, context }, predicate) {
-  const place = context ? [element('p.aside', 'Between ', literal(context.before), ' and ', literal(context.after))] : [];
-  return element('li', element('span.kind', kind), element('div', element('div', literal(selector), ' ', ...predicate), ...place));
+  const place = context
+    ? [element('p.aside', 'Between ', literal(context.before), ' and ', literal(context.after))]
+    : [];
+  return element(
+    'li',
+    element('span.kind', kind),
+    element('div', element('div', literal(selector), ' ', ...predicate), ...place),
+  );
 }
 
 /** @param {Claim} claim */
 function statement({ type, op, value: operand, format }) {
   const words = (type === 'date' && DATE_OPERATORS.get(op)) || OPERATORS.get(op) || printable(op);
-  const values = [operand].flat().flatMap((text, at) => (at > 0 ? [', ', value(text)] : [value(text)]));
-  return [`${words} `, ...values, ...(format ? [', with the number read like ', literal(format)] : [])];
+  const values = [operand]
+    .flat()
+    .flatMap((text, at) => (at > 0 ? [', ', value(text)] : [value(text)]));
+  return [
+    `${words} `,
+    ...values,
+    ...(format ? [', with the number read like ', literal(format)] : []),
+  ];
 }
 
 /** @param {Payload} payload */
@@ -118,16 +172,24 @@ function sites({ site, sites = [], port }) {
 
 /** @param {Request} request */
 function target({ path, query }) {
-  const part = (/** @type {string | null} */ text) => (text === null ? hidden('hidden') : printable(text));
+  const part = (/** @type {string | null} */ text) =>
+    text === null ? hidden('hidden') : printable(text);
   const segments = path.length > 0 ? path.flatMap((segment) => ['/', part(segment)]) : ['/'];
-  const parameters = query.flatMap(([name, text], at) => [at > 0 ? '&' : '?', part(name), '=', part(text)]);
+  const parameters = query.flatMap(([name, text], at) => [
+    at > 0 ? '&' : '?',
+    part(name),
+    '=',
+    part(text),
+  ]);
   return element('code', ...segments, ...parameters);
 }
 
 /** @param {import('./payload.js').Body} sent */
 function body(sent) {
   const parts = Array.isArray(sent) ? sent : [sent.opaque];
-  return parts.map((part) => (typeof part === 'string' ? literal(part) : hidden(`${part} hidden bytes`)));
+  return parts.map((part) =>
+    typeof part === 'string' ? literal(part) : hidden(`${part} hidden bytes`),
+  );
 }
 
 /** @param {string} text */
@@ -135,8 +197,14 @@ function value(text) {
   if (text === '') return hidden('empty');
   if (text.length <= LONG_VALUE) return element('bdi.value', printable(text));
   const lines = text.slice(0, MAX_SHOWN).split(/\r?\n/).map(printable).join('\n');
-  const rest = text.length > MAX_SHOWN ? [element('p.aside', 'The rest is too long to show here.')] : [];
-  return element('details', element('summary', `a text of ${text.length} characters`), element('pre', lines), ...rest);
+  const rest =
+    text.length > MAX_SHOWN ? [element('p.aside', 'The rest is too long to show here.')] : [];
+  return element(
+    'details',
+    element('summary', `a text of ${text.length} characters`),
+    element('pre', lines),
+    ...rest,
+  );
 }
 
 /** @param {string} text */
@@ -164,5 +232,8 @@ function section(title, ...children) {
 
 /** @param {([string, ...Content[]] | false | null | undefined)[]} rows */
 function facts(rows) {
-  return element('dl', ...rows.flatMap((row) => (row ? [element('dt', row[0]), element('dd', ...row.slice(1))] : [])));
+  return element(
+    'dl',
+    ...rows.flatMap((row) => (row ? [element('dt', row[0]), element('dd', ...row.slice(1))] : [])),
+  );
 }

@@ -12,23 +12,33 @@ export const satisfying = (what, test) => (value, path) =>
 export const anything = satisfying('present', (value) => value !== undefined);
 export const boolean = satisfying('true or false', (value) => typeof value === 'boolean');
 // JSON can spell half a surrogate pair, which has no UTF-8 form.
-export const string = satisfying('a string', (value) => typeof value === 'string' && !/\p{Cs}/u.test(value));
+export const string = satisfying(
+  'a string',
+  (value) => typeof value === 'string' && !/\p{Cs}/u.test(value),
+);
 
 /** @type {(min?: number, max?: number) => Shape} */
 export const integer = (min = 0, max = Number.MAX_SAFE_INTEGER) =>
-  satisfying(`an integer from ${min} to ${max}`, (value) => Number.isInteger(value) && Number(value) >= min && Number(value) <= max);
+  satisfying(
+    `an integer from ${min} to ${max}`,
+    (value) => Number.isInteger(value) && Number(value) >= min && Number(value) <= max,
+  );
 
 /** @type {(...names: string[]) => Shape} */
-export const oneOf = (...names) => satisfying(`one of ${names.join(', ')}`, (value) => names.some((name) => name === value));
+export const oneOf = (...names) =>
+  satisfying(`one of ${names.join(', ')}`, (value) => names.some((name) => name === value));
 
 /** @type {(what: string, pattern: RegExp) => Shape} */
-export const matching = (what, pattern) => satisfying(what, (value) => typeof value === 'string' && pattern.test(value));
+export const matching = (what, pattern) =>
+  satisfying(what, (value) => typeof value === 'string' && pattern.test(value));
 
 /** @type {(shape: Shape) => Shape} */
-export const optional = (shape) => (value, path) => (value === undefined ? undefined : shape(value, path));
+export const optional = (shape) => (value, path) =>
+  value === undefined ? undefined : shape(value, path);
 
 /** @type {(shape: Shape) => Shape} */
-export const nullable = (shape) => (value, path) => (value === null ? undefined : shape(value, path));
+export const nullable = (shape) => (value, path) =>
+  value === null ? undefined : shape(value, path);
 
 /** @type {(shape: Shape) => Shape} */
 export const maybe = (shape) => optional(nullable(shape));
@@ -37,12 +47,14 @@ export const maybe = (shape) => optional(nullable(shape));
 export const either = (first, second) => (value, path) => first(value, path) && second(value, path);
 
 /** @type {(item: Shape, min?: number, max?: number) => Shape} */
-export const list = (item, min = 0, max = Number.POSITIVE_INFINITY) => (value, path) => {
-  if (!Array.isArray(value)) return `${path} must be a list`;
-  if (value.length < min) return `${path} must not be empty`;
-  if (value.length > max) return `${path} must have at most ${max} entries`;
-  return value.reduce((fault, entry, at) => fault ?? item(entry, `${path}[${at}]`), undefined);
-};
+export const list =
+  (item, min = 0, max = Number.POSITIVE_INFINITY) =>
+  (value, path) => {
+    if (!Array.isArray(value)) return `${path} must be a list`;
+    if (value.length < min) return `${path} must not be empty`;
+    if (value.length > max) return `${path} must have at most ${max} entries`;
+    return value.reduce((fault, entry, at) => fault ?? item(entry, `${path}[${at}]`), undefined);
+  };
 
 /** @type {(first: Shape, second: Shape) => Shape} */
 export const pair = (first, second) => (value, path) =>
@@ -64,7 +76,9 @@ export function isObject(value) {
  */
 export const object = (members) => (value, path) => {
   if (!isObject(value)) return `${path} must be an object`;
-  const faults = Object.entries(members).map(([name, shape]) => shape(value[name], `${path}.${name}`));
+  const faults = Object.entries(members).map(([name, shape]) =>
+    shape(value[name], `${path}.${name}`),
+  );
   return faults.find(Boolean);
 };
 
@@ -73,6 +87,10 @@ export const object = (members) => (value, path) => {
  * @type {(members: Record<string, Shape>) => Shape}
  */
 export const exactly = (members) => (value, path) => {
-  const unknown = Object.keys(isObject(value) ? value : {}).find((name) => !Object.hasOwn(members, name));
-  return unknown === undefined ? object(members)(value, path) : `${path}.${unknown} is not a known member`;
+  const unknown = Object.keys(isObject(value) ? value : {}).find(
+    (name) => !Object.hasOwn(members, name),
+  );
+  return unknown === undefined
+    ? object(members)(value, path)
+    : `${path}.${unknown} is not a known member`;
 };

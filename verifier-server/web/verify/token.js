@@ -25,14 +25,28 @@ const MALFORMED =
  */
 export function parseToken(file) {
   ensure(file.length <= MAX_TOKEN_LENGTH, 'too_large', TOO_LARGE);
-  const compact = readText(file).replace(/[ \t\n\f\r]+/g, '').replace(/^"|"$/g, '');
+  const compact = readText(file)
+    .replace(/[ \t\n\f\r]+/g, '')
+    .replace(/^"|"$/g, '');
   const [first = '', ...rest] = compact.split('.', 4);
   const header = rest.length === 2 && first.length <= MAX_HEADER_LENGTH && decodeObject(first);
   ensure(header, 'malformed', MALFORMED);
   const { typ, alg, crit, kid } = header;
-  ensure(typ === ATTESTATION || typ === PRESENTATION, 'wrong_type', 'This token is not a Jurat attestation or presentation.');
-  ensure(alg === 'ES256', 'unsupported_algorithm', 'The token is not signed with ES256, the only algorithm that is accepted.');
-  ensure(crit === undefined, 'unknown_critical', "The token's header demands an extension that this program lacks. Update Jurat.");
+  ensure(
+    typ === ATTESTATION || typ === PRESENTATION,
+    'wrong_type',
+    'This token is not a Jurat attestation or presentation.',
+  );
+  ensure(
+    alg === 'ES256',
+    'unsupported_algorithm',
+    'The token is not signed with ES256, the only algorithm that is accepted.',
+  );
+  ensure(
+    crit === undefined,
+    'unknown_critical',
+    "The token's header demands an extension that this program lacks. Update Jurat.",
+  );
   return { compact, kid, isPresentation: typ === PRESENTATION };
 }
 
@@ -45,12 +59,20 @@ export function parseToken(file) {
 export function readContent(token, members) {
   const content = decodeObject(token.compact.split('.')[1] ?? '');
   ensure(content && !integer()(content.v, 'v'), 'malformed', MALFORMED);
-  ensure(content.v === 1, 'unsupported_version', `The token has version ${content.v}, and this program reads version 1. Update Jurat.`);
+  ensure(
+    content.v === 1,
+    'unsupported_version',
+    `The token has version ${content.v}, and this program reads version 1. Update Jurat.`,
+  );
   const { crit = [] } = content;
   ensure(Array.isArray(crit), 'malformed', MALFORMED);
   for (const name of crit) {
     ensure(typeof name === 'string', 'malformed', MALFORMED);
-    ensure(Object.hasOwn(members, name), 'unknown_critical', `The token cannot be read without its member ${quoted(name)}, which this program does not know. Update Jurat.`);
+    ensure(
+      Object.hasOwn(members, name),
+      'unknown_critical',
+      `The token cannot be read without its member ${quoted(name)}, which this program does not know. Update Jurat.`,
+    );
   }
   const fault = object(members)(content, 'payload');
   ensure(!fault, 'malformed', `The token's content is not valid: ${fault}.`);
@@ -68,7 +90,10 @@ function decodeObject(part) {
   }
 }
 
-const coordinate = satisfying('32 bytes', (value) => typeof value === 'string' && fromBase64url(value)?.length === 32);
+const coordinate = satisfying(
+  '32 bytes',
+  (value) => typeof value === 'string' && fromBase64url(value)?.length === 32,
+);
 
 const signingKey = object({
   kty: oneOf('EC'),
@@ -90,8 +115,17 @@ export async function importKey(candidate) {
   if (signingKey(candidate, 'key')) return undefined;
   const jwk = /** @type {Jwk} */ (candidate);
   const point = { kty: 'EC', crv: 'P-256', x: jwk.x, y: jwk.y };
-  const imported = crypto.subtle.importKey('jwk', point, { name: 'ECDSA', namedCurve: 'P-256' }, false, ['verify']);
-  return imported.then((key) => ({ jwk, key }), () => undefined);
+  const imported = crypto.subtle.importKey(
+    'jwk',
+    point,
+    { name: 'ECDSA', namedCurve: 'P-256' },
+    false,
+    ['verify'],
+  );
+  return imported.then(
+    (key) => ({ jwk, key }),
+    () => undefined,
+  );
 }
 
 /**

@@ -37,11 +37,19 @@ export async function verifyToken(file, reader) {
 
   const presentation = readPresentation(token);
   const inner = parseToken(presentation.attestation);
-  ensure(!inner.isPresentation, 'wrong_type', 'A presentation must hold an attestation, not another presentation.');
+  ensure(
+    !inner.isPresentation,
+    'wrong_type',
+    'A presentation must hold an attestation, not another presentation.',
+  );
   const { payload, kid } = await authenticate(inner, reader);
   const holder = await importKey(payload.cnf?.jwk);
   ensure(holder, 'no_holder_key', 'The attestation names no holder, so it cannot be presented.');
-  ensure(signatureOf(token) && (await reader.isSignedBy(token, holder.key)), 'bad_holder_signature', "The presentation was changed, or was not made by the attestation's holder. Ask for a new one.");
+  ensure(
+    signatureOf(token) && (await reader.isSignedBy(token, holder.key)),
+    'bad_holder_signature',
+    "The presentation was changed, or was not made by the attestation's holder. Ask for a new one.",
+  );
   const items = await applyPresentation(presentation, inner, payload);
   return { payload, kid, presented: { at: presentation.iat, items } };
 }
@@ -52,7 +60,11 @@ export async function verifyToken(file, reader) {
  */
 export function checkNotInFuture({ payload, presented }, now) {
   const latest = Math.max(payload.iat, payload.observed_at, presented?.at ?? 0);
-  ensure(latest <= now + CLOCK_SKEW, 'not_yet_valid', "The proof is dated in the future. Check this computer's clock.");
+  ensure(
+    latest <= now + CLOCK_SKEW,
+    'not_yet_valid',
+    "The proof is dated in the future. Check this computer's clock.",
+  );
 }
 
 /**
@@ -62,11 +74,23 @@ export function checkNotInFuture({ payload, presented }, now) {
 async function authenticate(token, reader) {
   const kid = typeof token.kid === 'string' ? token.kid : '';
   const { jwk, key } = await findKey(await reader.keySet(kid), kid);
-  ensure(signatureOf(token) && (await reader.isSignedBy(token, key)), 'bad_signature', 'The signature is wrong: the attestation was changed or cut short. Ask for the original file.');
+  ensure(
+    signatureOf(token) && (await reader.isSignedBy(token, key)),
+    'bad_signature',
+    'The signature is wrong: the attestation was changed or cut short. Ask for the original file.',
+  );
   const payload = /** @type {Payload} */ (readContent(token, PAYLOAD_MEMBERS));
-  ensure(!payload.site !== !payload.sites?.length, 'malformed', 'An attestation names either one site or a list of sites.');
+  ensure(
+    !payload.site !== !payload.sites?.length,
+    'malformed',
+    'An attestation names either one site or a list of sites.',
+  );
   const [made, retired] = [jwk.nbf ?? 0, jwk.exp ?? Number.POSITIVE_INFINITY];
-  ensure(made - CLOCK_SKEW <= payload.iat && payload.iat <= retired + CLOCK_SKEW, 'key_not_valid', 'The attestation is dated to a time when its key was not in service. Ask for a new proof.');
+  ensure(
+    made - CLOCK_SKEW <= payload.iat && payload.iat <= retired + CLOCK_SKEW,
+    'key_not_valid',
+    'The attestation is dated to a time when its key was not in service. Ask for a new proof.',
+  );
   return { payload, kid };
 }
 
@@ -76,11 +100,18 @@ async function authenticate(token, reader) {
  */
 async function findKey(jwks, kid) {
   if (!isObject(jwks) || !Array.isArray(jwks.keys)) {
-    throw new JuratError('invalid_jwks', "This is not a key set. Use the verifier's /.well-known/jwks.json.", 'verifier');
+    throw new JuratError(
+      'invalid_jwks',
+      "This is not a key set. Use the verifier's /.well-known/jwks.json.",
+      'verifier',
+    );
   }
   for (const candidate of jwks.keys) {
     const found = kid && candidate?.kid === kid && (await importKey(candidate));
     if (found) return found;
   }
-  throw new JuratError('unknown_key', 'The key that signed this is not in the key set. Another verifier signed it, or the key was revoked.');
+  throw new JuratError(
+    'unknown_key',
+    'The key that signed this is not in the key set. Another verifier signed it, or the key was revoked.',
+  );
 }

@@ -1,0 +1,115 @@
+// Asks the Jurat extension for a proof. This module loads in a page as it is, with no bundler.
+
+import { type Fault, JuratError } from '../../../verifier-server/web/verify/error.js';
+
+export { JuratError };
+
+/** What to prove: a template with a nonce from your server, or the link of a `/v1/requests` entry. */
+export type ProofRequest = (
+  | { verifier: string | URL; template: object; nonce: string }
+  | { request: string | URL }
+) & {
+  /** Withdraws the request, and closes the extension's window. */
+  signal?: AbortSignal;
+};
+
+const PONG_WITHIN_MS = 1000;
+const PING_EVERY_MS = 200;
+const FAULTS: Fault[] = ['user', 'site', 'verifier', 'network'];
+const MISSING =
+  'Install Jurat, or, if it is installed, click its toolbar icon and choose "Let this site ask for proofs". Then try again.';
+
+/**
+ * Asks the user for a proof, and resolves to the attestation. The page is in the user's hands, so send
+ * the result to your server and check it there with `verifyAttestation`.
+ */
+export async function requestProof(options: ProofRequest): Promise<string> {
+  const { signal } = options;
+  signal?.throwIfAborted();
+  const request = describe(options);
+  const id = crypto.getRandomValues(new Uint32Array(4)).join('-');
+  const post = (type: string, content = {}) =>
+    window.postMessage({ jurat: 1, type, id, ...content }, window.location.origin);
+
+  const done = new AbortController();
+  let isAsked = false;
+  // The extension's script may start after the page's, so one ping is not enough.
+  const pings = setInterval(() => post('ping'), PING_EVERY_MS);
+  let deadline: ReturnType<typeof setTimeout> | undefined;
+  const stopPinging = () => {
+    clearInterval(pings);
+    clearTimeout(deadline);
+  };
+  try {
+    return await new Promise<string>((resolve, reject) => {
+      const onMessage = ({ source, origin, data }: MessageEvent) => {
+        if (source !== window || origin !== window.location.origin) return;
+        if (data?.jurat !== 1 || data.id !== id) return;
+        if (data.type === 'pong' && !isAsked) {
+          isAsked = true;
+          stopPinging();
+          post('request', request);
+        } else if (data.type === 'result' && typeof data.attestation === 'string') {
+          resolve(data.attestation);
+        } else if (data.type === 'result' || data.type === 'error') {
+          reject(toError(data.error));
+        }
+      };
+      const onAbort = () => {
+        if (isAsked) post('cancel');
+        reject(signal?.reason);
+      };
+      window.addEventListener('message', onMessage, { signal: done.signal });
+      signal?.addEventListener('abort', onAbort, { signal: done.signal });
+      deadline = setTimeout(
+        () => reject(new JuratError('extension_missing', MISSING)),
+        PONG_WITHIN_MS,
+      );
+      post('ping');
+    });
+  } finally {
+    stopPinging();
+    done.abort();
+  }
+}
+
+/** The request as plain JSON, since a framework's proxy objects cannot be posted. */
+function describe(options: ProofRequest): object {
+  if (typeof window === 'undefined') {
+    throw new JuratError(
+      'not_in_page',
+      'Call requestProof in a page. On a server, use verifyAttestation.',
+    );
+  }
+  if ('request' in options && options.request) return { request: String(options.request) };
+  if ('template' in options) {
+    const { verifier, template, nonce } = options;
+    if (
+      verifier &&
+      template &&
+      typeof template === 'object' &&
+      nonce &&
+      typeof nonce === 'string'
+    ) {
+      return JSON.parse(JSON.stringify({ verifier, template, nonce }));
+    }
+  }
+  throw new JuratError(
+    'invalid_options',
+    'Pass either { verifier, template, nonce }, with the template as an object, or { request }.',
+  );
+}
+
+function toError(error: Record<string, unknown> | undefined): JuratError {
+  if (typeof error?.code !== 'string' || typeof error.message !== 'string') {
+    return new JuratError(
+      'bad_answer',
+      "The extension's answer could not be read. Update Jurat, and try again.",
+    );
+  }
+  return new JuratError(
+    error.code,
+    error.message,
+    FAULTS.find((fault) => fault === error.fault),
+  );
+}

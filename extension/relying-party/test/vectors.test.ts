@@ -1,0 +1,115 @@
+import { readdirSync } from 'node:fs';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { describe, expect, test } from 'vitest';
+import { JuratError, verifyAttestation } from '../src/index.js';
+import { readTemplate } from '../src/template/read.js';
+import {
+  type Edits,
+  edit,
+  fixture,
+  holderKey,
+  NOW,
+  read,
+  resign,
+  vectors,
+  verifierKey,
+} from './sample.js';
+
+interface Case {
+  name: string;
+  expect: string;
+  notices?: string[];
+  token?: string;
+  header?: Edits;
+  payload?: Edits;
+  presentation?: Edits;
+  template?: Edits | false;
+  jwks?: Edits;
+  checks?: Edits;
+  wrong_signer?: boolean;
+}
+
+const FILES = ['tokens', 'templates', 'exchanges', 'bodies', 'presentations'];
+
+async function tokenOf({
+  token,
+  header,
+  payload,
+  presentation,
+  wrong_signer,
+}: Case): Promise<string> {
+  if (token !== undefined) return token;
+  const attestation = fixture('attestation.jws');
+  if (!presentation)
+    return resign(attestation, wrong_signer ? holderKey : verifierKey, payload, header);
+  const inner = payload && { '/attestation': await resign(attestation, verifierKey, payload) };
+  return resign(
+    fixture('presentation.jws'),
+    wrong_signer ? verifierKey : holderKey,
+    { ...presentation, ...inner },
+    header,
+  );
+}
+
+const templateOf = ({ template }: Case) =>
+  template === false ? null : edit(JSON.parse(fixture('template.json')), template);
+
+describe.each(FILES)('%s', (file) => {
+  test.each<Case>(vectors(file))('$name', { timeout: 60_000 }, async (vector) => {
+    const defaults = {
+      audience: 'https://lender.example',
+      nonce: 'n-1',
+      now: NOW,
+      max_age: undefined,
+    };
+    const { now, max_age, ...binding } = edit(defaults, vector.checks);
+    const outcome = await verifyAttestation(await tokenOf(vector), {
+      ...binding,
+      jwks: edit(JSON.parse(fixture('jwks.json')), vector.jwks),
+      template: templateOf(vector),
+      maxAge: max_age,
+      now: new Date(now * 1000),
+    }).then(
+      ({ notices }) => ({ code: 'ok', notices: notices.map(({ code }) => code) }),
+      (error) => ({ code: error instanceof JuratError ? error.code : error }),
+    );
+    expect(outcome).toMatchObject({
+      code: vector.expect,
+      ...(vector.notices && { notices: vector.notices }),
+    });
+  });
+});
+
+describe('the published schema', () => {
+  const accepts = new Ajv2020({ strict: false }).compile(
+    JSON.parse(read('docs/schemas/template.schema.json')),
+  );
+  const cases: Case[] = FILES.flatMap(vectors).filter((vector) => vector.template !== false);
+
+  test('decides as the code does, but for what a schema cannot say', () => {
+    const isValid = (vector: Case) =>
+      vector.expect !== 'invalid_template' && vector.name !== 'a later version';
+    const differing = cases.filter(
+      (vector) => vector.template && accepts(templateOf(vector)) !== isValid(vector),
+    );
+    expect(differing.map(({ name }) => name)).toEqual([
+      'two sites',
+      'a parameter both fixed and free',
+      'a hidden path that leads nowhere',
+      'a hidden path to a fixed value',
+      'a number too long to compare',
+      'a wildcard',
+      'a day that does not exist',
+    ]);
+  });
+
+  test.each(readdirSync(new URL('../../../e2e/templates', import.meta.url)))(
+    'accepts the example %s',
+    (name) => {
+      expect(
+        accepts(readTemplate(read(`e2e/templates/${name}`))),
+        JSON.stringify(accepts.errors),
+      ).toBe(true);
+    },
+  );
+});
