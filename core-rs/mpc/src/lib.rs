@@ -4,8 +4,10 @@
 pub mod channel;
 pub mod e2f;
 mod error;
+pub mod garble;
 mod ole;
 pub mod ot;
+pub mod zk;
 
 pub use channel::Lane;
 pub use error::Error;

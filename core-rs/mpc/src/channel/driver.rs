@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 
-use futures::{SinkExt, StreamExt};
+use futures::StreamExt;
 
 use super::frame::{self, Frame, Piece};
 use super::{Lane, Pipe};
@@ -85,10 +85,9 @@ impl Channel {
     }
 
     /// Tells the other party why the session is over, unless it has stopped listening.
-    pub async fn abort(mut self, reason: &[u8]) {
+    pub fn abort(self, reason: &[u8]) {
         // A new sender has a slot of its own, so this never waits for a stalled peer.
-        let _ = self.pipe.tx.clone().feed(frame::abort(reason)).await;
-        self.pipe.rx.close();
+        let _ = self.pipe.tx.clone().try_send(frame::abort(reason));
     }
 
     fn receive(&mut self, cx: &mut Context<'_>) {

@@ -81,7 +81,12 @@ impl Lane {
     }
 
     pub async fn recv<M: Message>(&mut self) -> Result<M, Error> {
-        let bytes = self.recv_bytes(M::NAME, M::LIMIT).await?;
+        self.recv_at_most(M::LIMIT).await
+    }
+
+    /// For a message that this session can bound more tightly than its type does.
+    pub async fn recv_at_most<M: Message>(&mut self, limit: usize) -> Result<M, Error> {
+        let bytes = self.recv_bytes(M::NAME, limit.min(M::LIMIT)).await?;
         match postcard::take_from_bytes(&bytes) {
             Ok((message, [])) => Ok(message),
             _ => Err(Error::Malformed(M::NAME)),

@@ -4,15 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::testing::{pair, tampered_pair};
 use super::{Channel, Pipe, frame};
-use crate::{Error, message};
+use crate::Error;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct Bulk(#[serde(with = "serde_bytes")] Vec<u8>);
-message!(Bulk, 4 << 20);
+crate::message!(Bulk, 4 << 20);
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct Ping(u8);
-message!(Ping, 1);
+crate::message!(Ping, 1);
 
 #[test]
 fn a_stalled_lane_does_not_hold_up_another() {

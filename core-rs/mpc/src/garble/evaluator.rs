@@ -1,0 +1,122 @@
+use std::collections::VecDeque;
+
+use jurat_circuits::{Backend, Circuit, Machine};
+use jurat_primitives::gates::{GateEvaluator, table_len};
+use jurat_primitives::{Block, Prg};
+
+use super::{InputLabels, Joint, Output, TableChunk, Tally, concat, hash_key, opening, split};
+use crate::channel::Message;
+use crate::{Error, Lane};
+
+/// The uploaded tables, until the live run uses them up.
+pub struct Tables {
+    chunks: VecDeque<Vec<u8>>,
+    read: usize,
+    evaluator: GateEvaluator,
+    ran_out: bool,
+}
+
+impl Tables {
+    /// The most memory that the tables of a computation take. Narrow levels round up a little.
+    pub fn limit(tally: &Tally) -> usize {
+        tally.table_bytes() + tally.garbled_ands() / 4 + (64 << 10)
+    }
+
+    pub async fn receive(
+        lane: &mut Lane,
+        session: &[u8; 32],
+        tally: &Tally,
+    ) -> Result<Self, Error> {
+        let (mut chunks, mut room) = (VecDeque::new(), Self::limit(tally));
+        loop {
+            let TableChunk { tables, last } = lane.recv().await?;
+            room = room.checked_sub(tables.len() + 64).ok_or(Error::Malformed(TableChunk::NAME))?;
+            chunks.push_back(tables);
+            if last {
+                let evaluator = GateEvaluator::new(hash_key(session));
+                return Ok(Self { chunks, read: 0, evaluator, ran_out: false });
+            }
+        }
+    }
+}
+
+impl Backend for Tables {
+    type Wire = Block;
+
+    /// The garbler's label for one is delta, so the active label of either constant is zero.
+    fn one(&self) -> Block {
+        Block::ZERO
+    }
+
+    fn and_many(&mut self, a: &[Block], b: &[Block], out: &mut [Block]) {
+        if self.chunks.front().is_some_and(|chunk| chunk.len() == self.read) {
+            self.chunks.pop_front();
+            self.read = 0;
+        }
+        let range = self.read..self.read + table_len(out.len());
+        self.read = range.end;
+        match self.chunks.front().and_then(|chunk| chunk.get(range)) {
+            Some(tables) => self.evaluator.and_many(a, b, out, tables),
+            None => self.ran_out = true,
+        }
+    }
+}
+
+/// The verifier on the live connection. A wire is its active label.
+pub struct Evaluator<'a> {
+    pub lane: &'a mut Lane,
+    tables: Tables,
+    opened: Vec<Vec<u8>>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(lane: &'a mut Lane, tables: Tables) -> Self {
+        Self { lane, tables, opened: Vec::new() }
+    }
+
+    /// Receives the labels of an input that the prover supplies.
+    pub async fn input(&mut self, count: usize) -> Result<Vec<Block>, Error> {
+        let InputLabels(labels) = self.lane.recv().await?;
+        if labels.len() == count { Ok(labels) } else { Err(Error::Malformed(InputLabels::NAME)) }
+    }
+
+    /// The counterpart of [`Guide::encrypt`](super::Guide::encrypt).
+    pub async fn encrypt(&mut self, keystream: &[Block], prg: &mut Prg) -> Result<Vec<u8>, Error> {
+        opening::long_as_verifier(self.lane, keystream, prg).await
+    }
+
+    /// What was returned for each call of `open`.
+    pub fn into_opened(self) -> Vec<Vec<u8>> {
+        self.opened
+    }
+}
+
+impl Machine for Evaluator<'_> {
+    type Wire = Block;
+    type Error = Error;
+
+    fn one(&self) -> Block {
+        self.tables.one()
+    }
+
+    async fn run(&mut self, circuit: &Circuit, inputs: &[Block]) -> Result<Vec<Block>, Error> {
+        let outputs = circuit.run(&mut self.tables, inputs);
+        if self.tables.ran_out { Err(Error::Malformed(TableChunk::NAME)) } else { Ok(outputs) }
+    }
+}
+
+impl Joint for Evaluator<'_> {
+    async fn public(&mut self, bits: &[bool]) -> Result<Vec<Block>, Error> {
+        self.input(bits.len()).await
+    }
+
+    async fn open<const N: usize>(
+        &mut self,
+        outputs: [Output<'_, Block>; N],
+    ) -> Result<[Vec<u8>; N], Error> {
+        let bytes = opening::short_as_verifier(self.lane, &concat(&outputs)).await?;
+        let values = split(&outputs, &bytes);
+        self.opened.push(bytes);
+        Ok(values)
+    }
+}

@@ -1,0 +1,107 @@
+use std::collections::VecDeque;
+
+use jurat_circuits::{Backend, Circuit, Machine};
+use jurat_primitives::gates::GateGarbler;
+use jurat_primitives::{Block, Prg};
+use zeroize::Zeroizing;
+
+use super::{Joint, Output, TableChunk, concat, hash_key, zeros};
+use crate::{Error, Lane};
+
+/// Tables are sent once there are this many bytes.
+const CHUNK_BYTES: usize = 60 << 10;
+
+/// Garbles and uploads. A wire is its label for zero.
+pub struct Garbler<'a> {
+    lane: &'a mut Lane,
+    prg: Prg,
+    gates: Gates,
+    garbled: Garbled,
+}
+
+/// What the prover keeps of a garbling. It serves one connection.
+pub struct Garbled {
+    pub(super) delta: Zeroizing<Block>,
+    /// Zero labels for each call of `public` and `open`, in order.
+    pub(super) labels: VecDeque<Zeroizing<Vec<Block>>>,
+}
+
+struct Gates {
+    garbler: GateGarbler,
+    delta: Zeroizing<Block>,
+    tables: Vec<u8>,
+}
+
+impl<'a> Garbler<'a> {
+    pub fn new(lane: &'a mut Lane, session: &[u8; 32], prg: &mut Prg) -> Self {
+        let delta = Zeroizing::new(prg.block().with_lsb(true));
+        let garbler = GateGarbler::new(hash_key(session), *delta, prg.fork());
+        let gates = Gates { garbler, delta: delta.clone(), tables: Vec::new() };
+        Self { lane, prg: prg.fork(), gates, garbled: Garbled { delta, labels: VecDeque::new() } }
+    }
+
+    /// Wires for an input whose labels the caller will deliver.
+    pub fn input(&mut self, count: usize) -> Vec<Block> {
+        let mut labels = vec![Block::ZERO; count];
+        self.prg.fill_blocks(&mut labels);
+        labels
+    }
+
+    pub async fn finish(self) -> Result<Garbled, Error> {
+        self.lane.send(&TableChunk { tables: self.gates.tables, last: true }).await?;
+        Ok(self.garbled)
+    }
+}
+
+impl Garbled {
+    /// Both labels of each wire, for an oblivious transfer.
+    pub fn label_pairs(&self, wires: &[Block]) -> Zeroizing<Vec<[Block; 2]>> {
+        Zeroizing::new(wires.iter().map(|&zero| [zero, zero ^ *self.delta]).collect())
+    }
+}
+
+impl Backend for Gates {
+    type Wire = Block;
+
+    fn one(&self) -> Block {
+        *self.delta
+    }
+
+    fn and_many(&mut self, a: &[Block], b: &[Block], out: &mut [Block]) {
+        self.garbler.and_many(a, b, out, &mut self.tables);
+    }
+}
+
+impl Machine for Garbler<'_> {
+    type Wire = Block;
+    type Error = Error;
+
+    fn one(&self) -> Block {
+        self.gates.one()
+    }
+
+    async fn run(&mut self, circuit: &Circuit, inputs: &[Block]) -> Result<Vec<Block>, Error> {
+        let outputs = circuit.run(&mut self.gates, inputs);
+        if self.gates.tables.len() >= CHUNK_BYTES {
+            let tables = std::mem::take(&mut self.gates.tables);
+            self.lane.send(&TableChunk { tables, last: false }).await?;
+        }
+        Ok(outputs)
+    }
+}
+
+impl Joint for Garbler<'_> {
+    async fn public(&mut self, bits: &[bool]) -> Result<Vec<Block>, Error> {
+        let wires = self.input(bits.len());
+        self.garbled.labels.push_back(Zeroizing::new(wires.clone()));
+        Ok(wires)
+    }
+
+    async fn open<const N: usize>(
+        &mut self,
+        outputs: [Output<'_, Block>; N],
+    ) -> Result<[Vec<u8>; N], Error> {
+        self.garbled.labels.push_back(Zeroizing::new(concat(&outputs)));
+        Ok(zeros(&outputs))
+    }
+}

@@ -1,0 +1,87 @@
+use std::ops::BitXor;
+
+use jurat_circuits::{Byte, Circuit, Machine};
+
+use super::{Joint, Output, zeros};
+use crate::Error;
+
+/// The wire of a run that computes nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Nothing;
+
+impl BitXor for Nothing {
+    type Output = Self;
+    fn bitxor(self, _: Self) -> Self {
+        self
+    }
+}
+
+pub(super) fn no_outputs(circuit: &Circuit, inputs: &[Nothing]) -> Vec<Nothing> {
+    vec![Nothing; circuit.output_count() * circuit.lanes(inputs.len())]
+}
+
+/// Counts what a computation costs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    /// AND gates outside S-boxes.
+    pub ands: usize,
+    pub sboxes: usize,
+    pub public_bits: usize,
+    pub opened_bits: usize,
+    pub mask_bits: usize,
+}
+
+impl Tally {
+    pub fn garbled_ands(&self) -> usize {
+        self.ands + 32 * self.sboxes
+    }
+
+    /// About the bytes of all tables.
+    pub fn table_bytes(&self) -> usize {
+        self.garbled_ands().div_ceil(64) * jurat_primitives::gates::table_len(64)
+    }
+
+    /// Authenticated bits that proving it takes.
+    pub fn correlations(&self) -> usize {
+        self.ands + 8 * self.sboxes + self.mask_bits
+    }
+}
+
+impl Machine for Tally {
+    type Wire = Nothing;
+    type Error = Error;
+
+    fn one(&self) -> Nothing {
+        Nothing
+    }
+
+    async fn run(&mut self, circuit: &Circuit, inputs: &[Nothing]) -> Result<Vec<Nothing>, Error> {
+        self.ands += circuit.and_count() * circuit.lanes(inputs.len());
+        Ok(no_outputs(circuit, inputs))
+    }
+
+    async fn sub_bytes(&mut self, bytes: &mut [Byte<Nothing>]) -> Result<(), Error> {
+        self.sboxes += bytes.len();
+        Ok(())
+    }
+}
+
+impl Joint for Tally {
+    async fn public(&mut self, bits: &[bool]) -> Result<Vec<Nothing>, Error> {
+        self.public_bits += bits.len();
+        Ok(vec![Nothing; bits.len()])
+    }
+
+    async fn open<const N: usize>(
+        &mut self,
+        outputs: [Output<'_, Nothing>; N],
+    ) -> Result<[Vec<u8>; N], Error> {
+        for output in &outputs {
+            self.opened_bits += output.wires().len();
+            if let Output::ToProver(wires) = output {
+                self.mask_bits += wires.len();
+            }
+        }
+        Ok(zeros(&outputs))
+    }
+}
