@@ -2,38 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Mode, Route};
-
-/// An HTTP request.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Request {
-    /// For example `GET`.
-    pub method: String,
-    /// An `https` URL.
-    pub url: String,
-    /// In order.
-    pub headers: Vec<(String, String)>,
-    /// The body, if any.
-    pub body: Option<Vec<u8>>,
-}
-
-/// What to disclose of one request and its response.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Selection {
-    /// Selectors to show.
-    pub reveal: Vec<String>,
-    /// Claims to prove.
-    pub claims: Vec<String>,
-    /// Selectors to commit to.
-    pub commit: Vec<String>,
-    /// Parts of the request to hide.
-    pub hide: Vec<String>,
-}
-
-/// What a site speaks.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Profile {}
+use crate::{Mode, Profile, Request, Route, Selection};
 
 /// The requests to one site, and what to disclose of each.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -41,7 +10,7 @@ pub struct Profile {}
 pub struct Plan {
     /// They are pipelined on one connection.
     pub requests: Vec<Request>,
-    /// One for each request.
+    /// One for each request; missing ones disclose the least.
     pub selections: Vec<Selection>,
     /// The least size that the responses are expected to have, if they were seen before. With it,
     /// a site that does not close the connection is waited for one second, not five.

@@ -5,22 +5,52 @@
 //! give each a thread of its own. To check a finished attestation, use `jurat-attestation`.
 
 mod error;
+mod failure;
+mod handshake;
 mod host;
 mod job;
+mod messages;
+mod meter;
 mod outcome;
-mod roles;
+mod probe;
+mod prover;
+mod records;
+mod roots;
+mod schedule;
+mod setup;
+mod site;
+mod statement;
+#[cfg(test)]
+mod tests;
+mod verifier;
 
 pub use error::{Error, Fault};
 pub use host::{Admission, Host, Phase, Progress, ProverHost, VerifierHost};
-pub use job::{Job, Plan, Profile, Request, Selection};
+pub use job::{Job, Plan};
 pub use jurat_attestation::{Exchange, Mode, Route};
+pub use jurat_content::Request;
+pub use jurat_disclosure::{Preview, Selection};
 pub use jurat_mpc::channel::{MAX_FRAME, Pipe};
-pub use outcome::{Proven, SiteReport, Stats, Uploads, Verified};
-pub use roles::{Roots, probe, prove, verify};
+pub use jurat_tls::Profile;
+pub use outcome::{Proven, SiteReport, Stats, Verified};
+pub use probe::probe;
+pub use prover::prove;
+pub use roots::Roots;
+pub use setup::Uploads;
+pub use verifier::verify;
 
 /// The protocol versions that this release speaks.
 pub const PROTOCOL_VERSIONS: &[u16] = &[1];
 /// The most bytes of requests in one proof.
-pub const MAX_REQUEST_BYTES: usize = 64 << 10;
+pub const MAX_REQUEST_BYTES: usize = jurat_content::MAX_SENT;
 /// The most bytes of responses in one proof.
-pub const MAX_RESPONSE_BYTES: usize = 16 << 20;
+pub const MAX_RESPONSE_BYTES: usize = jurat_content::MAX_RECEIVED;
+
+/// A point at which a test makes a role break the protocol. Outside tests it is the identity.
+#[cfg(not(test))]
+#[inline(always)]
+fn seam<T>(_name: &'static str, value: T) -> T {
+    value
+}
+#[cfg(test)]
+use tests::cheat::seam;

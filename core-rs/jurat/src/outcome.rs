@@ -1,9 +1,11 @@
 //! What the roles return.
 
-use jurat_attestation::Payload;
+use jurat_attestation::{Payload, Tls};
+use jurat_mpc::zk::Accepted;
+use jurat_tls::VerifiedSite;
 use serde::Serialize;
 
-use crate::{Phase, Profile};
+use crate::{Phase, Profile, Uploads};
 
 /// A finished proof.
 #[non_exhaustive]
@@ -39,28 +41,9 @@ pub struct SiteReport {
     /// For [`Job::profile`](crate::Job::profile).
     pub profile: Profile,
     /// The same by its IANA names.
-    pub tls: jurat_attestation::Tls,
+    pub tls: Tls,
     /// For the request size that was asked about.
     pub uploads: Uploads,
-}
-
-/// The estimated bytes that a prover sends in each mode.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Uploads {
-    /// In [`Mode::Mpc`](crate::Mode::Mpc).
-    pub mpc: u64,
-    /// In [`Mode::Split`](crate::Mode::Split).
-    pub split: u64,
-    /// In [`Mode::Proxy`](crate::Mode::Proxy).
-    pub proxy: u64,
-}
-
-impl Uploads {
-    /// For requests of `request_bytes` in all. With no profile it assumes the commonest one.
-    pub fn estimate(_profile: Option<&Profile>, request_bytes: usize) -> Self {
-        Self { mpc: 9_000_000 + 7_500 * request_bytes as u64, split: 7_000_000, proxy: 500_000 }
-    }
 }
 
 /// What a verifier has checked. Only a proof that passed its last check makes one.
@@ -68,8 +51,22 @@ impl Uploads {
 pub struct Verified(Payload);
 
 impl Verified {
+    /// Rule S10.
+    pub(crate) fn new(_: Accepted, payload: Payload) -> Self {
+        Self(payload)
+    }
+
     /// The payload to sign.
     pub fn into_payload(self, issuer: &str) -> Payload {
         Payload { iss: issuer.into(), ..self.0 }
+    }
+}
+
+pub(crate) fn tls_names(site: &VerifiedSite) -> Tls {
+    let profile = site.profile();
+    Tls {
+        version: profile.version.name().into(),
+        suite: site.suite().into(),
+        group: profile.group.name().into(),
     }
 }

@@ -1,0 +1,136 @@
+//! Errors inside a session, before it is known whose they are.
+
+use jurat_mpc::Error as Mpc;
+use jurat_mpc::channel::Channel;
+
+use crate::{Error, Fault};
+
+pub(crate) type Result<T> = std::result::Result<T, Failure>;
+
+pub(crate) const PROFILE_CHANGED: &str = "profile_changed";
+
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// The other party, or the link to it.
+    Peer(Mpc),
+    /// The other party may be told.
+    Public(Error),
+    /// It depends on hidden plaintext, so the verifier hears only that the prover gave up.
+    Private(Error),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Peer {
+    Prover,
+    Verifier,
+}
+
+impl Failure {
+    pub fn site(code: &str, message: impl Into<String>) -> Self {
+        Self::Public(Error::new(code, Fault::Site, message))
+    }
+
+    pub fn cheating(what: &'static str) -> Self {
+        Self::Peer(Mpc::Cheating(what))
+    }
+
+    pub fn malformed(what: &'static str) -> Self {
+        Self::Peer(Mpc::Malformed(what))
+    }
+
+    /// Tells the other party what it may know, and returns the error for this party's host.
+    pub fn end_session(self, channel: Channel, peer: Peer) -> Error {
+        let (error, reason) = self.explain(peer);
+        if let Some(reason) = reason {
+            channel.abort(&reason);
+        }
+        error
+    }
+
+    /// The error for this party's host, and the reason to give the other party, if it is there.
+    pub fn explain(self, peer: Peer) -> (Error, Option<Vec<u8>>) {
+        let (name, fault) = match peer {
+            Peer::Prover => ("prover", Fault::User),
+            Peer::Verifier => ("verifier", Fault::Verifier),
+        };
+        let error = match self {
+            Self::Peer(Mpc::Closed) => {
+                let message = format!("The connection to the {name} was lost. Try again.");
+                return (Error::new("connection_lost", Fault::Network, message), None);
+            }
+            Self::Peer(Mpc::Aborted(reason)) => return (hearsay(&reason, name, fault), None),
+            Self::Private(error) => {
+                let told = Error::new("prover_gave_up", Fault::User, "It disclosed nothing more.");
+                return (error, postcard::to_allocvec(&told).ok());
+            }
+            Self::Peer(Mpc::Malformed(what)) => Error::new(
+                "bad_message",
+                fault,
+                format!(
+                    "The {name} sent a malformed or unexpected message ({what}). Check that it is \
+                     an unmodified Jurat {name}."
+                ),
+            ),
+            Self::Peer(Mpc::Cheating(what)) => Error::new(
+                &format!("{name}_cheated"),
+                fault,
+                format!("The {name} failed the check of {what}. Do not trust this {name}."),
+            ),
+            Self::Public(error) => error,
+        };
+        let reason = postcard::to_allocvec(&error).ok();
+        (error, reason)
+    }
+}
+
+/// The other party's reason, made safe to show.
+fn hearsay(reason: &[u8], name: &str, fault: Fault) -> Error {
+    let is_code = |code: &str| {
+        code.len() <= 64 && code.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+    };
+    match postcard::from_bytes::<Error>(reason) {
+        Ok(error) if is_code(&error.code) => {
+            let message = jurat_attestation::printable(&error.message);
+            Error { message: format!("The {name} ended the session: {message}"), ..error }
+        }
+        _ => Error::new(
+            "bad_message",
+            fault,
+            format!("The {name} ended the session, and gave no reason."),
+        ),
+    }
+}
+
+impl From<Mpc> for Failure {
+    fn from(error: Mpc) -> Self {
+        Self::Peer(error)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Public(error)
+    }
+}
+
+impl From<jurat_tls::Error> for Failure {
+    fn from(error: jurat_tls::Error) -> Self {
+        Self::Public(Error::from_tls(error))
+    }
+}
+
+impl Error {
+    pub(crate) fn from_tls(error: jurat_tls::Error) -> Self {
+        use jurat_tls::Error::{BadClientFlight, BadHost, BadInput, BadRoots};
+        let own = matches!(error, BadHost | BadRoots(_) | BadInput(_) | BadClientFlight);
+        Self::new(error.code(), if own { Fault::User } else { Fault::Site }, error.to_string())
+    }
+
+    pub(crate) fn from_content(error: jurat_content::Error) -> Self {
+        let fault = match error.fault() {
+            jurat_content::Fault::User => Fault::User,
+            jurat_content::Fault::Site => Fault::Site,
+        };
+        Self::new(error.code(), fault, error.to_string())
+    }
+}

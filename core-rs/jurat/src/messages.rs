@@ -1,0 +1,146 @@
+//! The session's own messages, in the order in which they first appear.
+
+use jurat_disclosure::Layout;
+use jurat_mpc::e2f::Opening;
+use jurat_mpc::message;
+use serde::{Deserialize, Serialize};
+
+use crate::records::MAX_RECORDS;
+use crate::{MAX_REQUEST_BYTES, MAX_RESPONSE_BYTES, Mode, Profile, Route};
+
+/// The lanes besides the first.
+pub(crate) mod lanes {
+    pub const CORRELATIONS: u8 = 1;
+    pub const KEY_SHARE: u8 = 2;
+    pub const TABLES: u8 = 3;
+    pub const SITE: u8 = 4;
+    /// It carries nothing; it is a handle on the counters.
+    pub const METER: u8 = 5;
+}
+
+/// The first message in every version of the protocol.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Version(pub u16);
+message!(Version, 3);
+
+/// The most bytes in an audience, a nonce, a token or a request's id.
+pub(crate) const MAX_TEXT: usize = 2048;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Hello {
+    pub random: [u8; 32],
+    pub site: String,
+    pub port: u16,
+    pub mode: Mode,
+    pub route: Route,
+    pub tls: TlsChoice,
+    /// Bytes of requests to prepare for.
+    pub capacity: usize,
+    pub audience: Option<String>,
+    pub nonce: Option<String>,
+    pub token: Option<String>,
+    pub request_id: Option<String>,
+}
+message!(Hello, 4 * MAX_TEXT + 512);
+
+/// How the ClientHello's offer is chosen.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum TlsChoice {
+    Known(Profile),
+    /// The verifier is to probe the site.
+    Probe,
+    /// Offer what nearly every site accepts. Only `proxy` can, since it prepares no circuit.
+    Guess,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Welcome {
+    pub random: [u8; 32],
+}
+message!(Welcome, 32);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Probed(pub Profile);
+message!(Probed, 16);
+
+/// The ClientHello's free parts. Both parties build it from these.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Dial {
+    pub random: [u8; 32],
+    pub session_id: [u8; 32],
+    /// Only in `proxy`; otherwise the share is the joint one.
+    pub own_share: Option<Vec<u8>>,
+}
+message!(Dial, 192);
+
+/// What the site sent, passed on by the party that dialled. The last one is empty.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct FromSite(#[serde(with = "serde_bytes")] pub Vec<u8>);
+message!(FromSite, crate::site::MAX_PIECE + 8);
+
+/// In `mpc`: the handshake records that the prover makes alone, and the length of its requests.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Sending {
+    pub flight: Vec<u8>,
+    pub request_len: usize,
+}
+message!(Sending, 512);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Tags(pub Vec<u8>);
+message!(Tags, 16 << 10);
+
+/// The most that a prover may send the site after its ClientHello.
+pub(crate) const MAX_CLIENT_BYTES: usize = MAX_REQUEST_BYTES + (16 << 10);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum ToSite {
+    /// In `split` and `proxy`: records that the prover made alone.
+    Records(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// The prover has stopped listening. In `proxy` it names its key share, which TLS 1.2 sends
+    /// after the hellos.
+    Done { own_share: Vec<u8> },
+}
+message!(ToSite, MAX_CLIENT_BYTES);
+
+/// The transcript is frozen.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Frozen {
+    /// The verifier's share of the secret, if it has one.
+    pub opening: Option<Opening>,
+    /// For the proof's challenges.
+    pub nonce: [u8; 32],
+}
+message!(Frozen, 192);
+
+/// What the prover is about to prove of the two byte streams.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Declared {
+    pub request_len: usize,
+    /// For each of the site's records, its content type and the length of its content.
+    pub records: Vec<(u8, u16)>,
+    /// The content of its alerts.
+    pub alerts: Vec<[u8; 2]>,
+    pub layout: Layout,
+    /// The key that may present the commitments, if there are any.
+    pub holder: Option<Vec<u8>>,
+}
+message!(Declared, MAX_RESPONSE_BYTES + (4 << 20) + 4 * MAX_RECORDS);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Token(pub String);
+message!(Token, 4 * MAX_RESPONSE_BYTES);
+
+/// Names the session in every hash. Both parties' randomness is in it.
+pub(crate) fn session_id(hello: &Hello, welcome: &Welcome) -> [u8; 32] {
+    blake3::derive_key("jurat 1 session", [hello.random, welcome.random].as_flattened())
+}
+
+impl TlsChoice {
+    pub fn known(self) -> Option<Profile> {
+        match self {
+            Self::Known(profile) => Some(profile),
+            Self::Probe | Self::Guess => None,
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The prover's role: one session, or two where a second is safe and may help.
+
+mod connect;
+mod prepare;
+mod prove;
+mod task;
+mod wait;
+
+use std::cell::Cell;
+use std::future::poll_fn;
+use std::pin::pin;
+use std::time::Duration;
+
+use futures::future::{Either, select};
+use jurat_mpc::Lane;
+use jurat_mpc::channel::Channel;
+use jurat_primitives::Prg;
+use task::Task;
+
+use crate::failure::{Failure, PROFILE_CHANGED, Peer, Result};
+use crate::handshake::SITE_CLOSED;
+use crate::messages::{TlsChoice, lanes};
+use crate::meter::Meter;
+use crate::site::Site;
+use crate::{Error, Fault, Job, Mode, Phase, Profile, Progress, Proven, ProverHost, Roots, seam};
+
+/// The longest that an honest verifier is silent: a probe in which every connection is slow.
+const VERIFIER_PATIENCE: Duration = Duration::from_secs(90);
+
+/// Runs one proof, and retries once where that is safe.
+pub async fn prove(host: &dyn ProverHost, job: Job) -> std::result::Result<Proven, Error> {
+    let mut task = Task::new(job)?;
+    let prover = Prover {
+        host,
+        roots: Roots::new(&task.job.extra_roots)?,
+        meter: Meter::new(host),
+        expected_up: Cell::new(0),
+        waits_for_user: Cell::new(false),
+        request_left: Cell::new(false),
+        may_retry: Cell::new(true),
+    };
+    let mut tls = match (task.job.profile, task.job.mode) {
+        (Some(profile), _) if profile.validate().is_ok() => TlsChoice::Known(profile),
+        (_, Mode::Proxy) => TlsChoice::Guess,
+        _ => TlsChoice::Probe,
+    };
+    loop {
+        tls = match Box::pin(prover.session(&mut task, tls)).await {
+            Ok(Ending::Attested { attestation, openings, profile }) => {
+                return Ok(Proven { attestation, openings, profile, stats: prover.meter.finish() });
+            }
+            Ok(Ending::Outgrown(profile)) => TlsChoice::Known(profile),
+            Ok(Ending::Unfinished(profile)) => {
+                prover.may_retry.set(false);
+                TlsChoice::Known(profile)
+            }
+            // The verifier's word is enough here only because no request has left.
+            Err(error)
+                if may_be_stale(&error, tls)
+                    && !prover.request_left.get()
+                    && prover.may_retry.replace(false) =>
+            {
+                TlsChoice::Probe
+            }
+            Err(error) => return Err(error),
+        };
+    }
+}
+
+/// Some sites refuse an offer by hanging up. Right after a probe, that is not the reason.
+fn may_be_stale(error: &Error, tls: TlsChoice) -> bool {
+    error.code == PROFILE_CHANGED || (error.code == SITE_CLOSED && tls != TlsChoice::Probe)
+}
+
+/// How a session ends without an error.
+enum Ending {
+    Attested {
+        attestation: String,
+        openings: Option<String>,
+        profile: Profile,
+    },
+    /// The approved requests are longer than the ones that were prepared for.
+    Outgrown(Profile),
+    /// The site was slower than the quiet time, and the requests may be repeated.
+    Unfinished(Profile),
+}
+
+/// What outlives a session.
+struct Prover<'a> {
+    host: &'a dyn ProverHost,
+    roots: Roots,
+    meter: Meter<'a>,
+    expected_up: Cell<u64>,
+    waits_for_user: Cell<bool>,
+    /// The site may have got a request.
+    request_left: Cell<bool>,
+    may_retry: Cell<bool>,
+}
+
+impl Prover<'_> {
+    /// Nothing that a session prepares outlives it (rule S6).
+    async fn session(&self, task: &mut Task, tls: TlsChoice) -> std::result::Result<Ending, Error> {
+        self.meter.enter(Phase::Start);
+        self.expected_up.set(0);
+        let (channel, mut lane) = Channel::new(self.host.connect_verifier().await?);
+        let (mut channel, counters) =
+            (seam("prover's channel", channel), lane.sibling(lanes::METER));
+        let outcome = channel.run(self.watch(&counters, self.steps(&mut lane, task, tls))).await;
+        self.meter.add_session(&counters);
+        outcome.map_err(|failure| failure.end_session(channel, Peer::Verifier))
+    }
+
+    async fn steps(&self, lane: &mut Lane, task: &mut Task, tls: TlsChoice) -> Result<Ending> {
+        let mut prg = Prg::new(self.host.entropy());
+        let (mut session, material) = self.prepare(lane, task, tls, &mut prg).await?;
+        if let Some(material) = &material
+            && material.outgrown_by(task)
+        {
+            return Ok(Ending::Outgrown(material.setup.profile));
+        }
+        self.meter.enter(Phase::Connect);
+        let site = Site::new(self.host);
+        let exchanged = self.connect(lane, &mut session, material, task, &site, &mut prg).await?;
+        self.meter.enter(Phase::Prove);
+        self.prove(lane, session, exchanged, task, &site, &mut prg).await
+    }
+
+    /// Reports progress, and gives up on a verifier that has gone silent.
+    async fn watch<T>(&self, counters: &Lane, steps: impl Future<Output = Result<T>>) -> Result<T> {
+        let (mut steps, mut reported) = (pin!(steps), None);
+        let reporting = poll_fn(|cx| {
+            let poll = steps.as_mut().poll(cx);
+            let (phase, traffic) = (self.meter.phase(), counters.traffic());
+            let (bytes_up, bytes_down) = (traffic.sent, traffic.received);
+            let state = Some((phase, bytes_up + bytes_down));
+            if std::mem::replace(&mut reported, state) != state {
+                self.host.progress(Progress {
+                    phase,
+                    bytes_up,
+                    bytes_down,
+                    expected_up: self.expected_up.get(),
+                });
+            }
+            poll
+        });
+        let silence = async {
+            const STEPS: u32 = 9;
+            let (mut heard, mut idle) = (0, 0);
+            while idle < STEPS {
+                self.host.sleep(VERIFIER_PATIENCE / STEPS).await;
+                // Credit for an upload is heard too, so a slow link is not taken for a dead one.
+                let received = counters.traffic().received;
+                idle = if received == heard && !self.waits_for_user.get() { idle + 1 } else { 0 };
+                heard = received;
+            }
+        };
+        match select(pin!(reporting), pin!(silence)).await {
+            Either::Left((outcome, _)) => outcome,
+            Either::Right(_) => Err(Failure::Public(Error::new(
+                "verifier_timeout",
+                Fault::Network,
+                "The verifier stopped answering. Try again, or use another verifier.",
+            ))),
+        }
+    }
+}

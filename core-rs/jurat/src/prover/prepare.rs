@@ -1,0 +1,178 @@
+//! All that needs no site, and so comes before any timeout of the site's runs.
+
+use futures::channel::oneshot;
+use futures::future::{try_join, try_join3};
+use jurat_mpc::e2f::ProverShare;
+use jurat_mpc::garble::{Garbled, Garbler};
+use jurat_mpc::ot::{CotReceiver, RandomOtSender};
+use jurat_mpc::{Error as Mpc, Lane, zk};
+use jurat_primitives::{Block, Prg};
+use zeroize::Zeroizing;
+
+use super::{Prover, Task};
+use crate::failure::{Failure, Result};
+use crate::messages::{Hello, Probed, TlsChoice, Version, Welcome, lanes, session_id};
+use crate::probe::find_profile;
+use crate::records::Keystream;
+use crate::schedule::Blank;
+use crate::setup::{Setup, transfers_needed};
+use crate::{Mode, PROTOCOL_VERSIONS, Phase, Profile, Route};
+
+/// What every mode prepares.
+pub(super) struct Session {
+    pub id: [u8; 32],
+    pub zk: zk::Prover,
+    /// Unknown only in `proxy`.
+    pub profile: Option<Profile>,
+}
+
+/// What `mpc` and `split` prepare besides.
+pub(super) struct Material {
+    pub setup: Setup,
+    pub transfers: RandomOtSender,
+    pub share: ProverShare,
+    pub circuit: Circuit,
+}
+
+/// The prover's side of the garbled program. Wires are labels for zero.
+pub(super) struct Circuit {
+    pub garbled: Garbled,
+    pub prover_share: Zeroizing<Vec<Block>>,
+    pub verifier_share: Zeroizing<Vec<Block>>,
+    pub keystream: Option<Keystream<Block>>,
+}
+
+impl Material {
+    pub fn outgrown_by(&self, task: &Task) -> bool {
+        self.setup.mode == Mode::Mpc && task.encoded.bytes.len() > self.setup.capacity
+    }
+}
+
+impl Prover<'_> {
+    /// Ends once the session is prepared and the user has approved it.
+    pub(super) async fn prepare(
+        &self,
+        lane: &mut Lane,
+        task: &mut Task,
+        mut tls: TlsChoice,
+        prg: &mut Prg,
+    ) -> Result<(Session, Option<Material>)> {
+        let (job, target) = (&task.job, &task.encoded);
+        if tls == TlsChoice::Probe && job.route == Route::Prover {
+            tls = TlsChoice::Known(find_profile(self.host, &target.site, target.port, prg).await?);
+        }
+        let hello = Hello {
+            random: prg.bytes(),
+            site: target.site.clone(),
+            port: target.port,
+            mode: job.mode,
+            route: job.route,
+            tls,
+            capacity: target.bytes.len(),
+            audience: job.audience.clone(),
+            nonce: job.nonce.clone(),
+            token: job.token.clone(),
+            request_id: job.request_id.clone(),
+        };
+        let preparation = async {
+            let prepared = self.set_up(lane, &hello, prg).await?;
+            self.meter.enter(Phase::Wait);
+            self.waits_for_user.set(true);
+            Ok(prepared)
+        };
+        let approval = async {
+            if !task.approved {
+                self.host
+                    .approve()
+                    .await
+                    .and_then(|plan| task.approve(plan))
+                    .map_err(Failure::Private)?;
+            }
+            Ok::<_, Failure>(())
+        };
+        let outcome = try_join(preparation, approval).await;
+        self.waits_for_user.set(false);
+        Ok(outcome?.0)
+    }
+
+    async fn set_up(
+        &self,
+        lane: &mut Lane,
+        hello: &Hello,
+        prg: &mut Prg,
+    ) -> Result<(Session, Option<Material>)> {
+        lane.send(&Version(PROTOCOL_VERSIONS[0])).await?;
+        lane.send(hello).await?;
+        // This builds the circuits, while the hello is on its way.
+        let known = hello.tls.known();
+        let correlations = Setup::or_usual(known, hello.mode, hello.capacity).correlations();
+        let id = session_id(hello, &lane.recv::<Welcome>().await?);
+        self.meter.enter(Phase::Prepare);
+
+        let [mut cot_lane, mut share_lane, mut table_lane] =
+            [lanes::CORRELATIONS, lanes::KEY_SHARE, lanes::TABLES].map(|id| lane.fork(id));
+        let [mut cot_prg, mut share_prg] = [(); 2].map(|()| prg.fork());
+        let (tell_setup, setup) = oneshot::channel::<Setup>();
+        let cots = async {
+            Ok::<_, Failure>(
+                CotReceiver::setup(&mut cot_lane, &id, &mut cot_prg, correlations).await?,
+            )
+        };
+        let share = async {
+            if hello.mode == Mode::Proxy {
+                return Ok(None);
+            }
+            let (lane, prg) = (&mut share_lane, &mut share_prg);
+            let mut transfers = RandomOtSender::setup(lane, &id, prg, transfers_needed()).await?;
+            let setup = setup.await.or(Err(Mpc::Closed))?;
+            let share = ProverShare::prepare(lane, &id, setup.curve(), prg, &mut transfers).await?;
+            Ok(Some((setup, transfers, share)))
+        };
+        let circuit = async {
+            let mut profile = known;
+            if hello.tls == TlsChoice::Probe {
+                let Probed(found) = table_lane.recv().await?;
+                found.validate().or(Err(Failure::malformed("Probed")))?;
+                profile = Some(found);
+            }
+            let setup = Setup::or_usual(profile, hello.mode, hello.capacity);
+            self.expected_up.set(setup.upload());
+            if hello.mode == Mode::Proxy {
+                return Ok((profile, None));
+            }
+            tell_setup.send(setup).ok();
+            Ok((profile, Some(garble(&mut table_lane, &id, setup, prg).await?)))
+        };
+        let (cots, share, (profile, circuit)) = try_join3(cots, share, circuit).await?;
+        for fork in [cot_lane, share_lane, table_lane] {
+            lane.join(fork);
+        }
+        let material = share.zip(circuit).map(|((setup, transfers, share), circuit)| Material {
+            setup,
+            transfers,
+            share,
+            circuit,
+        });
+        Ok((Session { id, zk: zk::Prover::new(cots), profile }, material))
+    }
+}
+
+async fn garble(
+    lane: &mut Lane,
+    session: &[u8; 32],
+    setup: Setup,
+    prg: &mut Prg,
+) -> Result<Circuit> {
+    let mut garbler = Garbler::new(lane, session, prg);
+    let [prover_share, verifier_share] =
+        [(); 2].map(|()| Zeroizing::new(garbler.input(setup.curve().field_bits())));
+    let program = setup
+        .program(&mut garbler, &prover_share, &verifier_share, &mut Blank(setup.profile))
+        .await?;
+    Ok(Circuit {
+        garbled: garbler.finish().await?,
+        prover_share,
+        verifier_share,
+        keystream: program.keystream,
+    })
+}

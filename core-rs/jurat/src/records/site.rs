@@ -1,0 +1,143 @@
+//! The site's records in the proof: every tag is checked and every type is proven, in sequence
+//! from the first, under the one key that the proof derived (rules S5 and S7).
+
+use jurat_circuits::aes::Aes;
+use jurat_mpc::zk::Reveal;
+use jurat_primitives::Block;
+use jurat_tls::tls12::{VERIFY_DATA_LEN, finished_message};
+use jurat_tls::{Alert, ContentType, Record, RecordSequence, Sealed, Version};
+
+use super::text::{Piece, RecordText};
+use super::{MAX_RECORDS, too_many_records, xor};
+use crate::MAX_RESPONSE_BYTES;
+use crate::failure::{Failure, Result};
+use crate::schedule::Key;
+
+const TYPES: &str = "the types of the site's records";
+const MASKS: &str = "the masks of the site's tags";
+
+/// The frozen records, with what the prover says they hold.
+pub(crate) struct SiteRecords<'a> {
+    records: Vec<Claimed<'a>>,
+    pub data_len: usize,
+    pub close_notify: bool,
+}
+
+struct Claimed<'a> {
+    sealed: Sealed<'a>,
+    content_type: ContentType,
+    content_len: usize,
+    /// The end of the plaintext, which is public: an alert, and in TLS 1.3 the type and padding.
+    tail: Vec<u8>,
+}
+
+/// Whether the data ended in an orderly way, and not after some other alert.
+pub(super) fn close_notify(alerts: &[[u8; 2]]) -> bool {
+    alerts.first().and_then(|alert| Alert::parse(alert).ok()).is_some_and(Alert::is_close_notify)
+}
+
+impl<'a> SiteRecords<'a> {
+    /// `log` starts at the first record under the application key. A last record that was cut
+    /// short is left out; what it held is then missing from the response.
+    pub fn new(
+        version: Version,
+        mut log: &'a [u8],
+        claims: &[(u8, u16)],
+        alerts: &[[u8; 2]],
+    ) -> Result<Self> {
+        let wrong = || Failure::cheating(TYPES);
+        if claims.len() > MAX_RECORDS {
+            return Err(too_many_records());
+        }
+        let mut all = Self { records: Vec::new(), data_len: 0, close_notify: close_notify(alerts) };
+        let (mut sequence, mut unread_alerts) = (RecordSequence::new(version), alerts.iter());
+        while let Some(record) = Record::parse(log)? {
+            log = &log[record.wire_len()..];
+            let sealed = sequence.next(record)?;
+            let &(content_type, content_len) = claims.get(all.records.len()).ok_or_else(wrong)?;
+            let (content_type, content_len) =
+                (ContentType::from_byte(content_type).ok_or_else(wrong)?, usize::from(content_len));
+
+            let mut tail = match content_type {
+                ContentType::Alert if content_len == 2 => {
+                    unread_alerts.next().ok_or_else(wrong)?.to_vec()
+                }
+                ContentType::Alert | ContentType::ChangeCipherSpec => return Err(wrong()),
+                _ if unread_alerts.len() < alerts.len() => {
+                    return Err(jurat_tls::Error::Protocol("data after an alert").into());
+                }
+                _ => vec![],
+            };
+            let extra = sealed.ciphertext.len().checked_sub(content_len).ok_or_else(wrong)?;
+            match version {
+                Version::Tls13 if extra > 0 => {
+                    tail.extend([content_type as u8].into_iter().chain(vec![0; extra - 1]))
+                }
+                Version::Tls12 if extra == 0 && content_type == sealed.content_type => {}
+                _ => return Err(wrong()),
+            }
+            if content_type == ContentType::ApplicationData {
+                all.data_len += content_len;
+            }
+            all.records.push(Claimed { sealed, content_type, content_len, tail });
+        }
+        if all.records.len() != claims.len() || unread_alerts.len() > 0 {
+            return Err(wrong());
+        }
+        if all.data_len > MAX_RESPONSE_BYTES { Err(crate::site::too_large()) } else { Ok(all) }
+    }
+
+    /// About the AES blocks that [`Self::prove`] takes.
+    pub fn blocks(&self) -> usize {
+        self.records.iter().map(|record| 2 + record.tail.len().div_ceil(16)).sum()
+    }
+
+    /// Returns the application data, to be proven as it is read. `verify_data` is the site's, in
+    /// TLS 1.2.
+    pub async fn prove<Z: Reveal>(
+        self,
+        zk: &mut Z,
+        key: Key<Block>,
+        verify_data: &[Block],
+    ) -> Result<RecordText<'a>> {
+        let aes = Aes::new(zk, &key.key).await?;
+        // With the transcript frozen, the hash key and the masks can forge nothing any more.
+        let hash_key = aes.hash_key(zk).await?;
+        let hash_key = block(zk.reveal(MASKS, &hash_key).await?);
+
+        let mut pieces = Vec::new();
+        for Claimed { sealed, content_type, content_len, tail } in self.records {
+            let (tail, what) = if sealed.version == Version::Tls12 && sealed.sequence == 0 {
+                let mut finished = zk.constant_bytes(&finished_message(&[0; VERIFY_DATA_LEN])[..4]);
+                finished.extend_from_slice(verify_data);
+                (finished, "the site's Finished")
+            } else {
+                (zk.constant_bytes(&tail), TYPES)
+            };
+            let end = sealed.ciphertext.len();
+            let start = end - tail.len() / 8;
+            let tail_blocks = if tail.is_empty() { 0..0 } else { start / 16..end.div_ceil(16) };
+            let counters: Vec<u32> =
+                [1].into_iter().chain(tail_blocks.map(|block| block as u32 + 2)).collect();
+            let blocks = aes.counter_blocks(zk, &key.nonce(zk, sealed.counter), &counters).await?;
+
+            let (mask, keystream) = blocks.split_at(128);
+            sealed.check_tag(&hash_key, &block(zk.reveal(MASKS, mask).await?))?;
+            if !tail.is_empty() {
+                let keystream = &keystream[8 * (start % 16)..][..tail.len()];
+                zk.require_bytes(what, &xor(keystream, &tail), &sealed.ciphertext[start..]);
+            }
+            if content_type == ContentType::ApplicationData {
+                pieces.push(Piece {
+                    counter: sealed.counter,
+                    ciphertext: &sealed.ciphertext[..content_len],
+                });
+            }
+        }
+        Ok(RecordText::new(aes, key, pieces))
+    }
+}
+
+fn block(bytes: Vec<u8>) -> [u8; 16] {
+    std::array::from_fn(|i| bytes[i])
+}

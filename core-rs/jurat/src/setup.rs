@@ -1,0 +1,132 @@
+//! What both parties work out from the terms of a session: the garbled program and its cost.
+
+use futures::FutureExt;
+use jurat_mpc::e2f::Curve;
+use jurat_mpc::garble::{Joint, Nothing, Tally};
+use jurat_tls::{Cipher, Group};
+use serde::Serialize;
+
+use crate::failure::Result;
+use crate::records::{Keystream, RecordPlan};
+use crate::schedule::{self, Blank, Derived, Transcript};
+use crate::{MAX_REQUEST_BYTES, Mode, Profile};
+
+/// What most sites choose. It sizes things while the true profile is not known.
+const USUAL: Profile = Profile::tls13(Cipher::Aes128, Group::X25519);
+/// Correlations that are set up in advance for the response and the disclosure: about 4 KB.
+const RESPONSE_ALLOWANCE: usize = 280_000;
+/// Correlations for one AES-256 block, which is the dearer kind.
+pub(crate) const BLOCK_CORRELATIONS: usize = 8 * 197;
+
+/// The transfers towards the verifier start before the curve is known.
+pub(crate) fn transfers_needed() -> usize {
+    Curve::P384.ots_needed()
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Setup {
+    pub profile: Profile,
+    pub mode: Mode,
+    /// Bytes of requests that the circuit can encrypt.
+    pub capacity: usize,
+}
+
+/// What the garbled program leaves.
+pub(crate) struct Garbled<W> {
+    pub derived: Derived<W>,
+    /// In `mpc`.
+    pub keystream: Option<Keystream<W>>,
+}
+
+impl Setup {
+    pub fn or_usual(profile: Option<Profile>, mode: Mode, capacity: usize) -> Self {
+        Self { profile: profile.unwrap_or(USUAL), mode, capacity }
+    }
+
+    pub fn curve(&self) -> Curve {
+        schedule::curve(self.profile.group)
+    }
+
+    /// The records for requests of `length` bytes. Only `mpc` is tied to what it prepared.
+    pub fn plan(&self, length: usize) -> RecordPlan {
+        let capacity = if self.mode == Mode::Mpc { self.capacity } else { length };
+        RecordPlan::new(self.profile.version, length, capacity)
+    }
+
+    /// Everything that `mpc` and `split` garble. Its only inputs are the two shares (rule P2).
+    pub async fn program<M: Joint>(
+        &self,
+        m: &mut M,
+        prover_share: &[M::Wire],
+        verifier_share: &[M::Wire],
+        transcript: &mut impl Transcript,
+    ) -> Result<Garbled<M::Wire>> {
+        let secret =
+            schedule::shared_secret(m, self.profile.group, prover_share, verifier_share).await?;
+        let derived = schedule::derive(m, self.mode, &secret, transcript).await?;
+        let keystream = match &derived.client_key {
+            Some(key) if self.mode == Mode::Mpc => {
+                Some(Keystream::new(m, key, &self.plan(self.capacity)).await?)
+            }
+            _ => None,
+        };
+        Ok(Garbled { derived, keystream })
+    }
+
+    /// What is garbled.
+    pub fn tally(&self) -> Tally {
+        let (mut tally, share) = (Tally::default(), vec![Nothing; self.curve().field_bits()]);
+        if self.mode != Mode::Proxy {
+            count(self.program(&mut tally, &share, &share, &mut Blank(self.profile)));
+        }
+        tally
+    }
+
+    /// Correlations for the key schedule and the client's records, and an allowance for the rest.
+    pub fn correlations(&self) -> usize {
+        let (mut tally, secret) =
+            (Tally::default(), vec![Nothing; 8 * schedule::root_len(self.profile)]);
+        count(async {
+            let derived =
+                schedule::derive(&mut tally, self.mode, &secret, &mut Blank(self.profile)).await?;
+            let keys = derived.complete(&mut tally, self.mode, &[]).await?;
+            Ok(Keystream::new(&mut tally, &keys.client, &self.plan(self.capacity)).await?)
+        });
+        tally.correlations() + 16 * self.capacity + RESPONSE_ALLOWANCE
+    }
+
+    /// About the bytes that the prover sends, for a response of a few kilobytes.
+    pub fn upload(&self) -> u64 {
+        const TRANSFERS: usize = 112 << 10;
+        let tally = self.tally();
+        let key_share = if self.mode == Mode::Proxy { 0 } else { 260 * self.curve().field_bits() };
+        let garbled = tally.table_bytes() + 16 * tally.public_bits + 64 * tally.opened_bits;
+        (TRANSFERS + key_share + garbled + self.correlations() / 8 + 2 * self.capacity) as u64
+    }
+}
+
+fn count<T>(run: impl Future<Output = Result<T>>) {
+    assert!(matches!(run.now_or_never(), Some(Ok(_))), "a tally neither waits nor fails");
+}
+
+/// The estimated bytes that a prover sends in each mode.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Uploads {
+    /// In [`Mode::Mpc`].
+    pub mpc: u64,
+    /// In [`Mode::Split`].
+    pub split: u64,
+    /// In [`Mode::Proxy`].
+    pub proxy: u64,
+}
+
+impl Uploads {
+    /// For requests of `request_bytes` in all. With no profile it assumes the commonest one.
+    pub fn estimate(profile: Option<&Profile>, request_bytes: usize) -> Self {
+        let [mpc, split, proxy] = [Mode::Mpc, Mode::Split, Mode::Proxy].map(|mode| {
+            Setup::or_usual(profile.copied(), mode, request_bytes.min(MAX_REQUEST_BYTES)).upload()
+        });
+        Self { mpc, split, proxy }
+    }
+}

@@ -1,0 +1,112 @@
+//! What is proven once the transcript is frozen. Both roles run this code.
+
+use jurat_circuits::bits;
+use jurat_disclosure::Statement;
+use jurat_mpc::garble::Replay;
+use jurat_mpc::zk::Reveal;
+use jurat_primitives::Block;
+use jurat_tls::Secret;
+use zeroize::Zeroizing;
+
+use crate::Mode;
+use crate::failure::Result;
+use crate::handshake::Handshake;
+use crate::records::{SealedRequest, SiteRecords, WireText};
+use crate::schedule::{self, Completed, Transcript};
+use crate::setup::BLOCK_CORRELATIONS;
+
+/// What a party keeps of the garbled run.
+pub(crate) struct LiveRun {
+    /// The prover's commitment to its share.
+    pub share: Vec<Block>,
+    /// Its commitment to the masks of what it alone was to get.
+    pub masks: Vec<Block>,
+    /// All that the verifier returned.
+    pub opened: Vec<Vec<u8>>,
+}
+
+/// Where the proof's key schedule starts.
+pub(crate) enum Root<'a> {
+    Shares {
+        live: &'a LiveRun,
+        verifier_share: &'a [u8],
+    },
+    /// In `proxy`: a secret that the prover picks now. The recorded handshake binds it.
+    Witness(Option<&'a [u8]>),
+}
+
+pub(crate) struct ProvenKeys {
+    pub keys: Completed<Block>,
+    /// The client's verify_data, in TLS 1.2.
+    pub finished: Secret,
+}
+
+/// Derives both application keys in the proof.
+pub(crate) async fn prove_keys<Z: Reveal>(
+    zk: &mut Z,
+    mode: Mode,
+    root: Root<'_>,
+    handshake: &mut Handshake<'_>,
+) -> Result<ProvenKeys> {
+    let profile = handshake.profile();
+    let (mut replay, secret) = match root {
+        Root::Shares { live, verifier_share } => {
+            let bits = schedule::share_bits(profile.group, verifier_share);
+            let constant: Vec<Block> = bits.iter().map(|&bit| zk.constant(bit)).collect();
+            let mut replay = Replay::new(zk, &live.opened, &live.masks);
+            let secret =
+                schedule::shared_secret(&mut replay, profile.group, &live.share, &constant).await?;
+            (replay, secret)
+        }
+        Root::Witness(secret) => {
+            let bits = secret.map(|secret| Zeroizing::new(bits::from_bytes(secret)));
+            let count = 8 * schedule::root_len(profile);
+            let secret = zk.witness(count, bits.as_ref().map(|bits| bits.as_slice())).await?;
+            (Replay::new(zk, &[], &[]), secret)
+        }
+    };
+    let derived = schedule::derive(&mut replay, mode, &secret, handshake).await?;
+    let finished = derived.finished.clone();
+    handshake.finish(&finished).await?;
+    let seed = handshake.site_finished().map(|site| site.seed()).unwrap_or_default();
+    let keys = derived.complete(&mut replay, mode, seed).await?;
+    replay.finish();
+    Ok(ProvenKeys { keys, finished })
+}
+
+/// Both directions' records, and what is disclosed of them.
+pub(crate) struct Traffic<'a> {
+    pub request: SealedRequest,
+    /// In `mpc`: the prover's commitment to its requests.
+    pub committed: Option<Vec<Block>>,
+    pub site: SiteRecords<'a>,
+    pub statement: &'a Statement,
+}
+
+impl Traffic<'_> {
+    /// About the correlations that [`Self::prove`] takes.
+    pub fn correlations(&self) -> usize {
+        let cost = self.statement.cost();
+        let blocks = self.site.blocks() as u64
+            + (cost.bytes_read as u64 + self.request.ciphertext.len() as u64) / 16;
+        (cost.and_gates + blocks * BLOCK_CORRELATIONS as u64).min(1 << 30) as usize
+    }
+
+    /// Returns the limbs of each committed value.
+    pub async fn prove<Z: Reveal>(
+        self,
+        zk: &mut Z,
+        proven: ProvenKeys,
+    ) -> Result<Vec<Vec<Vec<Block>>>> {
+        let ProvenKeys { keys, finished } = proven;
+        let mut sent =
+            WireText(self.request.prove(zk, &keys.client, &finished, self.committed).await?);
+        let mut received = self.site.prove(zk, keys.site, &keys.site_finished).await?;
+        Ok(self.statement.prove(zk, &mut sent, &mut received).await?)
+    }
+}
+
+pub(crate) fn generators() -> jurat_mpc::zk::Generators {
+    let (value, blinding) = jurat_attestation::pedersen::generators();
+    jurat_mpc::zk::Generators { value, blinding }
+}

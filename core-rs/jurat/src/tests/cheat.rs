@@ -1,0 +1,30 @@
+//! Makes a role dishonest, at the seams that the protocol code names.
+
+use std::any::Any;
+use std::cell::RefCell;
+
+pub(super) type Change = Box<dyn FnMut(&mut dyn Any)>;
+
+thread_local! {
+    static CHANGES: RefCell<Vec<(&'static str, Change, bool)>> = RefCell::default();
+}
+
+pub(crate) fn seam<T: Any>(name: &'static str, mut value: T) -> T {
+    CHANGES.with_borrow_mut(|changes| {
+        for (_, change, used) in changes.iter_mut().filter(|(seam, ..)| *seam == name) {
+            change(&mut value);
+            *used = true;
+        }
+    });
+    value
+}
+
+/// Runs `body` with these changes. One that is never reached is a mistake in the test.
+pub(super) fn with<T>(
+    changes: Vec<(&'static str, Change)>,
+    body: impl FnOnce() -> T,
+) -> (T, Vec<&'static str>) {
+    CHANGES.set(changes.into_iter().map(|(name, change)| (name, change, false)).collect());
+    let value = body();
+    (value, CHANGES.take().into_iter().filter(|(.., used)| !used).map(|(name, ..)| name).collect())
+}
