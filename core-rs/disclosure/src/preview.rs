@@ -5,6 +5,7 @@ use jurat_content::{Body, Request, View, encode_requests};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
+use crate::declare::is_always_open;
 use crate::{Error, Result, Selection, declare};
 
 /// A response as a browser saw it.
@@ -41,7 +42,8 @@ pub struct Exposure {
     /// The response's body as the verifier sees it: keys on a path, contexts and values, between the
     /// lengths of what stays hidden. Bytes that are not UTF-8 are replaced.
     pub body: Vec<BodyPart>,
-    /// The names of the trailers, and of the headers of interim responses.
+    /// The names of the trailers, and of the headers of interim responses. One whose value is opened is
+    /// written `Name: value`.
     pub other_names: Vec<String>,
 }
 
@@ -52,15 +54,25 @@ impl Preview {
         let same_exchange = |(a, b): (&Exchange, &Exchange)| {
             (&a.request, a.response.status, &a.fields, &a.claims, &a.commitments)
                 == (&b.request, b.response.status, &b.fields, &b.claims, &b.commitments)
+                && chosen_headers(b).all(|header| chosen_headers(a).any(|seen| seen == header))
+        };
+        let same_exposure = |(a, b): (&Exposure, &Exposure)| {
+            let mut with_values = b.other_names.iter().filter(|line| line.contains(':'));
+            a.open_text() == b.open_text() && with_values.all(|line| a.other_names.contains(line))
         };
         self.exchanges.len() == actual.exchanges.len()
             && self.exchanges.iter().zip(&actual.exchanges).all(same_exchange)
-            && self
-                .exposure
-                .iter()
-                .map(Exposure::open_text)
-                .eq(actual.exposure.iter().map(Exposure::open_text))
+            && self.exposure.len() == actual.exposure.len()
+            && self.exposure.iter().zip(&actual.exposure).all(same_exposure)
     }
+}
+
+/// The headers of a response that are open because a selector asks for it, with names in lower case.
+fn chosen_headers(exchange: &Exchange) -> impl Iterator<Item = (String, &str)> {
+    exchange.response.headers.iter().filter_map(|(name, value)| {
+        let value = value.as_deref().filter(|value| !value.is_empty() && !is_always_open(name))?;
+        Some((name.to_ascii_lowercase(), value))
+    })
 }
 
 impl Exposure {

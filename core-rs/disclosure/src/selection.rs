@@ -38,6 +38,8 @@ pub(crate) struct Choices {
     /// Parts of the request.
     pub hidden: Vec<Selector>,
     pub wishes: Vec<(Selector, Wish)>,
+    /// `header:*`
+    pub shows_all_headers: bool,
 }
 
 impl Selection {
@@ -54,6 +56,7 @@ impl Selection {
         let mut choices = Choices::default();
         for text in &self.reveal {
             match parse(text)? {
+                Selector::AllHeaders => choices.shows_all_headers = true,
                 selector if selector.is_request() => choices.shown.push(selector),
                 selector => choices.wish(selector, Wish::Show)?,
             }
@@ -100,7 +103,8 @@ impl Choices {
     }
 
     fn wish(&mut self, selector: Selector, wish: Wish) -> Result<()> {
-        if wish != Wish::Show && (selector.is_request() || selector == Selector::Body) {
+        let is_whole = matches!(selector, Selector::Body | Selector::AllHeaders);
+        if wish != Wish::Show && (selector.is_request() || is_whole) {
             return Err(unsupported(
                 &selector,
                 "claims and commitments are on one value of the response. Select one, or reveal this",

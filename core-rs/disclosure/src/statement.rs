@@ -58,6 +58,12 @@ impl Statement {
         Reads { sent: &self.sent.reads, received: &self.received.reads }
     }
 
+    /// Whether the layout holds every byte that was received, as `body` with `header:*` makes it do.
+    pub fn opens_all_received(&self) -> bool {
+        let view = self.received.view();
+        view.get(0..view.len()).is_some()
+    }
+
     /// Proves the statement, as the prover or as the verifier. It reads each direction once, in order.
     /// A false statement fails a requirement of `proof`, so the result counts only after its final check.
     ///

@@ -32,6 +32,8 @@ pub enum Selector {
     },
     /// `header:Date`: a response header. Header names are held in `Title-Case`.
     Header(String),
+    /// `header:*`: every header and trailer of a response. It can only be revealed, and yields no field.
+    AllHeaders,
     /// `trailer:Digest`: a trailer of a chunked response.
     Trailer(String),
     /// `body`: the whole response body.
@@ -129,6 +131,7 @@ impl Selector {
         match text.split_once(':') {
             None if text == "body" => Ok(Self::Body),
             Some(("css", css)) => Self::parse_css(css.trim_start()),
+            Some(("header", "*")) => Ok(Self::AllHeaders),
             Some(("header", name)) => header_name(name).map(Self::Header),
             Some(("trailer", name)) => header_name(name).map(Self::Trailer),
             Some(("request", part)) => Self::parse_request(part),
@@ -223,6 +226,7 @@ impl fmt::Display for Selector {
             Self::Script { css, path } => write!(f, "css:{css} {path}"),
             Self::Text { before, after } => write!(f, "text:{before}{{}}{after}"),
             Self::Header(name) => write!(f, "header:{name}"),
+            Self::AllHeaders => f.write_str("header:*"),
             Self::Trailer(name) => write!(f, "trailer:{name}"),
             Self::Body => f.write_str("body"),
             Self::RequestHeader(name) => write!(f, "request:header:{name}"),

@@ -12,6 +12,7 @@ fn spellings_become_canonical_and_stay_so() {
         ("css:script#data  $['a']", "css:script#data $.a"),
         ("text:Balance: {} ", "text:Balance: {} "),
         ("header:content-TYPE", "header:Content-Type"),
+        ("header:*", "header:*"),
         ("trailer:digest", "trailer:Digest"),
         ("body", "body"),
         ("request:header:cookie", "request:header:Cookie"),

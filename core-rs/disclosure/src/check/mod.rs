@@ -93,7 +93,10 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
                 .0
                 .iter()
                 .chain(&response.trailers.0)
-                .map(|header| header.name.into())
+                .map(|header| match header.value.open() {
+                    None | Some([]) => header.name.into(),
+                    Some(value) => format!("{}: {}", header.name, header_text(value)),
+                })
                 .collect(),
         });
     }

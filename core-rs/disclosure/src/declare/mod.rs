@@ -10,6 +10,7 @@ use jurat_content::{
 use zeroize::Zeroizing;
 
 use self::response::ResponseDraft;
+pub(crate) use self::response::is_always_open;
 use crate::check::check_requests;
 use crate::layout::{Layout, Opened};
 use crate::proof::Tasks;
@@ -70,7 +71,7 @@ pub fn declare(
         let body = Zeroizing::new(
             response.body.get(&view, 0..response.body.len()).expect("nothing is hidden"),
         );
-        let mut draft = ResponseDraft::new(response, &body);
+        let mut draft = ResponseDraft::new(response, &body, choices.shows_all_headers);
         for (selector, wish) in &choices.wishes {
             items.push(draft.item(exchange, selector, wish, &mut committed)?);
         }

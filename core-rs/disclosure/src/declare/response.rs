@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::slice::Iter;
 
 use jurat_claims::Carrier;
+use jurat_content::Response;
 use jurat_content::json::{Document, Hop, Trail};
-use jurat_content::{Header, Response};
 use jurat_markup::Target;
 use jurat_selectors::{Selector, Step};
 use zeroize::Zeroizing;
@@ -20,6 +20,11 @@ const ALWAYS_OPEN: [&str; 4] =
     ["content-length", "transfer-encoding", "content-type", "content-encoding"];
 /// The root, and what the proof's counter holds below it.
 const MAX_DEPTH: usize = 256;
+
+/// Whether the verifier needs this header of a response to read it.
+pub fn is_always_open(name: &str) -> bool {
+    ALWAYS_OPEN.iter().any(|known| name.eq_ignore_ascii_case(known))
+}
 
 pub struct ResponseDraft<'a> {
     response: &'a Response<'a>,
@@ -42,17 +47,13 @@ struct Located<'a> {
 }
 
 impl<'a> ResponseDraft<'a> {
-    pub fn new(response: &'a Response<'a>, body: &'a [u8]) -> Self {
-        let is_framing = |header: &&Header| {
-            ALWAYS_OPEN.iter().any(|name| header.name.eq_ignore_ascii_case(name))
+    pub fn new(response: &'a Response<'a>, body: &'a [u8], shows_all_headers: bool) -> Self {
+        let open_headers = if shows_all_headers {
+            response.all_headers().map(|header| header.range.clone()).collect()
+        } else {
+            let framing = response.headers.0.iter().filter(|header| is_always_open(header.name));
+            framing.map(|header| header.range.clone()).collect()
         };
-        let open_headers = response
-            .headers
-            .0
-            .iter()
-            .filter(is_framing)
-            .map(|header| header.range.clone())
-            .collect();
         Self { response, body, document: None, open_in_body: Vec::new(), open_headers }
     }
 

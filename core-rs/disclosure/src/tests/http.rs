@@ -217,3 +217,42 @@ fn the_greatest_body_can_be_opened_whole() {
         Err("response_too_large")
     );
 }
+
+#[test]
+fn all_headers_and_the_body_open_everything_that_was_received() {
+    let head = "HTTP/1.1 103\r\nLink: x\r\n\r\nHTTP/1.1 200 OK\r\nSet-Cookie: a\r\nSet-Cookie: b\r\n\
+        Content-Length: 1\r\n\r\n5";
+    let (plain, in_chunks) =
+        (Connection::answered(head), Connection::answered(chunked(JSON, [&b"[1"[..], b"]"])));
+    let statement = |connection: &Connection, selectors: &[&str]| {
+        connection.verify(&connection.layout(reveal(selectors))).unwrap().statement
+    };
+    for connection in [&plain, &in_chunks] {
+        assert!(statement(connection, &["body", "header:*"]).opens_all_received());
+        assert!(!statement(connection, &["body"]).opens_all_received());
+        assert!(!statement(connection, &["header:*"]).opens_all_received());
+    }
+
+    let exchange = plain.attest(reveal(&["header:*"])).unwrap();
+    let headers =
+        serde_json::json!([["Set-Cookie", "a"], ["Set-Cookie", "b"], ["Content-Length", "1"]]);
+    assert_eq!(serde_json::to_value(exchange.response.headers).unwrap(), headers);
+    assert!(exchange.fields.is_empty());
+    assert_eq!(plain.attest(claim(&["header:* == \"a\""])), Err("invalid_selection"));
+}
+
+#[test]
+fn p6_a_header_or_trailer_that_the_preview_lacked_is_not_approved() {
+    let seen = |header: &str, trailer: &str, selector: &str| {
+        let response = format!(
+            "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n{header}\r\n\r\n0\r\n{trailer}\r\n\r\n"
+        );
+        Connection::answered(response).declare(&[reveal(&[selector])]).unwrap().statement.preview()
+    };
+    let approved = seen("a: 1", "B: 2", "header:*");
+    assert_eq!(approved.exposure[0].other_names, ["B: 2"]);
+    assert!(approved.covers(&seen("A: 1", "B: 2", "header:*")));
+    assert!(!approved.covers(&seen("A: 1\r\nSet-Cookie: new", "B: 2", "header:*")));
+    assert!(!approved.covers(&seen("A: 1", "B: 3", "header:*")));
+    assert!(seen("A: 1", "B: 2", "body").covers(&seen("Set-Cookie: new", "C: 3", "body")));
+}
