@@ -6,14 +6,21 @@
 //! is XOR-universal, and `σ` multiplies both halves by x. Since x lies outside GF(4), `σ ^ L` is
 //! invertible for every 2 by 2 bit matrix `L` on the halves, and those are the functions of delta
 //! that the tables encrypt. Gate `g` uses the tweaks `4g`, `4g + 1` and `4g + 2`.
+//!
+//! One AES call tests a guess of delta against every hash under its key (Guo, Katz, Wang, Weng and
+//! Yu, ePrint 2019/1168). So `k` serves few gates, and the work does not fall as circuits grow.
 
 use zeroize::Zeroize;
 
 use super::BATCH;
 use crate::{Block, FixedKeyAes, Prg};
 
-/// The stream of the session's key that yields `k` and `(u1, u2)`.
+/// The stream of the session's key that yields the first `k`, then `(u1, u2)`, then each later `k`.
 pub const KEY_STREAM: u64 = u64::from_le_bytes(*b"and gate");
+
+/// A run that would take a key past this many gates starts on a new one. With three hidden hashes
+/// a gate, finding delta takes 2^127 / 384 AES calls, or over 2^118.
+const GATES_A_KEY: usize = 128;
 
 /// The 65 bits of a hash that a gate uses: its low half, and the lowest bit of its high half.
 #[derive(Clone, Copy)]
@@ -24,7 +31,10 @@ pub struct Pad {
 
 /// Hashes `N` labels a gate: those of `A`, then `B`, then `A ^ B`, with a tweak for each third.
 pub struct LabelHash<const N: usize> {
+    keys: Prg,
     aes: FixedKeyAes,
+    /// The gates that `aes` has served.
+    served: usize,
     /// `U(0)`, `U(1)` and `U(2)`.
     offsets: [Block; 3],
     /// `U` is linear: entry `i` is its change when the gate counter's `i + 1` lowest bits flip.
@@ -48,13 +58,18 @@ impl<const N: usize> LabelHash<N> {
             step
         });
         let empty = [[Block::ZERO; N]; BATCH];
-        Self { aes, offsets, steps, gate: 0, base: Block::ZERO, inputs: empty, outputs: empty }
+        let base = Block::ZERO;
+        Self { keys, aes, served: 0, offsets, steps, gate: 0, base, inputs: empty, outputs: empty }
     }
 
     /// Hashes the labels of the next gates, at most `BATCH` of them.
     #[inline(always)]
     pub fn run(&mut self, gates: impl ExactSizeIterator<Item = [Block; N]>) {
         let count = gates.len();
+        if self.served + count > GATES_A_KEY {
+            (self.aes, self.served) = (FixedKeyAes::new(self.keys.block()), 0);
+        }
+        self.served += count;
         for (slot, labels) in gates.enumerate() {
             let tweaked = std::array::from_fn(|i| labels[i] ^ self.base ^ self.offsets[3 * i / N]);
             (self.inputs[slot], self.outputs[slot]) = (tweaked, tweaked);
