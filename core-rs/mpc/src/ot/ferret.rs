@@ -4,7 +4,8 @@
 //! Delta's low bit is 1 and every key's is 0, so a MAC's low bit is the bit that it authenticates.
 //!
 //! The receiver never picks a noise position: each is read off the bits of earlier transfers. All
-//! its bits, in every window, are therefore a public function of those that SoftSpoken fixed.
+//! its bits, in every window, are therefore a public function of those that SoftSpoken fixed and
+//! of its first challenge, which seeds the matrices. Nothing after the set-up can change them.
 
 use jurat_primitives::{Block, Prg, gf128, parallel};
 use serde::{Deserialize, Serialize};
@@ -45,7 +46,7 @@ pub struct CotSender {
 }
 
 impl CotSender {
-    /// Makes at least `first` transfers, or 3,942,400 if that is fewer, in five flights.
+    /// Makes at least `first` transfers, or 3,827,712 if that is fewer, in five flights.
     pub async fn setup(
         lane: &mut Lane,
         session: &[u8; 32],
@@ -73,7 +74,7 @@ impl CotSender {
         self.supply.available()
     }
 
-    /// Adds at least 217,088 transfers, in three flights. Both parties pass the same `wanted`, a
+    /// Adds at least 206,848 transfers, in three flights. Both parties pass the same `wanted`, a
     /// guess of how many more they need. A window is at most twice as large as the one before it.
     pub async fn extend(&mut self, lane: &mut Lane, wanted: usize) -> Result<(), Error> {
         let (plan, kept) = self.supply.plan_next(wanted).ok_or(Error::Closed)?;
@@ -96,7 +97,7 @@ impl CotSender {
         let keys = Secrets::new(parallel::map(transfers.len(), |i| {
             [hash.key(i, transfers[i]), hash.key(i, transfers[i] ^ delta)]
         }));
-        let full = FullTrees { depth: size.depth, keys };
+        let full = FullTrees { shape: plan.shape(), keys };
         let pieces = kept.fill(size, |piece, leaves| {
             let level_sums = full.leaves_and_sums(piece * size.trees_a_piece(), leaves);
             clear_low_bits(leaves);
@@ -108,7 +109,7 @@ impl CotSender {
             .await?;
 
         let challenge: FerretChallenge = lane.recv().await?;
-        let window = Window::new(&plan, Noise::Sender(full), kept);
+        let window = self.supply.window(&plan, &challenge.seed, Noise::Sender(full), kept);
         let value = Coefficients::new(&plan, &challenge.seed).combine(&window)
             ^ gf128::pack(&plan.for_mask())
             ^ gf128::mul(challenge.masked_holes, delta);
@@ -188,7 +189,7 @@ impl CotReceiver {
         }
         lane.send(&FerretChallenge { seed, masked_holes }).await?;
 
-        let punctured = PuncturedTrees::new(size.depth, holes, keys, &level_sums);
+        let punctured = PuncturedTrees::new(plan.shape(), holes, keys, &level_sums);
         let noise = Noise::Receiver(punctured, totals);
         let pieces = kept.fill(size, |piece, leaves| {
             noise.grow(size, piece, leaves);
@@ -199,7 +200,8 @@ impl CotReceiver {
         if !bool::from(response.ct_eq(&digest(&plan, value))) {
             return Err(Error::Cheating("Ferret consistency"));
         }
-        self.supply.push(Window::new(&plan, noise, kept));
+        let window = self.supply.window(&plan, &seed, noise, kept);
+        self.supply.push(window);
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use jurat_primitives::{Block, Prg, gf128, parallel, transpose};
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
-use super::trees::{self, FullTrees, PuncturedTrees};
+use super::trees::{self, FullTrees, PuncturedTrees, Shape};
 use super::{Domain, Secrets, base};
 use crate::{Error, Lane, message};
 
@@ -29,7 +29,7 @@ pub(super) struct Extension {
     pub hashed_bits: Block,
     pub hashed_rows_digest: [u8; 32],
 }
-message!(Extension, 300 << 10);
+message!(Extension, 500 << 10);
 
 /// What the receiver holds: `macs[i]` is the sender's key, plus delta if `bit(i)`.
 pub(super) struct Received {
@@ -63,7 +63,8 @@ pub(super) async fn send(
     }
 
     let holes = Secrets::new(delta.to_bytes().map(u16::from).to_vec());
-    let punctured = PuncturedTrees::new(K, holes, base_keys, &message.level_sums);
+    let punctured =
+        PuncturedTrees::new(Shape::new(domain, K), holes, base_keys, &message.level_sums);
     let mut seeds = Secrets::new(vec![Block::ZERO; TREES * LEAVES]);
     punctured.leaves(0, &mut seeds);
     let mut tags = split_off_tags(domain, &mut seeds);
@@ -117,7 +118,8 @@ pub(super) fn extend(
     width: usize,
 ) -> (Extension, Secrets<Block>, Secrets<Block>) {
     let mut seeds = Secrets::new(vec![Block::ZERO; TREES * LEAVES]);
-    let level_sums = FullTrees { depth: K, keys: base_keys }.leaves_and_sums(0, &mut seeds);
+    let full = FullTrees { shape: Shape::new(domain, K), keys: base_keys };
+    let level_sums = full.leaves_and_sums(0, &mut seeds);
     let tags = split_off_tags(domain, &mut seeds);
     let (mut bits, rows) = small_voles(&seeds, width);
     let (first, later) = bits.split_at(width);

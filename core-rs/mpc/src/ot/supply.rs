@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 
 use jurat_primitives::{Block, Prg, parallel};
 
-use super::trees::{self, FullTrees, PuncturedTrees};
+use super::trees::{self, FullTrees, PuncturedTrees, Shape};
 use super::{Domain, Secrets};
 
 /// The noise's weight, t: one tree for each noisy row.
 pub(super) const TREES: usize = 2000;
 /// Transfers that mask the consistency check.
 pub(super) const MASK: usize = 128;
-const ENTRIES_A_ROW: usize = 10;
+pub(super) const ENTRIES_A_ROW: usize = 10;
 /// Rows made in one go. They are whole trees at every depth, and fit in the first-level cache.
 pub(super) const PIECE: usize = 2048;
 /// Pieces made at once, to be shared among threads.
@@ -26,13 +26,14 @@ pub(super) struct Size {
     pub secret: usize,
 }
 
-/// mpz's figures for 128-bit security, from an estimator based on ePrint 2022/712.
+/// Each takes over 2^140 operations by the two attacks that the `lpn` tests estimate. Those use the
+/// matrix's sparseness, and so call for a longer secret than estimators for random codes do.
 pub(super) const SIZES: [Size; 5] = [
-    Size { depth: 7, secret: 13_249 },
-    Size { depth: 8, secret: 22_653 },
-    Size { depth: 9, secret: 38_737 },
-    Size { depth: 10, secret: 69_559 },
-    Size { depth: 11, secret: 131_155 },
+    Size { depth: 7, secret: 18_432 },
+    Size { depth: 8, secret: 32_768 },
+    Size { depth: 9, secret: 61_440 },
+    Size { depth: 10, secret: 122_880 },
+    Size { depth: 11, secret: 245_760 },
 ];
 
 impl Size {
@@ -151,17 +152,6 @@ pub(super) struct Window {
 }
 
 impl Window {
-    pub fn new(plan: &Plan, noise: Noise, kept: KeptLeaves) -> Self {
-        Self {
-            size: plan.size,
-            matrix_seed: Block::from_bytes(plan.domain.child("matrix").hash(0, &[])),
-            secret: Secrets::new(plan.secret().to_vec()),
-            noise,
-            kept,
-            next_piece: 0,
-        }
-    }
-
     /// What `work` makes of each piece's leaves.
     pub fn map_leaves<R: Send>(&self, work: impl Fn(&[Block]) -> R + Send + Sync) -> Vec<R> {
         parallel::map(self.size.pieces(), |piece| match self.kept.piece(piece) {
@@ -219,6 +209,10 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    pub fn shape(&self) -> Shape {
+        Shape::new(&self.domain, self.size.depth)
+    }
+
     pub fn for_trees(&self) -> &[Block] {
         &self.transfers[..TREES * self.size.depth]
     }
@@ -236,6 +230,7 @@ impl Plan {
 pub(super) struct Supply {
     domain: Domain,
     planned: u64,
+    first_challenge: Option<[u8; 32]>,
     windows: VecDeque<Window>,
     /// Whether the newest window's held-back rows are unspent.
     can_extend: bool,
@@ -249,6 +244,7 @@ impl Supply {
         let mut supply = Self {
             domain: domain.child("window"),
             planned: 0,
+            first_challenge: None,
             windows: VecDeque::new(),
             can_extend: false,
             buffer: Secrets::new(vec![Block::ZERO; BATCH * PIECE]),
@@ -274,6 +270,26 @@ impl Supply {
     fn plan(&mut self, size: Size, transfers: Secrets<Block>) -> Plan {
         self.planned += 1;
         Plan { domain: self.domain.nth(self.planned), size, transfers }
+    }
+
+    /// The matrices hide the receiver's bits, so they come from its first challenge. The sender has
+    /// the last word on the session's id, and could search for one that gives a row with no entries.
+    pub fn window(
+        &mut self,
+        plan: &Plan,
+        challenge: &[u8; 32],
+        noise: Noise,
+        kept: KeptLeaves,
+    ) -> Window {
+        let seed = self.first_challenge.get_or_insert(*challenge);
+        Window {
+            size: plan.size,
+            matrix_seed: Block::from_bytes(plan.domain.child("matrix").hash(0, &[seed])),
+            secret: Secrets::new(plan.secret().to_vec()),
+            noise,
+            kept,
+            next_piece: 0,
+        }
     }
 
     pub fn push(&mut self, checked: Window) {

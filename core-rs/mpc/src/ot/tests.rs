@@ -5,10 +5,13 @@ use jurat_primitives::{Block, Prg};
 use super::base::{self, BaseOtPairs, BaseOtPoint};
 use super::ferret::{FerretChallenge, FerretResponse, FerretTrees};
 use super::softspoken::{self, Extension};
-use super::supply::{PIECE, SIZES, TREES, add_code};
+use super::supply::{PIECE, add_code};
+use super::trees::{FullTrees, Shape};
 use super::*;
 use crate::channel::testing::{Tamper, edit, pair, tampered_pair};
 use crate::{Error, Lane};
+
+mod lpn;
 
 const SESSION: [u8; 32] = [7; 32];
 /// An error that the low bit's convention does not erase.
@@ -114,7 +117,7 @@ fn a_typical_set_up_has_pinned_costs() {
             Ok((available, lane.traffic().sent, lane.round_trips()))
         },
     );
-    assert_eq!((sender, receiver), (Ok((933_888, 552_296)), Ok((933_888, 111_347, 3))));
+    assert_eq!((sender, receiver), (Ok((880_640, 552_302)), Ok((880_640, 153_833, 3))));
 }
 
 #[test]
@@ -146,7 +149,7 @@ fn every_window_size_is_correlated_whenever_each_party_takes() {
         },
     );
     let ((mut sender, yields), macs) = (sender.unwrap(), receiver.unwrap());
-    assert_eq!(yields, [454_656, 933_888, 1_894_400, 3_942_400, 3_942_400, 217_088]);
+    assert_eq!(yields, [432_128, 880_640, 1_779_712, 3_827_712, 3_827_712, 206_848]);
     assert_eq!(sender.available(), macs.len());
     let mut sampled = HashSet::new();
     for macs in macs.chunks(1 << 20) {
@@ -158,15 +161,46 @@ fn every_window_size_is_correlated_whenever_each_party_takes() {
 }
 
 #[test]
-fn the_lpn_instances_are_the_published_ones() {
-    let expected = [
-        (256_000, 13_249),
-        (512_000, 22_653),
-        (1_024_000, 38_737),
-        (2_048_000, 69_559),
-        (4_096_000, 131_155),
-    ];
-    assert_eq!((TREES, SIZES.map(|size| (TREES << size.depth, size.secret))), (2000, expected));
+fn no_two_trees_levels_or_sessions_share_a_generator() {
+    let grow = |session, depth, first, top: [Block; 2]| {
+        let shape = Shape::new(&Domain::new(&[session; 32], "test"), depth);
+        let mut leaves = vec![Block::ZERO; 1 << depth];
+        FullTrees { shape, keys: vec![top; 2 * depth].into() }.leaves(first, &mut leaves);
+        [leaves[0], leaves[1]]
+    };
+    let top = [prg(1).block(), prg(2).block()];
+    let children = grow(0, 2, 0, top);
+    assert_ne!(children, grow(1, 2, 0, top));
+    assert_ne!(children, grow(0, 2, 1, top));
+    assert_ne!(grow(0, 3, 0, top), grow(0, 2, 0, children));
+}
+
+#[test]
+fn the_receivers_first_challenge_picks_the_matrix_and_a_later_one_does_not() {
+    let outer_keys = |altered: usize| {
+        let mut challenges = 0;
+        let (key, _) = tampered_pair(
+            None,
+            async |lane| {
+                let mut sender = sender(lane, 0).await?;
+                if altered != 1 {
+                    sender.extend(lane, 0).await?;
+                }
+                let mut keys = vec![Block::ZERO; sender.available()];
+                sender.take(&mut keys);
+                Ok([keys[0], keys[keys.len() - 1]])
+            },
+            edit(move |m: &mut FerretChallenge| {
+                challenges += 1;
+                m.seed[0] ^= u8::from(challenges == altered);
+            }),
+            async |lane| receiver(lane, 0).await?.extend(lane, 0).await,
+        );
+        key.unwrap()
+    };
+    let honest = outer_keys(0);
+    assert_ne!(outer_keys(1)[0], honest[0]);
+    assert_eq!(outer_keys(2), honest);
 }
 
 #[test]
@@ -190,7 +224,7 @@ fn the_largest_window_can_be_the_first() {
         async |lane| receiver(lane, usize::MAX).await,
     );
     let (mut sender, mut receiver) = (sender.unwrap(), receiver.unwrap());
-    assert_eq!(receiver.available(), 3_942_400);
+    assert_eq!(receiver.available(), 3_827_712);
     let (mut keys, mut macs) = (vec![Block::ZERO; 9999], vec![Block::ZERO; 9999]);
     sender.take(&mut keys);
     receiver.take(&mut macs);
@@ -308,7 +342,7 @@ fn p7_a_later_window_that_fails_yields_nothing_and_is_not_retried() {
         },
     );
     let errors = [Err(Error::Cheating("Ferret consistency")), Err(Error::Closed)];
-    assert_eq!(outcome, Ok((errors, 217_088)));
+    assert_eq!(outcome, Ok((errors, 206_848)));
 }
 
 #[test]

@@ -3,15 +3,32 @@
 //! The first transfer's two keys are the root's children, so that level costs no bytes. Each later
 //! one masks the sums of the level's left and right nodes. The receiver gets one sum, and its
 //! missing leaf, the hole, lies on the other side.
+//!
+//! Any node on the path to a hole would give the hole away, and the receiver can test a guess of
+//! one against its known child. So each level of each tree is expanded under a salt of its own:
+//! a guess then serves for one node, and not for those of all trees and sessions at once.
 
 use jurat_primitives::{Block, ggm};
 use subtle::{ConditionallySelectable, ConstantTimeEq};
 
-use super::Secrets;
+use super::{Domain, Secrets};
+
+/// What both parties know of a set of trees.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    depth: usize,
+    salt: Block,
+}
+
+impl Shape {
+    pub fn new(domain: &Domain, depth: usize) -> Self {
+        Self { depth, salt: Block::from_bytes(domain.child("tree salt").hash(0, &[])) }
+    }
+}
 
 /// The sender's trees.
 pub(super) struct FullTrees {
-    pub depth: usize,
+    pub shape: Shape,
     /// `depth` pairs for each tree, from the top down.
     pub keys: Secrets<[Block; 2]>,
 }
@@ -19,25 +36,27 @@ pub(super) struct FullTrees {
 impl FullTrees {
     /// Fills `leaves` with whole trees, from tree `first` on.
     pub fn leaves(&self, first: usize, leaves: &mut [Block]) {
-        descend(self.depth, leaves, |tree| self.keys[(first + tree) * self.depth], |_, _, _| ());
+        let top = |tree: usize| self.keys[(first + tree) * self.shape.depth];
+        descend(self.shape, first, leaves, top, |_, _, _| ());
     }
 
     /// Like [`Self::leaves`], and returns the `depth - 1` masked pairs of sums of each tree.
     pub fn leaves_and_sums(&self, first: usize, leaves: &mut [Block]) -> Vec<[Block; 2]> {
-        let key = |tree: usize, level: usize| self.keys[(first + tree) * self.depth + level];
-        let mut masked = vec![[Block::ZERO; 2]; (leaves.len() >> self.depth) * (self.depth - 1)];
+        let depth = self.shape.depth;
+        let key = |tree: usize, level: usize| self.keys[(first + tree) * depth + level];
+        let mut masked = vec![[Block::ZERO; 2]; (leaves.len() >> depth) * (depth - 1)];
         let mask_sums = |tree: usize, level: usize, nodes: &mut [Block]| {
             let ([left, right], key) = (side_sums(nodes), key(tree, level));
-            masked[tree * (self.depth - 1) + level - 1] = [left ^ key[0], right ^ key[1]];
+            masked[tree * (depth - 1) + level - 1] = [left ^ key[0], right ^ key[1]];
         };
-        descend(self.depth, leaves, |tree| key(tree, 0), mask_sums);
+        descend(self.shape, first, leaves, |tree| key(tree, 0), mask_sums);
         masked
     }
 }
 
 /// The receiver's trees.
 pub(super) struct PuncturedTrees {
-    depth: usize,
+    shape: Shape,
     holes: Secrets<u16>,
     /// For each tree and level, the sum of the nodes on the side away from the hole.
     sums: Secrets<Block>,
@@ -46,18 +65,19 @@ pub(super) struct PuncturedTrees {
 impl PuncturedTrees {
     /// `keys` are those received by choosing the complement of each hole's bits, highest first.
     pub fn new(
-        depth: usize,
+        shape: Shape,
         holes: Secrets<u16>,
         mut keys: Secrets<Block>,
         masked: &[[Block; 2]],
     ) -> Self {
+        let depth = shape.depth;
         let trees = keys.chunks_mut(depth).zip(masked.chunks(depth - 1)).zip(holes.iter());
         for ((keys, masked), &hole) in trees {
             for level in 1..depth {
                 keys[level] ^= select(masked[level - 1], sibling(hole, depth, level) & 1 == 1);
             }
         }
-        Self { depth, holes, sums: keys }
+        Self { shape, holes, sums: keys }
     }
 
     pub fn holes(&self) -> &[u16] {
@@ -66,21 +86,23 @@ impl PuncturedTrees {
 
     /// Fills `leaves` with whole trees, from tree `first` on. Each hole holds a meaningless value.
     pub fn leaves(&self, first: usize, leaves: &mut [Block]) {
-        let sum = |tree: usize, level: usize| self.sums[(first + tree) * self.depth + level];
+        let depth = self.shape.depth;
+        let sum = |tree: usize, level: usize| self.sums[(first + tree) * depth + level];
         // The path to the hole is expanded like any other, from a wrong value. Only one node off
         // that path is then wrong on each level, and by as much as the sum of its side.
         let repair = |tree: usize, level: usize, nodes: &mut [Block]| {
-            let sibling = sibling(self.holes[first + tree], self.depth, level);
+            let sibling = sibling(self.holes[first + tree], depth, level);
             let error = select(side_sums(nodes), sibling & 1 == 1) ^ sum(tree, level);
             add_at(nodes, sibling, error);
         };
-        descend(self.depth, leaves, |tree| [sum(tree, 0); 2], repair);
+        descend(self.shape, first, leaves, |tree| [sum(tree, 0); 2], repair);
     }
 }
 
 /// Expands many trees level by level, and shows `visit` each tree's nodes below level 0.
 fn descend(
-    depth: usize,
+    Shape { depth, salt }: Shape,
+    first: usize,
     leaves: &mut [Block],
     top: impl Fn(usize) -> [Block; 2],
     mut visit: impl FnMut(usize, usize, &mut [Block]),
@@ -96,8 +118,9 @@ fn descend(
     }
     for level in 1..depth {
         let nodes = &mut children[..trees << (level + 1)];
-        ggm::expand(&parents[..trees << level], nodes);
         for (tree, nodes) in nodes.chunks_mut(2 << level).enumerate() {
+            let place = Block::from_halves([(first + tree) as u64, level as u64]);
+            ggm::expand_salted(salt ^ place, &parents[tree << level..][..1 << level], nodes);
             visit(tree, level, nodes);
         }
         std::mem::swap(&mut parents, &mut children);

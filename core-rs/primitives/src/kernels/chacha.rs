@@ -10,9 +10,6 @@ use crate::Block;
 
 const CONSTANT: [u8; 16] = *b"expand 32-byte k";
 
-/// The upper half of the key when a GGM node is the lower.
-const GGM_DOMAIN: [u8; 16] = *b"jurat ggm expand";
-
 /// The most 32-bit lanes that a vector has.
 const MAX_LANES: usize = 16;
 
@@ -62,11 +59,11 @@ pub fn stream<V: Lanes>(key: &ChaChaKey, mut counter: u64, out: &mut [[u8; 64]])
     }
 }
 
-/// Writes the first `N` blocks of the ChaCha8 stream that each seed keys.
+/// Writes the first `N` blocks of the ChaCha8 stream whose key is each seed and `salt`.
 #[inline(always)]
-pub fn expand<V: Lanes, const N: usize>(seeds: &[Block], out: &mut [[Block; N]]) {
+pub fn expand<V: Lanes, const N: usize>(salt: Block, seeds: &[Block], out: &mut [[Block; N]]) {
     let lanes = 4 * V::BLOCKS;
-    let mut input = template::<V>(&ChaChaKey::new(&bytemuck::cast([[0; 16], GGM_DOMAIN]), 0, 8));
+    let mut input = template::<V>(&ChaChaKey::new(&bytemuck::cast([Block::ZERO, salt]), 0, 8));
     let mut padded = [Block::ZERO; MAX_LANES];
     for (mut seeds, out) in seeds.chunks(lanes).zip(out.chunks_mut(lanes)) {
         if seeds.len() < lanes {

@@ -87,16 +87,16 @@ fn a_fork_is_seeded_by_bytes_that_the_parent_skips() {
 }
 
 #[test]
-fn ggm_children_are_the_chacha8_stream_of_their_parent() {
+fn ggm_children_are_the_chacha8_stream_of_their_parent_and_salt() {
     let mut prg = begin("GGM");
     for backend in kernels::available() {
         for len in LENGTHS {
-            let parents = blocks(&mut prg, len);
+            let (salt, parents) = (prg.block(), blocks(&mut prg, len));
             let (mut two, mut four) = (vec![[Block::ZERO; 2]; len], vec![[Block::ZERO; 4]; len]);
-            (backend.expand2)(&parents, &mut two);
-            (backend.expand4)(&parents, &mut four);
+            (backend.expand2)(salt, &parents, &mut two);
+            (backend.expand4)(salt, &parents, &mut four);
             for ((parent, two), four) in parents.iter().zip(two).zip(four) {
-                let expected = oracle::chacha8([parent.to_bytes(), *b"jurat ggm expand"], 0, 0, 64);
+                let expected = oracle::chacha8([parent.to_bytes(), salt.to_bytes()], 0, 0, 64);
                 assert_eq!(bytemuck::bytes_of(&four), expected, "{}", backend.name);
                 assert_eq!(two, four[..2], "{}", backend.name);
             }

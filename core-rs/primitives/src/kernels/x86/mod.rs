@@ -43,11 +43,11 @@ macro_rules! backend {
             chacha_stream: kernel!($features, |key: &ChaChaKey, at: u64, out: &mut [[u8; 64]]| {
                 chacha::stream::<$lanes>(key, at, out)
             }),
-            expand2: kernel!($features, |seeds: &[Block], out: &mut [[Block; 2]]| {
-                chacha::expand::<$lanes, 2>(seeds, out)
+            expand2: kernel!($features, |salt: Block, seeds: &[Block], out: &mut [[Block; 2]]| {
+                chacha::expand::<$lanes, 2>(salt, seeds, out)
             }),
-            expand4: kernel!($features, |seeds: &[Block], out: &mut [[Block; 4]]| {
-                chacha::expand::<$lanes, 4>(seeds, out)
+            expand4: kernel!($features, |salt: Block, seeds: &[Block], out: &mut [[Block; 4]]| {
+                chacha::expand::<$lanes, 4>(salt, seeds, out)
             }),
             mul: kernel!($features, |a: Block, b: Block| -> Block { field::mul(a, b) }),
             mul_many: kernel!($features, |a: &mut [Block], b: &[Block]| {
