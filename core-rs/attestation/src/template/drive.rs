@@ -121,11 +121,10 @@ impl RequestTemplate {
     pub fn reveal(&self) -> Vec<String> {
         let query = self.query.iter().filter(|(_, value)| value.is_some());
         let query = query.map(|(name, _)| Selector::RequestQuery(name.clone()));
-        let body_type = self.body_type().map(|_| Selector::RequestHeader("Content-Type".into()));
         let hides_some = self.body_inputs().next().is_some();
         let body = (self.body.is_some() && !hides_some).then_some(Selector::RequestBody);
         let fields = self.fields.iter().map(|field| field.selector.clone());
-        distinct(fields.chain(query).chain(body_type).chain(body))
+        distinct(fields.chain(query).chain(body))
     }
 
     /// The claims to prove.

@@ -48,7 +48,7 @@ fn the_users_values_stay_values() {
         ["port", "request:path:1", "request:query:q", "request:body:$.id"]
     );
     assert_eq!(request.hide(), ["request:path:1", "request:body:$.id"]);
-    assert_eq!(request.reveal(), ["request:header:Content-Type"]);
+    assert!(request.reveal().is_empty());
     assert!(request.allows_header("Content-Type") && !request.allows_header("Cookie"));
 
     let url = request.url(&inputs(&[])).unwrap();

@@ -1,5 +1,6 @@
 mod driving;
 mod files;
+mod following;
 mod presenting;
 mod sample;
 mod summaries;
