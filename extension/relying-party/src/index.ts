@@ -1,5 +1,5 @@
 export type { TypedField } from './fields.js';
-export { type ProofRequest, requestProof } from './request.js';
+export { type ProofRequest, ProofRequestError, requestProof } from './request.js';
 export { type Claim, type Fault, JuratError, type Notice, type Payload } from './shared.js';
 export type { Template } from './template/format.js';
 export { type Proven, type Verification, type VerifyOptions, verifyAttestation } from './verify.js';

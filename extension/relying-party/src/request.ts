@@ -1,8 +1,19 @@
-// Asks the Jurat extension for a proof. This module loads in a page as it is, with no bundler.
+// Asks the Jurat extension for a proof. This module imports nothing, so a page can load it as it is.
 
-import { type Fault, JuratError } from '../../../verifier-server/web/verify/error.js';
+const FAULTS = ['user', 'site', 'verifier', 'network'] as const;
 
-export { JuratError };
+/** Why no proof came: a stable code, who can put it right, and a sentence to show to the user. */
+export class ProofRequestError extends Error {
+  override name = 'ProofRequestError';
+  code: string;
+  fault: (typeof FAULTS)[number];
+
+  constructor(code: string, message: string, fault?: unknown) {
+    super(message);
+    this.code = code;
+    this.fault = FAULTS.find((known) => known === fault) ?? 'user';
+  }
+}
 
 /** What to prove: a template with a nonce from your server, or the link of a `/v1/requests` entry. */
 export type ProofRequest = (
@@ -15,7 +26,6 @@ export type ProofRequest = (
 
 const PONG_WITHIN_MS = 1000;
 const PING_EVERY_MS = 200;
-const FAULTS: Fault[] = ['user', 'site', 'verifier', 'network'];
 const MISSING =
   'Install Jurat, or, if it is installed, click its toolbar icon and choose "Let this site ask for proofs". Then try again.';
 
@@ -62,7 +72,7 @@ export async function requestProof(options: ProofRequest): Promise<string> {
       window.addEventListener('message', onMessage, { signal: done.signal });
       signal?.addEventListener('abort', onAbort, { signal: done.signal });
       deadline = setTimeout(
-        () => reject(new JuratError('extension_missing', MISSING)),
+        () => reject(new ProofRequestError('extension_missing', MISSING)),
         PONG_WITHIN_MS,
       );
       post('ping');
@@ -76,7 +86,7 @@ export async function requestProof(options: ProofRequest): Promise<string> {
 /** The request as plain JSON, since a framework's proxy objects cannot be posted. */
 function describe(options: ProofRequest): object {
   if (typeof window === 'undefined') {
-    throw new JuratError(
+    throw new ProofRequestError(
       'not_in_page',
       'Call requestProof in a page. On a server, use verifyAttestation.',
     );
@@ -94,22 +104,18 @@ function describe(options: ProofRequest): object {
       return JSON.parse(JSON.stringify({ verifier, template, nonce }));
     }
   }
-  throw new JuratError(
+  throw new ProofRequestError(
     'invalid_options',
     'Pass either { verifier, template, nonce }, with the template as an object, or { request }.',
   );
 }
 
-function toError(error: Record<string, unknown> | undefined): JuratError {
+function toError(error: Record<string, unknown> | undefined): ProofRequestError {
   if (typeof error?.code !== 'string' || typeof error.message !== 'string') {
-    return new JuratError(
+    return new ProofRequestError(
       'bad_answer',
       "The extension's answer could not be read. Update Jurat, and try again.",
     );
   }
-  return new JuratError(
-    error.code,
-    error.message,
-    FAULTS.find((fault) => fault === error.fault),
-  );
+  return new ProofRequestError(error.code, error.message, error.fault);
 }
