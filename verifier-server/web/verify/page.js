@@ -2,7 +2,7 @@
 
 import { utf8 } from './bytes.js';
 import { ensure, JuratError } from './error.js';
-import { element, report } from './report.js';
+import { element, report, warnings } from './report.js';
 import { MAX_TOKEN_LENGTH, signatureOf, TOO_LARGE } from './token.js';
 import { checkNotInFuture, verifyToken } from './verify.js';
 
@@ -72,6 +72,7 @@ async function check(read) {
         'This verifier signed it, and nothing in it has been changed.',
       );
     }
+    verdict.firstElementChild?.append(...warnings(verified, now));
     details.append(...sections);
   } catch (error) {
     if (turn !== latest) return;

@@ -13,6 +13,10 @@ const LONG_VALUE = 600;
 /** More than this many characters of one value would stall the page. */
 const MAX_SHOWN = 200_000;
 
+/** The notices that bear on whether the proof is true at all. */
+const GRAVE = ['split_mode', 'proxy_mode', 'custom_trust', 'hidden_site', 'opaque_body'];
+const UNCHECKED = { audience: false, nonce: false, template: false };
+
 const MODES = {
   mpc: 'The prover had neither traffic key until the answer was fixed.',
   split: "The prover did not have the site's traffic key until the answer was fixed.",
@@ -60,7 +64,7 @@ export function element(name, ...children) {
  */
 export function report(verified, now) {
   const { payload, kid, presented } = verified;
-  const notices = noticesFor(payload, { audience: false, nonce: false, template: false }, now);
+  const notices = noticesFor(payload, UNCHECKED, now);
   const several = payload.exchanges.length > 1;
   return [
     section(
@@ -93,6 +97,16 @@ export function report(verified, now) {
       ]),
     ),
   ];
+}
+
+/**
+ * What must be read together with the verdict.
+ * @param {Verified} verified
+ * @param {number} now Seconds since 1970.
+ */
+export function warnings({ payload }, now) {
+  const grave = noticesFor(payload, UNCHECKED, now).filter(({ code }) => GRAVE.includes(code));
+  return grave.map(({ message }) => element('p.warning', message));
 }
 
 /**
