@@ -19,8 +19,9 @@ use crate::{Block, FixedKeyAes, Prg};
 pub const KEY_STREAM: u64 = u64::from_le_bytes(*b"and gate");
 
 /// A run that would take a key past this many gates starts on a new one. With three hidden hashes
-/// a gate, finding delta takes 2^127 / 384 AES calls, or over 2^118.
-const GATES_A_KEY: usize = 128;
+/// a gate, finding delta takes 2^127 / 96 AES calls, or over 2^120.
+const GATES_A_KEY: usize = 32;
+const _: () = assert!(BATCH <= GATES_A_KEY);
 
 /// The 65 bits of a hash that a gate uses: its low half, and the lowest bit of its high half.
 #[derive(Clone, Copy)]

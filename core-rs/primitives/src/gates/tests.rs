@@ -83,7 +83,7 @@ fn each_gate_rolls_its_own_dice() {
 }
 
 #[test]
-fn the_hash_is_the_papers_with_no_tweak_repeated_and_a_new_key_within_128_gates() {
+fn the_hash_is_the_papers_with_no_tweak_repeated_and_a_new_key_within_32_gates() {
     let mut prg = begin("the label hash");
     let mul64 = |a: u64, b: u64| {
         (0..64).rev().fold(0, |sum: u64, i| (sum << 1) ^ (bit(sum, 63) * 0x1b) ^ (bit(b, i) * a))
@@ -93,7 +93,7 @@ fn the_hash_is_the_papers_with_no_tweak_repeated_and_a_new_key_within_128_gates(
     let (mut aes_key, u, mut key_since) = (keys.block(), keys.block(), 0);
     let (mut hash, mut gate, mut seen) = (LabelHash::<3>::new(key), 0, HashSet::new());
     for count in (0..=BATCH).chain([BATCH; 8]) {
-        if gate + count as u64 > key_since + 128 {
+        if gate + count as u64 > key_since + 32 {
             (aes_key, key_since) = (keys.block(), gate);
         }
         hash.run(std::iter::repeat_n([label; 3], count));
