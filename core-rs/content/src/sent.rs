@@ -104,8 +104,15 @@ fn request<'a>(view: &View<'a>, at: &mut usize) -> std::result::Result<SentReque
     if headers.0.iter().any(|header| header.value.open().is_some_and(head::has_control)) {
         return Err(Malformed("a header value holds a control character"));
     }
-    if headers.hides_any(&["connection"]) || headers.named("content_length").next().is_some() {
-        return Err(Malformed("a framing header is hidden or misspelt"));
+    if headers.named("content_length").next().is_some() {
+        return Err(Malformed("a framing header is misspelt"));
+    }
+    // A proxy drops every header that Connection names, Content-Length and its own among them.
+    let is_option = |value: &[u8]| {
+        value.eq_ignore_ascii_case(b"close") || value.eq_ignore_ascii_case(b"keep-alive")
+    };
+    if !headers.named("connection").all(|header| header.value.open().is_some_and(is_option)) {
+        return Err(Malformed("its Connection header is not an open `close` or `keep-alive`"));
     }
     let host = headers.single("host")?.ok_or(Malformed("it has no Host header"))?;
     let body = *at..*at + headers.content_length()?.unwrap_or(0);

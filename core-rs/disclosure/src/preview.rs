@@ -1,5 +1,8 @@
 //! What the verifier would learn, for the user to approve.
 
+use std::mem::replace;
+use std::ops::Range;
+
 use jurat_attestation::{BodyPart, Exchange};
 use jurat_content::{Body, Request, View, encode_requests};
 use serde::{Deserialize, Serialize};
@@ -40,7 +43,8 @@ pub struct Exposure {
     /// In bytes, without chunk framing.
     pub body_len: usize,
     /// The response's body as the verifier sees it: keys on a path, contexts and values, between the
-    /// lengths of what stays hidden. Bytes that are not UTF-8 are replaced.
+    /// lengths of what stays hidden. A new length starts with each hidden value, since its offset is
+    /// declared too. Bytes that are not UTF-8 are replaced.
     pub body: Vec<BodyPart>,
     /// The names of the trailers, and of the headers of interim responses. One whose value is opened is
     /// written `Name: value`.
@@ -91,6 +95,8 @@ pub(crate) struct Outline {
     pub request_len: usize,
     pub response_len: usize,
     pub body: Body,
+    /// Where in the body the values of claims and commitments start, ascending.
+    pub value_starts: Vec<usize>,
     pub other_names: Vec<String>,
 }
 
@@ -110,11 +116,11 @@ impl Outline {
         }
         let (mut body, mut end) = (Vec::new(), 0);
         for (start, bytes) in runs {
-            body.push(BodyPart::Hidden((start - end) as u64));
+            body.extend(self.hidden(end..start));
             body.push(BodyPart::Open(String::from_utf8_lossy(&bytes).into()));
             end = start + bytes.len();
         }
-        body.push(BodyPart::Hidden((offset - end) as u64));
+        body.extend(self.hidden(end..offset));
         body.retain(|part| *part != BodyPart::Hidden(0));
         Exposure {
             request_len: self.request_len,
@@ -123,6 +129,12 @@ impl Outline {
             body,
             other_names: self.other_names.clone(),
         }
+    }
+
+    fn hidden(&self, gap: Range<usize>) -> impl Iterator<Item = BodyPart> {
+        let Range { start: mut from, end } = gap;
+        let cuts = self.value_starts.iter().copied().filter(move |at| gap.contains(at));
+        cuts.chain([end]).map(move |to| BodyPart::Hidden((to - replace(&mut from, to)) as u64))
     }
 }
 

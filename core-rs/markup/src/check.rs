@@ -42,6 +42,9 @@ pub struct Checked {
     pub carrier: Carrier,
     /// Whether the value is the content of an element such as `script`, where `&` means nothing.
     pub raw_text: bool,
+    /// Unless this is empty, the blanks that end `left` begin a pattern's right side, and this is the rest
+    /// of it. The caller must prove that it does not follow `left` in place of a hidden value.
+    pub false_start: Vec<u8>,
 }
 
 /// Checks that any page which holds these bytes holds, there, a value that `target` selects.
@@ -66,20 +69,26 @@ pub(crate) fn check_as(
         ));
     }
     let (left_text, right_text) = (reading.decode(left)?, reading.decode(right)?);
-    let (end_len, raw_text) = match target {
+    let (end_len, blanks, raw_text) = match target {
         Target::Css(_) if !reading.is_html => return Err(Error::NotHtml),
         Target::Css(css) => {
             let raw_text = check_element(reading, &css.parse()?, left, value, right)?;
-            (right.trim_ascii_start().len(), raw_text)
+            (right.trim_ascii_start().len(), &[][..], raw_text)
         }
         Target::Text { left: before, right: after } => {
-            (check_sides(reading, [before, after], left, right)?, false)
+            let (blanks, end_len) = check_sides(reading, [before, after], left, right)?;
+            (end_len, blanks, false)
         }
     };
     let (padding, end) = right.split_at(right.len() - end_len);
+    let (lead, rest) = end.split_at(end.len() - end.trim_ascii_start().len());
+    let false_start = if !lead.is_empty() && blanks.ends_with(lead) { rest } else { &[] };
     let entities = reading.has_entities && !raw_text;
     let value = value.map(|value| {
         check_value(value, padding, end, raw_text)?;
+        if !false_start.is_empty() && [value, right].concat().starts_with(false_start) {
+            return Err(Error::Mismatch("the pattern's right side starts before the value"));
+        }
         let text = reading.decode(value)?;
         Ok(if entities { unescape(&text) } else { text.into_owned() })
     });
@@ -95,6 +104,7 @@ pub(crate) fn check_as(
         value: value.transpose()?,
         carrier: Carrier::Text(carrier),
         raw_text,
+        false_start: false_start.into(),
     })
 }
 
@@ -112,19 +122,19 @@ fn check_value(value: &[u8], padding: &[u8], end: &[u8], raw_text: bool) -> Resu
     Ok(())
 }
 
-/// Returns the length of the pattern's right side in the body's charset.
-fn check_sides(
+/// Returns the blanks after the pattern's left side, and the length of its right side in the body's charset.
+fn check_sides<'a>(
     reading: &Reading,
     sides: [&str; 2],
-    left: &[u8],
-    right: &[u8],
-) -> Result<usize, Error> {
+    left: &'a [u8],
+    right: &'a [u8],
+) -> Result<(&'a [u8], usize), Error> {
     check_pattern(sides)?;
     let fitting = || {
         let (before, after) = (reading.encode(sides[0])?, reading.encode(sides[1])?);
         let paddings = [left.strip_prefix(&*before)?, right.strip_suffix(&*after)?];
         let blank = paddings.iter().all(|padding| padding.trim_ascii().is_empty());
-        (blank && memmem::find(paddings[0], &after).is_none()).then_some(after.len())
+        (blank && memmem::find(paddings[0], &after).is_none()).then_some((paddings[0], after.len()))
     };
     fitting()
         .ok_or(Error::Mismatch("it is not the pattern's two sides, with only blanks inside them"))

@@ -203,7 +203,10 @@ impl fmt::Display for JsonPath {
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Name(name) if is_shorthand(name) => write!(f, ".{name}"),
+            // Unquoted, a no-break space at the end would be trimmed, and name another member.
+            Self::Name(name) if is_shorthand(name) && !name.contains(char::is_whitespace) => {
+                write!(f, ".{name}")
+            }
             Self::Name(name) => {
                 f.write_char('[')?;
                 write_quoted(f, name)?;

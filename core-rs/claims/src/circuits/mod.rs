@@ -16,6 +16,8 @@ mod positions;
 mod text;
 mod unescape;
 
+use std::ops::RangeInclusive;
+
 use jurat_circuits::{Bit, Builder};
 
 use crate::{
@@ -24,6 +26,7 @@ use crate::{
 };
 use decimal::HiddenDecimal;
 use decode::decode;
+use positions::Matcher;
 use text::Text;
 
 /// A hidden byte, least significant bit first.
@@ -125,7 +128,31 @@ fn text_holds(b: &mut Builder, text: &mut Text, predicate: &Predicate) -> Bit {
         matches.extend((0..starts).map(|at| text.has(b, at, &needle)));
     }
     let found = b.any(&matches);
-    if op == Op::Ne { !found } else { found }
+    if op != Op::Ne {
+        return found;
+    }
+    // Otherwise a value in Latin-1 would differ from its own text.
+    let readable = is_utf8(&mut Matcher { b, text });
+    b.and(readable, !found)
+}
+
+/// Whether zero-padded text is UTF-8 (RFC 3629, section 4).
+fn is_utf8(m: &mut Matcher) -> Bit {
+    const TAIL: RangeInclusive<u8> = 0x80..=0xbf;
+    let characters: [&[RangeInclusive<u8>]; 9] = [
+        &[0x01..=0x7f],
+        &[0xc2..=0xdf, TAIL],
+        &[0xe0..=0xe0, 0xa0..=0xbf, TAIL],
+        &[0xe1..=0xec, TAIL, TAIL],
+        &[0xed..=0xed, 0x80..=0x9f, TAIL],
+        &[0xee..=0xef, TAIL, TAIL],
+        &[0xf0..=0xf0, 0x90..=0xbf, TAIL, TAIL],
+        &[0xf1..=0xf3, TAIL, TAIL, TAIL],
+        &[0xf4..=0xf4, 0x80..=0x8f, TAIL, TAIL],
+    ];
+    let patterns = characters.map(|bytes| bytes.iter().cloned().map(Vec::from_iter).collect());
+    let text = m.repeat(&m.start(), &patterns);
+    m.ends_at(&text, b"\0")
 }
 
 /// `word` if `condition` is set, and zeros if not.

@@ -89,6 +89,10 @@ impl Text {
 
     /// Whether `literal` stands at `at`.
     pub fn has(&mut self, b: &mut Builder, at: usize, literal: &[u8]) -> Bit {
+        // Gates that are built and then dropped would escape every limit on a circuit's size.
+        if literal.iter().skip(self.len().saturating_sub(at)).any(|&byte| byte != 0) {
+            return Bit::ZERO;
+        }
         self.fits(b, at, literal.chunks(1))
     }
 }

@@ -100,3 +100,19 @@ fn s9_the_end_must_lie_inside_a_window_that_is_cut_short() {
         );
     }
 }
+
+#[test]
+fn s9_a_value_in_another_charset_does_not_differ_from_its_own_text() {
+    for carrier in [Carrier::Json, Carrier::Header, html()] {
+        let judge = Judge::new(r#"!= "Türkiye""#, &carrier);
+        let quote: &[u8] = if carrier == Carrier::Json { b"\"" } else { b"" };
+        let verdict = |value: &[u8]| judge.verdict([quote, value, quote].concat());
+        for value in ["Turkiye", "", "Österreich", "\u{800}\u{d7ff}\u{ffff}日本😀\u{10ffff}"] {
+            assert_eq!(verdict(value.as_bytes()), Ok(true));
+        }
+        assert_eq!(verdict(&[b'a'; 256]), Ok(true));
+        for value in [&b"T\xfcrkiye"[..], b"T\xc3", b"\xbc", b"\xc1\x94", b"\xed\xa0\x80"] {
+            assert!(verdict(value).is_err());
+        }
+    }
+}

@@ -66,8 +66,9 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
         return Err(invalid("it selects from a response that does not exist"));
     }
 
-    let mut totals =
-        Totals { tasks: Tasks::default(), commitments: 0, bytes_left: 2 * MAX_RECEIVED };
+    // A small layout must not make a great attestation by selecting the same bytes again and again.
+    let bytes_left = (4 * layout.received.bytes.len() + (2 << 20)).min(2 * MAX_RECEIVED);
+    let mut totals = Totals { tasks: Tasks::default(), commitments: 0, bytes_left };
     let (mut exchanges, mut outlines, mut request_start) = (Vec::new(), Vec::new(), 0);
     for (index, (request, response)) in attested.into_iter().zip(&responses).enumerate() {
         let headers = response.headers.0.iter().map(attested_header).collect();
@@ -80,7 +81,8 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
             commitments: vec![],
         };
         let items = layout.items.iter().filter(|item| item.exchange == index);
-        ResponseCheck::new(&received, response, &mut totals).run(items, &mut exchange)?;
+        let value_starts =
+            ResponseCheck::new(&received, response, &mut totals).run(items, &mut exchange)?;
         exchanges.push(exchange);
 
         let request_end = requests[index].body.end;
@@ -88,6 +90,7 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
             request_len: request_end - std::mem::replace(&mut request_start, request_end),
             response_len: response.range.len(),
             body: response.body.clone(),
+            value_starts,
             other_names: response
                 .interim
                 .0

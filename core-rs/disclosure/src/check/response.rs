@@ -33,6 +33,7 @@ pub struct ResponseCheck<'a> {
     view: &'a View<'a>,
     response: &'a Response<'a>,
     totals: &'a mut Totals,
+    value_starts: Vec<usize>,
 }
 
 /// A selected value.
@@ -47,7 +48,12 @@ enum Content {
     /// Its type and its text.
     Shown(&'static str, String),
     /// In the body, from `start` on.
-    InBody(Carrier),
+    InBody {
+        carrier: Carrier,
+        /// Whether the body's end may stand for the value's terminator.
+        is_root: bool,
+        false_start: Vec<u8>,
+    },
     /// Of this length.
     InHeader(usize),
 }
@@ -57,14 +63,15 @@ type Trees<'i> = BTreeMap<Option<&'i str>, Tree>;
 
 impl<'a> ResponseCheck<'a> {
     pub fn new(view: &'a View<'a>, response: &'a Response<'a>, totals: &'a mut Totals) -> Self {
-        Self { view, response, totals }
+        Self { view, response, totals, value_starts: Vec::new() }
     }
 
+    /// Returns where the hidden values start in the body, ascending.
     pub fn run<'i>(
         mut self,
         items: impl Iterator<Item = &'i Item>,
         exchange: &mut Exchange,
-    ) -> Result<()> {
+    ) -> Result<Vec<usize>> {
         for header in self.response.all_headers().filter(|header| header.value == Part::Hidden) {
             let scan = Scan::all("a hidden header of the response", Class::ResponseHeader);
             self.totals.tasks.scan(header.range.clone(), scan)?;
@@ -78,7 +85,9 @@ impl<'a> ResponseCheck<'a> {
             }
             self.attest(item, found, exchange)?;
         }
-        trees.values().try_for_each(|tree| tree.scan(&mut self))
+        trees.values().try_for_each(|tree| tree.scan(&mut self))?;
+        self.value_starts.sort_unstable();
+        Ok(self.value_starts)
     }
 
     pub fn tasks(&mut self) -> &mut Tasks {
@@ -110,11 +119,9 @@ impl<'a> ResponseCheck<'a> {
     }
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.totals.bytes_left = self
-            .totals
-            .bytes_left
-            .checked_sub(bytes)
-            .ok_or_else(|| too_complex("32 MB of values"))?;
+        self.totals.bytes_left = self.totals.bytes_left.checked_sub(bytes).ok_or_else(|| {
+            too_complex("32 MB of values, and 4 times the opened bytes plus 2 MB")
+        })?;
         Ok(())
     }
 
@@ -128,7 +135,7 @@ impl<'a> ResponseCheck<'a> {
                     (Some(_), Part::Open(value)) => Content::Shown("string", header_text(value)),
                     (Some(_), Part::Hidden) => return Err(invalid("a shown header is hidden")),
                 };
-                self.spend(header.range.len())?;
+                self.spend(shown_len.map_or(0, |_| header.range.len()))?;
                 Ok(Found { start: header.range.start, content, context: None })
             }
             Selector::Body if shown_len.is_some() => {
@@ -157,10 +164,10 @@ impl<'a> ResponseCheck<'a> {
                 })
             }
             Selector::Css(_) | Selector::Text { .. } => {
-                let (start, Checked { left, right, value, carrier, .. }) =
+                let (start, Checked { left, right, value, carrier, false_start, .. }) =
                     self.in_page(item, shown_len)?;
-                let content =
-                    value.map_or(Content::InBody(carrier), |text| Content::Shown("string", text));
+                let hidden = Content::InBody { carrier, is_root: false, false_start };
+                let content = value.map_or(hidden, |text| Content::Shown("string", text));
                 Ok(Found { start, content, context: Some(Context { before: left, after: right }) })
             }
             _ => Err(invalid("this selector cannot be used so")),
@@ -181,7 +188,9 @@ impl<'a> ResponseCheck<'a> {
         let start =
             trees.entry(script).or_insert_with(|| Tree::new(trail)).insert(self, path, trail)?;
         let Some(len) = shown_len else {
-            return Ok(Found { start, content: Content::InBody(Carrier::Json), context: None });
+            let (carrier, is_root) = (Carrier::Json, path.is_empty());
+            let content = Content::InBody { carrier, is_root, false_start: Vec::new() };
+            return Ok(Found { start, content, context: None });
         };
         let range = starting(start, len);
         let source = self.open(range.clone())?;
@@ -292,13 +301,15 @@ impl<'a> ResponseCheck<'a> {
 
     fn window(&mut self, start: usize, content: Content, goal: Goal) -> Result<()> {
         match content {
-            Content::InBody(carrier) => {
+            Content::InBody { carrier, is_root, false_start } => {
                 let range =
                     start..starting(start, goal.width(&carrier)).end.min(self.response.body.len());
                 let span = self.span(range.clone())?;
-                self.totals
-                    .tasks
-                    .window(span, Window { carrier, goal, len: range.len(), suffix: b"" })
+                let ends_body = is_root && range.end == self.response.body.len();
+                let suffix: &[u8] = if ends_body { b" " } else { b"" };
+                self.value_starts.push(start);
+                let window = Window { carrier, goal, len: range.len(), suffix, false_start };
+                self.totals.tasks.window(span, window)
             }
             Content::InHeader(whole @ 1..) => {
                 // The circuit refuses blanks at either end, which would make `!=` true of any header.
@@ -307,7 +318,7 @@ impl<'a> ResponseCheck<'a> {
                     if whole < width { (whole, b"\r") } else { (width, b"") };
                 self.totals.tasks.window(
                     start..start + len,
-                    Window { carrier: Carrier::Header, goal, len, suffix },
+                    Window { carrier: Carrier::Header, goal, len, suffix, false_start: Vec::new() },
                 )
             }
             _ => Err(Error::user(

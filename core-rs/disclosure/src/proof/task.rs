@@ -89,6 +89,8 @@ pub struct Window {
     pub len: usize,
     /// Public bytes that stand in for the rest of the window.
     pub suffix: &'static [u8],
+    /// What the window must not start with, unless it is empty.
+    pub false_start: Vec<u8>,
 }
 
 #[derive(Clone)]
@@ -113,7 +115,7 @@ impl Window {
         let mut builder = Builder::new();
         let input = [builder.inputs(8 * self.len), Bit::bytes(self.suffix)].concat();
         let (bytes, _) = input.as_chunks::<8>();
-        let outputs = match &self.goal {
+        let mut outputs = match &self.goal {
             Goal::Claim(predicate) => {
                 vec![circuits::claim(&mut builder, predicate, &self.carrier, bytes)]
             }
@@ -123,6 +125,10 @@ impl Window {
                 [vec![is_valid], limbs.concat()].concat()
             }
         };
+        if let Some(start @ [_, ..]) = input.get(..8 * self.false_start.len()) {
+            let is_false = builder.equal(start, &Bit::bytes(&self.false_start));
+            outputs[0] = builder.and(outputs[0], !is_false);
+        }
         builder.finish(&outputs)
     }
 }

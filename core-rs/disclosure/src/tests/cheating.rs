@@ -273,3 +273,59 @@ fn s7_responses_cannot_be_mispaired() {
     let sent = Opened::new(&two.sent, std::iter::once(second..two.sent.len()));
     assert_eq!(unanswered.refusal(&Layout { sent, ..single }), "invalid_request");
 }
+
+#[test]
+fn s7_partial_and_ambiguous_responses_are_refused() {
+    let honest = Connection::serving(JSON, "1").layout(hide(&[]));
+    for response in [
+        "HTTP/1.1 206 Partial\r\nContent-Length: 1\r\n\r\n1",
+        "HTTP/1.1 101\r\n\r\nHTTP/1.1 204\r\n\r\n",
+        "HTTP/1.1 200\r\nContent-Length: 1\r\nContent-Length: 1\r\n\r\n1",
+        "HTTP/1.1 204\r\nContent-Length: 5\r\nTransfer-Encoding: chunked\r\n\r\n",
+        "HTTP/1.0 200\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n",
+        "HTTP/1.1 200\r\nTransfer-Encoding: gzip\r\n\r\n0\r\n\r\n",
+        "HTTP/1.1 200\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n1230\r\n\r\n",
+    ] {
+        let received = Opened::new(response.as_bytes(), std::iter::once(0..response.len()));
+        let layout = Layout { received, ..honest.clone() };
+        assert_eq!(Connection::answered(response).refusal(&layout), "invalid_response");
+    }
+}
+
+#[test]
+fn s8_a_key_needs_its_colon_and_a_charset_that_keeps_quotes() {
+    let relaid = |content_type: &str, truth: &str| {
+        let truth = Connection::serving(content_type, truth);
+        let mut layout = Connection::serving(JSON, r#"{"a":9}"#).layout(reveal(&["$.a"]));
+        layout.received = truth.layout(reveal(&["body"])).received;
+        truth.verify(&layout).err()
+    };
+    assert_eq!(relaid(JSON, r#"{"a":9}"#), None);
+    assert_eq!(relaid(JSON, r#"{"a",9}"#), Some("invalid_layout"));
+    assert_eq!(relaid(JSON, r#"["a":9]"#), Some("invalid_layout"));
+    assert_eq!(relaid("text/x; charset=sjis", r#"{"a":9}"#), Some("unsupported_charset"));
+}
+
+#[test]
+fn s8_a_second_trail_cannot_leave_what_the_first_has_proven() {
+    let edited = |body: &str, selectors: [&str; 2], edit: fn(&mut crate::layout::Item)| {
+        let connection = Connection::serving(JSON, body);
+        let mut layout = connection.layout(reveal(&[selectors[0], selectors[1], "body"]));
+        edit(&mut layout.items[1]);
+        connection.verify(&layout).err()
+    };
+    let other_index = edited("[[1,2]]", ["$[0][0]", "$[0][1]"], |item| {
+        item.selector = "$[1][1]".parse().unwrap();
+    });
+    assert_eq!(other_index, Some("invalid_layout"));
+    let other_value = edited(r#"{"a":[1],"b":[9]}"#, ["$.a", "$.a[0]"], |item| {
+        item.trail.as_mut().unwrap().hops[0].value = 13;
+    });
+    assert_eq!(other_value, Some("invalid_layout"));
+    let other_root = edited(r#"[1,[9]]"#, ["$[0]", "$[1]"], |item| {
+        item.selector = "$".parse().unwrap();
+        let trail = item.trail.as_mut().unwrap();
+        (trail.root, trail.hops) = (3, Vec::new());
+    });
+    assert_eq!(other_root, Some("invalid_layout"));
+}

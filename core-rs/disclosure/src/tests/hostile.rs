@@ -80,7 +80,8 @@ fn a_layout_cannot_ask_for_unbounded_work() {
     let connection = Connection::serving("text/plain", vec![b'x'; 1 << 20]);
     let honest = connection.layout(reveal(&["body"]));
     let repeated = |count| Layout { items: vec![honest.items[0].clone(); count], ..honest.clone() };
-    assert_eq!(connection.refusal(&repeated(33)), "disclosure_too_large");
+    connection.verify(&repeated(4)).unwrap();
+    assert_eq!(connection.refusal(&repeated(7)), "disclosure_too_large");
     assert_eq!(connection.refusal(&repeated(MAX_ITEMS + 1)), "undecodable");
 
     let nested = Connection::serving(JSON, "[[1]]");

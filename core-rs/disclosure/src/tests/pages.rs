@@ -108,3 +108,18 @@ fn s8_json_in_a_script_starts_at_the_start_tag() {
     assert_eq!(connection.refusal(&layout), "the whitespace before a JSON value");
     assert_eq!(connection.value("css:#c $.v"), Err("invalid_selection"));
 }
+
+#[test]
+fn s9_a_right_side_cannot_be_skipped_as_blanks_before_the_value() {
+    let page = |text: &str| Connection::serving("text/plain", format!("Tier:{text} | end"));
+    // The first right side follows the left one at once, so the true value is empty.
+    let (truth, pretended) = (page(" | Offer: gold"), page(" ! Offer: gold"));
+    let claimed = pretended.layout(claim(&["text:Tier:{} | endswith \"gold\""]));
+    pretended.verify(&claimed).unwrap();
+    assert_eq!(truth.refusal(&claimed), "a claim");
+
+    let mut shown = pretended.layout(reveal(&["text:Tier:{} |"]));
+    shown.received = truth.layout(reveal(&["body"])).received;
+    assert!(truth.verify(&shown).is_err());
+    assert_eq!(truth.value("text:Tier:{} |").unwrap(), "");
+}

@@ -208,6 +208,14 @@ fn s8_the_verifier_refuses_requests_that_no_honest_prover_writes() {
         "Host: evil.example\r\n\r\n",
         "Range: bytes=1-\r\n\r\n",
         "Transfer_Encoding: chunked\r\n\r\n",
+        "Content_Length: 1\r\n\r\n",
+        "Connection: close, Cookie\r\n\r\n",
+        "Connection: close\r\nConnection: Content-Length\r\n\r\n",
+        "Upgrade: h2c\r\n\r\n",
+        "Expect: 100-continue\r\n\r\n",
+        "X-A: a\0b\r\n\r\n",
+        "X-A: a\nX-B: b\r\n\r\n",
+        "X-A : a\r\n\r\n",
         "Content-Length: 1\r\n\r\na",
         "\r\nGET",
         " a\r\n\r\n",
@@ -218,6 +226,15 @@ fn s8_the_verifier_refuses_requests_that_no_honest_prover_writes() {
         refusal("GET https://evil.example/ HTTP/1.1\r\nHost: bank.example\r\n\r\n"),
         Some("invalid_request")
     );
+    for line in ["GET /a#b", "GET /a b", "get /", "CONNECT /"] {
+        let sent = format!("{line} HTTP/1.1\r\nHost: bank.example\r\n\r\n");
+        assert_eq!(refusal(&sent), Some("invalid_request"), "{line}");
+    }
+    for length in ["5", "+1", "1\r\nContent-Length: 1"] {
+        let sent =
+            format!("POST / HTTP/1.1\r\nHost: bank.example\r\nContent-Length: {length}\r\n\r\na");
+        assert_eq!(refusal(&sent), Some("invalid_request"), "{length}");
+    }
     assert_eq!(refusal("GET / HTTP/1.1\r\nHost: evil.example\r\n\r\n"), Some("invalid_layout"));
     assert_eq!(
         refusal("GET / HTTP/1.1\r\nHost: bank.example:8443\r\n\r\n"),

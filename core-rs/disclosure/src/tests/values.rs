@@ -95,3 +95,31 @@ fn the_wires_of_a_commitment_hold_the_limbs_that_the_prover_keeps() {
         "the syntax of a committed value"
     );
 }
+
+#[test]
+fn s9_the_end_of_the_body_ends_only_a_root_number() {
+    Connection::serving(JSON, "12").attest(claim(&["$ > 5"])).unwrap();
+    let refusal = |truth: &str, pretended: &str, text: &str| {
+        let mut layout = Connection::serving(JSON, pretended).layout(claim(&[text]));
+        let truth = Connection::serving(JSON, truth);
+        layout.received = truth.layout(reveal(&["body"])).received;
+        truth.refusal(&layout)
+    };
+    assert_eq!(refusal("[12", "[12]", "$[0] < 50"), "a claim");
+    assert_eq!(refusal(&format!("1.{}e9", "0".repeat(60)), "1", "$ < 50"), "a claim");
+}
+
+#[test]
+fn p4_the_preview_shows_where_each_hidden_value_starts() {
+    let declaration =
+        Connection::serving(JSON, "[1,22222,3]").declare(&[claim(&["$[2] > 1", "$[1] > 1"])]);
+    let body = &declaration.unwrap().statement.preview().exposure[0].body;
+    assert_eq!(serde_json::to_value(body).unwrap(), json!(["[", 2, 6, 2]));
+}
+
+#[test]
+fn s9_json_in_latin_1_does_not_differ_from_its_own_text() {
+    let pretended = Connection::serving("application/json; charset=iso-8859-1", r#"["Turkiye"]"#);
+    let layout = pretended.layout(claim(&[r#"$[0] != "Türkiye""#]));
+    assert_eq!(pretended.with("Turk", b"T\xfcrk").refusal(&layout), "a claim");
+}
