@@ -69,9 +69,18 @@ export function extensionPath(browser: Browser): string {
   return join(root, 'extension/.output', `${browser}-mv3`);
 }
 
-/** Bundles the extension around the built provers, and with `zip` also packs it for the store. */
-export function bundleExtension(browser: Browser, command: 'build' | 'zip' = 'build') {
-  return run('wxt', [command, '--browser', browser], { cwd: join(root, 'extension') });
+/** Builds the provers and the extension, and with `zip` also packs it for the stores. */
+export async function buildExtension(browsers: Browser[], command: 'build' | 'zip' = 'build') {
+  if (browsers.includes('chrome')) await buildWasm('threads');
+  await buildWasm('single');
+  for (const browser of browsers) {
+    await run('wxt', [command, '--browser', browser], { cwd: join(root, 'extension') });
+  }
+}
+
+/** Builds the relying party's npm package. */
+export function buildPackage(): Promise<void> {
+  return run('npm', ['run', '--silent', 'build', '--workspace', 'jurat']);
 }
 
 /** Builds `jurat` and `jurat-verifier`. */

@@ -1,0 +1,44 @@
+//! What the holder does with a finished proof.
+
+use jurat_attestation::{Openings, Template, unverified_payload};
+use rand_core::UnwrapErr;
+use wasm_bindgen::prelude::*;
+
+use crate::boundary::{Result, to_json};
+
+/// An attestation's payload, if it is well formed. The signature is not checked.
+#[wasm_bindgen(js_name = readPayload)]
+pub fn read_payload(attestation: &str) -> Result<String> {
+    Ok(to_json(&unverified_payload(attestation)?))
+}
+
+/// The template that asks for the same proof again.
+#[wasm_bindgen(js_name = templateFrom)]
+pub fn template_from(attestation: &str) -> Result<String> {
+    Ok(Template::from_attestation(&unverified_payload(attestation)?)?.to_json())
+}
+
+/// Opens committed values, or proves claims about them, for one audience.
+#[wasm_bindgen]
+pub fn present(
+    attestation: &str,
+    openings: &str,
+    opens: Vec<String>,
+    claims: Vec<String>,
+    audience: &str,
+    nonce: &str,
+) -> Result<String> {
+    let openings = Openings::from_json(openings)?;
+    let now = (js_sys::Date::now() / 1000.0) as u64;
+    let rng = &mut UnwrapErr(getrandom::SysRng);
+    Ok(jurat_attestation::present(
+        attestation,
+        &openings,
+        &opens,
+        &claims,
+        audience,
+        nonce,
+        now,
+        rng,
+    )?)
+}

@@ -1,0 +1,137 @@
+//! Gives the protocol the browser's sockets, clock and randomness.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use futures::channel::{mpsc, oneshot};
+use futures::future::{LocalBoxFuture, join_all};
+use futures::{FutureExt, SinkExt, StreamExt};
+use js_sys::{Array, Promise, Uint8Array};
+use jurat::{Error, Exchange, Host, Pipe, Plan, Progress, ProverHost};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+
+use crate::boundary::{from_json, rejection, to_json};
+
+/// Enough frames for all that the verifier's credit allows, so they leave before the next computation.
+const QUEUED_FRAMES: usize = 64;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The object that extension/src/worker/prove.ts makes.
+    #[derive(Clone)]
+    pub type JsHost;
+
+    #[wasm_bindgen(method)]
+    fn now(this: &JsHost) -> f64;
+    #[wasm_bindgen(method)]
+    fn sleep(this: &JsHost, milliseconds: f64) -> Promise;
+    #[wasm_bindgen(method)]
+    fn connect(this: &JsHost) -> Promise;
+    #[wasm_bindgen(method)]
+    fn dial(this: &JsHost, site: &str, port: u16) -> Promise;
+    #[wasm_bindgen(method)]
+    fn send(this: &JsHost, socket: &JsValue, bytes: Uint8Array);
+    #[wasm_bindgen(method)]
+    fn receive(this: &JsHost, socket: &JsValue) -> Promise;
+    #[wasm_bindgen(method)]
+    fn close(this: &JsHost, socket: &JsValue) -> Promise;
+    #[wasm_bindgen(method)]
+    fn progress(this: &JsHost, progress: &str);
+    #[wasm_bindgen(method)]
+    fn approve(this: &JsHost) -> Promise;
+    #[wasm_bindgen(method)]
+    fn confirm(this: &JsHost, exchanges: &str) -> Promise;
+}
+
+pub struct BrowserHost {
+    js: JsHost,
+    closed: RefCell<Vec<oneshot::Receiver<()>>>,
+}
+
+impl BrowserHost {
+    pub fn new(js: JsHost) -> Self {
+        Self { js, closed: RefCell::default() }
+    }
+
+    /// Waits until the last frames have left: one may tell the verifier why the proof ended.
+    pub async fn flush(self) {
+        join_all(self.closed.into_inner()).await;
+    }
+
+    async fn pipe(&self, opening: Promise) -> Result<Pipe, Error> {
+        let socket = settle(opening).await?;
+        let (near, Pipe { tx, rx }) = Pipe::pair(QUEUED_FRAMES);
+        let (done, closed) = oneshot::channel();
+        self.closed.borrow_mut().push(closed);
+        spawn_local(send_all(self.js.clone(), socket.clone(), rx).map(|()| drop(done)));
+        spawn_local(receive_all(self.js.clone(), socket, tx).map(drop));
+        Ok(near)
+    }
+}
+
+async fn settle(promise: Promise) -> Result<JsValue, Error> {
+    JsFuture::from(promise).await.map_err(rejection)
+}
+
+async fn send_all(js: JsHost, socket: JsValue, mut frames: mpsc::Receiver<Vec<u8>>) {
+    while let Some(frame) = frames.next().await {
+        // A copy, since a view of shared memory cannot be sent.
+        js.send(&socket, Uint8Array::from(frame.as_slice()));
+    }
+    settle(js.close(&socket)).await.ok();
+}
+
+async fn receive_all(js: JsHost, socket: JsValue, mut frames: mpsc::Sender<Vec<u8>>) -> Option<()> {
+    loop {
+        let batch: Array = settle(js.receive(&socket)).await.ok()?.unchecked_into();
+        if batch.length() == 0 {
+            return None;
+        }
+        for frame in batch {
+            frames.feed(frame.unchecked_into::<Uint8Array>().to_vec()).await.ok()?;
+        }
+    }
+}
+
+impl Host for BrowserHost {
+    fn now(&self) -> Duration {
+        Duration::from_secs_f64(self.js.now() / 1000.0)
+    }
+
+    fn entropy(&self) -> [u8; 32] {
+        let mut bytes = [0; 32];
+        getrandom::fill(&mut bytes).expect("every browser has crypto.getRandomValues");
+        bytes
+    }
+
+    fn sleep(&self, duration: Duration) -> LocalBoxFuture<'_, ()> {
+        settle(self.js.sleep(duration.as_secs_f64() * 1000.0)).map(drop).boxed_local()
+    }
+
+    fn dial<'a>(&'a self, site: &'a str, port: u16) -> LocalBoxFuture<'a, Result<Pipe, Error>> {
+        self.pipe(self.js.dial(site, port)).boxed_local()
+    }
+}
+
+impl ProverHost for BrowserHost {
+    fn connect_verifier(&self) -> LocalBoxFuture<'_, Result<Pipe, Error>> {
+        self.pipe(self.js.connect()).boxed_local()
+    }
+
+    fn progress(&self, progress: Progress) {
+        self.js.progress(&to_json(&progress));
+    }
+
+    fn approve(&self) -> LocalBoxFuture<'_, Result<Option<Plan>, Error>> {
+        async {
+            let plan = settle(self.js.approve()).await?.as_string().unwrap_or_default();
+            from_json(&plan).map(Some).map_err(|problem| problem.0)
+        }
+        .boxed_local()
+    }
+
+    fn confirm<'a>(&'a self, exchanges: &'a [Exchange]) -> LocalBoxFuture<'a, Result<(), Error>> {
+        settle(self.js.confirm(&to_json(&exchanges))).map(|answer| answer.map(drop)).boxed_local()
+    }
+}

@@ -1,0 +1,49 @@
+//! Follows a template.
+
+use jurat::{Mode, Route};
+use jurat_attestation::{RequestTemplate, Template};
+use jurat_content::{Request, encode_requests};
+use serde_json::{Value, json};
+use wasm_bindgen::prelude::*;
+
+use crate::boundary::Result;
+
+/// Checks a template, and says what a prover has to do for it.
+#[wasm_bindgen(js_name = readTemplate)]
+pub fn read_template(text: &str) -> Result<String> {
+    let template = Template::from_json(text)?;
+    let login = template.login_url().and_then(|url| encode_requests(&[Request::get(url)]).ok());
+    // Where the template allows any port, that of its login page is the best guess.
+    let inputs = [("port".into(), login.map_or(443, |login| login.port).to_string())].into();
+    let describe = |request: &RequestTemplate| {
+        let selection = json!({
+            "reveal": request.reveal(), "claims": request.claim(),
+            "commit": request.commit(), "hide": request.hide(),
+        });
+        json!({ "url": request.url(&inputs).ok(), "method": request.method(), "selection": selection })
+    };
+    let modes = [Mode::Mpc, Mode::Split, Mode::Proxy].into_iter();
+    let described = json!({
+        "document": template,
+        "modes": modes.filter(|mode| template.allows_mode(*mode)).collect::<Vec<_>>(),
+        "allowsRelay": template.allows_route(Route::Prover),
+        "requests": template.requests().iter().map(describe).collect::<Value>(),
+    });
+    Ok(described.to_string())
+}
+
+fn holds(text: &str, index: usize, test: impl FnOnce(&RequestTemplate) -> bool) -> Result<bool> {
+    Ok(Template::from_json(text)?.requests().get(index).is_some_and(test))
+}
+
+/// Whether a request of the user's own can stand for the template's request at `index`.
+#[wasm_bindgen(js_name = templateFits)]
+pub fn fits(text: &str, index: usize, method: &str, url: &str, body: &str) -> Result<bool> {
+    holds(text, index, |request| request.fits(method, url, body.as_bytes()).is_ok())
+}
+
+/// Whether the template's request at `index` may carry a header.
+#[wasm_bindgen(js_name = templateAllowsHeader)]
+pub fn allows_header(text: &str, index: usize, name: &str) -> Result<bool> {
+    holds(text, index, |request| request.allows_header(name))
+}

@@ -1,0 +1,120 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '../support/fixtures.ts';
+import { execute } from '../support/programs.ts';
+import { inspect } from '../support/screens.ts';
+import { button, download, heading } from '../support/user.ts';
+
+test('a proof is viewed, made a template, exported, deleted, imported and made again', async ({
+  user,
+  chromium,
+  sites,
+  verifier,
+  check,
+}) => {
+  const attestation = await user.finish((await user.reviewBalance()).window);
+  const page = await user.visit(chromium.url('app.html#history'));
+  const entry = page.getByRole('link', { name: 'bank.example' });
+  await entry.waitFor();
+  await inspect(page, 'history');
+  const backup = await download(page, 'Export all');
+
+  await entry.click();
+  expect(await download(page, 'Download proof')).toBe(attestation);
+  const [file, template] = [join(verifier.folder, 'proof'), join(verifier.folder, 'template')];
+  writeFileSync(file, attestation);
+  writeFileSync(template, await download(page, 'Save as a template'));
+  expect(
+    await execute('jurat', ['verify', file, '--jwks', verifier.jwks, '--template', template]),
+  ).toContain('12,345.60');
+
+  await button(page, 'Delete').click();
+  await inspect(page, 'proof');
+  await button(page, 'Delete for good').click();
+  await page.getByText('No proofs yet').waitFor();
+  await inspect(page, 'history-empty');
+
+  async function importText(text: string) {
+    const [chooser] = await Promise.all([
+      page.waitForEvent('filechooser'),
+      button(page, 'Import').click(),
+    ]);
+    await chooser.setFiles({ name: 'file', mimeType: 'text/plain', buffer: Buffer.from(text) });
+  }
+  await importText('{"v":9}');
+  await expect(page.getByRole('alert')).toContainText('not a proof or a backup');
+  await importText(`\uFEFF${backup.replaceAll('\n', '\r\n')}\r\n`);
+  await expect(page.getByRole('status')).toHaveText('Imported 1 proof.');
+  await importText(attestation);
+  await expect(page.getByRole('status')).toContainText('already have');
+
+  sites.account.balance = 777;
+  await entry.click();
+  await expect(page.getByRole('status')).toContainText('came from a file');
+  await button(page, 'Prove again').click();
+  await heading(page, 'Prove it again').waitFor();
+  await inspect(page, 'again');
+  await button(page, 'Continue').click();
+  const [exchange] = (await check(await user.finish(page))).exchanges;
+  expect(exchange?.fields).toMatchObject([{ selector: 'css:#balance', value: '€777.00' }]);
+});
+
+test('a proof of a single-page app is made again with the token of the open tab', async ({
+  user,
+  chromium,
+  check,
+}) => {
+  const tab = await user.logIn('broker');
+  const window = await user.pick(tab, '#total');
+  await button(window, 'Reload the page and look again').click();
+  await window.getByRole('region').waitFor();
+  await button(window, 'Review').click();
+  await user.finish(window);
+  await tab.close();
+
+  const page = await user.visit(chromium.url('app.html#history'));
+  await page.getByRole('link', { name: 'broker.example' }).click();
+  await button(page, 'Prove again').click();
+  await button(page, 'Continue').click();
+  await button(page, 'Open broker.example').click();
+  const [exchange] = (await check(await user.finish(page))).exchanges;
+  expect(exchange?.fields).toMatchObject([{ selector: '$.total', value: '48210.5' }]);
+});
+
+test('a sealed value stays hidden, and a fact about it is presented later', async ({
+  user,
+  chromium,
+  tap,
+  verifier,
+  check,
+}) => {
+  const window = await user.pick(await user.logIn('bank'), '#balance');
+  await window.getByLabel('Seal for later').check();
+  await button(window, 'Review').click();
+  const [exchange] = (await check(await user.finish(window))).exchanges;
+  expect(exchange?.commitments).toMatchObject([{ selector: 'css:#balance', type: 'number' }]);
+  expect(tap.received().includes('12,345')).toBe(false);
+
+  const page = await user.visit(chromium.url('app.html#history'));
+  await page.getByRole('link', { name: 'bank.example' }).click();
+  await button(page, 'Share a sealed value').click();
+  await page.getByLabel('Prove a fact').check();
+  await page.getByLabel('Who is it for?').fill('https://landlord.example');
+  await page.getByLabel('one-time code').fill('4711');
+  await page.getByRole('spinbutton').fill('20000');
+  await button(page, 'Download the file').click();
+  await expect(page.getByRole('alert')).toContainText('is not true');
+
+  const file = join(verifier.folder, 'presentation');
+  async function present() {
+    writeFileSync(file, await download(page, 'Download the file'));
+    const flags = ['--audience', 'https://landlord.example', '--nonce', '4711', '--json'];
+    return JSON.parse(await execute('jurat', ['verify', file, '--jwks', verifier.jwks, ...flags]))
+      .exchanges[0];
+  }
+  await page.getByRole('spinbutton').fill('5000');
+  expect(await present()).toMatchObject({ fields: [], claims: [{ op: '>=', value: '5000' }] });
+  await inspect(page, 'present');
+  await page.getByLabel('Show it').check();
+  expect(await present()).toMatchObject({ fields: [{ value: '12345.6' }] });
+});

@@ -1,0 +1,46 @@
+import { type Browser, browser } from 'wxt/browser';
+import type { Intent } from '../shared/messages.ts';
+import { intents } from '../storage/session.ts';
+import { addAsker, allowedSites, hasAccess, patternFor } from '../storage/sites.ts';
+
+/** Makes the content scripts run on the allowed sites, and nowhere else. */
+export async function registerScripts(): Promise<void> {
+  const sites = await allowedSites();
+  const patterns = (wanted: Intent['purpose']) =>
+    sites.filter(({ purpose }) => purpose === wanted).map(({ pattern }) => pattern);
+  const recorder = {
+    matches: patterns('prove'),
+    allFrames: true,
+    runAt: 'document_start',
+  } as const;
+  const scripts: Browser.scripting.RegisteredContentScript[] = [
+    { id: 'recorder', js: ['recorder.js'], ...recorder },
+    { id: 'recorder-hooks', js: ['recorder-hooks.js'], world: 'MAIN', ...recorder },
+    {
+      id: 'bridge',
+      js: ['bridge.js'],
+      matches: patterns('ask'),
+      runAt: 'document_start',
+    },
+  ];
+  await browser.scripting.unregisterContentScripts();
+  const wanted = scripts.filter(({ matches }) => matches?.length);
+  if (wanted.length > 0) await browser.scripting.registerContentScripts(wanted);
+}
+
+async function start({ purpose, tabId }: Intent): Promise<void> {
+  const file = purpose === 'ask' ? '/bridge.js' : '/picker.js';
+  await browser.scripting.executeScript({ target: { tabId }, files: [file] });
+}
+
+/** Carries out what the user asked for in the popup, which the browser's prompt may have closed. */
+export async function fulfilIntents(): Promise<void> {
+  for (const intent of await intents.all()) {
+    if (!(await hasAccess(patternFor(intent.purpose, intent.url)))) continue;
+    await intents.remove(intent.tabId);
+    if (intent.purpose === 'ask') await addAsker(intent.url);
+    await registerScripts();
+    const tab = await browser.tabs.get(intent.tabId).catch(() => undefined);
+    if (tab?.url === intent.url) await start(intent);
+  }
+}

@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import type { Call } from '../page/calls.ts';
+import { partsOf, requestOf, type Surroundings } from './credentials.ts';
+import { toSource } from './source.ts';
+
+const call = (changes: Partial<Call>): Call => ({
+  method: 'GET',
+  url: 'https://bank.example/api',
+  headers: [],
+  withCookies: true,
+  sentAt: 1,
+  status: 200,
+  responseHeaders: [],
+  ...changes,
+});
+
+function headers(source: Call, around: Partial<Surroundings>, overrides = {}) {
+  const usual = {
+    page: 'https://bank.example',
+    calls: [],
+    cookies: [],
+    userAgent: 'UA',
+    languages: ['de'],
+  };
+  const sent = toSource(source, new Uint8Array());
+  return Object.fromEntries(
+    requestOf(sent, partsOf(sent, { ...usual, ...around }, overrides)).headers,
+  );
+}
+
+test('E2: a token is replaced by the newest one that the same origin accepted', () => {
+  const bearer = (token: string, changes: Partial<Call>) =>
+    call({ headers: [['authorization', token]], ...changes });
+  const calls = [
+    bearer('Bearer second', { sentAt: 2 }),
+    bearer('Bearer third', { sentAt: 3 }),
+    bearer('Bearer refused', { sentAt: 4, status: 401 }),
+    bearer('Bearer elsewhere', { sentAt: 5, url: 'https://chat.example/' }),
+    bearer('Basic refresh', { sentAt: 6 }),
+  ];
+  expect(headers(bearer('Bearer first', {}), { calls }).authorization).toBe('Bearer third');
+});
+
+test('tracking is left out unless the user asks for it', () => {
+  const source = call({
+    headers: [
+      ['traceparent', '00'],
+      ['If-None-Match', 'x'],
+      ['accept', 'application/json'],
+    ],
+  });
+  const around: Partial<Surroundings> = {
+    cookies: [
+      ['_ga_X1', '1'],
+      ['sid', 'YQ=='],
+      ['_gateway', '2'],
+      ['_fbp', '3'],
+    ],
+  };
+  expect(headers(source, around)).toEqual({
+    accept: 'application/json',
+    'User-Agent': 'UA',
+    'Accept-Language': 'de',
+    Cookie: 'sid=YQ==; _gateway=2',
+  });
+  expect(headers(source, around, { 'cookie:_fbp': true, 'cookie:sid': false }).Cookie).toBe(
+    '_gateway=2; _fbp=3',
+  );
+});
+
+test('Origin is sent where a browser sends it', () => {
+  expect(headers(call({ method: 'POST' }), {}).Origin).toBe('https://bank.example');
+  expect(headers(call({ url: 'https://api.bank.example/' }), {}).Origin).toBe(
+    'https://bank.example',
+  );
+});

@@ -1,0 +1,86 @@
+// Fills in a template's requests from the user's own visit to the site.
+import { browser } from 'wxt/browser';
+import { ProblemError, toProblem } from '../shared/problem.ts';
+import type { Header } from '../shared/protocol.ts';
+import { patternFor } from '../storage/sites.ts';
+import { tools } from '../worker/client.ts';
+import type { Template } from '../worker/tools.ts';
+import { type Draft, type Item, planOf } from './draft.ts';
+import { type Source, sourcesOf } from './source.ts';
+import { fetchSource, readCalls } from './tab.ts';
+
+interface Visit {
+  tabId: number;
+  origin: string;
+  sources: Source[];
+}
+
+async function visitsTo(url: string): Promise<Visit[]> {
+  const tabs = await browser.tabs.query({ url: patternFor('prove', url) });
+  tabs.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
+  const visits = tabs.map(async ({ id, url }) => {
+    if (id === undefined || !url?.startsWith('https://')) return [];
+    const sources = sourcesOf((await readCalls(id)) ?? []);
+    return [{ tabId: id, origin: new URL(url).origin, sources }];
+  });
+  return (await Promise.all(visits)).flat();
+}
+
+async function recorded(template: Template, index: number, visits: Visit[]) {
+  for (const visit of visits) {
+    for (const source of visit.sources) {
+      const { method, url, body = '' } = source;
+      if (await (await tools()).templateFits(template.json, index, method, url, body)) {
+        return { source, visit };
+      }
+    }
+  }
+  return undefined;
+}
+
+/** A page that the user has open may itself be what is asked for. */
+async function openDocument(template: Template, index: number, visits: Visit[]) {
+  for (const { tabId } of visits) {
+    const url = (await browser.tabs.get(tabId)).url?.replace(/#.*/s, '') ?? '';
+    if (await (await tools()).templateFits(template.json, index, 'GET', url, '')) return url;
+  }
+  return undefined;
+}
+
+/**
+ * Takes each request from the calls that the site's open tabs have made. With `mayFetch`, a GET
+ * that no tab has made is sent now. Nothing else is ever sent before the user agrees.
+ */
+export async function draftFrom(template: Template, home: string, mayFetch: boolean) {
+  const visits = await visitsTo(home);
+  const api = await tools();
+  const draft: Draft = { items: [], labels: {}, page: new URL(home).origin, overrides: {} };
+  for (const [index, request] of template.requests.entries()) {
+    const allowsHeader = (name: string) => api.templateAllowsHeader(template.json, index, name);
+    let found: { source: Source; visit?: Visit } | undefined = await recorded(
+      template,
+      index,
+      visits,
+    );
+    const url = (await openDocument(template, index, visits)) ?? request.url;
+    if (!found && mayFetch && url && request.method === 'GET') {
+      const visit = visits.find(({ origin }) => origin === new URL(url).origin);
+      const accept: Header = ['Accept', request.accept];
+      found = { visit, source: await fetchSource(url, [accept], visit?.tabId) };
+    }
+    if (!found) {
+      const message = `Jurat has not seen this data yet. Open the page of ${template.site} that shows it, or reload that page.`;
+      throw new ProblemError('not_seen', 'user', message);
+    }
+    const { source, visit } = found;
+    const item: Item = { source, selection: request.selection, tabId: visit?.tabId, allowsHeader };
+    draft.items.push(item);
+    draft.page = visit?.origin ?? new URL(source.url).origin;
+  }
+  // Throws if a value is missing. A false claim is left for the review to explain.
+  const sources = draft.items.map(({ source }) => source);
+  await api.preview((await planOf(draft)).plan, sources).catch((error) => {
+    if (toProblem(error).code !== 'false_claim') throw error;
+  });
+  return draft;
+}

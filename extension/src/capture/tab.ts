@@ -1,0 +1,98 @@
+// Reads from a tab. Functions passed to `executeScript` run there, and can use nothing from here.
+import * as v from 'valibot';
+import { browser } from 'wxt/browser';
+import { Call } from '../page/calls.ts';
+import { MAX_RESPONSE_BYTES, type Recorded } from '../page/recording.ts';
+import { ProblemError } from '../shared/problem.ts';
+import type { Header } from '../shared/protocol.ts';
+import { expectContent, type Source, toSource } from './source.ts';
+
+const RecordedCall = v.pipe(v.string(), v.parseJson(), Call);
+
+/** The calls of all the tab's frames, or `undefined` if it loaded before Jurat was allowed there. */
+export async function readCalls(tabId: number): Promise<Call[] | undefined> {
+  const frames = await browser.scripting
+    .executeScript({
+      target: { tabId, allFrames: true },
+      func: () => (globalThis as Recorded).juratCalls,
+    })
+    .catch(() => []);
+  if (!frames.some(({ result }) => result)) return undefined;
+  return frames
+    .flatMap(({ result }) => result ?? [])
+    .map((text) => v.safeParse(RecordedCall, text))
+    .flatMap((parsed) => (parsed.success ? [parsed.output] : []));
+}
+
+async function download(url: string, headers: Header[], limit: number) {
+  try {
+    const signal = AbortSignal.timeout(30_000);
+    const options = { credentials: 'include', redirect: 'manual', cache: 'no-store' } as const;
+    const response = await fetch(url, { ...options, headers, signal });
+    const responseHeaders: Header[] = [];
+    response.headers.forEach((value, name) => void responseHeaders.push([name, value]));
+    const blob = await response.blob();
+    const reader = new FileReader();
+    reader.readAsDataURL(blob.slice(0, limit + 1));
+    await new Promise((resolve) => reader.addEventListener('loadend', resolve));
+    return { status: response.status, responseHeaders, dataUrl: String(reader.result) };
+  } catch {
+    return undefined;
+  }
+}
+
+/** GETs a URL with the user's cookies: from a tab of its origin if there is one. */
+export async function fetchSource(url: string, headers: Header[], tabId?: number): Promise<Source> {
+  const args: Parameters<typeof download> = [url, headers, MAX_RESPONSE_BYTES];
+  const answer = await (tabId === undefined
+    ? download(...args)
+    : browser.scripting.executeScript({ target: { tabId }, func: download, args }).then(
+        ([frame]) => frame?.result,
+        () => undefined,
+      ));
+  const site = new URL(url).hostname;
+  if (!answer) {
+    const message = `${site} did not answer. Check your connection, and try again.`;
+    throw new ProblemError('site_unreachable', 'network', message);
+  }
+  const { dataUrl, ...head } = answer;
+  const binary = atob(dataUrl.split(',')[1] ?? '');
+  if (binary.length > MAX_RESPONSE_BYTES) {
+    const message = `This page of ${site} is over 16 MB. Choose a smaller one that shows the value.`;
+    throw new ProblemError('response_too_large', 'site', message);
+  }
+  const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
+  const call = { method: 'GET', url, headers, withCookies: true, sentAt: Date.now(), ...head };
+  return expectContent(toSource(call, bytes, true));
+}
+
+/** The tab's address, if it still shows a page that can be proven. */
+export async function tabUrl(tabId: number): Promise<string> {
+  const { url } = (await browser.tabs.get(tabId).catch(() => undefined)) ?? {};
+  if (url?.startsWith('https://')) return url;
+  const message = 'The page was closed or has moved on. Open it again, and start from the toolbar.';
+  throw new ProblemError('page_gone', 'user', message);
+}
+
+/** The document as the site sends it, which the page's scripts may since have changed. */
+export async function readDocument(tabId: number): Promise<Source> {
+  const url = await tabUrl(tabId);
+  const func = () => document.contentType;
+  const [frame] = await browser.scripting
+    .executeScript({ target: { tabId }, func })
+    .catch(() => []);
+  // Firefox's JSON viewer admits no scripts.
+  if (!frame?.result) return fetchSource(url, [['Accept', 'application/json']]);
+  return fetchSource(url, [['Accept', frame.result]], tabId);
+}
+
+export async function focusTab(tabId: number): Promise<void> {
+  const tab = await browser.tabs.update(tabId, { active: true });
+  if (tab) await browser.windows.update(tab.windowId, { focused: true });
+}
+
+export async function startPicker(tabId: number): Promise<void> {
+  await tabUrl(tabId);
+  await browser.scripting.executeScript({ target: { tabId }, files: ['/picker.js'] });
+  await focusTab(tabId);
+}

@@ -1,0 +1,58 @@
+import { JOB_CHANNEL, type JobState, type Task } from '../shared/jobs.ts';
+import type { EngineCommand } from '../shared/messages.ts';
+import { abandoned } from '../shared/presence.ts';
+import { originOf, Run } from './run.ts';
+
+/** Runs proofs, whether or not a window is open. `report` hears of each change of status. */
+export function createEngine(report: (state: JobState) => void) {
+  const runs = new Map<string, Run>();
+  const channel = new BroadcastChannel(JOB_CHANNEL);
+
+  function runFor(task: Task): Run | undefined {
+    const known = runs.get(task.id);
+    if (known?.isApproved) return undefined;
+    if (known?.suits(task)) return known;
+    known?.cancel();
+    const run = new Run(task);
+    runs.set(task.id, run);
+    void run.ended.then(() => runs.get(task.id) === run && runs.delete(task.id));
+    return run;
+  }
+
+  async function prepare(task: Task) {
+    const run = runFor(task);
+    await abandoned(`job:${task.id}`);
+    if (!run?.isApproved) run?.cancel();
+  }
+
+  function prove(task: Task) {
+    const about = {
+      id: task.id,
+      site: new URL(originOf(task)).hostname,
+      labels: task.labels ?? {},
+    };
+    let reported: string | undefined;
+    runFor(task)?.approve(task, (status) => {
+      const state = { ...status, ...about };
+      channel.postMessage(state);
+      if (reported !== state.status) report(state);
+      reported = state.status;
+    });
+  }
+
+  return {
+    isBusy: () => runs.size > 0,
+    run(command: EngineCommand): void {
+      switch (command.type) {
+        case 'prepare':
+          void prepare(command.task);
+          break;
+        case 'prove':
+          prove(command.task);
+          break;
+        default:
+          runs.get(command.id)?.[command.type]();
+      }
+    },
+  };
+}

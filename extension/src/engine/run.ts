@@ -1,0 +1,105 @@
+import type { JobStatus, Task } from '../shared/jobs.ts';
+import { CANCELLED, toProblem } from '../shared/problem.ts';
+import type { Exchange, Progress } from '../shared/protocol.ts';
+import { addProofs, payloadOf } from '../storage/history.ts';
+import { sameDisclosure } from './changes.ts';
+import { runSession } from './session.ts';
+import { timeLeftEstimator } from './time-left.ts';
+
+/** What each origin was last seen to speak, which saves a probe. */
+const profiles = new Map<string, unknown>();
+
+export const originOf = ({ job }: Task) => new URL(job.plan.requests[0]?.url ?? '').origin;
+
+/** What the verifier was told at the start, and so cannot change in a prepared session. */
+const terms = (task: Task) =>
+  JSON.stringify([originOf(task), task.verifier, task.relay, { ...task.job, plan: undefined }]);
+
+/** One proof. It prepares at once, and says nothing and sends nothing to the site until approved. */
+export class Run {
+  readonly #abort = new AbortController();
+  readonly #approval = Promise.withResolvers<Task>();
+  readonly #estimate = timeLeftEstimator();
+  readonly #terms: string;
+  #confirm = () => {};
+  #announce?: (status: JobStatus) => void;
+  #status: JobStatus = {
+    status: 'running',
+    progress: { phase: 'start', bytes_up: 0, bytes_down: 0, expected_up: 0 },
+  };
+  /** Never rejects. */
+  readonly ended: Promise<void>;
+
+  constructor(task: Task) {
+    this.#terms = terms(task);
+    this.ended = this.#prove(task).catch((error) => {
+      const problem = this.#abort.signal.aborted ? CANCELLED : toProblem(error);
+      this.#set({ status: 'failed', problem });
+    });
+  }
+
+  get isApproved(): boolean {
+    return this.#announce !== undefined;
+  }
+
+  /** Whether the preparation so far can be used for this task. */
+  suits(task: Task): boolean {
+    return !this.isApproved && this.#status.status === 'running' && this.#terms === terms(task);
+  }
+
+  approve(task: Task, announce: (status: JobStatus) => void): void {
+    this.#announce = announce;
+    this.#approval.resolve(task);
+    announce(this.#status);
+  }
+
+  /** The user accepts an answer that differs from the one they reviewed. */
+  confirm(): void {
+    this.#confirm();
+  }
+
+  cancel(): void {
+    this.#abort.abort();
+  }
+
+  #set(status: JobStatus): void {
+    this.#status = status;
+    this.#announce?.(status);
+  }
+
+  #progress(progress: Progress): void {
+    if (this.#status.status !== 'running') return;
+    const secondsLeft = this.#estimate(progress, performance.now());
+    this.#set({ status: 'running', progress, secondsLeft });
+  }
+
+  async #check(actual: Exchange[]): Promise<void> {
+    const { approved } = await this.#approval.promise;
+    if (!approved || sameDisclosure(approved, actual)) return;
+    const running = this.#status;
+    await new Promise<void>((resolve) => {
+      this.#confirm = resolve;
+      this.#set({ status: 'changed', approved, actual });
+    });
+    if (this.#status.status === 'changed') this.#set(running);
+  }
+
+  async #prove(draft: Task): Promise<void> {
+    const origin = originOf(draft);
+    const { proven, memoryBytes, workersSeen } = await runSession(
+      { ...draft, job: { profile: profiles.get(origin), ...draft.job } },
+      {
+        progress: (progress) => this.#progress(progress),
+        approve: async () => (await this.#approval.promise).job.plan,
+        confirm: (exchanges) => this.#check(exchanges),
+      },
+      this.#abort.signal,
+    );
+    profiles.set(origin, proven.profile);
+    const { labels = {}, page } = await this.#approval.promise;
+    const { attestation, stats } = proven;
+    const id = payloadOf(attestation).jti;
+    await addProofs([{ id, attestation, openings: proven.openings ?? undefined, labels, page }]);
+    this.#set({ status: 'done', proofId: id, stats, memoryBytes, workersSeen });
+  }
+}

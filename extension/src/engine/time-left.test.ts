@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest';
+import { timeLeftEstimator } from './time-left.ts';
+
+test('the time left follows the recent speed, and starts afresh on a retry', () => {
+  const estimate = timeLeftEstimator();
+  const at = (seconds: number, megabytes: number) =>
+    estimate(
+      { phase: 'prepare', bytes_up: megabytes * 1e6, bytes_down: 0, expected_up: 20e6 },
+      seconds * 1000,
+    );
+  expect(at(0, 1)).toBeUndefined();
+  expect(at(1, 3)).toBe(11);
+  at(8, 9);
+  expect(at(9, 10)).toBe(12);
+  expect(at(10, 0)).toBeUndefined();
+});

@@ -1,0 +1,20 @@
+import * as v from 'valibot';
+
+const Headers = v.array(v.tuple([v.string(), v.string()]));
+
+/** One `fetch` or `XMLHttpRequest` of a page. The page can forge these, so they are only hints. */
+export const Call = v.object({
+  method: v.pipe(v.string(), v.regex(/^[A-Z]+$/)),
+  url: v.pipe(v.string(), v.url(), v.startsWith('https://')),
+  /** Only those that the page's script set. */
+  headers: Headers,
+  body: v.optional(v.string()),
+  withCookies: v.boolean(),
+  sentAt: v.number(),
+  status: v.number(),
+  responseHeaders: Headers,
+  /** Absent unless the response was text of a size that can be proven. */
+  text: v.optional(v.string()),
+});
+
+export type Call = v.InferOutput<typeof Call>;

@@ -1,0 +1,37 @@
+import type { Problem } from './problem.ts';
+import type { Exchange, Job, Progress, Stats } from './protocol.ts';
+
+/** One proof, as a window hands it to the engine. It holds credentials, and is never stored. */
+export interface Task {
+  id: string;
+  verifier: string;
+  relay?: string;
+  job: Job;
+  /** What the user approved. If the site answers otherwise, they are asked again. */
+  approved?: Exchange[];
+  /** The user's words for each selector. */
+  labels?: Record<string, string>;
+  /** The origin of the page on which the values were seen. */
+  page?: string;
+}
+
+export interface Measurements {
+  stats: Stats;
+  /** The size of the WebAssembly memory at the end, which is also its peak. */
+  memoryBytes: number;
+  /** How many threads of the pool did work: 0 in the one-thread build. */
+  workersSeen: number;
+}
+
+export type JobStatus =
+  | { status: 'running'; progress: Progress; secondsLeft?: number }
+  | { status: 'changed'; approved: Exchange[]; actual: Exchange[] }
+  | ({ status: 'done'; proofId: string } & Measurements)
+  | { status: 'failed'; problem: Problem };
+
+export type JobState = JobStatus & { id: string; site: string; labels: Record<string, string> };
+
+/** The BroadcastChannel on which every `JobState` is announced. Web pages cannot join it. */
+export const JOB_CHANNEL = 'jurat-jobs';
+
+export const isActive = ({ status }: JobStatus) => status === 'running' || status === 'changed';

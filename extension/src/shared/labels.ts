@@ -1,0 +1,80 @@
+// Plain words for what the protocol says in symbols.
+import type { Claim, Mode } from './protocol.ts';
+
+/** "Owner name" for `$.owner.name`, "Balance" for `css:#balance`. */
+export function labelFor(selector: string): string {
+  if (selector === 'body') return 'The whole answer';
+  const path = /^(?:css:script\S* )?\$(.*)$/s.exec(selector)?.[1];
+  const names = path
+    ? [...path.replace(/\[\?.*?\]/g, '').matchAll(/\.([^.[]+)|\['(.*?)'\]|\[(\d+)\]/g)]
+        .map(([, plain, quoted, index]) => plain ?? quoted ?? String(Number(index) + 1))
+        .filter((name, index, all) => name !== 'data' || index === all.length - 1)
+    : [/^(?:css:.*[#.]|header:|request:\w+:)([\w-]+)/.exec(selector)?.[1] ?? ''];
+  const words = names
+    .slice(/^\d+$/.test(names.at(-2) ?? '') ? -3 : -2)
+    .join(' ')
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/[-_]+/g, ' ')
+    .trim()
+    .toLowerCase();
+  return words ? words.charAt(0).toUpperCase() + words.slice(1) : 'Value';
+}
+
+/** For each type, its operators in the order that they are offered. */
+export const OPERATORS: Record<string, Record<string, string>> = {
+  number: {
+    '>=': 'is at least',
+    '>': 'is more than',
+    '<=': 'is at most',
+    '<': 'is less than',
+    '==': 'is exactly',
+    '!=': 'is not',
+  },
+  date: {
+    '<=': 'is on or before',
+    '<': 'is before',
+    '>=': 'is on or after',
+    '>': 'is after',
+    '==': 'is on',
+    '!=': 'is not on',
+  },
+  string: {
+    '==': 'is',
+    in: 'is one of',
+    startswith: 'starts with',
+    endswith: 'ends with',
+    contains: 'contains',
+  },
+};
+
+export function claimWords({ type, op, value }: Pick<Claim, 'type' | 'op' | 'value'>): string {
+  const values = [value].flat().map((text) => (type === 'string' ? `“${text}”` : text));
+  return `${OPERATORS[type]?.[op] ?? op} ${values.join(', ')}`;
+}
+
+export const MODES: Record<Mode, { name: string; meaning: string }> = {
+  mpc: {
+    name: 'Strongest',
+    meaning:
+      'To fake this proof, someone would have to break the cryptography or have the verifier’s help.',
+  },
+  split: {
+    name: 'Balanced',
+    meaning:
+      'A smaller upload. Someone who can divert the verifier’s traffic could fake what was asked, but not the answer.',
+  },
+  proxy: {
+    name: 'Fastest',
+    meaning:
+      'A tiny upload. Someone who can divert the verifier’s traffic could fake the whole proof.',
+  },
+};
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 10_000) return `${bytes.toLocaleString('en')} ${bytes === 1 ? 'byte' : 'bytes'}`;
+  if (bytes < 1_000_000) return `${Math.round(bytes / 1000)} KB`;
+  return `${(bytes / 1_000_000).toFixed(1)} MB`;
+}
+
+export const formatTime = (seconds: number) =>
+  new Date(seconds * 1000).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });

@@ -1,0 +1,93 @@
+import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
+import * as v from 'valibot';
+import { ProblemError } from '../shared/problem.ts';
+import type { Payload } from '../shared/protocol.ts';
+
+const Proof = v.object({
+  /** The attestation's `jti`. */
+  id: v.string(),
+  attestation: v.string(),
+  /** Opens sealed values, and holds the key that presents them. It is a secret. */
+  openings: v.optional(v.string()),
+  labels: v.record(v.string(), v.string()),
+  /** The origin of the page on which the values were seen. */
+  page: v.optional(v.pipe(v.string(), v.url(), v.startsWith('https://'))),
+  /** It came from a file, so its signature is only the file's word. */
+  imported: v.optional(v.boolean()),
+});
+
+const Backup = v.object({
+  format: v.literal('jurat-history'),
+  v: v.literal(1),
+  proofs: v.array(Proof),
+});
+
+/** A finished proof. It holds no cookie, token or hidden part of a request. */
+export type Proof = v.InferOutput<typeof Proof>;
+
+interface Schema extends DBSchema {
+  proofs: { key: string; value: Proof };
+}
+
+async function withDatabase<T>(work: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
+  const database = await openDB<Schema>('jurat', 1, {
+    upgrade(created, oldVersion) {
+      if (oldVersion < 1) created.createObjectStore('proofs', { keyPath: 'id' });
+    },
+  });
+  return work(database).finally(() => database.close());
+}
+
+/** Reads an attestation's content without checking its signature. */
+export function payloadOf(attestation: string): Payload {
+  const base64 = (attestation.split('.')[1] ?? '').replaceAll('-', '+').replaceAll('_', '/');
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  return JSON.parse(new TextDecoder().decode(bytes));
+}
+
+export const getProof = (id: string) => withDatabase((database) => database.get('proofs', id));
+
+export const deleteProof = (id: string) =>
+  withDatabase((database) => database.delete('proofs', id));
+
+/** Newest first. */
+export async function listProofs(): Promise<Proof[]> {
+  const proofs = await withDatabase((database) => database.getAll('proofs'));
+  return proofs
+    .map((proof) => ({ proof, time: payloadOf(proof.attestation).observed_at }))
+    .sort((a, b) => b.time - a.time)
+    .map(({ proof }) => proof);
+}
+
+/** Stores all of the proofs or none. A proof that is already there keeps what it has. */
+export function addProofs(proofs: Proof[]): Promise<number> {
+  return withDatabase(async (database) => {
+    const { store, done } = database.transaction('proofs', 'readwrite');
+    let added = 0;
+    for (const proof of proofs) {
+      const known = await store.get(proof.id);
+      if (!known) added += 1;
+      if (known && known.attestation !== proof.attestation) continue;
+      await store.put({ ...(known ?? proof), openings: known?.openings ?? proof.openings });
+    }
+    await done;
+    return added;
+  });
+}
+
+export function writeBackup(proofs: Proof[]): string {
+  return JSON.stringify({ format: 'jurat-history', v: 1, proofs }, null, 2);
+}
+
+/** Reads a backup, or a single attestation. The attestations in it have yet to be checked. */
+export function readBackup(file: string): Omit<Proof, 'id'>[] {
+  const text = file.trim();
+  if (/^[\w-]+\.[\w-]+\.[\w-]+$/.test(text)) return [{ attestation: text, labels: {} }];
+  const result = v.safeParse(v.pipe(v.string(), v.parseJson(), Backup), text);
+  if (result.success) return result.output.proofs;
+  throw new ProblemError(
+    'backup_unreadable',
+    'user',
+    'This file is not a proof or a backup that this version of Jurat can read. Choose a file that Jurat saved, or update Jurat.',
+  );
+}

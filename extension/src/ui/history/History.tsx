@@ -1,0 +1,106 @@
+import { useRef, useState } from 'react';
+import { formatTime } from '../../shared/labels.ts';
+import { ProblemError } from '../../shared/problem.ts';
+import {
+  addProofs,
+  listProofs,
+  type Proof,
+  payloadOf,
+  readBackup,
+  writeBackup,
+} from '../../storage/history.ts';
+import { tools } from '../../worker/client.ts';
+import { factsOf } from '../common/Facts.tsx';
+import { saveFile } from '../common/files.ts';
+import { useAction, useLoad } from '../common/hooks.ts';
+import { Button, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
+
+const MAX_FILE_BYTES = 256 << 20;
+
+async function importFile(file: File): Promise<number> {
+  if (file.size > MAX_FILE_BYTES) {
+    throw new ProblemError(
+      'file_too_large',
+      'user',
+      'This file is over 256 MB. Choose a file that Jurat saved.',
+    );
+  }
+  const api = await tools();
+  const proofs = readBackup(await file.text()).map(async (proof) => {
+    const { jti } = await api.readPayload(proof.attestation);
+    return { ...proof, id: jti, imported: true };
+  });
+  return addProofs(await Promise.all(proofs));
+}
+
+function Entry({ proof }: { proof: Proof }) {
+  const { site, observed_at, exchanges } = payloadOf(proof.attestation);
+  const names = factsOf(exchanges, proof.labels).map(({ label }) => label);
+  return (
+    <a className="entry" href={`#proof/${encodeURIComponent(proof.id)}`}>
+      <b>{site}</b>
+      <span className="muted">{formatTime(observed_at)}</span>
+      <span className="muted whole">{names.join(', ')}</span>
+    </a>
+  );
+}
+
+export function History() {
+  const { value: proofs, problem, reload } = useLoad(listProofs, []);
+  const [news, setNews] = useState('');
+  const action = useAction();
+  const picker = useRef<HTMLInputElement>(null);
+  if (!proofs) return <Pending problem={problem} />;
+
+  function onFile({ target }: { target: HTMLInputElement }) {
+    const file = target.files?.[0];
+    target.value = '';
+    setNews('');
+    if (!file) return;
+    action.run(async () => {
+      const added = await importFile(file);
+      setNews(
+        added > 0
+          ? `Imported ${added} ${added === 1 ? 'proof' : 'proofs'}.`
+          : 'You already have everything in that file.',
+      );
+      reload();
+    });
+  }
+
+  const exportAll = () => {
+    saveFile('jurat-history.json', writeBackup(proofs));
+    setNews('Backup saved. Keep it private: it can open your sealed values.');
+  };
+
+  return (
+    <Screen
+      title="History"
+      lead="Your proofs are kept in this browser only."
+      aside={<a href="/options.html">Settings</a>}
+    >
+      <div className="row">
+        <Button onClick={() => picker.current?.click()}>Import</Button>
+        <Button disabled={proofs.length === 0} onClick={exportAll}>
+          Export all
+        </Button>
+        <input ref={picker} type="file" hidden onChange={onFile} />
+      </div>
+      <ProblemNotice problem={action.problem} />
+      {news && <Notice tone="good">{news}</Notice>}
+      {proofs.length === 0 ? (
+        <p className="card empty">
+          No proofs yet. Open a page, click Jurat in the toolbar, and choose “Prove this page”.
+        </p>
+      ) : (
+        <ul className="card list">
+          {proofs.map((proof) => (
+            <li key={proof.id}>
+              <Entry proof={proof} />
+            </li>
+          ))}
+        </ul>
+      )}
+    </Screen>
+  );
+}

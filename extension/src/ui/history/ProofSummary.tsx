@@ -1,0 +1,61 @@
+import { formatTime, MODES } from '../../shared/labels.ts';
+import { ProblemError } from '../../shared/problem.ts';
+import { getProof, type Proof, payloadOf } from '../../storage/history.ts';
+import { Facts } from '../common/Facts.tsx';
+import { saveFile } from '../common/files.ts';
+import { Notice } from '../common/Screen.tsx';
+import { addressOf, Transcript } from '../review/Transcript.tsx';
+
+export async function loadProof(id: string): Promise<Proof> {
+  const proof = await getProof(id);
+  if (proof) return proof;
+  throw new ProblemError(
+    'proof_gone',
+    'user',
+    'This proof was deleted. Choose another in History.',
+  );
+}
+
+export function fileName({ attestation }: Proof, ending: string): string {
+  const { site, observed_at } = payloadOf(attestation);
+  return `${site}-${new Date(observed_at * 1000).toISOString().slice(0, 10)}${ending}`;
+}
+
+export const downloadProof = (proof: Proof) =>
+  saveFile(fileName(proof, '.jurat'), proof.attestation);
+
+export function ProofSummary({ proof }: { proof: Proof }) {
+  const { site, exchanges, observed_at, iss, aud, mode } = payloadOf(proof.attestation);
+  const addresses = new Set(exchanges.map(({ request }) => addressOf(site, request)));
+  return (
+    <>
+      {proof.imported && (
+        <Notice tone="info">
+          This proof came from a file, and its signature has not been checked. To check it, drop it
+          on the /verify page of a verifier that you trust.
+        </Notice>
+      )}
+      <Facts exchanges={exchanges} labels={proof.labels} />
+      <dl className="terms">
+        <dt>Address</dt>
+        <dd>{[...addresses].join(', ')}</dd>
+        <dt>Seen on</dt>
+        <dd>{formatTime(observed_at)}</dd>
+        <dt>Signed by</dt>
+        <dd>{iss}</dd>
+        <dt>Made for</dt>
+        <dd>{aud ?? 'Anyone who has the file'}</dd>
+        <dt>Protection</dt>
+        <dd>{MODES[mode].name}</dd>
+      </dl>
+      <details>
+        <summary>Every detail in the proof</summary>
+        <div className="card">
+          {exchanges.map((exchange) => (
+            <Transcript key={JSON.stringify(exchange.request)} exchange={exchange} />
+          ))}
+        </div>
+      </details>
+    </>
+  );
+}

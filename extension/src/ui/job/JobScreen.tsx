@@ -1,0 +1,151 @@
+import { browser } from 'wxt/browser';
+import type { JobState } from '../../shared/jobs.ts';
+import { formatBytes } from '../../shared/labels.ts';
+import { send } from '../../shared/messages.ts';
+import type { Phase } from '../../shared/protocol.ts';
+import { getProof } from '../../storage/history.ts';
+import { Facts } from '../common/Facts.tsx';
+import { useLoad } from '../common/hooks.ts';
+import { Button, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { downloadProof, ProofSummary } from '../history/ProofSummary.tsx';
+
+type In<S extends JobState['status']> = { state: JobState & { status: S } };
+
+const STEP_OF: Record<Phase, number> = { start: 0, prepare: 1, wait: 1, connect: 2, prove: 3 };
+
+function Running({ state }: In<'running'>) {
+  const { phase, bytes_up, expected_up } = state.progress;
+  const steps = ['Reaching the verifier', 'Preparing', `Asking ${state.site}`, 'Proving'];
+  const step = STEP_OF[phase];
+  const total = Math.max(expected_up, bytes_up);
+  const share = expected_up > 0 ? (0.85 * bytes_up) / total + 0.04 * step : undefined;
+  const { secondsLeft } = state;
+  return (
+    <Screen
+      title="Making your proof"
+      lead="You can close this window. The proof goes on, and the toolbar icon shows when it is ready."
+      aside={state.site}
+      actions={<Button onClick={() => send({ type: 'cancel', id: state.id })}>Cancel</Button>}
+    >
+      <div className="card">
+        <progress aria-label="Progress" value={share} />
+        <div className="row spread muted">
+          <span>{expected_up > 0 && `${formatBytes(bytes_up)} of ${formatBytes(total)} sent`}</span>
+          <span>
+            {secondsLeft !== undefined &&
+              (secondsLeft > 2 ? `About ${secondsLeft} s left` : 'Almost done')}
+          </span>
+        </div>
+        <ol className="steps">
+          {steps.map((name, index) => (
+            <li
+              key={name}
+              className={index < step ? 'past' : ''}
+              aria-current={index === step && 'step'}
+            >
+              {name}
+            </li>
+          ))}
+        </ol>
+        <p className="unseen" role="status">
+          {steps[step]}
+        </p>
+      </div>
+    </Screen>
+  );
+}
+
+function Changed({ state: { id, site, labels, approved, actual } }: In<'changed'>) {
+  return (
+    <Screen
+      title="The site’s answer has changed"
+      lead={`${site} now says something other than what you reviewed. None of it has been shared yet.`}
+      aside={site}
+      actions={
+        <>
+          <Button onClick={() => send({ type: 'cancel', id })}>Cancel</Button>
+          <Button kind="primary" onClick={() => send({ type: 'confirm', id })}>
+            Use the new values
+          </Button>
+        </>
+      }
+    >
+      <h2>Now</h2>
+      <Facts exchanges={actual} labels={labels} />
+      <h2>What you reviewed</h2>
+      <Facts exchanges={approved} labels={labels} />
+    </Screen>
+  );
+}
+
+function Done({ state, recipient }: In<'done'> & { recipient?: string }) {
+  const { value: proof, problem } = useLoad(() => getProof(state.proofId), [state.proofId]);
+  if (!proof) return <Pending problem={problem} />;
+  return (
+    <Screen
+      title="Your proof is ready"
+      aside={state.site}
+      actions={
+        <>
+          <Button kind={recipient ? undefined : 'primary'} onClick={() => downloadProof(proof)}>
+            Download proof
+          </Button>
+          <Button kind={recipient ? 'primary' : undefined} onClick={() => window.close()}>
+            Done
+          </Button>
+        </>
+      }
+    >
+      <Notice tone="good">
+        {recipient
+          ? `It was sent to ${recipient}.`
+          : 'Download it, and send the file to whoever asked.'}{' '}
+        A copy is in{' '}
+        <a href="/app.html#history" target="_blank" rel="noopener">
+          History
+        </a>
+        .
+      </Notice>
+      <ProofSummary proof={proof} />
+    </Screen>
+  );
+}
+
+function Failed({ state: { site, problem }, onRetry }: In<'failed'> & { onRetry?: () => void }) {
+  return (
+    <Screen
+      title="The proof did not finish"
+      aside={site}
+      actions={
+        <>
+          <Button onClick={() => window.close()}>Close</Button>
+          {onRetry && (
+            <Button kind="primary" onClick={onRetry}>
+              Try again
+            </Button>
+          )}
+        </>
+      }
+    >
+      <ProblemNotice problem={problem}>
+        {(problem.fault === 'verifier' || problem.fault === 'network') && (
+          <Button onClick={() => browser.runtime.openOptionsPage()}>Open Settings</Button>
+        )}
+      </ProblemNotice>
+    </Screen>
+  );
+}
+
+export function JobScreen(props: { state: JobState; recipient?: string; onRetry?: () => void }) {
+  const { state, recipient, onRetry } = props;
+  switch (state.status) {
+    case 'running':
+      return <Running state={state} />;
+    case 'changed':
+      return <Changed state={state} />;
+    case 'done':
+      return <Done state={state} recipient={recipient} />;
+    case 'failed':
+      return <Failed state={state} onRetry={onRetry} />;
+  }
+}

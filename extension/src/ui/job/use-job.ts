@@ -1,0 +1,62 @@
+import { useEffect, useRef, useState } from 'react';
+import { type Draft, type Terms, taskOf } from '../../capture/draft.ts';
+import { isActive, JOB_CHANNEL, type JobState } from '../../shared/jobs.ts';
+import { send } from '../../shared/messages.ts';
+import { jobs } from '../../storage/session.ts';
+import { useAttend } from '../common/hooks.ts';
+
+/** Calls `listener` with every state that the engine announces. Returns how to stop. */
+export function watchJobs(listener: (state: JobState) => void): () => void {
+  const channel = new BroadcastChannel(JOB_CHANNEL);
+  channel.onmessage = ({ data }) => listener(data);
+  return () => channel.close();
+}
+
+/** A job's state, from its approval on. A cancelled job has none. */
+export function useJob(id: string) {
+  const [known, setState] = useState<JobState>();
+  const state = known?.id === id ? known : undefined;
+  useAttend(`job:${id}`);
+
+  useEffect(() => {
+    void jobs.get(id).then((stored) => setState((newer) => (newer?.id === id ? newer : stored)));
+    return watchJobs((next) => {
+      const cancelled = next.status === 'failed' && next.problem.code === 'cancelled';
+      if (next.id === id) setState(cancelled ? undefined : next);
+    });
+  }, [id]);
+
+  // An ending that the user has seen leaves the badge when they move on.
+  const ended = state !== undefined && !isActive(state);
+  useEffect(() => {
+    if (!ended) return;
+    const dismiss = () => void jobs.remove(id);
+    addEventListener('pagehide', dismiss);
+    return () => {
+      removeEventListener('pagehide', dismiss);
+      dismiss();
+    };
+  }, [id, ended]);
+
+  return { state, reset: () => setState(undefined) };
+}
+
+/** Starts the upload while the user is still deciding. The verifier learns only the site and a size. */
+export function usePreparation(id: string, draft: Draft | undefined, terms: Terms | undefined) {
+  const prepared = useRef('');
+  useEffect(() => {
+    const [first] = draft?.items ?? [];
+    if (!draft || !terms || !first) return;
+    const key = JSON.stringify([id, new URL(first.source.url).origin, terms]);
+    if (prepared.current === key) return;
+    prepared.current = key;
+    const items = draft.items.map((item) => ({
+      ...item,
+      selection: { reveal: [], claims: [], commit: [], hide: [] },
+    }));
+    // A failure here comes again, and is shown, when the user starts the proof.
+    taskOf(id, { ...draft, items }, terms)
+      .then((task) => send({ type: 'prepare', task }))
+      .catch(() => {});
+  }, [id, draft, terms]);
+}

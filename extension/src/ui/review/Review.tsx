@@ -1,0 +1,158 @@
+import { useState } from 'react';
+import { type Draft, planOf, type Terms, taskOf } from '../../capture/draft.ts';
+import { suspectValues } from '../../capture/secrets.ts';
+import { isSafe, nameOf } from '../../capture/source.ts';
+import { formatBytes, MODES } from '../../shared/labels.ts';
+import { send } from '../../shared/messages.ts';
+import { tools } from '../../worker/client.ts';
+import { Facts } from '../common/Facts.tsx';
+import { useAction, useLoad } from '../common/hooks.ts';
+import { Busy, Button, Check, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { SentParts, ShownParts } from './RequestOptions.tsx';
+import { addressOf, Transcript } from './Transcript.tsx';
+
+async function previewOf(draft: Draft) {
+  const { plan, parts } = await planOf(draft);
+  const sources = draft.items.map(({ source }) => source);
+  const preview = await (await tools()).preview(plan, sources);
+  const credentials = parts
+    .flat()
+    .filter(({ kind, name }) => kind === 'cookie' || /auth|token/i.test(name))
+    .map(({ value }) => value.replace(/^\w+ /, ''))
+    .filter((value) => value.length >= 16);
+  const suspects = suspectValues(preview.exchanges, credentials);
+  return { ...preview, plan, parts: parts.flat(), suspects };
+}
+
+type Previewed = Awaited<ReturnType<typeof previewOf>>;
+
+function AlsoLearnt({ preview, terms, host }: { preview: Previewed; terms: Terms; host: string }) {
+  const addresses = preview.exchanges.map(({ request }) => addressOf(host, request));
+  const total = (side: 'request_len' | 'response_len') =>
+    formatBytes(preview.exposure.reduce((sum, lengths) => sum + lengths[side], 0));
+  const showsBody = preview.exchanges.some(({ request }) => Array.isArray(request.body));
+  return (
+    <dl className="terms">
+      <dt>Address</dt>
+      <dd>
+        {[...new Set(addresses)].join(', ')}
+        {showsBody && <small>The text of the request is shown too: see the details below.</small>}
+      </dd>
+      <dt>Sizes</dt>
+      <dd>
+        {total('request_len')} asked, about {total('response_len')} answered
+        <small>The verifier sees how long each hidden part is, but not what it says.</small>
+      </dd>
+      {terms.audience && (
+        <>
+          <dt>Recipient</dt>
+          <dd>{terms.audience}</dd>
+        </>
+      )}
+      <dt>Verifier</dt>
+      <dd>
+        {new URL(terms.verifier).host}
+        <small>
+          It checks and signs the proof, and sees your internet address.{' '}
+          {terms.relay
+            ? 'The site is reached through your relay.'
+            : 'The site sees the request come from the verifier.'}
+        </small>
+      </dd>
+      <dt>Protection</dt>
+      <dd>
+        {MODES[terms.mode].name}
+        <small>{MODES[terms.mode].meaning}</small>
+      </dd>
+      <dt>Upload</dt>
+      <dd>About {formatBytes(preview.uploads[terms.mode])}</dd>
+    </dl>
+  );
+}
+
+interface Props {
+  id: string;
+  draft: Draft;
+  terms: Terms;
+  back: { label: string; run(): void };
+  /** False where a template fixes what is shown. */
+  editable?: boolean;
+  /** Who gets the proof as soon as it is made. */
+  recipient?: string;
+}
+
+/** Exactly what will be disclosed. The proof is bound to what this screen showed. */
+export function Review({ id, terms, back, editable, recipient, ...props }: Props) {
+  const [draft, setDraft] = useState(props.draft);
+  const [mayResend, setMayResend] = useState(false);
+  const { value: preview, problem, loading } = useLoad(() => previewOf(draft), [draft]);
+  const action = useAction();
+  const { host, hostname } = new URL(draft.items[0]?.source.url ?? draft.page);
+  const unsafe = draft.items.map(({ source }) => source).filter((source) => !isSafe(source));
+  const ready = preview && !loading && !action.busy && (mayResend || unsafe.length === 0);
+
+  const start = () =>
+    action.run(async () => {
+      const task = { ...(await taskOf(id, draft, terms)), approved: preview?.exchanges };
+      await send({ type: 'prove', task });
+    });
+
+  return (
+    <Screen
+      title="Check what you share"
+      lead={`The verifier and ${recipient ?? 'anyone you give the proof to'} will learn what is listed here. Your login and the rest of the page stay hidden.`}
+      aside={hostname}
+      actions={
+        <>
+          <Button onClick={back.run}>{back.label}</Button>
+          <Button kind="primary" disabled={!ready} onClick={start}>
+            {recipient ? 'Prove and send' : 'Make the proof'}
+          </Button>
+        </>
+      }
+    >
+      <ProblemNotice problem={problem ?? action.problem} />
+      {!preview && !problem && <Busy>Working out what will be shared…</Busy>}
+      {preview?.suspects.map((value) => (
+        <Notice key={value} tone="warning">
+          <b>This looks like a password or a login token:</b> <code>{value.slice(0, 120)}</code>.
+          Whoever sees it may be able to use your account. Unless you are sure, do not share it.
+        </Notice>
+      ))}
+      {preview && <Facts exchanges={preview.exchanges} labels={draft.labels} />}
+      {preview && unsafe.length > 0 && (
+        <div className="notice warning">
+          <p>
+            To make the proof, Jurat has to repeat a request that the page made:{' '}
+            <b>{unsafe.map(nameOf).join(', ')}</b>. If it did something, such as paying or ordering,
+            that could happen again.
+          </p>
+          <Check checked={mayResend} onChange={setMayResend}>
+            It only fetched information. Send it again.
+          </Check>
+        </div>
+      )}
+      {preview && <AlsoLearnt preview={preview} terms={terms} host={host} />}
+      {(preview || draft !== props.draft) && (
+        <details>
+          <summary>Every detail that the verifier sees</summary>
+          <div className="card">
+            {preview?.exchanges.map((exchange, index) => (
+              <Transcript
+                key={draft.items[index]?.source.key}
+                exchange={exchange}
+                sent={preview.plan.requests[index]}
+                exposure={preview.exposure[index]}
+              />
+            ))}
+            <small>
+              The site may add headers to its answer. Their names and lengths are seen too.
+            </small>
+            {editable && <ShownParts draft={draft} onChange={setDraft} />}
+            {preview && <SentParts draft={draft} parts={preview.parts} onChange={setDraft} />}
+          </div>
+        </details>
+      )}
+    </Screen>
+  );
+}

@@ -1,0 +1,52 @@
+import { headerValue } from '../../capture/source.ts';
+import { formatBytes } from '../../shared/labels.ts';
+import type { Disclosed, Exchange, Exposure, HttpRequest } from '../../shared/protocol.ts';
+
+const DOTS = '•••';
+const hidden = (length?: number) =>
+  length === undefined ? DOTS : `${DOTS} (${formatBytes(length)})`;
+
+/** The address as a proof shows it. */
+export function addressOf(host: string, { path, query }: Exchange['request']): string {
+  const pairs = query.map(([name, value]) => `${name}=${value ?? DOTS}`).join('&');
+  return `${host}/${path.map((segment) => segment ?? DOTS).join('/')}${pairs && `?${pairs}`}`;
+}
+
+function bodyText(body: Exchange['request']['body']): string {
+  if (!Array.isArray(body)) return body ? hidden(body.opaque) : '';
+  return body.map((part) => (typeof part === 'string' ? part : ` ${hidden(part)} `)).join('');
+}
+
+interface Props {
+  exchange: Exchange;
+  /** Before a proof is made, these give what the verifier sees but does not attest. */
+  sent?: HttpRequest;
+  exposure?: Exposure;
+}
+
+/** One exchange, with everything hidden blanked out. */
+export function Transcript({ exchange, sent, exposure }: Props) {
+  const { request, response, fields, claims, commitments } = exchange;
+  const lines = (headers: Disclosed[], lengthOf: (name: string) => number | undefined) =>
+    headers.map(([name, value]) => `${name}: ${value ?? hidden(lengthOf(name))}`);
+  const sentLength = (name: string) =>
+    sent && headerValue(sent.headers, name.toLowerCase())?.length;
+  const places = [...fields, ...claims, ...commitments].map((entry) => {
+    const value = fields.find((field) => field === entry)?.value ?? DOTS;
+    const { before = '', after = '' } = entry.context ?? {};
+    return `${entry.selector}\n  ${before}${value}${after}`;
+  });
+  const asked = [
+    `${request.method} ${addressOf('', request)}`,
+    ...lines(request.headers, sentLength),
+  ];
+  const answered = [`Status ${response.status}`, ...lines(response.headers, () => undefined)];
+  return (
+    <>
+      <h2>Request</h2>
+      <pre>{[...asked, '', bodyText(request.body)].join('\n').trim()}</pre>
+      <h2>Answer</h2>
+      <pre>{[...answered, '', ...(exposure ? [bodyText(exposure.body)] : places)].join('\n')}</pre>
+    </>
+  );
+}

@@ -1,0 +1,99 @@
+import type {
+  Claim,
+  Exchange,
+  Exposure,
+  Header,
+  Mode,
+  Payload,
+  Plan,
+  Selection,
+} from '../shared/protocol.ts';
+import { encodePlan, type Loaded } from './wasm.ts';
+
+export interface Answered {
+  status: number;
+  responseHeaders: Header[];
+  bytes: Uint8Array;
+}
+
+export interface Preview {
+  exchanges: Exchange[];
+  exposure: Exposure[];
+  uploads: Record<Mode, number>;
+}
+
+/** What a template asks to be disclosed of one request. */
+interface Rule {
+  site: string;
+  content_type?: string;
+  fields?: { selector: string }[];
+  claims?: Claim[];
+  commitments?: { selector: string }[];
+}
+
+interface Described {
+  document: { login_url?: string; requests: Rule[] };
+  modes: Mode[];
+  allowsRelay: boolean;
+  /** `url` is null if it has parts that only the user's own visit can supply. */
+  requests: { method: string; url: string | null; selection: Selection }[];
+}
+
+export type Template = ReturnType<typeof templateOf>;
+
+function templateOf(json: string, { document, requests, ...allowed }: Described) {
+  return {
+    json,
+    ...allowed,
+    site: document.requests[0]?.site ?? '',
+    loginUrl: document.login_url,
+    requests: requests.map((request, index) => {
+      const {
+        content_type,
+        fields = [],
+        claims = [],
+        commitments = [],
+      } = document.requests[index] ?? {};
+      return { ...request, accept: content_type ?? '*/*', fields, claims, commitments };
+    }),
+  };
+}
+
+export interface Presentation {
+  attestation: string;
+  openings: string;
+  opens: string[];
+  claims: string[];
+  audience: string;
+  nonce: string;
+}
+
+/** Typed calls into the Rust code that the verifier and the command line use too. */
+export function createTools(loaded: () => Loaded) {
+  const rust = () => loaded().bindings;
+  return {
+    findText: (body: Uint8Array, contentType: string, text: string): string[] =>
+      rust().findText(body, contentType, text),
+    preview(plan: Plan, answers: Answered[]): Preview {
+      const heads = answers.map(({ status, responseHeaders }) => ({
+        status,
+        headers: responseHeaders,
+      }));
+      const bodies = answers.map(({ bytes }) => bytes);
+      return JSON.parse(
+        rust().preview(JSON.stringify(encodePlan(plan)), JSON.stringify(heads), bodies),
+      );
+    },
+    readTemplate: (json: string) => templateOf(json, JSON.parse(rust().readTemplate(json))),
+    templateFits: (json: string, index: number, method: string, url: string, body: string) =>
+      rust().templateFits(json, index, method, url, body),
+    templateAllowsHeader: (json: string, index: number, name: string) =>
+      rust().templateAllowsHeader(json, index, name),
+    templateFrom: (attestation: string) => rust().templateFrom(attestation),
+    readPayload: (attestation: string): Payload => JSON.parse(rust().readPayload(attestation)),
+    checkRoots: (pem: string) => rust().checkRoots(pem),
+    protocolVersions: () => [...rust().protocolVersions()],
+    present: ({ attestation, openings, opens, claims, audience, nonce }: Presentation) =>
+      rust().present(attestation, openings, opens, claims, audience, nonce),
+  };
+}
