@@ -11,6 +11,7 @@ use crate::{
 const MAX_INTERIM: usize = 16;
 /// In all responses of a connection, trailers included.
 const MAX_HEADERS: usize = 16_384;
+const TOO_LONG: &str = "the responses exceed the limit of 16 MB. Choose a smaller page";
 
 /// One final response. Only its body and the values of its headers can be hidden.
 pub struct Response<'a> {
@@ -80,10 +81,7 @@ pub fn parse_responses<'a>(
     close_notify: bool,
 ) -> Result<Vec<Response<'a>>> {
     if view.len() > MAX_RECEIVED {
-        return Err(Error::site(
-            "response_too_large",
-            "the responses exceed the limit of 16 MB. Choose a smaller page",
-        ));
+        return Err(Error::site("response_too_large", TOO_LONG));
     }
     let mut parser = Parser { view, at: 0, chunks: 0, headers: 0, close_notify };
     let mut responses = Vec::new();
@@ -97,6 +95,7 @@ pub fn parse_responses<'a>(
                      Try again, with one request for each proof if the site does not pipeline"
                 ),
             ),
+            Malformed(TOO_LONG) => Error::site("response_too_large", TOO_LONG),
             Malformed(reason) => Error::site("invalid_response", format!("response {number} of {count} cannot be attested: {reason}")),
         })?);
     }
@@ -239,7 +238,7 @@ impl<'a> Parser<'_, 'a> {
 
     fn take(&mut self, length: usize) -> Parsed<Range<usize>> {
         if length > MAX_RECEIVED {
-            return Err(Malformed("its length exceeds the limit of 16 MB"));
+            return Err(Malformed(TOO_LONG));
         }
         if length > self.view.len() - self.at {
             return Err(Flaw::Unfinished);

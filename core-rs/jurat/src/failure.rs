@@ -131,6 +131,17 @@ impl Error {
             jurat_content::Fault::User => Fault::User,
             jurat_content::Fault::Site => Fault::Site,
         };
-        Self::new(error.code(), fault, error.to_string())
+        Self::new(error.code(), fault, sentence(error.to_string()))
     }
+}
+
+/// The inner crates write their messages as clauses.
+fn sentence(mut clause: String) -> String {
+    if let Some(first) = clause.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    if !clause.ends_with('.') {
+        clause.push('.');
+    }
+    clause
 }

@@ -12,7 +12,7 @@ use crate::messages::Dial;
 use crate::site::{Site, silent, within};
 use crate::{Error, Host, Profile, Request, Roots, SiteReport, Uploads, schedule};
 
-/// For each of a probe's connections, of which there are at most eight.
+/// For each of a probe's connections, of which there are at most nine.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Finds out whether a site can be proven, with handshakes of its own and no request.

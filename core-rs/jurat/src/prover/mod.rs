@@ -27,6 +27,10 @@ use crate::{Error, Fault, Job, Mode, Phase, Profile, Progress, Proven, ProverHos
 /// The longest that an honest verifier is silent: a probe in which every connection is slow.
 const VERIFIER_PATIENCE: Duration = Duration::from_secs(90);
 
+/// Most errors advise another try, which could pay or order twice.
+const MAY_HAVE_ACTED: &str =
+    " The site may have acted on the request already: check that before you send it again.";
+
 /// Runs one proof, and retries once where that is safe.
 pub async fn prove(host: &dyn ProverHost, job: Job) -> std::result::Result<Proven, Error> {
     let mut task = Task::new(job)?;
@@ -62,7 +66,12 @@ pub async fn prove(host: &dyn ProverHost, job: Job) -> std::result::Result<Prove
             {
                 TlsChoice::Probe
             }
-            Err(error) => return Err(error),
+            Err(mut error) => {
+                if prover.request_left.get() && !task.encoded.repeatable {
+                    error.message.push_str(MAY_HAVE_ACTED);
+                }
+                return Err(error);
+            }
         };
     }
 }
@@ -145,13 +154,13 @@ impl Prover<'_> {
         });
         let silence = async {
             const STEPS: u32 = 9;
-            let (mut heard, mut idle) = (0, 0);
+            let (mut before, mut idle) = (0, 0);
             while idle < STEPS {
                 self.host.sleep(VERIFIER_PATIENCE / STEPS).await;
-                // Credit for an upload is heard too, so a slow link is not taken for a dead one.
-                let received = counters.traffic().received;
-                idle = if received == heard && !self.waits_for_user.get() { idle + 1 } else { 0 };
-                heard = received;
+                // Passing on a slow site's bytes needs no answer, and stops when the credit does.
+                let moved = counters.traffic().received + counters.traffic().sent;
+                idle = if moved == before && !self.waits_for_user.get() { idle + 1 } else { 0 };
+                before = moved;
             }
         };
         match select(pin!(reporting), pin!(silence)).await {

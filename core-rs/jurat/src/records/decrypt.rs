@@ -76,6 +76,12 @@ impl Decrypted {
     pub fn silence(&self, site: &VerifiedSite, closed: bool) -> Failure {
         match self.alerts.first().and_then(|alert| Alert::parse(alert).ok()) {
             Some(alert) if !alert.is_close_notify() => site.early_alert(alert).into(),
+            // A reset can overtake the alert that would have said so.
+            _ if closed && site.certificate_requested() => Failure::site(
+                crate::handshake::SITE_CLOSED,
+                "The site asked for a client certificate, which a proof cannot present, and then \
+                 closed the connection. Use an address that takes a cookie or a token instead.",
+            ),
             _ if closed => Failure::site(
                 crate::handshake::SITE_CLOSED,
                 "The site closed the connection without answering the request. Try again.",

@@ -13,6 +13,7 @@ use futures::{FutureExt, SinkExt};
 use jurat_attestation::SigningKey;
 use jurat_primitives::Prg;
 
+use super::cheat::seam;
 use crate::{
     Admission, Error, Exchange, Fault, Host, Pipe, Plan, ProverHost, Roots, Stats, Verified,
     VerifierHost, verify,
@@ -36,17 +37,29 @@ pub(super) struct World {
 #[derive(Clone)]
 pub(super) struct TestHost(pub Rc<World>);
 
-impl Host for TestHost {
+/// A timeout that has just been started. It passes the seam `timer`.
+pub(super) struct Timer {
+    pub duration: Duration,
+    pub end: LocalBoxFuture<'static, ()>,
+}
+
+/// A host with no other party, whose timeouts run `haste` times faster.
+pub(super) struct Loopback {
+    pub haste: u32,
+}
+
+impl Host for Loopback {
     fn now(&self) -> Duration {
         SystemTime::UNIX_EPOCH.elapsed().unwrap()
     }
 
     fn entropy(&self) -> [u8; 32] {
-        self.0.prg.borrow_mut().bytes()
+        [7; 32]
     }
 
     fn sleep(&self, duration: Duration) -> LocalBoxFuture<'_, ()> {
-        futures_timer::Delay::new(duration / self.0.haste).boxed_local()
+        let end = futures_timer::Delay::new(duration / self.haste).boxed_local();
+        seam("timer", Timer { duration, end }).end
     }
 
     /// Whatever the name, the site is on loopback.
@@ -54,7 +67,28 @@ impl Host for TestHost {
         let unreachable = |error: std::io::Error| {
             Error::new("site_unreachable", Fault::Network, error.to_string())
         };
-        ready(TcpStream::connect(("127.0.0.1", port)).map(pump).map_err(unreachable)).boxed_local()
+        let socket = TcpStream::connect(("127.0.0.1", port)).map(pump).map_err(unreachable);
+        ready(seam("dial", socket)).boxed_local()
+    }
+}
+
+const LOOPBACK: Loopback = Loopback { haste: 1 };
+
+impl Host for TestHost {
+    fn now(&self) -> Duration {
+        LOOPBACK.now()
+    }
+
+    fn entropy(&self) -> [u8; 32] {
+        self.0.prg.borrow_mut().bytes()
+    }
+
+    fn sleep(&self, duration: Duration) -> LocalBoxFuture<'_, ()> {
+        LOOPBACK.sleep(duration / self.0.haste)
+    }
+
+    fn dial<'a>(&'a self, site: &'a str, port: u16) -> LocalBoxFuture<'a, Result<Pipe, Error>> {
+        LOOPBACK.dial(site, port)
     }
 }
 
@@ -90,7 +124,8 @@ impl ProverHost for TestHost {
         ready(Ok(self.0.revision.take())).boxed_local()
     }
 
-    fn confirm<'a>(&'a self, _: &'a [Exchange]) -> LocalBoxFuture<'a, Result<(), Error>> {
+    fn confirm<'a>(&'a self, shown: &'a [Exchange]) -> LocalBoxFuture<'a, Result<(), Error>> {
+        seam("shown to the user", shown.to_vec());
         let declined = Error::new("declined", Fault::User, "The user said no.");
         ready(if self.0.confirms { Ok(()) } else { Err(declined) }).boxed_local()
     }
@@ -102,10 +137,7 @@ impl VerifierHost for TestHost {
     }
 
     fn issue(&self, verified: Verified) -> LocalBoxFuture<'_, Result<String, Error>> {
-        let payload = super::cheat::seam(
-            "verifier's payload",
-            verified.into_payload("https://verifier.example"),
-        );
+        let payload = seam("verifier's payload", verified.into_payload("https://verifier.example"));
         ready(Ok(self.0.key.sign(&payload))).boxed_local()
     }
 }

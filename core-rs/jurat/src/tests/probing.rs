@@ -1,0 +1,94 @@
+//! Asking whether a site can be proven.
+
+use std::io::{Read, Write};
+use std::net::TcpListener;
+
+use futures::executor::block_on;
+use jurat_testkit::{Ca, Group, Leaf, Suite, Validity, Version};
+
+use super::account::*;
+use super::compatibility::assert_documented;
+use super::hosts::Loopback;
+use super::trial::MODES;
+use crate::{Error, Roots, SiteReport, probe};
+
+fn report(url: &str, haste: u32) -> Result<SiteReport, Error> {
+    let roots = Roots::new(&[Ca::shared().pem().to_string()]).unwrap();
+    block_on(probe(&Loopback { haste }, url, &roots, 100))
+}
+
+fn listen() -> (TcpListener, String) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("https://localhost:{}/", listener.local_addr().unwrap().port());
+    (listener, url)
+}
+
+#[test]
+fn the_report_names_the_cheapest_settings_and_sends_no_request() {
+    let usual = bank(Version::Tls13).versions(&VERSIONS).suites(&[Suite::Aes256, Suite::Aes128]);
+    let dear = bank(Version::Tls12).suites(&[Suite::Aes256]).groups(&[Group::P384]);
+    let cases = [
+        (usual, ["1.3", "TLS_AES_128_GCM_SHA256", "x25519"]),
+        (dear, ["1.2", "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384", "secp384r1"]),
+    ];
+    for (settings, names) in cases {
+        let site = settings.start();
+        let tls = report(&site.url("/"), 1).unwrap().tls;
+        assert_eq!([tls.version, tls.suite, tls.group], names);
+        site.wait_until_idle();
+        assert_eq!(site.bytes_after_hello(), 0);
+    }
+}
+
+#[test]
+fn the_report_estimates_each_upload_within_a_quarter() {
+    let site = bank(Version::Tls13).start();
+    let SiteReport { profile, uploads, .. } = report(&site.url("/"), 1).unwrap();
+    for (mode, estimate) in MODES.into_iter().zip([uploads.mpc, uploads.split, uploads.proxy]) {
+        let outcome = owner(&site, mode).with(|trial| trial.job.profile = Some(profile)).run();
+        let actual = outcome.proven().stats.bytes_up;
+        assert!(estimate.abs_diff(actual) < actual / 4, "{mode}: {estimate} for {actual}");
+        assert_eq!(outcome.verifier.len(), 1);
+    }
+}
+
+#[test]
+fn a_site_that_cannot_be_proven_is_refused_with_the_cause() {
+    for version in VERSIONS {
+        let leaf = |validity| Leaf { validity, ..Leaf::default() };
+        let cases = [
+            ("only_chacha20", bank(version).suites(&[Suite::ChaCha20])),
+            ("only_http2", bank(version).alpn(&["h2"])),
+            ("certificate_expired", bank(version).leaf(leaf(Validity::Expired))),
+            ("certificate_not_yet_valid", bank(version).leaf(leaf(Validity::NotYet))),
+            ("handshake_refused", bank(version).handshake_deadline(std::time::Duration::ZERO)),
+        ];
+        for (code, settings) in cases {
+            let site = settings.start();
+            let error = report(&site.url("/"), 1).unwrap_err();
+            assert_eq!(error.code, code);
+            assert_documented(code, &error.message);
+        }
+    }
+}
+
+#[test]
+fn plain_http_is_not_taken_for_tls() {
+    let (listener, url) = listen();
+    let server = std::thread::spawn(move || {
+        let (mut socket, _) = listener.accept().unwrap();
+        socket.write_all(b"HTTP/1.1 400 Bad Request\r\n\r\n").unwrap();
+        socket.read_to_end(&mut Vec::new()).ok();
+    });
+    let error = report(&url, 1).unwrap_err();
+    assert_documented(&error.code, &error.message);
+    assert_eq!(error.code, "not_tls");
+    server.join().unwrap();
+    assert_eq!(report(&url.replace("https", "http"), 1).unwrap_err().code, "invalid_url");
+}
+
+#[test]
+fn a_silent_site_times_out() {
+    let (_listener, url) = listen();
+    assert_eq!(report(&url, 100).unwrap_err().code, "site_timeout");
+}
