@@ -33,7 +33,7 @@ pub(crate) fn is_raw_text(name: &str) -> bool {
 /// Calls `visit` on each token. It returns whether the token opened an element.
 pub(crate) fn scan(source: &[u8], mut visit: impl FnMut(Token) -> bool) {
     let mut open = (String::new(), 0);
-    let emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, span: Span<usize>| {
+    let mut hear = |event: CallbackEvent<'_>, span: Span<usize>| {
         let (kind, start) = match event {
             CallbackEvent::OpenStartTag { name } => {
                 open = (lossy(name), span.start);
@@ -49,14 +49,28 @@ pub(crate) fn scan(source: &[u8], mut visit: impl FnMut(Token) -> bool) {
             _ => return None,
         };
         Some(Token { kind, span: start..span.end.min(source.len()) })
-    });
-    let mut tokenizer = Tokenizer::new_with_emitter(source, emitter);
-    while let Some(Ok(token)) = tokenizer.next() {
+    };
+    tokenize(source, State::Data, &mut hear, &mut |token| {
         let content = match &token.kind {
             Kind::Start { name, .. } => content_state(name),
             _ => None,
         };
-        if let (true, Some(state)) = (visit(token), content) {
+        visit(token).then_some(content).flatten()
+    });
+}
+
+/// `hear` makes tokens of events, and `visit` may name the state in which to go on. They are not
+/// generic, because each copy of the tokenizer is 200 KB of WebAssembly.
+fn tokenize(
+    source: &[u8],
+    state: State,
+    hear: &mut dyn FnMut(CallbackEvent<'_>, Span<usize>) -> Option<Token>,
+    visit: &mut dyn FnMut(Token) -> Option<State>,
+) {
+    let mut tokenizer = Tokenizer::new_with_emitter(source, CallbackEmitter::new(hear));
+    tokenizer.set_state(state);
+    while let Some(Ok(token)) = tokenizer.next() {
+        if let Some(state) = visit(token) {
             tokenizer.set_state(state);
         }
     }
@@ -105,13 +119,11 @@ pub(crate) fn unescape(source: &str) -> String {
 }
 
 fn listen(source: &str, state: State, mut hear: impl FnMut(CallbackEvent<'_>)) {
-    let emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: Span<usize>| {
+    let mut hear = |event: CallbackEvent<'_>, _: Span<usize>| {
         hear(event);
-        None::<std::convert::Infallible>
-    });
-    let mut tokenizer = Tokenizer::new_with_emitter(source.as_bytes(), emitter);
-    tokenizer.set_state(state);
-    let Ok(()) = tokenizer.finish();
+        None
+    };
+    tokenize(source.as_bytes(), state, &mut hear, &mut |_| None);
 }
 
 fn lossy(bytes: &[u8]) -> String {
