@@ -28,9 +28,14 @@ impl Failure {
         Self { status: Status::Refused, code: code.into(), message: message.into() }
     }
 
-    /// A file or an argument of the user's own is wrong, not what it is checked against.
-    pub fn in_input(self, name: impl std::fmt::Display) -> Self {
-        Self { status: Status::Usage, message: format!("{name}: {}", self.message), ..self }
+    /// An argument of the user's own is wrong, not what it is checked against.
+    pub fn wrong_input(error: impl Into<Self>) -> Self {
+        Self { status: Status::Usage, ..error.into() }
+    }
+
+    /// Names the file that was wrong.
+    pub fn in_file(self, name: impl std::fmt::Display) -> Self {
+        Self { message: format!("{name}: {}", self.message), ..self }
     }
 
     /// The text may be a peer's, so nothing in it can drive the terminal.
@@ -44,7 +49,6 @@ impl From<jurat::Error> for Failure {
     fn from(error: jurat::Error) -> Self {
         let status = match error.fault {
             Fault::Network => Status::Unreachable,
-            Fault::User if error.code.starts_with("invalid_") => Status::Usage,
             _ => Status::Refused,
         };
         Self { status, code: error.code, message: error.message }

@@ -38,3 +38,17 @@ pub fn save(site: &Endpoint, profile: Profile) -> Option<()> {
     folder.recursive(true).create(path.parent()?).ok()?;
     std::fs::write(path, serde_json::to_vec(&Entry { v: VERSION, profile }).ok()?).ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::parse;
+
+    const FROZEN: &str = r#"{"v":1,"profile":{"version":"Tls13","cipher":"Aes128","group":"X25519",
+        "extended_master_secret":false,"lists_p384":false}}"#;
+
+    #[test]
+    fn the_first_format_is_read_and_a_later_one_is_a_miss() {
+        assert!(parse(FROZEN.as_bytes()).is_some());
+        assert!(parse(FROZEN.replace(r#""v":1"#, r#""v":2"#).as_bytes()).is_none());
+    }
+}

@@ -44,6 +44,11 @@ impl NativeProver {
         Self { on_progress: Box::new(report), ..self }
     }
 
+    /// Whether a verifier or a relay has been reached.
+    pub fn has_connected(&self) -> bool {
+        !self.pumps.borrow().is_empty()
+    }
+
     /// Lets the last frames leave, so that the verifier learns why a session ended.
     pub async fn close(self) {
         let _ = tokio::time::timeout(FLUSH_TIME, join_all(self.pumps.take())).await;

@@ -52,7 +52,6 @@ async fn relay(stream: TcpStream, dialer: &Dialer) -> Option<()> {
     stream.set_nodelay(true).ok()?;
     let stream: Box<dyn Stream> = Box::new(stream);
     let mut site = None;
-    #[expect(clippy::result_large_err, reason = "tungstenite sets the callback's type")]
     let inspect = |request: &Request, response| match requested_site(request) {
         Ok(endpoint) => {
             site = Some(endpoint);

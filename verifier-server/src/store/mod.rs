@@ -29,6 +29,7 @@ pub type Result<T> = sqlx::Result<T>;
 #[derive(Clone)]
 pub struct Store {
     pool: AnyPool,
+    is_sqlite: bool,
 }
 
 impl Store {
@@ -64,7 +65,7 @@ impl Store {
             .run(&pool)
             .await
             .map_err(|error| format!("cannot migrate the database: {error}"))?;
-        Ok(Self { pool })
+        Ok(Self { pool, is_sqlite })
     }
 
     /// Whether the database answers.

@@ -127,6 +127,10 @@ impl Store {
     /// Deletes the requests, results and deliveries whose time is up.
     pub async fn purge(&self) -> Result<()> {
         let query = sqlx::query("DELETE FROM requests WHERE delete_at <= $1").bind(now());
-        query.execute(&self.pool).await.map(drop)
+        if query.execute(&self.pool).await?.rows_affected() > 0 && self.is_sqlite {
+            // Or the log would still hold them.
+            sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&self.pool).await?;
+        }
+        Ok(())
     }
 }

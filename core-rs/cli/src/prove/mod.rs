@@ -8,7 +8,7 @@ mod stats;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use jurat::{Job, Mode, Route};
+use jurat::{Fault, Job, Mode, Route};
 use jurat_attestation::Template;
 use jurat_net::{Endpoint, NativeProver};
 use url::Url;
@@ -130,7 +130,10 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     let (bar, started) = (Bar::new(args.silent), Instant::now());
     let host =
         NativeProver::new(client, Some(args.verifier), args.relay).on_progress(bar.updater());
-    let outcome = jurat::prove(&host, job).await;
+    let outcome = jurat::prove(&host, job).await.map_err(|error| match error.fault {
+        Fault::User if !host.has_connected() => Failure::wrong_input(error),
+        _ => error.into(),
+    });
     let elapsed = started.elapsed();
     bar.clear();
     host.close().await;

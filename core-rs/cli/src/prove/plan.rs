@@ -98,10 +98,10 @@ fn build(
     group: &Group,
     inputs: &BTreeMap<String, String>,
 ) -> Result<Request, Failure> {
-    let mut request = group.request(&wanted.url(inputs)?)?;
+    let mut request = group.request(&wanted.url(inputs).map_err(Failure::wrong_input)?)?;
     request.method = wanted.method().into();
     if request.body.is_none() {
-        request.body = wanted.body(inputs)?.map(String::into_bytes);
+        request.body = wanted.body(inputs).map_err(Failure::wrong_input)?.map(String::into_bytes);
     }
     if let Some(body_type) = wanted.body_type() {
         request.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("content-type"));
