@@ -1,0 +1,99 @@
+//! Policy, and limits under load.
+
+use jurat::Mode;
+use jurat_testkit::{Link, Shape};
+use serde_json::json;
+
+use crate::support::provers::{self, Waiting, code, job};
+use crate::support::{Lender, World, curl, eventually, text};
+
+#[test]
+fn policy_decides_who_proves_what() {
+    let world = World::start("--anonymous no --modes proxy --only-site localhost");
+    let prover = Lender::new(&world.folder, "--role prover");
+    let token = format!("--token {}", text(&prover.key["key"]));
+    let lenders = format!("--token {}", text(&Lender::new(&world.folder, "").key["key"]));
+    world.prove("--mode proxy").fails(1, "[unauthorized]");
+    world.prove(&format!("--mode proxy {lenders}")).fails(1, "[unauthorized]");
+    world.prove(&token).fails(1, "[mode_not_allowed]");
+    let by_address = format!("https://{} --mode proxy {token}", world.site.address());
+    world.folder.prove(&world.verifier.url, &by_address).fails(1, "[site_not_allowed]");
+    assert_eq!(world.site.connections(), 0);
+    world.prove(&format!("--mode proxy {token}")).ok();
+    let info = world.verifier.get("/v1/info").expect(200);
+    assert_eq!((&info["modes"], &info["anonymous"]), (&json!(["proxy"]), &json!(false)));
+}
+
+#[test]
+fn forwarded_addresses_count_only_from_a_trusted_proxy() {
+    for (flag, other_client) in [("", 429), ("--trusted-proxy 127.0.0.0/8", 404)] {
+        let world = World::start(&format!("--rate-limit 1 {flag}"));
+        let look_up = |client: &str| {
+            let from = format!("X-Forwarded-For: {client}");
+            let link = format!("{}/r/00", world.verifier.url);
+            curl(&link, &["-H", "Accept: application/json", "-H", &from]).status
+        };
+        assert_eq!(["192.0.2.1", "192.0.2.1", "192.0.2.2"].map(look_up), [404, 429, other_client]);
+        look_up("127.0.0.1");
+        world.prove("").fails(1, "[rate_limited]");
+    }
+}
+
+#[test]
+fn memory_and_upload_limits_are_named() {
+    World::start("--memory-mb 6").prove("").fails(1, "[memory_limit]");
+    let world = World::start("--max-upload-mb 1");
+    world.prove("").fails(1, "[upload_limit]");
+}
+
+#[test]
+fn a_user_who_never_approves_and_a_stalled_upload_lose_their_slots() {
+    let world = World::start("--approval-seconds 1");
+    let waiting = Waiting::start(&world.verifier.url, job(&world.account_url(), Mode::Split));
+    assert_eq!(code(waiting.outcome()), "session_timeout");
+    world.verifier.wait_for_sessions(0);
+
+    let world = World::start("--stall-seconds 1");
+    let link = Link::start(world.verifier.address(), Shape::new(4.0, 1));
+    let url = format!("http://{}", link.address());
+    let stalled = Waiting::start(&url, job(&world.account_url(), Mode::Mpc));
+    // On a busy machine it may stall by itself.
+    let has_ended = || world.verifier.log().contains("session ended");
+    eventually("the upload", || (link.bytes_up() > 300_000 || has_ended()).then_some(()));
+    link.stall();
+    eventually("the session's end", || has_ended().then_some(()));
+    world.verifier.wait_for_sessions(0);
+    assert!(world.verifier.log().contains("session_timeout"));
+    link.cut();
+    assert!(stalled.outcome().is_err());
+}
+
+#[test]
+fn under_overload_honest_provers_finish_or_are_told_busy() {
+    const BUDGET: f64 = 256.0 * 1024.0 * 1024.0;
+    let world = World::start("--max-sessions 2 --max-queued 1 --memory-mb 256");
+    let (verifier, url) = (&world.verifier, &*world.verifier.url);
+    let job = || job(&world.account_url(), Mode::Proxy);
+    let [first, second] = [(); 2].map(|()| Waiting::start(url, job()));
+    verifier.wait_for_sessions(2);
+    world.prove("").fails(1, "[verifier_busy]");
+    assert_eq!(code(first.approve()), "ok");
+
+    let outcomes = std::thread::scope(|scope| {
+        let junk = || provers::send_raw(url, vec![vec![0; 65_542]; 64]);
+        let _junk = [(); 3].map(|()| scope.spawn(junk));
+        let honest = [job(), job(), job(), job()];
+        let honest = honest.map(|job| scope.spawn(move || code(provers::prove(url, job))));
+        eventually("the provers", || {
+            assert_eq!(verifier.get("/healthz").status, 200);
+            assert!(verifier.metric("jurat_reserved_memory_bytes") <= BUDGET);
+            assert!(verifier.metric("jurat_active_sessions") <= 2.0);
+            honest.iter().all(|prover| prover.is_finished()).then_some(())
+        });
+        honest.map(|prover| prover.join().unwrap())
+    });
+    assert!(outcomes.contains(&"ok".into()), "{outcomes:?}");
+    assert!(outcomes.iter().all(|code| code == "ok" || code == "verifier_busy"), "{outcomes:?}");
+    assert_eq!(code(second.approve()), "ok");
+    verifier.wait_for_sessions(0);
+}

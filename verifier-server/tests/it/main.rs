@@ -1,0 +1,13 @@
+//! Tests of the real `jurat` and `jurat-verifier`, on loopback.
+//! Run them with `cargo test -p jurat-cli -p jurat-verifier`, which builds both.
+#![cfg(unix)]
+
+mod cluster;
+mod failures;
+mod files;
+mod keys;
+mod limits;
+mod operations;
+mod proving;
+mod requests;
+mod support;
