@@ -192,6 +192,11 @@ fn validate_format(selector: &Selector, kind: ValueType, format: &Option<String>
 
 fn validate_place(selector: &Selector, context: &Stated<ContextRule>) -> Result<()> {
     ensure!(
+        *selector != Selector::AllHeaders,
+        INVALID,
+        "`header:*` is not one value. List each header."
+    );
+    ensure!(
         !selector.is_request(),
         INVALID,
         "Fields, claims and commitments are parts of the response. Fix a part of the request in its path, query or body."

@@ -27,7 +27,7 @@ export function canonicalSelector(selector: string): string | undefined {
   if (kind === undefined) return canonicalPath(text);
   if (kind === 'css') return canonicalCss(rest.trimStart());
   const titled = rest.toLowerCase().replace(/(?<=^|-)[a-z]/g, (letter) => letter.toUpperCase());
-  return HEADER_NAME.test(rest) ? `${kind}:${titled}` : undefined;
+  return HEADER_NAME.test(rest) && text !== 'header:*' ? `${kind}:${titled}` : undefined;
 }
 
 /** Whether a canonical selector names an element's text, and not JSON inside a script. */
