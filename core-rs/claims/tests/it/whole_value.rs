@@ -116,3 +116,17 @@ fn s9_a_value_in_another_charset_does_not_differ_from_its_own_text() {
         }
     }
 }
+
+#[test]
+fn s9_a_longer_value_is_not_cut_to_the_length_of_the_operand() {
+    let judge = Judge::new(r#"== "DE""#, &Carrier::Json);
+    assert!(judge.passes(r#""DE","#));
+    assert!(!judge.passes(r#""DEU","#));
+}
+
+#[test]
+fn s9_a_value_whose_end_is_not_found_is_not_empty() {
+    let judge = Judge::new(r#"== """#, &html());
+    assert!(judge.passes("</b>"));
+    assert!(!judge.passes("blocked</b>"));
+}

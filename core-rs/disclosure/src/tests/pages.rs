@@ -123,3 +123,18 @@ fn s9_a_right_side_cannot_be_skipped_as_blanks_before_the_value() {
     assert!(truth.verify(&shown).is_err());
     assert_eq!(truth.value("text:Tier:{} |").unwrap(), "");
 }
+
+#[test]
+fn s8_json_is_read_only_from_raw_text_in_utf_8() {
+    let verdict = |content_type: &str, name: &str| {
+        let page = |name: &str| format!("<{name} id=d>[9]</{name}>");
+        let mut layout = Connection::serving(HTML, page("script")).layout(reveal(&["css:#d $[0]"]));
+        let truth = Connection::serving(content_type, page(name));
+        layout.received = truth.layout(reveal(&["body"])).received;
+        layout.items[0].context.as_mut().unwrap().right = format!("</{name}>").into();
+        truth.verify(&layout).err()
+    };
+    assert_eq!(verdict(HTML, "script"), None);
+    assert_eq!(verdict(HTML, "strong"), Some("invalid_selection"));
+    assert_eq!(verdict("text/html; charset=shift_jis", "script"), Some("unsupported_charset"));
+}

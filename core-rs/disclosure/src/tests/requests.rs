@@ -241,3 +241,17 @@ fn s8_the_verifier_refuses_requests_that_no_honest_prover_writes() {
         Some("invalid_layout")
     );
 }
+
+#[test]
+fn s8_values_are_hidden_only_in_a_body_that_has_one_reading() {
+    let verdict = |name: &str, value: &str| {
+        let request = post(JSON, r#"{"a":"pin"}"#).header(name, value);
+        let connection = Connection::new(&[request], ok(JSON, "1"));
+        let at = position(&connection.sent, "pin").unwrap();
+        let sent = layout::Opened::new(&connection.sent, [0..at, at + 3..connection.sent.len()]);
+        connection.verify(&Layout { sent, ..connection.layout(hide(&[])) }).err()
+    };
+    assert_eq!(verdict("Content-Encoding", "identity"), None);
+    assert_eq!(verdict("Content-Encoding", "br"), Some("request_body_unsupported"));
+    assert_eq!(verdict("Content-Type", JSON), Some("request_body_unsupported"));
+}
