@@ -52,5 +52,11 @@ pub const MAX_RESPONSE_BYTES: usize = jurat_content::MAX_RECEIVED;
 fn seam<T>(_name: &'static str, value: T) -> T {
     value
 }
+/// A [`seam`] in code that several machines run, so that a test can pick one of them.
+#[cfg(not(test))]
+#[inline(always)]
+fn seam_in<M, T>(_machine: &M, _name: &'static str, value: T) -> T {
+    value
+}
 #[cfg(test)]
-use tests::cheat::seam;
+use tests::cheat::{seam, seam_in};

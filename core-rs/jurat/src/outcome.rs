@@ -47,6 +47,20 @@ pub struct SiteReport {
 }
 
 /// What a verifier has checked. Only a proof that passed its last check makes one.
+///
+/// ```
+/// fn sign(verified: jurat::Verified) -> jurat_attestation::Payload {
+///     verified.into_payload("https://verifier.example")
+/// }
+/// ```
+///
+/// A host cannot make its own:
+///
+/// ```compile_fail
+/// fn forge(payload: jurat_attestation::Payload) -> jurat::Verified {
+///     jurat::Verified(payload)
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Verified(Payload);
 

@@ -61,7 +61,9 @@ impl Prover<'_> {
         let (name, site_lane) = (&task.encoded.site, lane.sibling(lanes::SITE));
         let source = match task.job.route {
             Route::Prover => {
-                Source::Dialled(self.host.dial(name, task.encoded.port).await?, site_lane)
+                // The error may name the prover's relay or its network.
+                let socket = self.host.dial(name, task.encoded.port).await;
+                Source::Dialled(socket.map_err(Failure::Private)?, site_lane)
             }
             Route::Verifier => Source::Peer(site_lane),
         };
@@ -112,15 +114,13 @@ impl Prover<'_> {
         let mut handshake = greeted.answer(&share.key_share())?;
         let secret = Box::new(share.convert(lane, &site_share, &mut transfers, &labels).await?);
 
-        let own_bits = share_bits(setup.profile.group, secret.share());
+        let own_bits = seam("prover's share", share_bits(setup.profile.group, secret.share()));
         let mut zk = session.zk.on(lane);
-        let share = zk
-            .witness(own_bits.len(), Some(&seam("prover's committed share", own_bits.clone())))
-            .await?;
+        let share = zk.witness(own_bits.len(), Some(&own_bits)).await?;
         let masks = zk.random(setup.tally().mask_bits).await?;
         zk.flush().await?;
 
-        let mut guide = Guide::new(lane, circuit.garbled, &masks);
+        let mut guide = Guide::new(lane, circuit.garbled, &seam("prover's masks", masks.clone()));
         guide.input(&circuit.prover_share, &own_bits).await?;
         let nothing = vec![Nothing; own_bits.len()];
         let derived = setup.program(&mut guide, &nothing, &nothing, &mut handshake).await?.derived;
@@ -156,7 +156,9 @@ impl Prover<'_> {
                 .await?;
             (request, Some(committed))
         } else {
-            let key = clear::client_key(setup.profile, &derived.client_secret)?;
+            let client_secret = seam("prover's client secret", derived.client_secret);
+            let key =
+                seam("prover's client key", clear::client_key(setup.profile, &client_secret)?);
             (
                 self.seal_and_send(
                     guide.lane,
@@ -195,7 +197,7 @@ impl Prover<'_> {
             Version::Tls12 => Ephemeral::new(profile.group, prg),
         };
         let own_share = key.share();
-        let shared_secret = key.agree(greeted.site_share())?;
+        let shared_secret = seam("prover's shared secret", key.agree(greeted.site_share())?);
         let mut handshake = greeted.answer(&own_share)?;
         let keys = clear::derive(&shared_secret, &mut handshake).await?;
         let plan = RecordPlan::new(profile.version, requests.len(), requests.len());

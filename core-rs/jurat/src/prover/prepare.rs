@@ -10,7 +10,7 @@ use jurat_primitives::{Block, Prg};
 use zeroize::Zeroizing;
 
 use super::{Prover, Task};
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Peer, Result};
 use crate::messages::{Hello, Probed, TlsChoice, Version, Welcome, lanes, session_id};
 use crate::probe::find_profile;
 use crate::records::Keystream;
@@ -59,7 +59,11 @@ impl Prover<'_> {
     ) -> Result<(Session, Option<Material>)> {
         let (job, target) = (&task.job, &task.encoded);
         if tls == TlsChoice::Probe && job.route == Route::Prover {
-            tls = TlsChoice::Known(find_profile(self.host, &target.site, target.port, prg).await?);
+            // An error may name the prover's relay or its network.
+            let profile = find_profile(self.host, &target.site, target.port, prg).await;
+            tls = TlsChoice::Known(
+                profile.map_err(|failure| Failure::Private(failure.explain(Peer::Verifier).0))?,
+            );
         }
         let hello = Hello {
             random: prg.bytes(),

@@ -11,11 +11,11 @@ use super::prepare::Session;
 use super::{Ending, Prover, Task};
 use crate::failure::{Failure, Result};
 use crate::messages::{Declared, Frozen, Token};
-use crate::records::{Decrypted, SiteRecords};
+use crate::records::{Decrypted, REQUEST_TAGS, SiteRecords};
 use crate::schedule::{Transcript, clear};
 use crate::site::Site;
 use crate::statement::{Root, Traffic, generators, prove_keys};
-use crate::{Error, Exchange, seam};
+use crate::{Error, Exchange, Fault, seam};
 
 impl Prover<'_> {
     pub(super) async fn prove(
@@ -33,7 +33,8 @@ impl Prover<'_> {
         let derived;
         let (keys, root) = match (&sent.secrets, &frozen.opening) {
             (Secrets::Shared { secret, live }, Some(opening)) => {
-                derived = clear::derive(&secret.recover(opening)?, &mut sent.handshake).await?;
+                let shared_secret = seam("prover's shared secret", secret.recover(opening)?);
+                derived = clear::derive(&shared_secret, &mut sent.handshake).await?;
                 (&derived, Root::Shares { live, verifier_share: opening.share() })
             }
             (Secrets::Own(keys), None) => (keys, Root::Witness(Some(&keys.root))),
@@ -41,7 +42,7 @@ impl Prover<'_> {
         };
 
         // Rule P5: every tag is checked before any plaintext is parsed.
-        decrypted.advance(&keys.site, &log)?;
+        decrypted.advance(&keys.site, &seam("prover's log", log.clone()))?;
         let truncated = decrypted.answers(&task.encoded.bytes) == Some(false);
         if truncated && !site_closed && self.may_repeat(task) {
             return Ok(Ending::Unfinished(profile));
@@ -61,7 +62,8 @@ impl Prover<'_> {
             &log[sent.handshake.protected_start()..],
             &records,
             &alerts,
-        )?;
+        )?
+        .with_tags_checked();
         let holder = openings.as_ref().map(Openings::holder_key);
         let declared =
             Declared { request_len: task.encoded.bytes.len(), records, alerts, layout, holder };
@@ -80,15 +82,14 @@ impl Prover<'_> {
         let mut zk = session.zk.on(lane);
         zk.expect(traffic.correlations());
         let values = traffic.prove(&mut zk, proven).await?;
-        // An honest prover's statement fails only if the verifier returned something false.
         if let Some(what) = seam("prover's own check", session.zk.violated()) {
-            return Err(Failure::cheating(what));
+            return Err(false_statement(what));
         }
         session.zk.on(lane).finish().await?;
 
         let mut exchanges = statement.exchanges().to_vec();
         if let Some(openings) = &mut openings {
-            let limbs = seam("prover's limbs", values.concat());
+            let limbs = values.concat();
             let conversion =
                 Pedersen { generators: generators(), session: &session.id, limbs: &limbs };
             let limbs = conversion.prove(session.zk.on(lane), prg).await?;
@@ -134,6 +135,18 @@ impl Prover<'_> {
         self.waits_for_user.set(false);
         confirmed.map(|()| declaration).map_err(Failure::Private)
     }
+}
+
+/// An honest prover's statement fails if the verifier returned false tags, which it knows, or for
+/// something in the hidden bytes, which it must not learn.
+fn false_statement(what: &'static str) -> Failure {
+    if what == REQUEST_TAGS {
+        return Failure::cheating(what);
+    }
+    let message = format!(
+        "The site's answer cannot be proven: it fails the check of {what}. Select another value."
+    );
+    Failure::Private(Error::new("unprovable_response", Fault::Site, message))
 }
 
 /// Deals the limbs out to the commitments, which have `counts` of them.

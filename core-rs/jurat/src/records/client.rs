@@ -13,6 +13,8 @@ use crate::failure::{Failure, Result};
 use crate::schedule::Key;
 
 const FINISHED_LEN: usize = 4 + VERIFY_DATA_LEN;
+/// The proof's name for the one value that a prover takes from the verifier unchecked.
+pub(crate) const REQUEST_TAGS: &str = "the request's tags";
 
 /// Each record's type and length of content, from sequence number 0.
 pub(crate) struct RecordPlan {
@@ -212,7 +214,7 @@ impl SealedRequest {
             &vec![false; plaintext.len()],
         );
         proof.require_bytes(
-            "the request's tags",
+            REQUEST_TAGS,
             &keystream.into_tags(&self.plan, &self.ciphertext),
             &self.tags,
         );

@@ -6,7 +6,7 @@ mod decrypt;
 mod site;
 mod text;
 
-pub(crate) use client::{Keystream, RecordPlan, SealedRequest};
+pub(crate) use client::{Keystream, REQUEST_TAGS, RecordPlan, SealedRequest};
 pub(crate) use decrypt::Decrypted;
 pub(crate) use site::SiteRecords;
 pub(crate) use text::WireText;

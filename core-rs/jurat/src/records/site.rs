@@ -21,6 +21,7 @@ pub(crate) struct SiteRecords<'a> {
     records: Vec<Claimed<'a>>,
     pub data_len: usize,
     pub close_notify: bool,
+    tags_checked: bool,
 }
 
 struct Claimed<'a> {
@@ -49,7 +50,12 @@ impl<'a> SiteRecords<'a> {
         if claims.len() > MAX_RECORDS {
             return Err(too_many_records());
         }
-        let mut all = Self { records: Vec::new(), data_len: 0, close_notify: close_notify(alerts) };
+        let mut all = Self {
+            records: Vec::new(),
+            data_len: 0,
+            close_notify: close_notify(alerts),
+            tags_checked: false,
+        };
         let (mut sequence, mut unread_alerts) = (RecordSequence::new(version), alerts.iter());
         while let Some(record) = Record::parse(log)? {
             log = &log[record.wire_len()..];
@@ -87,6 +93,11 @@ impl<'a> SiteRecords<'a> {
         if all.data_len > MAX_RESPONSE_BYTES { Err(crate::site::too_large()) } else { Ok(all) }
     }
 
+    /// For the prover, which checked the tags when it decrypted.
+    pub fn with_tags_checked(self) -> Self {
+        Self { tags_checked: true, ..self }
+    }
+
     /// About the AES blocks that [`Self::prove`] takes.
     pub fn blocks(&self) -> usize {
         self.records.iter().map(|record| 2 + record.tail.len().div_ceil(16)).sum()
@@ -122,7 +133,11 @@ impl<'a> SiteRecords<'a> {
             let blocks = aes.counter_blocks(zk, &key.nonce(zk, sealed.counter), &counters).await?;
 
             let (mask, keystream) = blocks.split_at(128);
-            sealed.check_tag(&hash_key, &block(zk.reveal(MASKS, mask).await?))?;
+            let mask = block(zk.reveal(MASKS, mask).await?);
+            // An honest prover stops at a bad tag, before its proof begins.
+            if !self.tags_checked && sealed.check_tag(&hash_key, &mask).is_err() {
+                return Err(Failure::cheating("the tags of the site's records"));
+            }
             if !tail.is_empty() {
                 let keystream = &keystream[8 * (start % 16)..][..tail.len()];
                 zk.require_bytes(what, &xor(keystream, &tail), &sealed.ciphertext[start..]);

@@ -5,8 +5,8 @@ use jurat_tls::tls13::{HandshakeSecret, traffic_key};
 use jurat_tls::{RecordKey, Secret, Version};
 
 use super::{Seeds, Transcript};
-use crate::Profile;
 use crate::failure::Result;
+use crate::{Profile, seam};
 
 pub(crate) struct ClearKeys {
     /// The witness in `proxy`.
@@ -22,11 +22,12 @@ pub(crate) async fn derive(
     transcript: &mut impl Transcript,
 ) -> Result<ClearKeys> {
     let cipher = transcript.profile().cipher;
-    Ok(match transcript.seeds() {
+    let keys = match transcript.seeds() {
         Seeds::Tls13 { hello_hash } => {
             let secret = HandshakeSecret::new(cipher, shared_secret);
             let handshake = secret.traffic(&hello_hash);
             let traffic = secret.master().traffic(&transcript.flight_hash(&handshake.site).await?);
+            let traffic = seam("prover's traffic secrets", traffic);
             ClearKeys {
                 root: secret.as_bytes().to_vec().into(),
                 finished: handshake.client,
@@ -44,7 +45,8 @@ pub(crate) async fn derive(
                 root,
             }
         }
-    })
+    };
+    Ok(seam("prover's keys", keys))
 }
 
 /// The client's key, from what `split` opens to the prover.

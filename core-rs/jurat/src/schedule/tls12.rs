@@ -8,7 +8,7 @@ use jurat_tls::{Cipher, Version};
 
 use super::hmac::Hmac;
 use super::{Completed, Derived, Key, hash};
-use crate::Mode;
+use crate::{Mode, seam_in};
 
 pub(super) struct Rest<W> {
     master: Hmac<W>,
@@ -34,6 +34,7 @@ pub(super) async fn derive<M: Joint>(
 
     let (key_len, iv_len) = (cipher.key_len(), Version::Tls12.iv_len());
     let block = prf(m, &master, key_block_seed, 2 * (key_len + iv_len)).await?;
+    let block = seam_in(m, "key block", block);
     let (keys, ivs) = block.split_at(16 * key_len);
     let [client, site] = [0, 1].map(|side| Key {
         key: keys[8 * key_len * side..][..8 * key_len].to_vec(),

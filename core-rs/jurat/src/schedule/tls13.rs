@@ -8,7 +8,7 @@ use jurat_tls::{Cipher, Version};
 
 use super::hmac::{Hmac, Pads};
 use super::{Completed, Derived, Key, Transcript, hash};
-use crate::{Mode, failure};
+use crate::{Mode, failure, seam_in};
 
 pub(super) struct Rest<W> {
     cipher: Cipher,
@@ -51,7 +51,8 @@ pub(super) async fn derive<M: Joint>(
 
     let [master_secret] = pads.opened(inner).of(m, [&vec![0; len]], len).await?;
     let master = Hmac::new(m, hash, &master_secret).await?;
-    let [client_traffic] = master.of(m, [&label("c ap traffic", &flight_hash, len)], len).await?;
+    let name = seam_in(m, "client's traffic label", "c ap traffic");
+    let [client_traffic] = master.of(m, [&label(name, &flight_hash, len)], len).await?;
     let ([client_secret], client_key) = match mode {
         Mode::Split => (m.open([Output::ToProver(&client_traffic)]).await?, None),
         _ => ([vec![]], Some(traffic_key(m, cipher, &client_traffic).await?)),

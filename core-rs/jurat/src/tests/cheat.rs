@@ -19,6 +19,11 @@ pub(crate) fn seam<T: Any>(name: &'static str, mut value: T) -> T {
     value
 }
 
+/// The change gets the name of the machine's type beside the value.
+pub(crate) fn seam_in<M, T: Any>(_: &M, name: &'static str, value: T) -> T {
+    seam(name, (std::any::type_name::<M>(), value)).1
+}
+
 /// Runs `body` with these changes. One that is never reached is a mistake in the test.
 pub(super) fn with<T>(
     changes: Vec<(&'static str, Change)>,

@@ -105,6 +105,22 @@ impl Trial {
         self
     }
 
+    /// Changes the value that passes a seam, in the machines whose type has `machine` in its name.
+    pub fn cheat_in<T: Any>(
+        mut self,
+        machine: &'static str,
+        seam: &'static str,
+        mut change: impl FnMut(&mut T) + 'static,
+    ) -> Self {
+        // Other machines may have another type of wire.
+        let change = move |value: &mut dyn Any| match value.downcast_mut::<(&'static str, T)>() {
+            Some((name, value)) if name.contains(machine) => change(value),
+            _ => {}
+        };
+        self.changes.push((seam, Box::new(change)));
+        self
+    }
+
     /// The prover sends the end of its proof even if it knows the statement to be false.
     pub fn shameless(self) -> Self {
         self.cheat("prover's own check", |violated: &mut Option<&'static str>| *violated = None)

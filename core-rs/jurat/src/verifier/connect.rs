@@ -14,7 +14,7 @@ use jurat_tls::ClientHello;
 use super::Verifier;
 use super::prepare::{Material, Session};
 use crate::failure::{Failure, Result};
-use crate::handshake::{Handshake, client_hello, greet};
+use crate::handshake::{Greeted, Handshake, client_hello, greet};
 use crate::messages::{Dial, MAX_CLIENT_BYTES, Sending, Tags, ToSite, lanes};
 use crate::records::SealedRequest;
 use crate::site::{Site, Source};
@@ -86,12 +86,14 @@ impl Verifier<'_> {
             }
         };
         let exchange = async {
-            let dialled_at = self.host.now().as_secs();
+            let dialled_at = seam("verifier's clock", self.host.now().as_secs());
             site.write(hello.record()).await?;
             let keys = match material {
-                Some(material) => Keys::Shared(Box::new(
-                    self.run_jointly(lane, zk, material, hello, site, prg).await?,
-                )),
+                Some(material) => {
+                    let greeted = greet(site, hello, self.roots, dialled_at).await?;
+                    let joint = self.run_jointly(lane, zk, material, greeted, site, prg).await?;
+                    Keys::Shared(Box::new(joint))
+                }
                 None => Keys::Prover { hello, dialled_at },
             };
             let room = if terms.mode == Mode::Mpc { 0 } else { MAX_CLIENT_BYTES };
@@ -109,12 +111,11 @@ impl Verifier<'_> {
         lane: &mut Lane,
         proof: &mut zk::Verifier,
         material: Material,
-        hello: ClientHello,
+        greeted: Greeted<'a>,
         site: &'a Site<'a>,
         prg: &mut Prg,
     ) -> Result<Joint<'a>> {
         let Material { setup, mut transfers, share, tables } = material;
-        let greeted = greet(site, hello, self.roots, self.host.now().as_secs()).await?;
         let site_share = greeted.site_share().to_vec();
         let mut handshake = greeted.answer(&share.key_share())?;
         let (secret, own_labels) = share.convert(lane, &site_share, &mut transfers).await?;
@@ -127,7 +128,6 @@ impl Verifier<'_> {
 
         let mut evaluator = Evaluator::new(lane, tables);
         let prover_labels = evaluator.input(own_labels.len()).await?;
-        let own_labels = seam("verifier's labels", own_labels);
         let program =
             setup.program(&mut evaluator, &prover_labels, &own_labels, &mut handshake).await?;
 

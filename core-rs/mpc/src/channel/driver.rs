@@ -14,6 +14,8 @@ use crate::Error;
 pub(super) const LANES: usize = 8;
 /// Bytes in flight on a lane: above 100 Mbit/s times 50 ms, and little for other lanes to queue behind.
 pub(super) const WINDOW: usize = 1 << 20;
+/// Credit goes back in steps of at least this many bytes.
+pub(super) const CREDIT_STEP: usize = WINDOW / 8;
 /// A flood of frames must not keep the host from its deadlines.
 const FRAMES_PER_POLL: usize = 256;
 
@@ -119,8 +121,9 @@ impl Channel {
             }
             Frame::Credit { lane, amount } => {
                 let lane = shared.lanes.get_mut(usize::from(lane)).ok_or(no_such_lane)?;
-                lane.in_flight =
-                    lane.in_flight.checked_sub(amount).ok_or(Error::Malformed("credit"))?;
+                // Endless empty credit would pass for a peer that is still working.
+                let left = lane.in_flight.checked_sub(amount).filter(|_| amount >= CREDIT_STEP);
+                lane.in_flight = left.ok_or(Error::Malformed("credit"))?;
             }
             Frame::Abort(reason) => return Err(Error::Aborted(reason)),
         }

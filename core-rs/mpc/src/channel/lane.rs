@@ -4,12 +4,9 @@ use std::rc::Rc;
 use std::task::Poll;
 
 use super::Message;
-use super::driver::{LANES, Shared, Traffic, WINDOW};
+use super::driver::{CREDIT_STEP, LANES, Shared, Traffic, WINDOW};
 use super::frame::{self, MAX_PAYLOAD, Piece};
 use crate::Error;
-
-/// Credit goes back in steps of this many bytes.
-const CREDIT_STEP: usize = WINDOW / 8;
 
 /// An ordered stream of messages each way. It works only inside [`Channel::run`](super::Channel::run).
 pub struct Lane {

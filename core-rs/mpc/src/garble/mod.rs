@@ -47,7 +47,7 @@ impl<'a, W> Output<'a, W> {
 
 /// A machine that both parties run. The verifier supplies no input through it (rule P2).
 #[allow(async_fn_in_trait, reason = "the futures never cross threads")]
-pub trait Joint: Machine<Error = Error> {
+pub trait Joint: Machine<Wire: 'static, Error = Error> {
     /// Bits that both parties know by the time they are needed, but not when they are garbled.
     /// The prover supplies their labels; the proof uses the verifier's own bits.
     async fn public(&mut self, bits: &[bool]) -> Result<Vec<Self::Wire>, Error>;

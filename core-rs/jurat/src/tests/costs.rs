@@ -1,0 +1,66 @@
+//! What a proof costs. A change here changes what users wait for.
+
+use jurat_testkit::{Script, Version};
+
+use super::scene::*;
+use super::trial::{MODES, Sent, Trial};
+use crate::setup::Setup;
+use crate::{Mode, Request};
+
+#[test]
+fn the_garbled_ands_are_pinned() {
+    let ands = |mode, capacity| {
+        Setup { profile: profile(Version::Tls13), mode, capacity }.tally().garbled_ands()
+    };
+    assert_eq!(ands(Mode::Split, 64 << 10), ands(Mode::Split, 256));
+    assert_eq!(ands(Mode::Proxy, 256), 0);
+    // The design's floors are 255,000, 432,000, 664,000 and 1,512,000.
+    assert_eq!(
+        [
+            ands(Mode::Split, 256),
+            ands(Mode::Mpc, 256),
+            ands(Mode::Mpc, 1024),
+            ands(Mode::Mpc, 4096)
+        ],
+        [254_227, 429_554, 652_830, 1_510_145]
+    );
+}
+
+fn bytes(sent: &Sent) -> usize {
+    sent.iter().map(|(_, bytes)| bytes.len()).sum()
+}
+
+/// A request of 1 KB, nearly all of it a hidden cookie, and a response of 2 KB whose last field is
+/// shown. The site's certificate and signature vary by a few bytes, so bytes are pinned to 1 kB.
+#[test]
+fn the_bytes_and_round_trips_of_each_mode_are_pinned() {
+    // `mpc`, `split` and `proxy` in TLS 1.3, and then in TLS 1.2.
+    let pinned = [
+        (16_691_600, 567_400, 13),
+        (6_815_900, 565_900, 11),
+        (243_800, 556_700, 6),
+        (14_954_400, 567_600, 17),
+        (6_877_600, 566_100, 16),
+        (218_600, 556_700, 7),
+    ];
+    for ((version, mode), (up, down, round_trips)) in in_both_versions(MODES).zip(pinned) {
+        let body = |padding| format!(r#"{{"notes":"{}","balance":1000}}"#, "x".repeat(padding));
+        let response = json(&body(1500 + 2048 - json(&body(1500)).len()));
+        let site = scripted(version, Script::reply(&response));
+        let request = |length| Request::get(site.url("/")).header("Cookie", "c".repeat(length));
+        let short = jurat_content::encode_requests(&[request(1)]).unwrap().bytes.len();
+        let outcome = Trial::of(vec![request(1 + 1024 - short)])
+            .mode(mode)
+            .reveal("$.balance")
+            .with(|trial| trial.job.profile = Some(profile(version)))
+            .run();
+        assert_eq!((site.requests()[0].len(), response.len()), (1024, 2048));
+
+        let stats = &outcome.proven().stats;
+        println!("{stats:?}");
+        assert!(stats.bytes_up as usize > bytes(&outcome.prover_sent));
+        assert!(stats.bytes_down as usize > bytes(&outcome.verifier_sent));
+        assert!(stats.bytes_up.abs_diff(up) < 1000 && stats.bytes_down.abs_diff(down) < 1000);
+        assert_eq!(stats.round_trips, round_trips);
+    }
+}
