@@ -6,7 +6,7 @@
 use std::hint::black_box;
 
 use jurat_primitives::gates::{GateEvaluator, GateGarbler, table_len};
-use jurat_primitives::{Block, FixedKeyAes, GateHash, Prg, gf128, gf256, ggm, transpose};
+use jurat_primitives::{Block, FixedKeyAes, Prg, gf128, gf256, ggm, transpose};
 
 const ITEMS: usize = 8192;
 
@@ -19,11 +19,9 @@ fn main() {
 
     time("ChaCha8 stream, a block", || prg.fill_blocks(&mut out));
     time("GGM, a parent of two", || ggm::expand_salted(key, &a, &mut long[..2 * ITEMS]));
-    time("GGM, a parent of four", || ggm::expand4(&a, &mut long[..4 * ITEMS]));
-    let (aes, hash) = (FixedKeyAes::new(key), GateHash::new(key));
+    let aes = FixedKeyAes::new(key);
     time("AES, a block", || aes.encrypt_many(&mut out));
     time("AES, a new key", || a.iter().for_each(|key| drop(black_box(FixedKeyAes::new(*key)))));
-    time("OT hash, a block", || hash.hash_many(&mut out, &a));
     time("transpose, a block", || transpose(&a, &mut out));
     time("mul", || out.iter_mut().zip(&a).for_each(|(out, a)| *out = gf128::mul(*out, *a)));
     time("mul_many, a product", || gf128::mul_many(&mut out, &a));

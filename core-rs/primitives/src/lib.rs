@@ -22,6 +22,6 @@ mod transpose;
 mod unrolled;
 
 pub use block::Block;
-pub use cipher::{FixedKeyAes, GateHash};
+pub use cipher::FixedKeyAes;
 pub use prg::Prg;
 pub use transpose::transpose;

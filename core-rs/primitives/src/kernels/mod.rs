@@ -34,7 +34,6 @@ pub struct Kernels {
     pub aes: fn(key: Block) -> Aes,
     pub chacha_stream: fn(&ChaChaKey, counter: u64, &mut [[u8; 64]]),
     pub expand2: fn(salt: Block, &[Block], &mut [[Block; 2]]),
-    pub expand4: fn(salt: Block, &[Block], &mut [[Block; 4]]),
     pub mul: fn(Block, Block) -> Block,
     pub mul_many: fn(&mut [Block], &[Block]),
     pub dot: fn(&[Block], &[Block]) -> Block,

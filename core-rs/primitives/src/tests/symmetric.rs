@@ -1,6 +1,6 @@
 use super::{LENGTHS, begin, blocks, oracle};
 use crate::kernels::{self, ChaChaKey};
-use crate::{Block, GateHash, Prg, parallel, transpose};
+use crate::{Block, Prg, parallel, transpose};
 
 #[test]
 fn the_fast_backend_is_the_one_in_use() {
@@ -21,18 +21,6 @@ fn aes_matches_the_aes_crate() {
             (backend.aes)(key)(&mut data);
             assert!(data == expected, "{}, {len} blocks", backend.name);
         }
-    }
-}
-
-#[test]
-fn gate_hash_is_tmmo() {
-    let mut prg = begin("TMMO");
-    let (key, inputs, tweaks) = (prg.block(), blocks(&mut prg, 150), blocks(&mut prg, 150));
-    let mut hashes = inputs.clone();
-    GateHash::new(key).hash_many(&mut hashes, &tweaks);
-    for ((input, tweak), hash) in inputs.into_iter().zip(tweaks).zip(hashes) {
-        let inner = oracle::aes(key, input);
-        assert_eq!(hash, oracle::aes(key, inner ^ tweak) ^ inner);
     }
 }
 
@@ -92,13 +80,11 @@ fn ggm_children_are_the_chacha8_stream_of_their_parent_and_salt() {
     for backend in kernels::available() {
         for len in LENGTHS {
             let (salt, parents) = (prg.block(), blocks(&mut prg, len));
-            let (mut two, mut four) = (vec![[Block::ZERO; 2]; len], vec![[Block::ZERO; 4]; len]);
-            (backend.expand2)(salt, &parents, &mut two);
-            (backend.expand4)(salt, &parents, &mut four);
-            for ((parent, two), four) in parents.iter().zip(two).zip(four) {
-                let expected = oracle::chacha8([parent.to_bytes(), salt.to_bytes()], 0, 0, 64);
-                assert_eq!(bytemuck::bytes_of(&four), expected, "{}", backend.name);
-                assert_eq!(two, four[..2], "{}", backend.name);
+            let mut children = vec![[Block::ZERO; 2]; len];
+            (backend.expand2)(salt, &parents, &mut children);
+            for (parent, two) in parents.iter().zip(children) {
+                let expected = oracle::chacha8([parent.to_bytes(), salt.to_bytes()], 0, 0, 32);
+                assert_eq!(bytemuck::bytes_of(&two), expected, "{}", backend.name);
             }
         }
     }

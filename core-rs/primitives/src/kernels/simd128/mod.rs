@@ -14,7 +14,6 @@ pub const KERNELS: Kernels = Kernels {
     aes: aes::new,
     chacha_stream: chacha::stream::<v128>,
     expand2: chacha::expand::<v128, 2>,
-    expand4: chacha::expand::<v128, 4>,
     ..soft::KERNELS
 };
 

@@ -20,7 +20,6 @@ pub const KERNELS: Kernels = Kernels {
     aes,
     chacha_stream: chacha::stream::<[u32; 4]>,
     expand2: chacha::expand::<[u32; 4], 2>,
-    expand4: chacha::expand::<[u32; 4], 4>,
     mul: scalar::mul,
     mul_many: sliced::mul_many,
     dot: sliced::dot,

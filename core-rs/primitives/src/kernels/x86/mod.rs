@@ -46,9 +46,6 @@ macro_rules! backend {
             expand2: kernel!($features, |salt: Block, seeds: &[Block], out: &mut [[Block; 2]]| {
                 chacha::expand::<$lanes, 2>(salt, seeds, out)
             }),
-            expand4: kernel!($features, |salt: Block, seeds: &[Block], out: &mut [[Block; 4]]| {
-                chacha::expand::<$lanes, 4>(salt, seeds, out)
-            }),
             mul: kernel!($features, |a: Block, b: Block| -> Block { field::mul(a, b) }),
             mul_many: kernel!($features, |a: &mut [Block], b: &[Block]| {
                 field::mul_many::<$wide>(a, b)
