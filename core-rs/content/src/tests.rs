@@ -96,12 +96,17 @@ fn c3_a_body_without_a_length_needs_close_notify() {
 }
 
 #[test]
+fn a_length_that_overflows_is_too_large() {
+    let response = b"HTTP/1.1 200 OK\r\nContent-Length: 99999999999999999999999\r\n\r\na";
+    assert_eq!(responses_complete(GET, response, true).unwrap_err().code(), "response_too_large");
+}
+
+#[test]
 fn s7_ambiguous_framing_is_refused() {
     for response in [
         "HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 1\r\n\r\na",
         "HTTP/1.1 200 OK\r\nContent-Length: +1\r\n\r\na",
         "HTTP/1.1 200 OK\r\nContent-Length : 1\r\n\r\na",
-        "HTTP/1.1 200 OK\r\nContent-Length: 99999999999999999999999\r\n\r\na",
         "HTTP/1.1 200 OK\r\nContent-Length: 5\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n",
         "HTTP/1.1 200 OK\r\nTransfer-Encoding: gzip, chunked\r\n\r\n0\r\n\r\n",
         "HTTP/1.0 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n",
