@@ -50,14 +50,18 @@ pub(super) async fn short_as_prover(
     wires: &[Block],
     delta: Block,
 ) -> Result<Vec<u8>, Error> {
-    let digests =
-        (0..).zip(wires).map(|(i, &zero)| [digest(i, zero), digest(i, zero ^ delta)]).collect();
+    let key = lane.sent_digest();
+    let digests = (0..)
+        .zip(wires)
+        .map(|(i, &zero)| [digest(&key, i, zero), digest(&key, i, zero ^ delta)])
+        .collect();
     lane.send(&LabelDigests(digests)).await?;
     let (opened, expected) = receive_value(lane, wires, delta).await?;
     if expected == opened.evidence { Ok(opened.bytes) } else { Err(WRONG_LABELS) }
 }
 
 pub(super) async fn short_as_verifier(lane: &mut Lane, labels: &[Block]) -> Result<Vec<u8>, Error> {
+    let key = lane.received_digest();
     let LabelDigests(digests) = lane.recv().await?;
     if digests.len() != labels.len() {
         return Err(Error::Malformed(LabelDigests::NAME));
@@ -65,7 +69,7 @@ pub(super) async fn short_as_verifier(lane: &mut Lane, labels: &[Block]) -> Resu
     let mut all_named = Choice::from(1);
     let mut values = Vec::with_capacity(labels.len());
     for ((i, &label), pair) in (0..).zip(labels).zip(&digests) {
-        let own = digest(i, label);
+        let own = digest(&key, i, label);
         let [zero, one] = pair.map(|digest| digest.ct_eq(&own));
         all_named &= zero ^ one;
         values.push(one.into());
@@ -151,9 +155,10 @@ fn colours(labels: &[Block]) -> Vec<u8> {
     bits::to_bytes(&labels.iter().map(|label| label.lsb()).collect::<Vec<_>>())
 }
 
-fn digest(index: u128, label: Block) -> [u8; 32] {
+/// Keyed with the transcript, so that a guess of a label serves for one wire of one opening.
+fn digest(key: &blake3::Hash, index: u128, label: Block) -> [u8; 32] {
     let input = [index.to_le_bytes(), label.to_bytes()];
-    blake3::keyed_hash(b"jurat 1 digest of a single label", input.as_flattened()).into()
+    blake3::keyed_hash(key.as_bytes(), input.as_flattened()).into()
 }
 
 fn hash_all(labels: &[Block]) -> blake3::Hash {

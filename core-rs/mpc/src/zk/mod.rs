@@ -6,7 +6,8 @@
 //! The prover streams one bit for each AND, and eight for each S-box, in batches. A batch's
 //! constraints are folded into two running sums as soon as it is sent, so memory stays flat and
 //! nothing waits for the verifier. The folding coefficients are a hash of a nonce of the verifier's
-//! and of all that the prover has sent, that batch included.
+//! and of all that the prover has sent, that batch included. The hash must cover the earlier
+//! batches: if each stood alone, errors in many could be made to cancel (Wagner's algorithm).
 
 mod pedersen;
 mod prover;

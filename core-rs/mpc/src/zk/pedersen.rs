@@ -19,6 +19,7 @@ use crate::{Error, message};
 const MASK_BITS: usize = 253 + 64;
 /// Random bits on which the prover tests delta. A false one passes only if they are all guessed.
 const TEST_BITS: usize = 128 + 40;
+/// 64 commitments of 256 bytes.
 const MAX_BITS: usize = 1 << 17;
 
 /// A commitment is `value * self.value + blinding * self.blinding`.
@@ -47,7 +48,7 @@ pub struct LiftedKeys {
     pub corrections: Vec<[u8; 32]>,
     pub challenge: [u8; 32],
 }
-message!(LiftedKeys, 32 * (MAX_BITS + 2));
+message!(LiftedKeys, 32 * (MAX_BITS + MASK_BITS + 2));
 
 #[derive(Serialize, Deserialize)]
 pub struct AnswerDigest(pub [u8; 32]);

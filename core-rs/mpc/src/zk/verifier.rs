@@ -3,7 +3,7 @@ use jurat_primitives::{Block, gf128};
 
 use super::requirements::Requirements;
 use super::terms::{Role, Terms};
-use super::{MAX_BATCH_BITS, ProofBits, ProofEnd, Reveal, challenge, still_wanted};
+use super::{BATCH_BITS, MAX_BATCH_BITS, ProofBits, ProofEnd, Reveal, challenge, still_wanted};
 use crate::channel::Message;
 use crate::ot::CotSender;
 use crate::{Error, Lane};
@@ -131,6 +131,10 @@ impl Verifying<'_> {
             state.batch.truncate(length);
             state.read = 0;
             state.challenge = challenge(&state.nonce, self.lane.received_digest());
+        }
+        // A full batch ends with the call that filled it, which bounds the terms that are kept.
+        if count > 0 && state.read >= BATCH_BITS {
+            return Err(Error::Malformed(ProofBits::NAME));
         }
         let range = state.read..state.read + count;
         state.read += count;

@@ -1,17 +1,19 @@
-//! Prints each party's time and bytes for the transfers and for E2F. The parties take turns on one
-//! thread, and the best of a few runs counts.
+//! Prints each party's time and bytes for the transfers, E2F and the conversion to commitments. The
+//! parties take turns on one thread, and the best of a few runs counts.
 //!
-//!     cargo run --release -p jurat-mpc --example ot_costs
+//!     cargo run --release -p jurat-mpc --example costs
 
 use std::future::poll_fn;
 use std::pin::pin;
 use std::time::{Duration, Instant};
 
+use curve25519_dalek::RistrettoPoint;
 use futures::executor::block_on;
 use futures::future::join;
 use jurat_mpc::channel::{Channel, Pipe};
 use jurat_mpc::e2f::{Curve, ProverShare, VerifierShare};
 use jurat_mpc::ot::{CotReceiver, CotSender, RandomOtReceiver, RandomOtSender};
+use jurat_mpc::zk::{Generators, Pedersen, Prover, Verifier};
 use jurat_mpc::{Error, Lane};
 use jurat_primitives::{Block, Prg};
 
@@ -69,7 +71,33 @@ macro_rules! correlations {
     };
 }
 
+/// Converts random authenticated bits. The run with none is the set-up that the others include.
+fn report_conversion(kilobytes: usize) {
+    let [value, blinding] = [1, 2].map(|seed| RistrettoPoint::from_uniform_bytes(&[seed; 64]));
+    let generators = Generators { value, blinding };
+    let limbs = |wires: Vec<Block>| wires.chunks(248).map(<[Block]>::to_vec).collect::<Vec<_>>();
+    report(
+        &format!("commitments to {kilobytes} KB"),
+        async |lane: &mut Lane, prg: &mut Prg| {
+            let mut prover = Prover::new(CotReceiver::setup(lane, &SESSION, prg, 1).await?);
+            let mut zk = prover.on(lane);
+            let limbs = limbs(zk.random(kilobytes << 13).await?);
+            zk.finish().await?;
+            Pedersen { generators, session: &SESSION, limbs: &limbs }.prove(zk, prg).await.map(drop)
+        },
+        async |lane: &mut Lane, prg: &mut Prg| {
+            let mut verifier = Verifier::new(CotSender::setup(lane, &SESSION, prg, 1).await?);
+            let mut zk = verifier.on(lane);
+            let limbs = limbs(zk.random(kilobytes << 13).await?);
+            let accepted = zk.finish().await?;
+            let conversion = Pedersen { generators, session: &SESSION, limbs: &limbs };
+            conversion.verify(zk, &accepted, prg).await.map(drop)
+        },
+    );
+}
+
 fn main() {
+    [0, 1, 8].into_iter().for_each(report_conversion);
     for count in [200_000, 800_000, 100_000_000] {
         let name = format!("{count} correlations");
         report(&name, correlations!(CotReceiver, count), correlations!(CotSender, count));
