@@ -9,6 +9,7 @@ mod failure;
 mod handshake;
 mod host;
 mod job;
+mod later;
 mod messages;
 mod meter;
 mod outcome;

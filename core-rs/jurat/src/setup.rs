@@ -97,7 +97,7 @@ impl Setup {
 
     /// About the bytes that the prover sends, for a response of a few kilobytes.
     pub fn upload(&self) -> u64 {
-        const TRANSFERS: usize = 112 << 10;
+        const TRANSFERS: usize = 154 << 10;
         let tally = self.tally();
         let key_share = if self.mode == Mode::Proxy { 0 } else { 260 * self.curve().field_bits() };
         let garbled = tally.table_bytes() + 16 * tally.public_bits + 64 * tally.opened_bits;

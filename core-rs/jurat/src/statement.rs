@@ -83,12 +83,20 @@ pub(crate) struct Traffic<'a> {
     pub statement: &'a Statement,
 }
 
+/// From this size on, a response with no hidden byte is not proven block by block.
+const WORTH_OPENING_THE_KEY: usize = 8 << 10;
+
 impl Traffic<'_> {
+    /// The site's key protects nothing that the layout does not show anyway.
+    fn opens_key(&self) -> bool {
+        self.statement.opens_all_received() && self.site.data_len >= WORTH_OPENING_THE_KEY
+    }
+
     /// About the correlations that [`Self::prove`] takes.
     pub fn correlations(&self) -> usize {
         let cost = self.statement.cost();
-        let blocks = self.site.blocks() as u64
-            + (cost.bytes_read as u64 + self.request.ciphertext.len() as u64) / 16;
+        let read = if self.opens_key() { 0 } else { cost.bytes_read as u64 };
+        let blocks = self.site.blocks() as u64 + (read + self.request.ciphertext.len() as u64) / 16;
         (cost.and_gates + blocks * BLOCK_CORRELATIONS as u64).min(1 << 30) as usize
     }
 
@@ -98,10 +106,10 @@ impl Traffic<'_> {
         zk: &mut Z,
         proven: ProvenKeys,
     ) -> Result<Vec<Vec<Vec<Block>>>> {
-        let ProvenKeys { keys, finished } = proven;
+        let (ProvenKeys { keys, finished }, open_key) = (proven, self.opens_key());
         let mut sent =
             WireText(self.request.prove(zk, &keys.client, &finished, self.committed).await?);
-        let mut received = self.site.prove(zk, keys.site, &keys.site_finished).await?;
+        let mut received = self.site.prove(zk, keys.site, &keys.site_finished, open_key).await?;
         Ok(self.statement.prove(zk, &mut sent, &mut received).await?)
     }
 }

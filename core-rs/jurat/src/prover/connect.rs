@@ -115,7 +115,8 @@ impl Prover<'_> {
         let secret = Box::new(share.convert(lane, &site_share, &mut transfers, &labels).await?);
 
         let own_bits = seam("prover's share", share_bits(setup.profile.group, secret.share()));
-        let mut zk = session.zk.on(lane);
+        let proof = session.zk.get(lane).await?;
+        let mut zk = proof.on(lane);
         let share = zk.witness(own_bits.len(), Some(&own_bits)).await?;
         let masks = zk.random(setup.tally().mask_bits).await?;
         zk.flush().await?;
@@ -132,7 +133,7 @@ impl Prover<'_> {
                 .lane
                 .send(&Sending { flight: flight.clone(), request_len: requests.len() })
                 .await?;
-            let mut zk = session.zk.on(guide.lane);
+            let mut zk = proof.on(guide.lane);
             let committed = zk
                 .witness(8 * requests.len(), Some(&Zeroizing::new(bits::from_bytes(requests))))
                 .await?;

@@ -12,13 +12,16 @@ use std::pin::pin;
 use std::time::Duration;
 
 use futures::future::{Either, select};
-use jurat_mpc::Lane;
 use jurat_mpc::channel::Channel;
+use jurat_mpc::ot::CotReceiver;
+use jurat_mpc::{Lane, zk};
 use jurat_primitives::Prg;
+use prepare::Session;
 use task::Task;
 
-use crate::failure::{Failure, PROFILE_CHANGED, Peer, Result};
+use crate::failure::{PROFILE_CHANGED, Peer, Result};
 use crate::handshake::SITE_CLOSED;
+use crate::later::beside;
 use crate::messages::{TlsChoice, lanes};
 use crate::meter::Meter;
 use crate::site::Site;
@@ -26,6 +29,9 @@ use crate::{Error, Fault, Job, Mode, Phase, Profile, Progress, Proven, ProverHos
 
 /// The longest that an honest verifier is silent: a probe in which every connection is slow.
 const VERIFIER_PATIENCE: Duration = Duration::from_secs(90);
+
+/// The longest request uploads 450 MB, which takes this long at 1 Mbit/s.
+const LONGEST_SESSION: Duration = Duration::from_secs(3600);
 
 /// Most errors advise another try, which could pay or order twice.
 const MAY_HAVE_ACTED: &str =
@@ -121,17 +127,27 @@ impl Prover<'_> {
 
     async fn steps(&self, lane: &mut Lane, task: &mut Task, tls: TlsChoice) -> Result<Ending> {
         let mut prg = Prg::new(self.host.entropy());
-        let (mut session, material) = self.prepare(lane, task, tls, &mut prg).await?;
-        if let Some(material) = &material
-            && material.outgrown_by(task)
-        {
-            return Ok(Ending::Outgrown(material.setup.profile));
-        }
-        self.meter.enter(Phase::Connect);
-        let site = Site::new(self.host);
-        let exchanged = self.connect(lane, &mut session, material, task, &site, &mut prg).await?;
-        self.meter.enter(Phase::Prove);
-        self.prove(lane, session, exchanged, task, &site, &mut prg).await
+        let (hello, id, correlations) = self.introduce(lane, task, tls, &mut prg).await?;
+        let (fork, mut fork_prg) = (lane.fork(lanes::CORRELATIONS), prg.fork());
+        let set_up = async |lane: &mut Lane| {
+            CotReceiver::setup(lane, &id, &mut fork_prg, correlations).await.map(zk::Prover::new)
+        };
+        let rest = async |zk| {
+            let mut session = Session { id, zk, profile: hello.tls.known() };
+            let material = self.prepare(lane, task, &hello, &mut session, &mut prg).await?;
+            if let Some(material) = &material
+                && material.outgrown_by(task)
+            {
+                return Ok(Ending::Outgrown(material.setup.profile));
+            }
+            self.meter.enter(Phase::Connect);
+            let site = Site::new(self.host);
+            let exchanged =
+                self.connect(lane, &mut session, material, task, &site, &mut prg).await?;
+            self.meter.enter(Phase::Prove);
+            self.prove(lane, session, exchanged, task, &site, &mut prg).await
+        };
+        beside(fork, set_up, rest).await
     }
 
     /// Reports progress, and gives up on a verifier that has gone silent.
@@ -152,24 +168,30 @@ impl Prover<'_> {
             }
             poll
         });
-        let silence = async {
-            const STEPS: u32 = 9;
-            let (mut before, mut idle) = (0, 0);
-            while idle < STEPS {
-                self.host.sleep(VERIFIER_PATIENCE / STEPS).await;
-                // Passing on a slow site's bytes needs no answer, and stops when the credit does.
-                let moved = counters.traffic().received + counters.traffic().sent;
-                idle = if moved == before && !self.waits_for_user.get() { idle + 1 } else { 0 };
-                before = moved;
-            }
-        };
-        match select(pin!(reporting), pin!(silence)).await {
+        match select(pin!(reporting), pin!(self.overdue(counters))).await {
             Either::Left((outcome, _)) => outcome,
-            Either::Right(_) => Err(Failure::Public(Error::new(
-                "verifier_timeout",
-                Fault::Network,
-                "The verifier stopped answering. Try again, or use another verifier.",
-            ))),
+            Either::Right((message, _)) => {
+                Err(Error::new("verifier_timeout", Fault::Network, message).into())
+            }
         }
+    }
+
+    /// Ends, with the reason, when the session has been silent or has lasted for too long. Time
+    /// spent waiting for the user does not count.
+    async fn overdue(&self, counters: &Lane) -> &'static str {
+        const STEP: Duration = Duration::from_secs(10);
+        let (mut before, mut idle, mut spent) = (0, Duration::ZERO, Duration::ZERO);
+        while spent < LONGEST_SESSION {
+            self.host.sleep(STEP).await;
+            let step = if self.waits_for_user.get() { Duration::ZERO } else { STEP };
+            // Passing on a slow site's bytes needs no answer, and stops when the credit does.
+            let moved = counters.traffic().received + counters.traffic().sent;
+            idle = if moved == before { idle + step } else { Duration::ZERO };
+            (before, spent) = (moved, spent + step);
+            if idle >= VERIFIER_PATIENCE {
+                return "The verifier stopped answering. Try again, or use another verifier.";
+            }
+        }
+        "The proof passed its limit of an hour. Use a faster link, a shorter request or another verifier."
     }
 }

@@ -1,16 +1,17 @@
 //! All that needs no site, and so comes before any timeout of the site's runs.
 
 use futures::channel::oneshot;
-use futures::future::{try_join, try_join3};
+use futures::future::try_join;
 use jurat_mpc::e2f::ProverShare;
 use jurat_mpc::garble::{Garbled, Garbler};
-use jurat_mpc::ot::{CotReceiver, RandomOtSender};
+use jurat_mpc::ot::RandomOtSender;
 use jurat_mpc::{Error as Mpc, Lane, zk};
 use jurat_primitives::{Block, Prg};
 use zeroize::Zeroizing;
 
 use super::{Prover, Task};
 use crate::failure::{Failure, Peer, Result};
+use crate::later::Later;
 use crate::messages::{Hello, Probed, TlsChoice, Version, Welcome, lanes, session_id};
 use crate::probe::find_profile;
 use crate::records::Keystream;
@@ -21,7 +22,7 @@ use crate::{Mode, PROTOCOL_VERSIONS, Phase, Profile, Route};
 /// What every mode prepares.
 pub(super) struct Session {
     pub id: [u8; 32],
-    pub zk: zk::Prover,
+    pub zk: Later<zk::Prover>,
     /// Unknown only in `proxy`.
     pub profile: Option<Profile>,
 }
@@ -49,14 +50,14 @@ impl Material {
 }
 
 impl Prover<'_> {
-    /// Ends once the session is prepared and the user has approved it.
-    pub(super) async fn prepare(
+    /// Names the terms. Returns them, with the session's id and the correlations to set up.
+    pub(super) async fn introduce(
         &self,
         lane: &mut Lane,
-        task: &mut Task,
+        task: &Task,
         mut tls: TlsChoice,
         prg: &mut Prg,
-    ) -> Result<(Session, Option<Material>)> {
+    ) -> Result<(Hello, [u8; 32], usize)> {
         let (job, target) = (&task.job, &task.encoded);
         if tls == TlsChoice::Probe && job.route == Route::Prover {
             // An error may name the prover's relay or its network.
@@ -78,8 +79,26 @@ impl Prover<'_> {
             token: job.token.clone(),
             request_id: job.request_id.clone(),
         };
+        lane.send(&Version(PROTOCOL_VERSIONS[0])).await?;
+        lane.send(&hello).await?;
+        // This builds the circuits, while the hello is on its way.
+        let correlations = Setup::or_usual(tls.known(), hello.mode, hello.capacity).correlations();
+        let id = session_id(&hello, &lane.recv::<Welcome>().await?);
+        Ok((hello, id, correlations))
+    }
+
+    /// Ends once the session is prepared and the user has approved it.
+    pub(super) async fn prepare(
+        &self,
+        lane: &mut Lane,
+        task: &mut Task,
+        hello: &Hello,
+        session: &mut Session,
+        prg: &mut Prg,
+    ) -> Result<Option<Material>> {
+        self.meter.enter(Phase::Prepare);
         let preparation = async {
-            let prepared = self.set_up(lane, &hello, prg).await?;
+            let prepared = self.set_up(lane, hello, session, prg).await?;
             self.meter.enter(Phase::Wait);
             self.waits_for_user.set(true);
             Ok(prepared)
@@ -103,28 +122,16 @@ impl Prover<'_> {
         &self,
         lane: &mut Lane,
         hello: &Hello,
+        session: &mut Session,
         prg: &mut Prg,
-    ) -> Result<(Session, Option<Material>)> {
-        lane.send(&Version(PROTOCOL_VERSIONS[0])).await?;
-        lane.send(hello).await?;
-        // This builds the circuits, while the hello is on its way.
-        let known = hello.tls.known();
-        let correlations = Setup::or_usual(known, hello.mode, hello.capacity).correlations();
-        let id = session_id(hello, &lane.recv::<Welcome>().await?);
-        self.meter.enter(Phase::Prepare);
-
-        let [mut cot_lane, mut share_lane, mut table_lane] =
-            [lanes::CORRELATIONS, lanes::KEY_SHARE, lanes::TABLES].map(|id| lane.fork(id));
-        let [mut cot_prg, mut share_prg] = [(); 2].map(|()| prg.fork());
+    ) -> Result<Option<Material>> {
+        let [mut share_lane, mut table_lane] =
+            [lanes::KEY_SHARE, lanes::TABLES].map(|id| lane.fork(id));
+        let (id, mut share_prg) = (session.id, prg.fork());
         let (tell_setup, setup) = oneshot::channel::<Setup>();
-        let cots = async {
-            Ok::<_, Failure>(
-                CotReceiver::setup(&mut cot_lane, &id, &mut cot_prg, correlations).await?,
-            )
-        };
         let share = async {
             if hello.mode == Mode::Proxy {
-                return Ok(None);
+                return Ok::<_, Failure>(None);
             }
             let (lane, prg) = (&mut share_lane, &mut share_prg);
             let mut transfers = RandomOtSender::setup(lane, &id, prg, transfers_needed()).await?;
@@ -133,31 +140,28 @@ impl Prover<'_> {
             Ok(Some((setup, transfers, share)))
         };
         let circuit = async {
-            let mut profile = known;
             if hello.tls == TlsChoice::Probe {
                 let Probed(found) = table_lane.recv().await?;
                 found.validate().or(Err(Failure::malformed("Probed")))?;
-                profile = Some(found);
+                session.profile = Some(found);
             }
-            let setup = Setup::or_usual(profile, hello.mode, hello.capacity);
+            let setup = Setup::or_usual(session.profile, hello.mode, hello.capacity);
             self.expected_up.set(setup.upload());
             if hello.mode == Mode::Proxy {
-                return Ok((profile, None));
+                return Ok(None);
             }
             tell_setup.send(setup).ok();
-            Ok((profile, Some(garble(&mut table_lane, &id, setup, prg).await?)))
+            Ok(Some(garble(&mut table_lane, &id, setup, prg).await?))
         };
-        let (cots, share, (profile, circuit)) = try_join3(cots, share, circuit).await?;
-        for fork in [cot_lane, share_lane, table_lane] {
-            lane.join(fork);
-        }
-        let material = share.zip(circuit).map(|((setup, transfers, share), circuit)| Material {
-            setup,
-            transfers,
-            share,
-            circuit,
-        });
-        Ok((Session { id, zk: zk::Prover::new(cots), profile }, material))
+        let (share, circuit) = try_join(share, circuit).await?;
+        lane.join(share_lane);
+        lane.join(table_lane);
+        let Some(((setup, transfers, share), circuit)) = share.zip(circuit) else {
+            return Ok(None);
+        };
+        // These modes commit during the handshake, which must not have to wait.
+        session.zk.get(lane).await?;
+        Ok(Some(Material { setup, transfers, share, circuit }))
     }
 }
 

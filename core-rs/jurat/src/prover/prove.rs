@@ -74,25 +74,26 @@ impl Prover<'_> {
             statement: &statement,
         };
 
-        session.zk.begin(frozen.nonce);
-        let mut zk = session.zk.on(lane);
+        let proof = session.zk.get(lane).await?;
+        proof.begin(frozen.nonce);
+        let mut zk = proof.on(lane);
         let proven = prove_keys(&mut zk, task.job.mode, root, &mut sent.handshake).await?;
         zk.flush().await?;
         lane.send(&declared).await?;
-        let mut zk = session.zk.on(lane);
+        let mut zk = proof.on(lane);
         zk.expect(traffic.correlations());
         let values = traffic.prove(&mut zk, proven).await?;
-        if let Some(what) = seam("prover's own check", session.zk.violated()) {
+        if let Some(what) = seam("prover's own check", proof.violated()) {
             return Err(false_statement(what));
         }
-        session.zk.on(lane).finish().await?;
+        proof.on(lane).finish().await?;
 
         let mut exchanges = statement.exchanges().to_vec();
         if let Some(openings) = &mut openings {
             let limbs = values.concat();
             let conversion =
                 Pedersen { generators: generators(), session: &session.id, limbs: &limbs };
-            let limbs = conversion.prove(session.zk.on(lane), prg).await?;
+            let limbs = conversion.prove(proof.on(lane), prg).await?;
             keep_openings(openings, &mut exchanges, values.iter().map(Vec::len), &limbs);
         }
 

@@ -5,9 +5,9 @@ use jurat_circuits::aes::Aes;
 use jurat_mpc::zk::Reveal;
 use jurat_primitives::Block;
 use jurat_tls::tls12::{VERIFY_DATA_LEN, finished_message};
-use jurat_tls::{Alert, ContentType, Record, RecordSequence, Sealed, Version};
+use jurat_tls::{Alert, ContentType, Record, RecordKey, RecordSequence, Sealed, Version};
 
-use super::text::{Piece, RecordText};
+use super::text::{Piece, RecordText, SiteText};
 use super::{MAX_RECORDS, too_many_records, xor};
 use crate::MAX_RESPONSE_BYTES;
 use crate::failure::{Failure, Result};
@@ -104,19 +104,20 @@ impl<'a> SiteRecords<'a> {
     }
 
     /// Returns the application data, to be proven as it is read. `verify_data` is the site's, in
-    /// TLS 1.2.
+    /// TLS 1.2. With `open_key` the verifier gets the key, and decrypts the data by itself.
     pub async fn prove<Z: Reveal>(
         self,
         zk: &mut Z,
         key: Key<Block>,
         verify_data: &[Block],
-    ) -> Result<RecordText<'a>> {
+        open_key: bool,
+    ) -> Result<SiteText<'a>> {
         let aes = Aes::new(zk, &key.key).await?;
         // With the transcript frozen, the hash key and the masks can forge nothing any more.
         let hash_key = aes.hash_key(zk).await?;
         let hash_key = block(zk.reveal(MASKS, &hash_key).await?);
 
-        let mut pieces = Vec::new();
+        let mut data = Vec::new();
         for Claimed { sealed, content_type, content_len, tail } in self.records {
             let (tail, what) = if sealed.version == Version::Tls12 && sealed.sequence == 0 {
                 let mut finished = zk.constant_bytes(&finished_message(&[0; VERIFY_DATA_LEN])[..4]);
@@ -143,14 +144,36 @@ impl<'a> SiteRecords<'a> {
                 zk.require_bytes(what, &xor(keystream, &tail), &sealed.ciphertext[start..]);
             }
             if content_type == ContentType::ApplicationData {
-                pieces.push(Piece {
-                    counter: sealed.counter,
-                    ciphertext: &sealed.ciphertext[..content_len],
-                });
+                data.push((sealed, content_len));
             }
         }
-        Ok(RecordText::new(aes, key, pieces))
+        if open_key {
+            return Ok(SiteText::Open(decrypt(zk, &key, &data).await?));
+        }
+        let pieces = data.iter().map(|(sealed, len)| Piece {
+            counter: sealed.counter,
+            ciphertext: &sealed.ciphertext[..*len],
+        });
+        Ok(SiteText::Sealed(RecordText::new(aes, key, pieces.collect())))
     }
+}
+
+/// Opens the key, and with it these records, each of which has the given length of content.
+async fn decrypt<Z: Reveal>(
+    zk: &mut Z,
+    key: &Key<Block>,
+    records: &[(Sealed<'_>, usize)],
+) -> Result<Vec<u8>> {
+    const WHAT: &str = "the site's opened key";
+    let (key, iv) = (zk.reveal(WHAT, &key.key).await?, zk.reveal(WHAT, &key.iv).await?);
+    let mut data = Vec::new();
+    for (sealed, content_len) in records {
+        let opened = RecordKey::new(sealed.version, &key, &iv)?.open(sealed, &mut data);
+        if !opened.is_ok_and(|opened| opened.content_len == *content_len) {
+            return Err(Failure::cheating(WHAT));
+        }
+    }
+    Ok(data)
 }
 
 fn block(bytes: Vec<u8>) -> [u8; 16] {

@@ -18,6 +18,22 @@ impl<P: Proof<Wire = Block>> Plaintext<P> for WireText {
     }
 }
 
+/// The site's data.
+pub(crate) enum SiteText<'a> {
+    Sealed(RecordText<'a>),
+    /// Its key is open, so the verifier has decrypted it by itself.
+    Open(Vec<u8>),
+}
+
+impl<P: Proof<Wire = Block>> Plaintext<P> for SiteText<'_> {
+    async fn read(&mut self, proof: &mut P, range: Range<usize>) -> Result<Vec<Block>, P::Error> {
+        match self {
+            Self::Sealed(text) => text.read(proof, range).await,
+            Self::Open(data) => Ok(proof.constant_bytes(&data[range])),
+        }
+    }
+}
+
 /// The content of one record.
 pub(super) struct Piece<'a> {
     pub counter: u64,

@@ -38,10 +38,10 @@ fn the_bytes_and_round_trips_of_each_mode_are_pinned() {
     let pinned = [
         (16_691_600, 567_400, 13),
         (6_815_900, 565_900, 11),
-        (243_800, 556_700, 6),
+        (243_800, 556_700, 4),
         (14_954_400, 567_600, 17),
         (6_877_600, 566_100, 16),
-        (218_600, 556_700, 7),
+        (218_600, 556_700, 5),
     ];
     for ((version, mode), (up, down, round_trips)) in in_both_versions(MODES).zip(pinned) {
         let body = |padding| format!(r#"{{"notes":"{}","balance":1000}}"#, "x".repeat(padding));

@@ -19,6 +19,8 @@ use crate::{
     VerifierHost, verify,
 };
 
+pub(super) type MakeLink = Box<dyn Fn(&LocalSpawner) -> (Pipe, Pipe)>;
+
 pub(super) struct World {
     pub prg: RefCell<Prg>,
     /// Timeouts run this many times faster.
@@ -30,7 +32,7 @@ pub(super) struct World {
     pub revision: RefCell<Option<Plan>>,
     pub confirms: bool,
     /// Stands between the parties.
-    pub link: Box<dyn Fn(&LocalSpawner) -> (Pipe, Pipe)>,
+    pub link: MakeLink,
     pub spawner: LocalSpawner,
 }
 

@@ -15,6 +15,7 @@ mod http;
 mod key_schedule;
 mod leaks;
 mod limits;
+mod open_key;
 mod probing;
 mod proofs;
 mod prying;

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use futures::executor::{LocalPool, LocalSpawner};
+use futures::executor::LocalPool;
 use jurat_attestation::{Checks, Jwks, Payload, SigningKey};
 use jurat_mpc::channel::testing::{Tamper, edit};
 use jurat_mpc::channel::{Channel, Message};
@@ -12,7 +12,7 @@ use jurat_primitives::Prg;
 use jurat_testkit::Ca;
 
 use super::cheat::{self, Change};
-use super::hosts::{TestHost, World};
+use super::hosts::{MakeLink, TestHost, World};
 use crate::{
     Error, Host, Job, Mode, Pipe, Plan, Proven, Request, Roots, Route, Selection, Stats, prove,
 };
@@ -30,7 +30,7 @@ pub(super) struct Trial {
     pub confirms: bool,
     /// Timeouts run this many times faster.
     pub haste: u32,
-    pub link: Box<dyn Fn(&LocalSpawner) -> (Pipe, Pipe)>,
+    pub link: MakeLink,
     changes: Vec<(&'static str, Change)>,
     tampers: [Vec<Tamper>; 2],
 }

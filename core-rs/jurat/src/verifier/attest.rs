@@ -22,6 +22,9 @@ use crate::{Error, Fault, MAX_REQUEST_BYTES, Route, Verified};
 /// What a declaration may hold besides the site's bytes: the requests, the selectors and the claims.
 const DECLARATION_ROOM: usize = 5 << 20;
 
+/// A component's keys and terms are kept until it ends, and the largest has 2^20 gates.
+const MEMORY_A_GATE: usize = 64;
+
 impl Verifier<'_> {
     pub(super) async fn check_proof<'a>(
         &self,
@@ -31,9 +34,11 @@ impl Verifier<'_> {
         site: &'a Site<'a>,
         prg: &mut Prg,
     ) -> Result<Verified> {
-        let Session { id, hello, zk: mut state, memory, .. } = session;
+        let Session { id, hello, mut zk, memory, .. } = session;
         let Recorded { keys, from_prover, done, frozen_at } = recorded;
         let (log, nonce) = (site.log(), prg.bytes());
+        // The nonce must come after the set-up, which fixes the prover's random bits.
+        let state = zk.get(lane).await?;
         state.begin(nonce);
 
         let (live, verifier_share);
@@ -94,6 +99,7 @@ impl Verifier<'_> {
             Facts { site: &hello.site, port: hello.port, sent_len, received_len, close_notify };
         let statement = check(&declared.layout, &facts)
             .map_err(|error| Error::new(error.code(), Fault::User, error.to_string()))?;
+        self.reserve(&memory, MEMORY_A_GATE * statement.cost().and_gates.min(1 << 20) as usize)?;
 
         let traffic = Traffic { request, committed, site: records, statement: &statement };
         let mut zk = state.on(lane);

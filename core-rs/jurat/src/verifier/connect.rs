@@ -91,6 +91,7 @@ impl Verifier<'_> {
             let keys = match material {
                 Some(material) => {
                     let greeted = greet(site, hello, self.roots, dialled_at).await?;
+                    let zk = zk.get(lane).await?;
                     let joint = self.run_jointly(lane, zk, material, greeted, site, prg).await?;
                     Keys::Shared(Box::new(joint))
                 }

@@ -3,15 +3,16 @@
 use std::cell::Cell;
 
 use futures::channel::oneshot;
-use futures::future::try_join3;
+use futures::future::try_join;
 use jurat_mpc::e2f::VerifierShare;
 use jurat_mpc::garble::Tables;
-use jurat_mpc::ot::{CotSender, RandomOtReceiver};
+use jurat_mpc::ot::RandomOtReceiver;
 use jurat_mpc::{Error as Mpc, Lane, zk};
 use jurat_primitives::Prg;
 
 use super::Verifier;
 use crate::failure::{Failure, Result};
+use crate::later::Later;
 use crate::messages::{Hello, MAX_TEXT, Probed, TlsChoice, Version, Welcome, lanes, session_id};
 use crate::probe::find_profile;
 use crate::setup::{Setup, transfers_needed};
@@ -28,7 +29,7 @@ pub(super) const MEMORY_A_REQUEST_BYTE: usize = 768;
 pub(super) struct Session {
     pub id: [u8; 32],
     pub hello: Hello,
-    pub zk: zk::Verifier,
+    pub zk: Later<zk::Verifier>,
     /// Unknown only in `proxy`.
     pub profile: Option<Profile>,
     /// Bytes reserved so far.
@@ -44,65 +45,65 @@ pub(super) struct Material {
 }
 
 impl Verifier<'_> {
-    pub(super) async fn prepare(
+    /// Accepts the terms. Returns them, with the session's id and the memory reserved for it.
+    pub(super) async fn welcome(
         &self,
         lane: &mut Lane,
         prg: &mut Prg,
-    ) -> Result<(Session, Option<Material>)> {
+    ) -> Result<(Hello, [u8; 32], Cell<usize>)> {
         let hello = self.admit(lane).await?;
         let memory = Cell::new(0);
         self.reserve(&memory, BASE_MEMORY + MEMORY_A_REQUEST_BYTE * hello.capacity)?;
         let welcome = Welcome { random: prg.bytes() };
         lane.send(&welcome).await?;
-        self.enter(Phase::Prepare);
+        let id = session_id(&hello, &welcome);
+        Ok((hello, id, memory))
+    }
 
-        let (id, known) = (session_id(&hello, &welcome), hello.tls.known());
-        let [mut cot_lane, mut share_lane, mut table_lane] =
-            [lanes::CORRELATIONS, lanes::KEY_SHARE, lanes::TABLES].map(|id| lane.fork(id));
-        let [mut cot_prg, mut share_prg] = [(); 2].map(|()| prg.fork());
+    pub(super) async fn prepare(
+        &self,
+        lane: &mut Lane,
+        session: &mut Session,
+        prg: &mut Prg,
+    ) -> Result<Option<Material>> {
+        self.enter(Phase::Prepare);
+        let Session { id, hello, zk, profile, memory } = session;
+        let [mut share_lane, mut table_lane] =
+            [lanes::KEY_SHARE, lanes::TABLES].map(|id| lane.fork(id));
+        let mut share_prg = prg.fork();
         let (tell_setup, setup) = oneshot::channel::<Setup>();
         let tables = async {
-            let mut profile = known;
             if hello.tls == TlsChoice::Probe {
                 let found =
                     *profile.insert(find_profile(self.host, &hello.site, hello.port, prg).await?);
                 table_lane.send(&Probed(found)).await?;
             }
             if hello.mode == Mode::Proxy {
-                return Ok::<_, Failure>((profile, None));
+                return Ok::<_, Failure>(None);
             }
-            let setup = Setup::or_usual(profile, hello.mode, hello.capacity);
+            let setup = Setup::or_usual(*profile, hello.mode, hello.capacity);
             tell_setup.send(setup).ok();
             let tally = setup.tally();
-            self.reserve(&memory, Tables::limit(&tally))?;
-            Ok((profile, Some(Tables::receive(&mut table_lane, &id, &tally).await?)))
-        };
-        let cots = async {
-            let correlations = Setup::or_usual(known, hello.mode, hello.capacity).correlations();
-            Ok(CotSender::setup(&mut cot_lane, &id, &mut cot_prg, correlations).await?)
+            self.reserve(memory, Tables::limit(&tally))?;
+            Ok(Some(Tables::receive(&mut table_lane, id, &tally).await?))
         };
         let share = async {
             if hello.mode == Mode::Proxy {
                 return Ok(None);
             }
             let (lane, prg) = (&mut share_lane, &mut share_prg);
-            let mut transfers = RandomOtReceiver::setup(lane, &id, prg, transfers_needed()).await?;
+            let mut transfers = RandomOtReceiver::setup(lane, id, prg, transfers_needed()).await?;
             let setup = setup.await.or(Err(Mpc::Closed))?;
             let share =
-                VerifierShare::prepare(lane, &id, setup.curve(), prg, &mut transfers).await?;
+                VerifierShare::prepare(lane, id, setup.curve(), prg, &mut transfers).await?;
             Ok(Some((setup, transfers, share)))
         };
-        let ((profile, tables), cots, share) = try_join3(tables, cots, share).await?;
-        for fork in [cot_lane, share_lane, table_lane] {
-            lane.join(fork);
-        }
-        let material = share.zip(tables).map(|((setup, transfers, share), tables)| Material {
-            setup,
-            transfers,
-            share,
-            tables,
-        });
-        Ok((Session { id, hello, zk: zk::Verifier::new(cots), profile, memory }, material))
+        let (tables, share) = try_join(tables, share).await?;
+        lane.join(share_lane);
+        lane.join(table_lane);
+        let Some(((setup, transfers, share), tables)) = share.zip(tables) else { return Ok(None) };
+        zk.get(lane).await?;
+        Ok(Some(Material { setup, transfers, share, tables }))
     }
 
     /// Asks the host for `more` bytes on top of those `reserved`.
