@@ -1,4 +1,5 @@
-import { escapeHtml, json, page, type Site, withLogin } from './http.ts';
+import { createHash } from 'node:crypto';
+import { escapeHtml, json, page, type Reply, type Site, withLogin } from './http.ts';
 
 const BRAND = { name: 'Sample Bank', colour: '#14532d' };
 
@@ -38,10 +39,18 @@ function accountPage(account: Account) {
   );
 }
 
+/** Admits the page's own style and nothing else, as strict banks do. */
+function withStrictPolicy(reply: Reply): Reply {
+  const style = /<style>(.*)<\/style>/s.exec(String(reply.body))?.[1] ?? '';
+  const hash = createHash('sha256').update(style).digest('base64');
+  const policy = `default-src 'none'; img-src data:; style-src 'sha256-${hash}'`;
+  return { ...reply, headers: { ...reply.headers, 'Content-Security-Policy': policy } };
+}
+
 /** A server-rendered bank with a JSON API. */
 export function bank(account: Account): Site {
   return withLogin(BRAND, '/account', ({ url }) => {
-    if (url.pathname === '/account') return accountPage(account);
+    if (url.pathname === '/account') return withStrictPolicy(accountPage(account));
     return url.pathname === '/api/account' ? json(account) : undefined;
   });
 }

@@ -1,12 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Task } from '../../extension/src/shared/jobs.ts';
 import type { Mode } from '../../extension/src/shared/protocol.ts';
-import { extensionPath } from '../../scripts/lib/artifacts.ts';
 import { json } from '../sites/http.ts';
 import type { Sites } from '../sites/index.ts';
-import { type Chromium, launchChromium } from '../support/chromium.ts';
+import { type Chromium, launchChromium, unisolatedExtension } from '../support/chromium.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { runJob } from '../support/jobs.ts';
 
@@ -69,12 +66,7 @@ test('E6: without cross-origin isolation the proof runs on one thread', async ({
   sites,
   verifier,
 }) => {
-  const extension = join(verifier.folder, 'extension');
-  cpSync(extensionPath('chrome'), extension, { recursive: true });
-  const file = join(extension, 'manifest.json');
-  const { cross_origin_embedder_policy: _, ...manifest } = JSON.parse(readFileSync(file, 'utf8'));
-  writeFileSync(file, JSON.stringify(manifest));
-
+  const extension = unisolatedExtension(verifier.folder);
   const chromium = await launchChromium({ sites, verifier: verifier.url, extension });
   try {
     expect(await chromium.home.evaluate(() => crossOriginIsolated)).toBe(false);

@@ -35,7 +35,8 @@ async function logIn(firefox: Firefox, sites: Sites, site: SiteName): Promise<Pa
 
 async function pick(firefox: Firefox, page: Page, selector: string): Promise<Page> {
   await firefox.clickInPopup(page, 'Prove this page');
-  await page.waitForSelector('html > div');
+  const bar = await page.waitForSelector('html > div >>> [role=dialog]');
+  expect(await bar?.evaluate((element) => getComputedStyle(element).position)).toBe('fixed');
   await page.click(selector);
   return firefox.pageAt(firefox.url('app.html#prove'));
 }
@@ -116,4 +117,18 @@ test('Firefox answers the lender, or declines', async ({ firefox, sites }) => {
   await shows(window, 'Zoë Müller');
   await click(window, 'Prove and send');
   await shows(page, 'Approved. Thank you, Zoë Müller.');
+});
+
+test('Firefox lists the values of a page that its JSON viewer shows', async ({
+  firefox,
+  sites,
+}) => {
+  const page = await logIn(firefox, sites, 'bank');
+  await page.click('a[href="/api/account"]');
+  const loading = () =>
+    firefox.home.evaluate('browser.tabs.query({ active: true }).then(([tab]) => tab.status)');
+  await expect.poll(() => sites.requests.at(-1)?.url.pathname).not.toBe('/account');
+  await expect.poll(loading).toBe('complete');
+  await firefox.clickInPopup(page, 'Prove this page');
+  await shows(await firefox.pageAt(firefox.url('app.html#prove')), 'balance 12345.6');
 });

@@ -75,7 +75,7 @@ test('H4: a page that shifts is proven as it is, and a changed value is confirme
 
   await user.provePage(page);
   await user.point(page, '#balance');
-  await window.getByRole('region').getByText('€12,345.60').waitFor();
+  await window.getByRole('heading', { name: '€12,345.60' }).waitFor();
   await button(window, 'Review').click();
   await expect(button(window, 'Make the proof')).toBeEnabled();
   sites.account.balance = 112_000.25;
@@ -87,7 +87,7 @@ test('H4: a page that shifts is proven as it is, and a changed value is confirme
   expect(tap.received().includes('112,000.25')).toBe(false);
 
   await button(window, 'Use the new values').click();
-  await user.succeeds(window);
+  await heading(window, 'Your proof is ready').waitFor();
   await expect(window.getByRole('listitem')).toHaveText([/€112,000\.25/]);
 });
 

@@ -263,3 +263,42 @@ test('the review warns of a token, and parts of the address can be hidden or sho
   ]);
   expect(tap.received().includes(token)).toBe(false);
 });
+
+test('values from two calls go into one proof', async ({ user, check }) => {
+  const page = await user.logIn('broker');
+  const window = await user.pick(page, '#total');
+  await button(window, 'Reload the page and look again').click();
+  await window.getByRole('region').waitFor();
+  await button(window, 'Pick another value on the page').click();
+  await user.point(page, '#market');
+  await window.getByRole('region', { name: 'Market' }).waitFor();
+  await button(window, 'Review').click();
+  const { exchanges } = await check(await user.finish(window));
+  expect(exchanges.map(({ fields }) => fields[0]?.value)).toEqual(['48210.5', 'Open']);
+});
+
+test('a page that makes up a call to another site cannot borrow the login there', async ({
+  user,
+  sites,
+}) => {
+  await user.provePage(await user.logIn('bank'));
+  const page = await user.logIn('power');
+  await user.provePage(page);
+  await page.reload();
+  const call = {
+    ...{ method: 'GET', url: sites.url('bank', '/api/account'), headers: [], withCookies: true },
+    ...{ sentAt: 1, status: 200, responseHeaders: [], text: '{"currency":"€84.20"}' },
+  };
+  await page.evaluate(
+    (detail) => document.dispatchEvent(new CustomEvent('jurat:call', { detail })),
+    JSON.stringify(call),
+  );
+
+  const window = await user.pick(page, '#due');
+  await button(window, 'Review').click();
+  await button(window, 'Make the proof').click();
+  await expect(window.getByRole('alert')).toContainText('wants you to log in');
+  expect(provenRequests(sites).map(({ url, headers }) => [url.hostname, headers.cookie])).toEqual([
+    ['bank.example', undefined],
+  ]);
+});

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
@@ -21,6 +21,16 @@ export function findChromium(): string | undefined {
     ...['chromium', 'chromium-browser', '/Applications/Chromium.app/Contents/MacOS/Chromium'],
     ...['google-chrome', '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'],
   );
+}
+
+/** Copies the extension into a folder without cross-origin isolation, so it proves on one thread. */
+export function unisolatedExtension(folder: string): string {
+  const extension = join(folder, 'extension');
+  cpSync(extensionPath('chrome'), extension, { recursive: true });
+  const file = join(extension, 'manifest.json');
+  const { cross_origin_embedder_policy: _, ...manifest } = JSON.parse(readFileSync(file, 'utf8'));
+  writeFileSync(file, JSON.stringify(manifest));
+  return extension;
 }
 
 interface Options {

@@ -44,6 +44,7 @@ export async function launchFirefox(options: {
       'extensions.webextOptionalPermissionPrompts': false,
       'network.dns.localDomains': sites.hosts.join(),
       'network.proxy.type': 0,
+      'devtools.jsonview.enabled': true,
     },
   });
   await browser.installExtension(extensionPath('firefox'));

@@ -57,7 +57,7 @@ export class User {
   }
 
   async point(page: Page, selector: string): Promise<void> {
-    await page.getByText('Click the value you want to prove').waitFor();
+    await expect(page.getByRole('dialog', { name: 'Jurat' })).toHaveCSS('position', 'fixed');
     await page.locator(selector).click();
   }
 
@@ -84,8 +84,8 @@ export class User {
   }
 
   async succeeds(window: Page): Promise<void> {
-    await heading(window, 'Your proof is ready').or(heading(window, 'did not finish')).waitFor();
-    expect(await window.getByRole('alert').allInnerTexts()).toEqual([]);
+    await window.getByRole('heading', { name: /is ready|did not finish|has changed/ }).waitFor();
+    expect(await window.getByRole('main').textContent()).toContain('Your proof is ready');
   }
 
   async letAsk(page: Page): Promise<void> {

@@ -3,6 +3,8 @@ import type { Intent } from '../shared/messages.ts';
 import { intents } from '../storage/session.ts';
 import { addAsker, allowedSites, hasAccess, patternFor } from '../storage/sites.ts';
 
+import { showWindow } from './windows.ts';
+
 /** Makes the content scripts run on the allowed sites, and nowhere else. */
 export async function registerScripts(): Promise<void> {
   const sites = await allowedSites();
@@ -30,7 +32,9 @@ export async function registerScripts(): Promise<void> {
 
 async function start({ purpose, tabId }: Intent): Promise<void> {
   const file = purpose === 'ask' ? '/bridge.js' : '/picker.js';
-  await browser.scripting.executeScript({ target: { tabId }, files: [file] });
+  const injected = browser.scripting.executeScript({ target: { tabId }, files: [file] });
+  // Firefox's JSON viewer admits no scripts, but its data can be listed.
+  await (purpose === 'ask' ? injected : injected.catch(() => showWindow(`prove/${tabId}`)));
 }
 
 /** Carries out what the user asked for in the popup, which the browser's prompt may have closed. */

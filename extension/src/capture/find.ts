@@ -62,8 +62,12 @@ export async function findPlaces(sources: Source[], picked: Picked, findText: Fi
       for (const leaf of leaves(root)) consider(placeOf(source, leaf), rate(leaf.text));
     }
     if (roots[0]?.selector === '$') continue;
-    // Below an exact match in JSON, whose position is proven too.
-    for (const selector of await findText(source.bytes, contentTypeOf(source), picked.text)) {
+    const selectors = await findText(source.bytes, contentTypeOf(source), picked.text);
+    // After the best, only elements with a name of their own are likely to be other places.
+    for (const selector of selectors.filter(
+      (text, index) => index === 0 || /^css:[^>]*$/.test(text),
+    )) {
+      // Below an exact match in JSON, whose position is proven too.
       consider({ source, selector, value: picked.text, isNumber: false }, 0.85);
     }
   }

@@ -44,12 +44,14 @@ async function download(url: string, headers: Header[], limit: number) {
 /** GETs a URL with the user's cookies: from a tab of its origin if there is one. */
 export async function fetchSource(url: string, headers: Header[], tabId?: number): Promise<Source> {
   const args: Parameters<typeof download> = [url, headers, MAX_RESPONSE_BYTES];
-  const answer = await (tabId === undefined
-    ? download(...args)
-    : browser.scripting.executeScript({ target: { tabId }, func: download, args }).then(
-        ([frame]) => frame?.result,
-        () => undefined,
-      ));
+  const inTab =
+    tabId === undefined
+      ? []
+      : await browser.scripting
+          .executeScript({ target: { tabId }, func: download, args })
+          .catch(() => []);
+  // A page's own policy may forbid the request.
+  const answer = inTab[0]?.result ?? (await download(...args));
   const site = new URL(url).hostname;
   if (!answer) {
     const message = `${site} did not answer. Check your connection, and try again.`;

@@ -1,12 +1,18 @@
-import type { Exchange } from '../shared/protocol.ts';
+import type { Claim, Exchange } from '../shared/protocol.ts';
 
-/** Everything in an answer that the user was shown as leaving their hands. */
+/** Everything in an answer that the user was shown as leaving their hands, in a fixed order. */
 function disclosed({ response, fields, claims, commitments }: Exchange) {
+  const entries: Partial<Claim>[] = [...fields, ...claims, ...commitments];
   return [
     response.status,
-    fields.map(({ selector, value, context }) => [selector, value, context]),
-    claims.map(({ selector, op, value, context }) => [selector, op, value, context]),
-    commitments.map(({ selector, context }) => [selector, context]),
+    entries.map(({ selector, op, value, format, context }) => [
+      selector,
+      op,
+      value,
+      format,
+      context?.before,
+      context?.after,
+    ]),
   ];
 }
 

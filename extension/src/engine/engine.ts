@@ -1,6 +1,7 @@
 import { JOB_CHANNEL, type JobState, type Task } from '../shared/jobs.ts';
 import type { EngineCommand } from '../shared/messages.ts';
 import { abandoned } from '../shared/presence.ts';
+import { CANCELLED } from '../shared/problem.ts';
 import { originOf, Run } from './run.ts';
 
 /** Runs proofs, whether or not a window is open. `report` hears of each change of status. */
@@ -40,19 +41,19 @@ export function createEngine(report: (state: JobState) => void) {
     });
   }
 
+  /** The engine that ran this job has crashed, and nothing else would clear it from the screen. */
+  function forget(id: string) {
+    const state: JobState = { id, site: '', labels: {}, status: 'failed', problem: CANCELLED };
+    channel.postMessage(state);
+    report(state);
+  }
+
   return {
     isBusy: () => runs.size > 0,
     run(command: EngineCommand): void {
-      switch (command.type) {
-        case 'prepare':
-          void prepare(command.task);
-          break;
-        case 'prove':
-          prove(command.task);
-          break;
-        default:
-          runs.get(command.id)?.[command.type]();
-      }
+      if ('task' in command) void (command.type === 'prove' ? prove : prepare)(command.task);
+      else if (runs.has(command.id)) runs.get(command.id)?.[command.type]();
+      else if (command.type === 'cancel') forget(command.id);
     },
   };
 }

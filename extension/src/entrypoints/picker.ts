@@ -1,6 +1,6 @@
 // Lets the user point at the value to prove, with the mouse or the arrow keys.
 import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
-import css from '../page/picker.css?inline';
+import { STYLES } from '../page/picker-styles.ts';
 import { labelOf, readableElements, textOf, valueElement } from '../page/reading.ts';
 import { type Picked, send } from '../shared/messages.ts';
 
@@ -9,27 +9,35 @@ const STEPS: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1
 
 function create<K extends keyof HTMLElementTagNameMap>(
   tag: K,
+  style: keyof typeof STYLES,
   properties: Partial<HTMLElementTagNameMap[K]>,
   ...children: (Node | string)[]
 ) {
   const element = Object.assign(document.createElement(tag), properties);
+  element.style.cssText = STYLES[style];
   element.append(...children);
   return element;
 }
 
 function pick(done: AbortController, finish: (picked?: Picked) => void): void {
-  const outline = create('div', { className: 'outline', hidden: true });
-  const hint = create('small', { role: 'status' }, 'Or use the arrow keys, then Enter.');
+  const outline = create('div', 'outline', { hidden: true });
+  const hint = create('small', 'hint', { role: 'status' }, 'Or use the arrow keys, then Enter.');
   const bar = create(
     'div',
-    { className: 'bar', role: 'dialog', ariaLabel: 'Jurat: choose a value', tabIndex: -1 },
-    create('p', {}, create('b', {}, 'Click the value you want to prove'), hint),
-    create('button', { onclick: (event) => event.isTrusted && finish(LIST) }, 'Choose from a list'),
-    create('button', { onclick: () => finish() }, 'Cancel'),
+    'bar',
+    { role: 'dialog', ariaLabel: 'Jurat: choose a value', tabIndex: -1 },
+    create('p', 'text', {}, 'Click the value you want to prove', hint),
+    create(
+      'button',
+      'button',
+      { onclick: (event) => event.isTrusted && finish(LIST) },
+      'Choose from a list',
+    ),
+    create('button', 'button', { onclick: () => finish() }, 'Cancel'),
   );
-  const host = document.createElement('div');
+  const host = create('div', 'host', {});
   const shadow = host.attachShadow({ mode: 'open' });
-  shadow.append(create('style', {}, css), outline, bar);
+  shadow.append(outline, bar);
   document.documentElement.append(host);
   done.signal.addEventListener('abort', () => host.remove());
   bar.focus();

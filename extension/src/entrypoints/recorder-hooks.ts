@@ -15,13 +15,18 @@ function publish(call: Call): void {
 }
 
 /** Reads a copy of a body, giving up on one that is too long or never ends. */
-async function readText({ body }: Request | Response, limit: number): Promise<string | undefined> {
+async function readText(message: Request | Response, limit: number): Promise<string | undefined> {
+  const { body } = message;
+  // A request is sent again from this text, so it has to be exact.
+  const exact = message instanceof Request;
   if (!body) return '';
-  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  const reader = body
+    .pipeThrough(new TextDecoderStream('utf-8', { fatal: exact, ignoreBOM: true }))
+    .getReader();
   let text = '';
   for (let part = await reader.read(); !part.done; part = await reader.read()) {
     text += part.value;
-    if (text.length > limit) return void reader.cancel();
+    if (text.length > limit) return void reader.cancel().catch(() => {});
   }
   return text;
 }
@@ -30,7 +35,9 @@ async function recordFetch(request: Request, answered: Promise<Response>): Promi
   const { method, url, credentials } = request;
   const sentAt = Date.now();
   const hasBody = method !== 'GET' && method !== 'HEAD';
-  const sentBody = hasBody ? readText(request.clone(), MAX_BODY_CHARACTERS) : undefined;
+  const sentBody = hasBody
+    ? readText(request.clone(), MAX_BODY_CHARACTERS).catch(() => undefined)
+    : undefined;
   const response = await answered;
   const copy = isText(response.headers.get('Content-Type')) ? response.clone() : undefined;
   const [body, text] = await Promise.all([sentBody, copy && readText(copy, MAX_RESPONSE_BYTES)]);

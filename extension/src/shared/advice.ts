@@ -6,7 +6,10 @@ const GONE =
 
 /** Plain words for the failures that people meet most. The prover's own are written for a terminal. */
 const ADVICE = new Map([
-  ['false_claim', 'That fact is not true of your value, so it cannot be proven.'],
+  [
+    'false_claim',
+    'That fact is not true of your value, so it cannot be proven. Change the fact, or stop here.',
+  ],
   ['no_match', GONE],
   ['not_json', GONE],
   ['site unauthorized', 'The site wants you to log in. Log in again, then try again.'],

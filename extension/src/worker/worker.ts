@@ -17,4 +17,7 @@ const api = {
 
 export type WorkerApi = typeof api;
 
+// A trap inside a promise would otherwise leave the proof waiting for ever.
+addEventListener('unhandledrejection', ({ reason }) => reportError(reason));
+
 expose(api);

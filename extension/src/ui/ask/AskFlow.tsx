@@ -8,7 +8,7 @@ import { loadSettings, type Settings } from '../../storage/settings.ts';
 import { tools } from '../../worker/client.ts';
 import type { Template } from '../../worker/tools.ts';
 import { useLoad } from '../common/hooks.ts';
-import { Pending } from '../common/Screen.tsx';
+import { Button, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
 import { TemplateFlow } from './TemplateFlow.tsx';
 
 /** The user's own way of proving, as far as the template allows it. It is never made weaker. */
@@ -54,7 +54,18 @@ async function load(id: string) {
 /** The consent window. Every name in it comes from the browser or from checked data. */
 export function AskFlow({ id }: { id: string }) {
   const { value, problem } = useLoad(() => load(id), [id]);
-  if (!value) return <Pending problem={problem} />;
+  if (problem) {
+    return (
+      <Screen
+        title="This request cannot be answered"
+        lead="Nothing was shared. Try again from the site that asked. If it fails again, pass this message on to them."
+        actions={<Button onClick={() => window.close()}>Close</Button>}
+      >
+        <ProblemNotice problem={problem} />
+      </Screen>
+    );
+  }
+  if (!value) return <Pending />;
   const { origin, template, terms, ownVerifier } = value;
   const recipient = parseUrl(terms.audience)?.hostname || terms.audience;
   return (

@@ -22,7 +22,7 @@ export function factsOf(exchanges: Said[], labels: Record<string, string> = {}) 
   });
   return exchanges
     .flatMap(({ fields, claims, commitments }) => [
-      ...fields.map(({ selector, value }) => fact('shown', selector, value ?? 'The value itself')),
+      ...fields.map(({ selector, value }) => fact('shown', selector, value ?? 'Its exact value')),
       ...claims.map((claim) => fact('proven', claim.selector, claimWords(claim))),
       ...commitments.map(({ selector }) => fact('sealed', selector, 'Hidden until you share it')),
     ])

@@ -4,7 +4,7 @@ import { getProof, type Proof, payloadOf } from '../../storage/history.ts';
 import { Facts } from '../common/Facts.tsx';
 import { saveFile } from '../common/files.ts';
 import { Notice } from '../common/Screen.tsx';
-import { addressOf, Transcript } from '../review/Transcript.tsx';
+import { addressOf, Transcripts } from '../review/Transcript.tsx';
 
 export async function loadProof(id: string): Promise<Proof> {
   const proof = await getProof(id);
@@ -48,14 +48,7 @@ export function ProofSummary({ proof }: { proof: Proof }) {
         <dt>Protection</dt>
         <dd>{MODES[mode].name}</dd>
       </dl>
-      <details>
-        <summary>Every detail in the proof</summary>
-        <div className="card">
-          {exchanges.map((exchange) => (
-            <Transcript key={JSON.stringify(exchange.request)} exchange={exchange} />
-          ))}
-        </div>
-      </details>
+      <Transcripts summary="Every detail in the proof" exchanges={exchanges} />
     </>
   );
 }

@@ -9,6 +9,8 @@ import { useLoad } from '../common/hooks.ts';
 import { Button, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
 import { downloadProof, ProofSummary } from '../history/ProofSummary.tsx';
 
+import { Transcripts } from '../review/Transcript.tsx';
+
 type In<S extends JobState['status']> = { state: JobState & { status: S } };
 
 const STEP_OF: Record<Phase, number> = { start: 0, prepare: 1, wait: 1, connect: 2, prove: 3 };
@@ -25,7 +27,11 @@ function Running({ state }: In<'running'>) {
       title="Making your proof"
       lead="You can close this window. The proof goes on, and the toolbar icon shows when it is ready."
       aside={state.site}
-      actions={<Button onClick={() => send({ type: 'cancel', id: state.id })}>Cancel</Button>}
+      actions={
+        <div className="grow">
+          <Button onClick={() => send({ type: 'cancel', id: state.id })}>Cancel</Button>
+        </div>
+      }
     >
       <div className="card">
         <progress aria-label="Progress" value={share} />
@@ -74,6 +80,7 @@ function Changed({ state: { id, site, labels, approved, actual } }: In<'changed'
       <Facts exchanges={actual} labels={labels} />
       <h2>What you reviewed</h2>
       <Facts exchanges={approved} labels={labels} />
+      <Transcripts summary="Every detail of the new answer" exchanges={actual} />
     </Screen>
   );
 }

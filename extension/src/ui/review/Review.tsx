@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { type Draft, planOf, type Terms, taskOf } from '../../capture/draft.ts';
 import { suspectValues } from '../../capture/secrets.ts';
 import { isSafe, nameOf } from '../../capture/source.ts';
@@ -10,6 +10,9 @@ import { useAction, useLoad } from '../common/hooks.ts';
 import { Busy, Button, Check, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
 import { SentParts, ShownParts } from './RequestOptions.tsx';
 import { addressOf, Transcript } from './Transcript.tsx';
+
+/** The second click of a double click must not approve what the first one brought up. */
+const ARMING_MS = 700;
 
 async function previewOf(draft: Draft) {
   const { plan, parts } = await planOf(draft);
@@ -30,6 +33,11 @@ function AlsoLearnt({ preview, terms, host }: { preview: Previewed; terms: Terms
   const addresses = preview.exchanges.map(({ request }) => addressOf(host, request));
   const total = (side: 'request_len' | 'response_len') =>
     formatBytes(preview.exposure.reduce((sum, lengths) => sum + lengths[side], 0));
+  const nearby = preview.exchanges
+    .flatMap(({ fields, claims, commitments }) => [...fields, ...claims, ...commitments])
+    .flatMap(({ context }) => (context ? [context.before, context.after] : []))
+    .map((html) => html.replace(/<[^>]*(>|$)/g, ' ').trim())
+    .filter(Boolean);
   const showsBody = preview.exchanges.some(({ request }) => Array.isArray(request.body));
   return (
     <dl className="terms">
@@ -38,6 +46,15 @@ function AlsoLearnt({ preview, terms, host }: { preview: Previewed; terms: Terms
         {[...new Set(addresses)].join(', ')}
         {showsBody && <small>The text of the request is shown too: see the details below.</small>}
       </dd>
+      {nearby.length > 0 && (
+        <>
+          <dt>Nearby text</dt>
+          <dd>
+            {nearby.map((text) => `“${text}”`).join(', ')}
+            <small>It is shown to say where a value stands.</small>
+          </dd>
+        </>
+      )}
       <dt>Sizes</dt>
       <dd>
         {total('request_len')} asked, about {total('response_len')} answered
@@ -87,9 +104,14 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
   const [mayResend, setMayResend] = useState(false);
   const { value: preview, problem, loading } = useLoad(() => previewOf(draft), [draft]);
   const action = useAction();
+  const [armed, setArmed] = useState(false);
+  useEffect(() => {
+    const timer = preview && setTimeout(() => setArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, [preview]);
   const { host, hostname } = new URL(draft.items[0]?.source.url ?? draft.page);
   const unsafe = draft.items.map(({ source }) => source).filter((source) => !isSafe(source));
-  const ready = preview && !loading && !action.busy && (mayResend || unsafe.length === 0);
+  const ready = preview && armed && !loading && !action.busy && (mayResend || unsafe.length === 0);
 
   const start = () =>
     action.run(async () => {

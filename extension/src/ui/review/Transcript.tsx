@@ -50,3 +50,16 @@ export function Transcript({ exchange, sent, exposure }: Props) {
     </>
   );
 }
+
+export function Transcripts({ summary, exchanges }: { summary: string; exchanges: Exchange[] }) {
+  return (
+    <details>
+      <summary>{summary}</summary>
+      <div className="card">
+        {exchanges.map((exchange) => (
+          <Transcript key={JSON.stringify(exchange)} exchange={exchange} />
+        ))}
+      </div>
+    </details>
+  );
+}
