@@ -6,7 +6,7 @@ use futures::FutureExt;
 use futures::future::{LocalBoxFuture, ready};
 use serde::Serialize;
 
-use crate::{Error, Exchange, Mode, Pipe, Plan, Route, Verified};
+use crate::{Error, Mode, Pipe, Plan, Preview, Route, Verified};
 
 /// What both roles need.
 pub trait Host {
@@ -41,8 +41,9 @@ pub trait ProverHost: Host {
         ready(Ok(None)).boxed_local()
     }
 
-    /// Shows what the site really answered, before any of it is disclosed. An error ends the proof.
-    fn confirm<'a>(&'a self, _exchanges: &'a [Exchange]) -> LocalBoxFuture<'a, Result<(), Error>> {
+    /// Shows all that the verifier is about to learn of what the site really answered. An error
+    /// ends the proof. [`Preview::covers`] compares it with what the user approved.
+    fn confirm<'a>(&'a self, _actual: &'a Preview) -> LocalBoxFuture<'a, Result<(), Error>> {
         ready(Ok(())).boxed_local()
     }
 }

@@ -83,16 +83,25 @@ impl Setup {
     }
 
     /// Correlations for the key schedule and the client's records, and an allowance for the rest.
+    /// It is a formula, so that the set-up need not wait for any circuit to be built.
     pub fn correlations(&self) -> usize {
+        let (schedule, a_request_byte) = match self.profile.cipher {
+            Cipher::Aes128 => (430_000, 110),
+            Cipher::Aes256 => (1_090_000, 150),
+        };
+        schedule + a_request_byte * self.capacity + RESPONSE_ALLOWANCE
+    }
+
+    /// Builds the components that the proof will need. Call it while waiting for something else.
+    pub fn build_circuits(&self) {
         let (mut tally, secret) =
             (Tally::default(), vec![Nothing; 8 * schedule::root_len(self.profile)]);
         count(async {
             let derived =
                 schedule::derive(&mut tally, self.mode, &secret, &mut Blank(self.profile)).await?;
             let keys = derived.complete(&mut tally, self.mode, &[]).await?;
-            Ok(Keystream::new(&mut tally, &keys.client, &self.plan(self.capacity)).await?)
+            Ok(Keystream::new(&mut tally, &keys.client, &self.plan(1)).await?)
         });
-        tally.correlations() + 16 * self.capacity + RESPONSE_ALLOWANCE
     }
 
     /// About the bytes that the prover sends, for a response of a few kilobytes.

@@ -7,7 +7,7 @@ use futures::channel::{mpsc, oneshot};
 use futures::future::{LocalBoxFuture, join_all};
 use futures::{FutureExt, SinkExt, StreamExt};
 use js_sys::{Array, Promise, Uint8Array};
-use jurat::{Error, Exchange, Host, Pipe, Plan, Progress, ProverHost};
+use jurat::{Error, Host, Pipe, Plan, Preview, Progress, ProverHost};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
@@ -131,7 +131,9 @@ impl ProverHost for BrowserHost {
         .boxed_local()
     }
 
-    fn confirm<'a>(&'a self, exchanges: &'a [Exchange]) -> LocalBoxFuture<'a, Result<(), Error>> {
-        settle(self.js.confirm(&to_json(&exchanges))).map(|answer| answer.map(drop)).boxed_local()
+    fn confirm<'a>(&'a self, actual: &'a Preview) -> LocalBoxFuture<'a, Result<(), Error>> {
+        settle(self.js.confirm(&to_json(&actual.exchanges)))
+            .map(|answer| answer.map(drop))
+            .boxed_local()
     }
 }

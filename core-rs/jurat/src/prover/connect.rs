@@ -16,9 +16,10 @@ use crate::messages::{Dial, Sending, Tags, ToSite, lanes};
 use crate::records::{Decrypted, RecordPlan, SealedRequest};
 use crate::schedule::clear::{self, ClearKeys};
 use crate::schedule::{Transcript, share_bits};
+use crate::setup::Setup;
 use crate::site::{Site, Source};
 use crate::statement::LiveRun;
-use crate::{Route, seam};
+use crate::{Mode, Route, seam};
 
 /// The requests have gone out.
 pub(super) struct Sent<'a> {
@@ -205,6 +206,7 @@ impl Prover<'_> {
         let request = self
             .seal_and_send(lane, &mut handshake, plan, &keys.client, &keys.finished, requests)
             .await?;
+        Setup { profile, mode: Mode::Proxy, capacity: requests.len() }.build_circuits();
         Ok(Sent { handshake, request, committed: None, secrets: Secrets::Own(keys), own_share })
     }
 

@@ -81,7 +81,6 @@ impl Prover<'_> {
         };
         lane.send(&Version(PROTOCOL_VERSIONS[0])).await?;
         lane.send(&hello).await?;
-        // This builds the circuits, while the hello is on its way.
         let correlations = Setup::or_usual(tls.known(), hello.mode, hello.capacity).correlations();
         let id = session_id(&hello, &lane.recv::<Welcome>().await?);
         Ok((hello, id, correlations))
@@ -141,6 +140,7 @@ impl Prover<'_> {
         };
         let circuit = async {
             if hello.tls == TlsChoice::Probe {
+                Setup::or_usual(None, hello.mode, hello.capacity).build_circuits();
                 let Probed(found) = table_lane.recv().await?;
                 found.validate().or(Err(Failure::malformed("Probed")))?;
                 session.profile = Some(found);

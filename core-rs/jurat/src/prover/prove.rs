@@ -132,7 +132,7 @@ impl Prover<'_> {
         let failure = if truncated { Failure::Public } else { Failure::Private };
         let declaration = declaration.map_err(|error| failure(Error::from_content(error)))?;
         self.waits_for_user.set(true);
-        let confirmed = self.host.confirm(declaration.statement.exchanges()).await;
+        let confirmed = self.host.confirm(&declaration.statement.preview()).await;
         self.waits_for_user.set(false);
         confirmed.map(|()| declaration).map_err(Failure::Private)
     }

@@ -126,7 +126,8 @@ impl ProverHost for TestHost {
         ready(Ok(self.0.revision.take())).boxed_local()
     }
 
-    fn confirm<'a>(&'a self, shown: &'a [Exchange]) -> LocalBoxFuture<'a, Result<(), Error>> {
+    fn confirm<'a>(&'a self, actual: &'a crate::Preview) -> LocalBoxFuture<'a, Result<(), Error>> {
+        let shown: &[Exchange] = &actual.exchanges;
         seam("shown to the user", shown.to_vec());
         let declined = Error::new("declined", Fault::User, "The user said no.");
         ready(if self.0.confirms { Ok(()) } else { Err(declined) }).boxed_local()
