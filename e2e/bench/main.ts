@@ -1,0 +1,34 @@
+// npm run bench -- [--write] [PART]...
+import type { SecureVersion } from 'node:tls';
+import { buildExtension, buildPrograms } from '../../scripts/lib/artifacts.ts';
+import { run } from '../../scripts/lib/run.ts';
+import { baseline } from './baseline.ts';
+import { type Rig, startRig } from './rig.ts';
+import { claimCost, paperSettings, requestSweep, responseSweep } from './sweeps.ts';
+
+function on(version: SecureVersion, siteMs: number, part: (rig: Rig) => Promise<void>) {
+  return async () => {
+    const rig = await startRig(version, siteMs);
+    await part(rig).finally(rig.close);
+  };
+}
+
+const PARTS: Record<string, () => Promise<void>> = {
+  baseline: on('TLSv1.3', 50, baseline),
+  requests: on('TLSv1.3', 50, requestSweep),
+  responses: on('TLSv1.3', 50, responseSweep),
+  claim: on('TLSv1.3', 50, claimCost),
+  paper: on('TLSv1.2', 0, paperSettings),
+  blocks: () => run('cargo', ['run', '--release', '-p', 'jurat-mpc', '--example', 'costs']),
+};
+
+const named = process.argv.slice(2).filter((argument) => argument !== '--write');
+const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown) {
+  console.error(`There is no part "${unknown}". The parts: ${Object.keys(PARTS).join(', ')}.`);
+  process.exit(2);
+}
+const chosen = named.length ? named : Object.keys(PARTS);
+await buildPrograms('release');
+if (chosen.includes('baseline')) await buildExtension(['chrome', 'firefox']);
+for (const name of chosen) await PARTS[name]?.();
