@@ -71,8 +71,11 @@ export function extensionPath(browser: Browser): string {
 
 /** Builds the provers and the extension, and with `zip` also packs it for the stores. */
 export async function buildExtension(browsers: Browser[], command: 'build' | 'zip' = 'build') {
-  if (browsers.includes('chrome')) await buildWasm('threads');
-  await buildWasm('single');
+  // The tools are installed first, so that the builds, each of which links on one core, can overlap.
+  await wasmToolchain();
+  await wasmBindgen();
+  const flavours: Flavour[] = browsers.includes('chrome') ? ['threads', 'single'] : ['single'];
+  await Promise.all(flavours.map(buildWasm));
   for (const browser of browsers) {
     await run('wxt', [command, '--browser', browser], { cwd: join(root, 'extension') });
   }
