@@ -87,9 +87,12 @@ pub(crate) struct Traffic<'a> {
 const WORTH_OPENING_THE_KEY: usize = 8 << 10;
 
 impl Traffic<'_> {
-    /// The site's key protects nothing that the layout does not show anyway.
+    /// The site's key protects nothing that the layout does not show anyway. Only close_notify
+    /// tells the prover that the verifier has kept no later record back.
     fn opens_key(&self) -> bool {
-        self.statement.opens_all_received() && self.site.data_len >= WORTH_OPENING_THE_KEY
+        self.statement.opens_all_received()
+            && self.site.close_notify
+            && self.site.data_len >= WORTH_OPENING_THE_KEY
     }
 
     /// About the correlations that [`Self::prove`] takes.

@@ -16,8 +16,11 @@ use crate::{Mode, Pipe};
 
 #[track_caller]
 fn assert_nothing_disclosed(outcome: &Outcome) {
-    let mut after = outcome.prover_sent.iter().rev().take_while(|(name, _)| *name != "ToSite");
-    assert_eq!(after.next().map(|(name, _)| name), None);
+    // In `proxy` the set-up runs beside the connection, and may end after it.
+    const SET_UP: [&str; 4] = ["BaseOtPoint", "BaseOtPairs", "Extension", "FerretChallenge"];
+    let names = outcome.prover_sent.iter().rev().map(|(name, _)| *name);
+    let mut after = names.take_while(|name| *name != "ToSite");
+    assert_eq!(after.find(|name| !SET_UP.contains(name)), None);
 }
 
 /// The verifier dials a site that only it trusts.
