@@ -14,6 +14,8 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use crate::config::Limits;
 
 const QUEUE_TIME: Duration = Duration::from_secs(3);
+/// Connections that one client may hold besides those of its running sessions.
+pub const SPARE_CONNECTIONS: usize = 64;
 
 /// Whom limits apply to: an IPv4 address, or the /64 that one IPv6 subscriber holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +74,7 @@ pub struct Capacity {
     max_sessions: usize,
     queue: Semaphore,
     clients: PerClient,
+    sockets: PerClient,
     rate: Option<DefaultKeyedRateLimiter<ClientId>>,
     memory_budget: usize,
     memory_reserved: Arc<AtomicUsize>,
@@ -97,6 +100,7 @@ impl Capacity {
             max_sessions: limits.max_sessions,
             queue: Semaphore::new(limits.max_queued.into()),
             clients: PerClient::new(limits.max_client_sessions),
+            sockets: PerClient::new(limits.max_client_sessions + SPARE_CONNECTIONS),
             rate: NonZeroU32::new(limits.rate_limit)
                 .map(|rate| RateLimiter::keyed(Quota::per_minute(rate))),
             memory_budget: limits.memory_mb.saturating_mul(1 << 20),
@@ -114,6 +118,14 @@ impl Capacity {
             )),
             _ => Ok(()),
         }
+    }
+
+    /// Counts a WebSocket from its upgrade on. Behind a proxy, the listener cannot tell whose it is.
+    pub fn open_socket(&self, client: ClientId) -> Result<Share, Error> {
+        self.sockets.take(client).ok_or_else(|| {
+            let message = "Your address has too many connections open. Close some, and try again.";
+            Error::new("rate_limited", Fault::User, message)
+        })
     }
 
     /// Forgets clients that have been quiet.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use jurat_net::ClientError;
 use serde_json::json;
 use standardwebhooks::Webhook;
 use time::OffsetDateTime;
@@ -94,6 +95,9 @@ async fn send(app: &App, delivery: &Delivery) -> Result<(), String> {
     match app.webhook_client.post(&url, &headers, body).await.map(|response| response.status) {
         Ok(200..=299) => Ok(()),
         Ok(status) => Err(format!("the receiver answered {status}")),
-        Err(error) => Err(error.to_string()),
+        // An error's own text may name the receiver, and the cause is logged.
+        Err(ClientError::Dial(_)) => Err("the receiver is unreachable or not allowed".into()),
+        Err(ClientError::Timeout) => Err("the receiver did not answer in time".into()),
+        Err(_) => Err("TLS or HTTP failed".into()),
     }
 }

@@ -20,7 +20,7 @@ use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use zeroize::Zeroizing;
 
 use crate::app::App;
-use crate::limits::{PerClient, Share};
+use crate::limits::{PerClient, SPARE_CONNECTIONS, Share};
 
 /// For the TLS handshake, and for each request's head.
 const HEAD_TIME: Duration = Duration::from_secs(10);
@@ -66,7 +66,7 @@ impl Tls {
 pub async fn serve(listener: TcpListener, tls: Tls, router: Router, app: Arc<App>) {
     let limits = &app.config.limits;
     let permits = Arc::new(Semaphore::new(limits.max_connections));
-    let peers = PerClient::new(limits.max_client_sessions + 64);
+    let peers = PerClient::new(limits.max_client_sessions + SPARE_CONNECTIONS);
     while let Ok(permit) = permits.clone().acquire_owned().await {
         let (stream, peer) = match listener.accept().await {
             Ok((stream, address)) => (stream, address.ip().to_canonical()),

@@ -149,12 +149,13 @@ async fn open_session(
     if app.draining.load(Ordering::SeqCst) {
         return Err(refusals::draining().into());
     }
+    let share = app.capacity.open_socket(client)?;
     let upgrade = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         if let Ok(upgraded) = upgrade.await {
             session::run(app, websocket::accept(upgraded).await, client).await;
         }
-        drop((open, connection));
+        drop((open, connection, share));
     });
     let switch = [(header::CONNECTION, "upgrade"), (header::UPGRADE, "websocket")];
     let accept = [(header::SEC_WEBSOCKET_ACCEPT, accept)];

@@ -1,7 +1,10 @@
 //! Policy, and limits under load.
 
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
 use jurat::Mode;
-use jurat_testkit::{Link, Shape};
+use jurat_testkit::{Link, Script, Shape, Site};
 use serde_json::json;
 
 use crate::support::provers::{self, Waiting, code, job};
@@ -96,4 +99,37 @@ fn under_overload_honest_provers_finish_or_are_told_busy() {
     assert!(outcomes.iter().all(|code| code == "ok" || code == "verifier_busy"), "{outcomes:?}");
     assert_eq!(code(second.approve()), "ok");
     verifier.wait_for_sessions(0);
+}
+
+#[test]
+fn one_client_behind_a_proxy_cannot_hold_every_connection() {
+    let world = World::start("--max-client-sessions 1 --trusted-proxy 127.0.0.0/8");
+    let upgrade = |client: &str| {
+        let mut socket = TcpStream::connect(world.verifier.address()).unwrap();
+        let head = format!(
+            "GET /v1/session HTTP/1.1\r\nHost: localhost\r\nConnection: upgrade\r\n\
+             Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n\
+             Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nX-Forwarded-For: {client}\r\n\r\n"
+        );
+        socket.write_all(head.as_bytes()).unwrap();
+        let mut status_line = [0; 12];
+        socket.read_exact(&mut status_line).unwrap();
+        (String::from_utf8_lossy(&status_line[9..]).into_owned(), socket)
+    };
+    let held: Vec<_> = (0..65).map(|_| upgrade("192.0.2.1")).collect();
+    assert!(held.iter().all(|(status, _)| status == "101"));
+    assert_eq!([upgrade("192.0.2.1").0, upgrade("192.0.2.2").0], ["429", "101"]);
+}
+
+#[test]
+fn a_phase_that_passes_its_deadline_is_named() {
+    let world = World::start("--prepare-seconds 1");
+    let link = Link::start(world.verifier.address(), Shape::new(8.0, 1));
+    let slow = format!("http://{}", link.address());
+    let error = provers::prove(&slow, job(&world.account_url(), Mode::Mpc)).err().unwrap();
+    assert!(error.message.contains("for the upload"), "{error}");
+
+    let mute = Site::builder().script(Script::new().read_request().stay_open());
+    let world = World::with(mute, "--connect-seconds 1");
+    world.prove("--mode proxy").fails(3, "for the exchange with the site");
 }
