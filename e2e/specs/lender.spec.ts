@@ -51,6 +51,9 @@ test('the lender asks, the user logs in and agrees, and its server accepts the p
     new URL(tap.url).host,
     'bank.example',
     'is at least 10000',
+    'Found at $.owner.name',
+    `GET ${sites.url('bank', '/api/account')}`,
+    'fetches each GET with your login',
   ]) {
     await expect(window.getByRole('main')).toContainText(text);
   }
@@ -198,12 +201,24 @@ test('a link from the verifier is answered, and the result reaches its owner', a
 
   const page = await user.visit(link);
   await user.letAsk(page);
+  const heard = await page.evaluateHandle(() => {
+    const results: object[] = [];
+    addEventListener('message', ({ data }) => data.type === 'result' && results.push(data));
+    return results;
+  });
   const window = await user.windowFrom(() => button(page, 'Continue with Jurat').click());
-  await expect(window.getByRole('main')).toContainText(`On behalf of${audience}`);
+  // This verifier is not the one in the settings, so the audience is only its word.
+  const warning = `${verifier.url} will receive this proof. It claims to ask for “${audience}”`;
+  await expect(window.getByRole('main')).toContainText(warning);
+  await expect(window.getByRole('main')).not.toContainText('On behalf of');
+  await inspect(window, 'consent-link');
   await button(window, 'Continue').click();
+  await expect(window.getByRole('main')).toContainText(`Recipient${verifier.url}`);
+  await expect(window.getByRole('main')).toContainText(warning);
   await button(window, 'Prove and send').click();
   await user.succeeds(window);
   await expect(page.getByRole('status')).toContainText('Done');
+  expect(await heard.jsonValue()).toEqual([{ jurat: 1, type: 'result', id: expect.any(String) }]);
 
   const { attestation } = await (
     await fetch(`${verifier.url}/v1/requests/${id}`, { headers })

@@ -110,6 +110,7 @@ test('a server-rendered page: one value shown, and a fact proven of another', as
   await inspect(window, 'choose');
   await button(window, 'Review').click();
   await expect(window.getByText('is at least 10000')).toBeVisible();
+  await expect(button(window, 'Make the proof')).toBeEnabled();
   await inspect(window, 'review');
 
   const [exchange] = (await check(await user.finish(window))).exchanges;

@@ -5,7 +5,7 @@ import type { Answer, PageRequest, Sender } from '../shared/messages.ts';
 import { isAttended } from '../shared/presence.ts';
 import { type Problem, ProblemError } from '../shared/problem.ts';
 import { isSecure, parseUrl } from '../shared/urls.ts';
-import { getProof } from '../storage/history.ts';
+import { getProof, payloadOf } from '../storage/history.ts';
 import { type Ask, asks, jobs } from '../storage/session.ts';
 import { mayAsk } from '../storage/sites.ts';
 import { closeWindow, showWindow } from './windows.ts';
@@ -43,7 +43,7 @@ export async function openAsk(ticket: string, request: PageRequest, sender: Send
   await showWindow(`ask/${id}`);
 }
 
-async function answer(ask: Ask, outcome: { attestation: string } | { error: Problem }) {
+async function answer(ask: Ask, outcome: { attestation?: string } | { error: Problem }) {
   await asks.remove(ask.id);
   const message: Answer = { ticket: ask.ticket, ...outcome };
   // Not awaited: a busy page must not hold up the background. The proof stays in the history.
@@ -78,7 +78,11 @@ export async function jobEnded(state: JobState): Promise<void> {
   const ask = await asks.get(state.id);
   if (!ask) return;
   const proof = state.status === 'done' && (await getProof(state.proofId));
-  if (proof) return answer(ask, { attestation: proof.attestation });
+  if (proof) {
+    // A link's page is told only that the proof was made. Its audience gets it from the verifier.
+    const { attestation } = proof;
+    return answer(ask, payloadOf(attestation).aud === ask.origin ? { attestation } : {});
+  }
   // An open window offers another try. The cause stays private: it may be a false claim.
   if (await isAttended(`job:${state.id}`)) return;
   const message = 'The proof was not completed. Ask again.';

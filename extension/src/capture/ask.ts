@@ -74,6 +74,14 @@ export async function readAsk({
   return { verifier, template: asText(template), audience, nonce, request_id: id };
 }
 
+/**
+ * Who really gets a proof that is made out to another. Any page can serve a link, and pass the
+ * session on to a real verifier, so only the user's own verifier is believed about the audience.
+ */
+export function receiverOf({ audience, verifier }: Asked, origin: string, ownVerifier: string) {
+  return audience === origin || verifier === ownVerifier ? undefined : origin;
+}
+
 /** No wording could make it safe to hand a site the user's login to another. */
 export function refuseCredentials({ requests }: Checked): void {
   const selectors = requests.flatMap(({ selection: s }) => [...s.reveal, ...s.claims, ...s.commit]);

@@ -7,7 +7,8 @@ import type { Source } from './source.ts';
 export async function cookiesFor(source: Source, page: string, tabId?: number): Promise<Header[]> {
   const site = siteOf(page);
   // A page can make up calls, and must not borrow the user's login to another site that way.
-  if (!source.withCookies || siteOf(source.url) !== site) return [];
+  const staysOnSite = [source.url, source.frame ?? page].every((url) => siteOf(url) === site);
+  if (!source.withCookies || !staysOnSite) return [];
   const stores = await browser.cookies.getAllCookieStores();
   const cookies = await browser.cookies.getAll({
     url: source.url,

@@ -74,3 +74,37 @@ test('Origin is sent where a browser sends it', () => {
     'https://bank.example',
   );
 });
+
+test('a call cannot bring headers that only the browser may set', () => {
+  const forged = call({
+    method: 'POST',
+    frame: 'https://blog.bank.example',
+    headers: [
+      ['origin', 'https://bank.example'],
+      ['Referer', 'https://bank.example/pay'],
+      ['Sec-Fetch-Site', 'same-origin'],
+      ['Proxy-Authorization', 'x'],
+      ['X-HTTP-Method-Override', 'TRACE'],
+      ['X-Requested-With', 'fetch'],
+    ],
+  });
+  expect(headers(forged, {}, { 'header:referer': true })).toEqual({
+    'X-Requested-With': 'fetch',
+    'User-Agent': 'UA',
+    Accept: '*/*',
+    'Accept-Language': 'de',
+    Origin: 'https://blog.bank.example',
+    Referer: 'https://blog.bank.example/',
+  });
+});
+
+test('a call takes no token from a frame of another origin', () => {
+  const page = 'https://outer.example';
+  const forged = call({ frame: page, headers: [['authorization', 'Bearer guess']] });
+  const framed = call({
+    frame: 'https://bank.example',
+    sentAt: 2,
+    headers: [['authorization', 'Bearer real']],
+  });
+  expect(headers(forged, { page, calls: [framed] }).authorization).toBe('Bearer guess');
+});

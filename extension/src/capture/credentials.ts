@@ -10,6 +10,10 @@ const TRACING_HEADER =
 /** The prover writes these itself, or refuses them. */
 const RESERVED_HEADER =
   /^(host|cookie|connection|content-length|accept-encoding|transfer-encoding|range|te|upgrade|expect|if-.*)$/i;
+/** Only the browser may set these. Sites rely on that, and a page can forge a recorded call. */
+const BROWSER_HEADER =
+  /^(origin|referer|sec-.*|proxy-.*|access-control-request-.*|accept-charset|cookie2|set-cookie|date|dnt|keep-alive|trailer|via|user-agent)$/i;
+const METHOD_HEADER = /^x-(http-method(-override)?|method-override)$/i;
 const CREDENTIAL_HEADER = /auth|token|[cx]srf|api-?key|session/i;
 
 /** A header or a cookie that the user may send or leave out. */
@@ -23,13 +27,16 @@ export interface Part {
 }
 
 export interface Surroundings {
-  /** The origin of the page that made the call. */
+  /** The origin of the tab's page. */
   page: string;
   calls: Call[];
   cookies: Header[];
   userAgent: string;
   languages: readonly string[];
 }
+
+const pageMaySet = ([name, value]: Header) =>
+  !BROWSER_HEADER.test(name) && !(METHOD_HEADER.test(name) && /connect|trac[ek]/i.test(value));
 
 /** The value that the same origin last accepted for a header, since tokens rotate. */
 function newest(source: Source, [name, value]: Header, calls: Call[]): string {
@@ -55,17 +62,21 @@ export function partsOf(
     const id = `${kind}:${kind === 'header' ? name.toLowerCase() : name}`;
     return { id, kind, name, value, sent: overrides[id] ?? needed };
   };
-  const crossOrigin = new URL(source.url).origin !== around.page;
+  const caller = source.frame ?? around.page;
+  // One frame's call must not borrow another's token.
+  const calls = around.calls.filter(({ frame = around.page }) => frame === caller);
+  const crossOrigin = new URL(source.url).origin !== caller;
   const own = source.headers
     .filter(([name]) => !RESERVED_HEADER.test(name))
-    .map((header): Header => [header[0], newest(source, header, around.calls)])
+    .filter(pageMaySet)
+    .map((header): Header => [header[0], newest(source, header, calls)])
     .map((header) => part('header', header, !TRACING_HEADER.test(header[0])));
   const browsers = [
     part('header', ['User-Agent', around.userAgent], true),
     part('header', ['Accept', '*/*'], true),
     part('header', ['Accept-Language', around.languages.slice(0, 2).join()], true),
-    part('header', ['Origin', around.page], crossOrigin || !isSafe(source)),
-    part('header', ['Referer', `${around.page}/`], false),
+    part('header', ['Origin', caller], crossOrigin || !isSafe(source)),
+    part('header', ['Referer', `${caller}/`], false),
   ].filter(({ id }) => !own.some((header) => header.id === id));
   const cookies = around.cookies.map((cookie) =>
     part('cookie', cookie, !ANALYTICS_COOKIE.test(cookie[0])),

@@ -29,6 +29,8 @@ export interface Draft {
 /** Who checks a proof, how, and for whom. */
 export interface Terms extends Pick<Job, 'audience' | 'nonce' | 'token' | 'request_id'> {
   verifier: string;
+  /** The origin that gets the proof, if the audience is no more than its claim. */
+  receiver?: string;
   mode: Mode;
   relay?: string;
   extraRoots: string;
@@ -75,7 +77,7 @@ export async function planOf(draft: Draft): Promise<{ plan: Plan; parts: Part[][
 }
 
 export async function taskOf(id: string, draft: Draft, terms: Terms): Promise<Task> {
-  const { verifier, relay, extraRoots, ...options } = terms;
+  const { verifier, relay, extraRoots, receiver: _, ...options } = terms;
   const job: Job = {
     ...options,
     plan: (await planOf(draft)).plan,

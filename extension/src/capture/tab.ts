@@ -14,14 +14,17 @@ export async function readCalls(tabId: number): Promise<Call[] | undefined> {
   const frames = await browser.scripting
     .executeScript({
       target: { tabId, allFrames: true },
-      func: () => (globalThis as Recorded).juratCalls,
+      func: () => ({ frame: window.origin, calls: (globalThis as Recorded).juratCalls }),
     })
     .catch(() => []);
-  if (!frames.some(({ result }) => result)) return undefined;
-  return frames
-    .flatMap(({ result }) => result ?? [])
-    .map((text) => v.safeParse(RecordedCall, text))
-    .flatMap((parsed) => (parsed.success ? [parsed.output] : []));
+  if (!frames.some(({ result }) => result?.calls)) return undefined;
+  return frames.flatMap(({ result }) => {
+    // A sandboxed frame has no origin, and so no login.
+    if (!result?.calls || !result.frame.startsWith('https://')) return [];
+    return result.calls
+      .map((text) => v.safeParse(RecordedCall, text))
+      .flatMap((parsed) => (parsed.success ? [{ ...parsed.output, frame: result.frame }] : []));
+  });
 }
 
 async function download(url: string, headers: Header[], limit: number) {

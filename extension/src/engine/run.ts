@@ -1,7 +1,7 @@
 import type { JobStatus, Task } from '../shared/jobs.ts';
 import { CANCELLED, toProblem } from '../shared/problem.ts';
 import type { Exchange, Progress } from '../shared/protocol.ts';
-import { addProofs, payloadOf } from '../storage/history.ts';
+import { addProof, payloadOf } from '../storage/history.ts';
 import { sameDisclosure } from './changes.ts';
 import { runSession } from './session.ts';
 import { timeLeftEstimator } from './time-left.ts';
@@ -99,7 +99,8 @@ export class Run {
     const { labels = {}, page } = await this.#approval.promise;
     const { attestation, stats } = proven;
     const id = payloadOf(attestation).jti;
-    await addProofs([{ id, attestation, openings: proven.openings ?? undefined, labels, page }]);
-    this.#set({ status: 'done', proofId: id, stats, memoryBytes, workersSeen });
+    const openings = proven.openings ?? undefined;
+    const proofId = await addProof({ id, attestation, openings, labels, page });
+    this.#set({ status: 'done', proofId, stats, memoryBytes, workersSeen });
   }
 }

@@ -17,4 +17,7 @@ export const Call = v.object({
   text: v.optional(v.string()),
 });
 
-export type Call = v.InferOutput<typeof Call>;
+export type Call = v.InferOutput<typeof Call> & {
+  /** The origin of the frame that made it. This comes from the browser, and cannot be forged. */
+  frame?: string;
+};

@@ -1,6 +1,13 @@
 // Plain words for what the protocol says in symbols.
 import type { Claim, Mode } from './protocol.ts';
 
+/** Invisible marks that could make a text read as another. */
+const DECEPTIVE = /[\u202a-\u202e\u2066-\u2069]/g;
+export const visible = (text: string) => text.replace(DECEPTIVE, '\ufffd');
+
+/** Whether finding the value also proves a condition, which its label leaves out. */
+export const hasFilter = (selector: string) => /\[\s*\?/.test(selector);
+
 /** "Owner name" for `$.owner.name`, "Balance" for `css:#balance`. */
 export function labelFor(selector: string): string {
   if (selector === 'body') return 'The whole answer';

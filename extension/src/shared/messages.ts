@@ -42,7 +42,7 @@ export type PageMessage =
   | { type: 'withdraw'; ticket: string };
 
 /** The end of a page's request, sent to the bridge that holds the ticket. */
-export type Answer = { ticket: string } & ({ attestation: string } | { error: Problem });
+export type Answer = { ticket: string } & ({ attestation?: string } | { error: Problem });
 
 export type Sender = Browser.runtime.MessageSender;
 type Message = TrustedMessage | PageMessage;

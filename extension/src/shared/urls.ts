@@ -1,10 +1,13 @@
 import { getDomain } from 'tldts';
 import { ProblemError } from './problem.ts';
 
+/** The domain that one owner holds. An IP address has none, nor has a public suffix like `co.uk`. */
+export const domainOf = (hostname: string) => getDomain(hostname, { allowPrivateDomains: true });
+
 /** The name that a site's hosts share: `bank.example` for `https://www.bank.example/a`. */
 export function siteOf(url: string): string {
   const { hostname } = new URL(url);
-  return getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
+  return domainOf(hostname) ?? hostname;
 }
 
 export const isLoopback = ({ hostname }: URL) =>

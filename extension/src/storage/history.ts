@@ -4,7 +4,7 @@ import { ProblemError } from '../shared/problem.ts';
 import type { Payload } from '../shared/protocol.ts';
 
 const Proof = v.object({
-  /** The attestation's `jti`. */
+  /** The attestation's `jti`, unless another proof had taken that. */
   id: v.string(),
   attestation: v.string(),
   /** Opens sealed values, and holds the key that presents them. It is a secret. */
@@ -60,20 +60,31 @@ export async function listProofs(): Promise<Proof[]> {
 }
 
 /** Stores all of the proofs or none. A proof that is already there keeps what it has. */
-export function addProofs(proofs: Proof[]): Promise<number> {
+function keep(proofs: Proof[]): Promise<{ ids: string[]; added: number }> {
   return withDatabase(async (database) => {
     const { store, done } = database.transaction('proofs', 'readwrite');
-    let added = 0;
+    const stored = new Map((await store.getAll()).map((proof) => [proof.attestation, proof]));
+    const before = stored.size;
+    const ids = [];
     for (const proof of proofs) {
-      const known = await store.get(proof.id);
-      if (!known) added += 1;
-      if (known && known.attestation !== proof.attestation) continue;
-      await store.put({ ...(known ?? proof), openings: known?.openings ?? proof.openings });
+      const known = stored.get(proof.attestation);
+      // A verifier chooses the `jti`, and could repeat that of another proof.
+      const id = known?.id ?? ((await store.count(proof.id)) ? crypto.randomUUID() : proof.id);
+      const kept = { ...(known ?? proof), id, openings: known?.openings ?? proof.openings };
+      await store.put(kept);
+      stored.set(kept.attestation, kept);
+      ids.push(id);
     }
     await done;
-    return added;
+    return { ids, added: stored.size - before };
   });
 }
+
+/** Returns how many were new. */
+export const addProofs = async (proofs: Proof[]) => (await keep(proofs)).added;
+
+/** Returns the id under which this very proof is found. */
+export const addProof = async (proof: Proof) => (await keep([proof])).ids[0] as string;
 
 export function writeBackup(proofs: Proof[]): string {
   return JSON.stringify({ format: 'jurat-history', v: 1, proofs }, null, 2);

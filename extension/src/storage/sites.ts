@@ -1,7 +1,7 @@
 // Which sites Jurat may work on.
 import { browser } from 'wxt/browser';
 import type { Intent } from '../shared/messages.ts';
-import { siteOf } from '../shared/urls.ts';
+import { domainOf } from '../shared/urls.ts';
 
 type Purpose = Intent['purpose'];
 
@@ -18,9 +18,8 @@ export interface AllowedSite {
 export function patternFor(purpose: Purpose, url: string): string {
   const { protocol, hostname } = new URL(url);
   if (purpose === 'ask') return `${protocol}//${hostname}/*`;
-  const site = siteOf(url);
-  const hasSubdomains = /\.[a-z][^.]*$/.test(site);
-  return `*://${hasSubdomains ? '*.' : ''}${site}/*`;
+  const domain = domainOf(hostname);
+  return `*://${domain ? `*.${domain}` : hostname}/*`;
 }
 
 /** Access to a site does not yet let it ask for proofs: that is a choice of its own. */

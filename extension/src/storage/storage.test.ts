@@ -2,7 +2,10 @@ import 'fake-indexeddb/auto';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import {
+  addProof,
   addProofs,
+  deleteProof,
+  getProof,
   listProofs,
   type Proof,
   payloadOf,
@@ -26,6 +29,16 @@ test('a version 1 backup goes through the database unchanged, and an import take
   expect(JSON.parse(writeBackup(await listProofs()))).toEqual(JSON.parse(backup));
 });
 
+test('a proof that repeats another’s id neither replaces it nor is mistaken for it', async () => {
+  const first = { id: 'repeated', attestation: 'a.first.s', labels: {} };
+  const second = { ...first, attestation: 'a.second.s' };
+  const ids = [await addProof(first), await addProof(second)];
+  const found = await Promise.all(ids.map(getProof));
+  expect(found.map((proof) => proof?.attestation)).toEqual(['a.first.s', 'a.second.s']);
+  expect(await addProofs([first, second])).toBe(0);
+  await Promise.all(ids.map(deleteProof));
+});
+
 test('a later version of either format is refused, not misread', () => {
   expect(() => readBackup(fixture('history-v1.json').replace('"v": 1', '"v": 2'))).toThrow(
     /update Jurat/,
@@ -42,6 +55,9 @@ test('version 1 settings are read as they were saved', () => {
 test('access covers one site, and never its neighbours under a public suffix', () => {
   expect(patternFor('prove', 'https://www.bank.co.uk:8443/a')).toBe('*://*.bank.co.uk/*');
   expect(patternFor('prove', 'https://zoe.github.io/')).toBe('*://*.zoe.github.io/*');
+  for (const suffix of ['co.uk', 'github.io', 'com']) {
+    expect(patternFor('prove', `https://${suffix}/`)).toBe(`*://${suffix}/*`);
+  }
   expect(patternFor('prove', 'https://192.0.2.1/')).toBe('*://192.0.2.1/*');
   expect(patternFor('ask', 'https://apply.lender.example/a')).toBe(
     'https://apply.lender.example/*',

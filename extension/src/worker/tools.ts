@@ -25,6 +25,9 @@ export interface Preview {
 /** What a template asks to be disclosed of one request. */
 interface Rule {
   site: string;
+  port?: number | null;
+  /** A part that is not a string varies from user to user. */
+  path?: unknown[];
   content_type?: string;
   fields?: { selector: string }[];
   claims?: Claim[];
@@ -41,6 +44,13 @@ interface Described {
 
 export type Template = ReturnType<typeof templateOf>;
 
+/** An address with `…` for the parts that only the user's own visit can supply. */
+function outlineOf({ site, port, path = [] }: Rule): string {
+  const parts = path.map((part) => (typeof part === 'string' ? part : '…'));
+  const outline = `https://${site}${!port || port === 443 ? '' : `:${port}`}/${parts.join('/')}`;
+  return parts.includes('…') ? outline : `${outline}…`;
+}
+
 function templateOf(json: string, { document, requests, ...allowed }: Described) {
   return {
     json,
@@ -48,13 +58,10 @@ function templateOf(json: string, { document, requests, ...allowed }: Described)
     site: document.requests[0]?.site ?? '',
     loginUrl: document.login_url,
     requests: requests.map((request, index) => {
-      const {
-        content_type,
-        fields = [],
-        claims = [],
-        commitments = [],
-      } = document.requests[index] ?? {};
-      return { ...request, accept: content_type ?? '*/*', fields, claims, commitments };
+      const rule = document.requests[index] ?? { site: '' };
+      const { content_type, fields = [], claims = [], commitments = [] } = rule;
+      const address = request.url ?? outlineOf(rule);
+      return { ...request, address, accept: content_type ?? '*/*', fields, claims, commitments };
     }),
   };
 }

@@ -1,4 +1,4 @@
-import { readAsk, refuseCredentials } from '../../capture/ask.ts';
+import { readAsk, receiverOf, refuseCredentials } from '../../capture/ask.ts';
 import { type Terms, termsOf } from '../../capture/draft.ts';
 import { send } from '../../shared/messages.ts';
 import { ProblemError, toProblem } from '../../shared/problem.ts';
@@ -9,6 +9,7 @@ import { tools } from '../../worker/client.ts';
 import type { Template } from '../../worker/tools.ts';
 import { useLoad } from '../common/hooks.ts';
 import { Button, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { ClaimedAudience } from '../review/ClaimedAudience.tsx';
 import { TemplateFlow } from './TemplateFlow.tsx';
 
 /** The user's own way of proving, as far as the template allows it. It is never made weaker. */
@@ -38,12 +39,14 @@ async function load(id: string) {
     );
   const settings = await loadSettings();
   try {
-    const { template: json, ...asked } = await readAsk(ask);
+    const request = await readAsk(ask);
+    const { template: json, ...asked } = request;
     const template = await (await tools()).readTemplate(json);
     refuseCredentials(template);
     const ownVerifier = asked.verifier === settings.verifier;
     const own = termsFor(template, settings);
-    const terms = { ...own, ...asked, token: ownVerifier ? own.token : undefined };
+    const receiver = receiverOf(request, ask.origin, settings.verifier);
+    const terms = { ...own, ...asked, receiver, token: ownVerifier ? own.token : undefined };
     return { origin: ask.origin, template, terms, ownVerifier };
   } catch (error) {
     await send({ type: 'reject', id, problem: toProblem(error) });
@@ -67,7 +70,7 @@ export function AskFlow({ id }: { id: string }) {
   }
   if (!value) return <Pending />;
   const { origin, template, terms, ownVerifier } = value;
-  const recipient = parseUrl(terms.audience)?.hostname || terms.audience;
+  const recipient = parseUrl(terms.receiver ?? terms.audience)?.hostname || terms.audience;
   return (
     <TemplateFlow
       id={id}
@@ -79,10 +82,11 @@ export function AskFlow({ id }: { id: string }) {
       // A verifier that holds the request would tell its owner that the user is logged in.
       prepares={ownVerifier && !terms.request_id}
     >
+      <ClaimedAudience terms={terms} />
       <dl className="terms">
         <dt>Asked by</dt>
         <dd>{origin}</dd>
-        {terms.audience !== origin && (
+        {terms.audience !== origin && !terms.receiver && (
           <>
             <dt>On behalf of</dt>
             <dd>{terms.audience}</dd>

@@ -13,6 +13,7 @@ import { Busy, Button, Notice, ProblemNotice, Screen } from '../common/Screen.ts
 import { JobScreen } from '../job/JobScreen.tsx';
 import { useJob, usePreparation } from '../job/use-job.ts';
 import { Review } from '../review/Review.tsx';
+import { Addresses } from './Addresses.tsx';
 
 const POLL_MS = 1000;
 /** How sites answer someone who is not logged in. The last two are a login page in the data's place. */
@@ -156,8 +157,9 @@ export function TemplateFlow({ id, template, home, terms, labels, recipient, ...
       }
     >
       <ProblemNotice problem={action.problem} />
-      <Facts exchanges={template.requests} labels={labels} />
+      <Facts exchanges={template.requests} labels={labels} exact />
       {props.children}
+      <Addresses template={template} home={home} />
       <Notice tone="info">
         Next you will see the exact values. Nothing is shared until you agree to them.
       </Notice>

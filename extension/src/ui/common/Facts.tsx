@@ -1,9 +1,5 @@
-import { claimWords, labelFor } from '../../shared/labels.ts';
+import { claimWords, hasFilter, labelFor, visible } from '../../shared/labels.ts';
 import type { Exchange } from '../../shared/protocol.ts';
-
-/** Invisible marks that could make a value read as another. */
-const DECEPTIVE = /[\u202a-\u202e\u2066-\u2069]/g;
-const visible = (text: string) => text.replace(DECEPTIVE, '\ufffd');
 
 export interface Said {
   fields: { selector: string; value?: string }[];
@@ -17,7 +13,7 @@ export function factsOf(exchanges: Said[], labels: Record<string, string> = {}) 
   const fact = (kind: keyof typeof TAGS, selector: string, text: string) => ({
     kind,
     selector,
-    label: (Object.hasOwn(labels, selector) && labels[selector]) || labelFor(selector),
+    label: visible((Object.hasOwn(labels, selector) && labels[selector]) || labelFor(selector)),
     text: visible(text),
   });
   return exchanges
@@ -33,9 +29,12 @@ export function factsOf(exchanges: Said[], labels: Record<string, string> = {}) 
 export function Facts({
   exchanges,
   labels,
+  exact,
 }: {
   exchanges: Said[];
   labels?: Record<string, string>;
+  /** Spells out every selector. For a template's, which can say more than their labels do. */
+  exact?: boolean;
 }) {
   return (
     <ul className="facts card">
@@ -46,6 +45,11 @@ export function Facts({
           </span>
           <bdi className="value">{text || '(empty)'}</bdi>
           <span className={`tag ${kind}`}>{TAGS[kind]}</span>
+          {(exact || hasFilter(selector)) && (
+            <small className="address">
+              Found at <code>{visible(selector)}</code>
+            </small>
+          )}
         </li>
       ))}
     </ul>

@@ -8,6 +8,7 @@ import { tools } from '../../worker/client.ts';
 import { Facts } from '../common/Facts.tsx';
 import { useAction, useLoad } from '../common/hooks.ts';
 import { Busy, Button, Check, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { ClaimedAudience } from './ClaimedAudience.tsx';
 import { SentParts, ShownParts } from './RequestOptions.tsx';
 import { addressOf, Transcript } from './Transcript.tsx';
 
@@ -63,7 +64,7 @@ function AlsoLearnt({ preview, terms, host }: { preview: Previewed; terms: Terms
       {terms.audience && (
         <>
           <dt>Recipient</dt>
-          <dd>{terms.audience}</dd>
+          <dd>{terms.receiver ?? terms.audience}</dd>
         </>
       )}
       <dt>Verifier</dt>
@@ -141,7 +142,8 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
           Whoever sees it may be able to use your account. Unless you are sure, do not share it.
         </Notice>
       ))}
-      {preview && <Facts exchanges={preview.exchanges} labels={draft.labels} />}
+      <ClaimedAudience terms={terms} />
+      {preview && <Facts exchanges={preview.exchanges} labels={draft.labels} exact={!editable} />}
       {preview && unsafe.length > 0 && (
         <div className="notice warning">
           <p>

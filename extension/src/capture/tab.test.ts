@@ -1,0 +1,43 @@
+import { expect, test, vi } from 'vitest';
+import { cookiesFor } from './cookies.ts';
+import { sourcesOf } from './source.ts';
+import { readCalls } from './tab.ts';
+
+vi.mock('wxt/browser', () => {
+  const inFrame = (frame: string, path: string) => {
+    const call = {
+      method: 'GET',
+      url: `https://bank.example/${path}`,
+      frame: 'https://bank.example',
+      headers: [],
+      withCookies: true,
+      sentAt: 1,
+      status: 200,
+      responseHeaders: [],
+      text: '{}',
+    };
+    return { result: { frame, calls: [JSON.stringify(call)] } };
+  };
+  const executeScript = async () => [
+    inFrame('https://bank.example', 'own'),
+    inFrame('https://advert.example', 'forged'),
+    inFrame('null', 'sandboxed'),
+  ];
+  const cookies = {
+    getAllCookieStores: async () => [],
+    getAll: async () => [{ name: 'session', value: 's' }],
+  };
+  return { browser: { scripting: { executeScript }, cookies } };
+});
+
+test('a frame of another site gets none of the page’s cookies, whoever it says it is', async () => {
+  const sources = sourcesOf((await readCalls(1)) ?? []);
+  const sent = sources.map(async (source) => [
+    source.url,
+    await cookiesFor(source, 'https://bank.example'),
+  ]);
+  expect(await Promise.all(sent)).toEqual([
+    ['https://bank.example/own', [['session', 's']]],
+    ['https://bank.example/forged', []],
+  ]);
+});
