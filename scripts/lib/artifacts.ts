@@ -56,10 +56,7 @@ export async function buildWasm(flavour: Flavour): Promise<void> {
   const manifest = join(out, 'package.json');
   if (existsSync(manifest) && statSync(manifest).mtimeMs > statSync(built).mtimeMs) return;
 
-  await run(await wasmBindgen(), [
-    ...[built, '--target', 'web', '--out-dir', out, '--out-name', 'jurat'],
-    ...['--remove-name-section', '--remove-producers-section', '--omit-default-module-path'],
-  ]);
+  await run(await wasmBindgen(), [built, out]);
   // The pool's workers import this folder as a package.
   writeFileSync(manifest, JSON.stringify({ type: 'module', main: 'jurat.js' }));
 }

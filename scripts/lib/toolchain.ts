@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -42,21 +43,16 @@ function warn(error: Error): void {
   console.warn(error.message);
 }
 
-/** Finds or installs the wasm-bindgen program, whose version must equal the crate's. */
+/** Finds or builds the program that writes the module's JavaScript glue. */
 export async function wasmBindgen(): Promise<string> {
-  const manifest = readFileSync(join(root, 'core-rs/wasm/Cargo.toml'), 'utf8');
-  const version = /^wasm-bindgen = "=(.+)"$/m.exec(manifest)?.[1];
-  if (!version) throw new SetupError('core-rs/wasm/Cargo.toml must pin wasm-bindgen with "=".');
+  const source = join(root, 'scripts/bindgen');
+  const files = ['Cargo.toml', 'src/main.rs'].map((file) => readFileSync(join(source, file)));
+  const digest = createHash('sha256').update(Buffer.concat(files)).digest('hex');
+  const prefix = join(cache, `bindgen-${digest.slice(0, 12)}`);
+  const program = join(prefix, 'bin/jurat-bindgen');
+  if (existsSync(program)) return program;
 
-  const prefix = join(cache, `wasm-bindgen-${version}`);
-  const cached = join(prefix, 'bin/wasm-bindgen');
-  const found = [cached, 'wasm-bindgen'].find(
-    (program) => output(program, ['--version'])?.split(' ')[1] === version,
-  );
-  if (found) return found;
-
-  // Unoptimised, it installs in half the time and still runs in seconds.
-  const flags = ['--debug', '--bin', 'wasm-bindgen', '--version', version, '--root', prefix];
-  await run('cargo', ['install', 'wasm-bindgen-cli', ...flags]);
-  return cached;
+  // Unoptimised, it builds in half the time and still runs in seconds.
+  await run('cargo', ['install', '--debug', '--path', source, '--root', prefix]);
+  return program;
 }
