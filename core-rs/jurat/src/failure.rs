@@ -59,6 +59,17 @@ impl Failure {
                 return (Error::new("connection_lost", Fault::Network, message), None);
             }
             Self::Peer(Mpc::Aborted(reason)) => return (hearsay(&reason, name, fault), None),
+            Self::Peer(Mpc::Unsatisfied(what)) => {
+                let message = format!(
+                    "The site's answer cannot be proven: it fails the check of {what}. Select \
+                     another value."
+                );
+                let error = Error::new("unprovable_response", Fault::Site, message);
+                return Self::Private(error).explain(peer);
+            }
+            Self::Peer(Mpc::Unsupported(what)) => {
+                Error::new("unsupported", Fault::User, format!("There is no support for {what}."))
+            }
             Self::Private(error) => {
                 let told = Error::new("prover_gave_up", Fault::User, "It disclosed nothing more.");
                 return (error, postcard::to_allocvec(&told).ok());

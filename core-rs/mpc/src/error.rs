@@ -12,4 +12,10 @@ pub enum Error {
     /// Names the check that the other party failed.
     #[error("a failed check ({0})")]
     Cheating(&'static str),
+    /// Names the requirement that the prover's own values break. That may depend on hidden bits.
+    #[error("a statement that does not hold ({0})")]
+    Unsatisfied(&'static str),
+    /// Names what this party was asked for and cannot do.
+    #[error("no support for {0}")]
+    Unsupported(&'static str),
 }

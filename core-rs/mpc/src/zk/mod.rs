@@ -29,6 +29,14 @@ const BATCH_BITS: usize = 1 << 16;
 /// One call adds at most 2^20 bits to a batch.
 const MAX_BATCH_BITS: usize = BATCH_BITS + (1 << 20);
 
+/// How a statement is proven.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum System {
+    #[default]
+    QuickSilver,
+    Garbled,
+}
+
 /// Either role of the proof.
 #[allow(async_fn_in_trait, reason = "the futures never cross threads")]
 pub trait Reveal: Proof<Wire = Block, Error = Error> {

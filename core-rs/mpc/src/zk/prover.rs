@@ -1,16 +1,19 @@
 use jurat_circuits::{Backend, Byte, Circuit, Machine, Proof, bits, sbox};
-use jurat_primitives::{Block, gf128};
+use jurat_primitives::{Block, Prg, gf128};
 use subtle::ConstantTimeEq;
 
 use super::requirements::Requirements;
 use super::terms::{self, Role, Terms};
 use super::{BATCH_BITS, ProofBits, ProofEnd, Reveal, challenge, still_wanted};
+use super::{Generators, Limb, Pedersen, System};
 use crate::ot::CotReceiver;
 use crate::{Error, Lane};
 
 /// The prover's state, from its first commitment to the end of the proof.
 pub struct Prover {
     cots: CotReceiver,
+    session: [u8; 32],
+    regardless: bool,
     nonce: [u8; 32],
     batch: Vec<bool>,
     terms: Terms,
@@ -21,9 +24,55 @@ pub struct Prover {
 }
 
 impl Prover {
+    pub async fn setup(
+        system: System,
+        lane: &mut Lane,
+        session: &[u8; 32],
+        prg: &mut Prg,
+        correlations: usize,
+    ) -> Result<Self, Error> {
+        if system == System::Garbled {
+            return Err(Error::Unsupported("garbled proofs"));
+        }
+        let cots = CotReceiver::setup(lane, session, prg, correlations).await?;
+        Ok(Self { session: *session, ..Self::new(cots) })
+    }
+
+    /// Proves a statement, and commits to the limbs that it returns.
+    pub async fn prove<E: From<Error>>(
+        &mut self,
+        lane: &mut Lane,
+        nonce: [u8; 32],
+        generators: Generators,
+        prg: &mut Prg,
+        mut statement: impl AsyncFnMut(&mut Proving<'_>) -> Result<Vec<Vec<Block>>, E>,
+    ) -> Result<Vec<Limb>, E> {
+        self.begin(nonce);
+        let limbs = statement(&mut self.on(lane)).await?;
+        if let Some(what) = self.violated.filter(|_| !self.regardless) {
+            return Err(Error::Unsatisfied(what).into());
+        }
+        self.on(lane).finish().await?;
+        if limbs.is_empty() {
+            return Ok(Vec::new());
+        }
+        let session = self.session;
+        Ok(Pedersen { generators, session: &session, limbs: &limbs }
+            .prove(self.on(lane), prg)
+            .await?)
+    }
+
+    /// Makes this a prover that finishes the proof of a false statement.
+    #[cfg(any(test, feature = "tampering"))]
+    pub fn go_on_regardless(&mut self) {
+        self.regardless = true;
+    }
+
     pub fn new(cots: CotReceiver) -> Self {
         Self {
             cots,
+            session: [0; 32],
+            regardless: false,
             nonce: [0; 32],
             batch: Vec::new(),
             terms: Terms::default(),

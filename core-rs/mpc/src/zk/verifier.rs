@@ -1,9 +1,11 @@
+use curve25519_dalek::RistrettoPoint;
 use jurat_circuits::{Backend, Byte, Circuit, Machine, Proof, bits, sbox};
-use jurat_primitives::{Block, gf128};
+use jurat_primitives::{Block, Prg, gf128};
 
 use super::requirements::Requirements;
 use super::terms::{Role, Terms};
 use super::{BATCH_BITS, MAX_BATCH_BITS, ProofBits, ProofEnd, Reveal, challenge, still_wanted};
+use super::{Generators, Pedersen, System};
 use crate::channel::Message;
 use crate::ot::CotSender;
 use crate::{Error, Lane};
@@ -11,6 +13,7 @@ use crate::{Error, Lane};
 /// The verifier's state, from the prover's first commitment to the end of the proof.
 pub struct Verifier {
     cots: CotSender,
+    session: [u8; 32],
     nonce: [u8; 32],
     batch: Vec<bool>,
     read: usize,
@@ -26,9 +29,45 @@ pub struct Verifier {
 pub struct Accepted(());
 
 impl Verifier {
+    pub async fn setup(
+        system: System,
+        lane: &mut Lane,
+        session: &[u8; 32],
+        prg: &mut Prg,
+        correlations: usize,
+    ) -> Result<Self, Error> {
+        if system == System::Garbled {
+            return Err(Error::Unsupported("garbled proofs"));
+        }
+        let cots = CotSender::setup(lane, session, prg, correlations).await?;
+        Ok(Self { session: *session, ..Self::new(cots) })
+    }
+
+    /// Checks a statement, and returns a commitment for each limb that it returns.
+    pub async fn verify<E: From<Error>>(
+        &mut self,
+        lane: &mut Lane,
+        nonce: [u8; 32],
+        generators: Generators,
+        prg: &mut Prg,
+        statement: impl AsyncFnOnce(&mut Verifying<'_>) -> Result<Vec<Vec<Block>>, E>,
+    ) -> Result<(Accepted, Vec<RistrettoPoint>), E> {
+        self.begin(nonce);
+        let limbs = statement(&mut self.on(lane)).await?;
+        let accepted = self.on(lane).finish().await?;
+        if limbs.is_empty() {
+            return Ok((accepted, Vec::new()));
+        }
+        let session = self.session;
+        let conversion = Pedersen { generators, session: &session, limbs: &limbs };
+        let points = conversion.verify(self.on(lane), &accepted, prg).await?;
+        Ok((accepted, points))
+    }
+
     pub fn new(cots: CotSender) -> Self {
         Self {
             cots,
+            session: [0; 32],
             nonce: [0; 32],
             batch: Vec::new(),
             read: 0,
