@@ -9,17 +9,17 @@ use crate::{Error, Lane, message};
 
 const INSTANCE: &str = "random ot";
 /// What the messages' limits allow for.
-const MAX_COUNT: usize = 4096;
+const MAX_CHOSEN: usize = 4096;
 
 /// The receiver's bits, each masked with the bit of one random transfer.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Choices(#[serde(with = "serde_bytes")] pub(crate) Vec<u8>);
-message!(Choices, 2 + MAX_COUNT / 8);
+message!(Choices, 2 + MAX_CHOSEN / 8);
 
 /// The sender's pairs, masked so that the receiver can read one block of each.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Answer(pub(crate) Vec<[Block; 2]>);
-message!(Answer, 2 + 32 * MAX_COUNT);
+message!(Answer, 2 + 32 * MAX_CHOSEN);
 
 /// Holds both keys of each transfer. This is the prover.
 pub struct RandomOtSender {
@@ -28,20 +28,29 @@ pub struct RandomOtSender {
 }
 
 impl RandomOtSender {
-    /// Makes `count` transfers, at most 4,096, in one round trip.
+    /// The most transfers of one set-up.
+    pub const MAX_COUNT: usize = 1 << 15;
+
+    /// Makes `count` transfers in one round trip.
     pub async fn setup(
         lane: &mut Lane,
         session: &[u8; 32],
         prg: &mut Prg,
         count: usize,
     ) -> Result<Self, Error> {
-        assert!(count <= MAX_COUNT, "too many random transfers");
+        assert!(count <= Self::MAX_COUNT, "too many random transfers");
         let domain = Domain::new(session, INSTANCE);
         let delta = zeroize::Zeroizing::new(prg.block());
         let keys = softspoken::send(lane, &domain, prg, *delta, count).await?;
         let hash = domain.child("output");
         let pair = |(i, &key): (usize, &Block)| [hash.key(i, key), hash.key(i, key ^ *delta)];
         Ok(Self { keys: Secrets::new(keys.iter().enumerate().map(pair).collect()), used: 0 })
+    }
+
+    /// Spends `count` transfers as they are, for a receiver that wants random bits.
+    pub fn take(&mut self, count: usize) -> Secrets<[Block; 2]> {
+        self.used += count;
+        self.keys[self.used - count..self.used].to_vec().into()
     }
 
     /// Spends one transfer on each pair. Panics if `setup` was asked for too few.
@@ -82,7 +91,7 @@ impl RandomOtReceiver {
         prg: &mut Prg,
         count: usize,
     ) -> Result<Self, Error> {
-        assert!(count <= MAX_COUNT, "too many random transfers");
+        assert!(count <= RandomOtSender::MAX_COUNT, "too many random transfers");
         let domain = Domain::new(session, INSTANCE);
         let received = softspoken::receive(lane, &domain, prg, count).await?;
         let hash = domain.child("output");
@@ -91,6 +100,13 @@ impl RandomOtReceiver {
             keys: Secrets::new((0..count).map(|i| hash.key(i, received.macs[i])).collect()),
             used: 0,
         })
+    }
+
+    /// The other side of [`RandomOtSender::take`]: each transfer's bit, and that bit's key.
+    pub fn take(&mut self, count: usize) -> (Secrets<bool>, Secrets<Block>) {
+        let range = self.used..self.used + count;
+        self.used = range.end;
+        (self.bits[range.clone()].to_vec().into(), self.keys[range].to_vec().into())
     }
 
     /// Spends one transfer on each bit. Panics if `setup` was asked for too few.

@@ -1,0 +1,65 @@
+//! A circuit of a bucket, as the evaluator stores it.
+
+use jurat_mpc::Error;
+use jurat_primitives::{Block, Prg};
+use serde::{Deserialize, Serialize};
+use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
+
+use crate::messages::raw;
+use crate::oracle::Digest;
+use crate::store::{Entry, STORE_CORRUPT};
+use crate::{Secrets, Store};
+
+/// What an execution needs besides the tables.
+#[derive(Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+pub struct Record {
+    #[serde(with = "raw")]
+    pub released: Vec<[Digest; 2]>,
+    #[serde(with = "raw")]
+    pub translation: Vec<[Block; 2]>,
+    pub gate_key: Digest,
+    pub output_keys: Digest,
+    #[serde(with = "serde_bytes")]
+    pub difference: Vec<u8>,
+    /// The labels of the evaluator's mask. The garbler could read the mask from them.
+    #[serde(with = "raw")]
+    pub mask: Vec<Block>,
+}
+
+pub struct Kept {
+    pub index: usize,
+    tables: Entry,
+    record: Entry,
+    key: Zeroizing<[u8; 32]>,
+}
+
+impl Kept {
+    pub fn new(
+        store: &dyn Store,
+        index: usize,
+        tables: Entry,
+        record: &Record,
+        prg: &mut Prg,
+    ) -> Result<Self, Error> {
+        let key = Zeroizing::new(prg.bytes());
+        let mut bytes = postcard::to_allocvec(record).expect("an encodable record");
+        add_keystream(&key, &mut bytes);
+        Ok(Self { index, tables, record: Entry::write(store, &bytes)?, key })
+    }
+
+    /// The record and the tables.
+    pub fn load(&self, store: &dyn Store) -> Result<(Record, Vec<u8>), Error> {
+        let mut bytes = Secrets::new(self.record.read(store)?);
+        add_keystream(&self.key, &mut bytes);
+        let record = postcard::from_bytes(&bytes).map_err(|_| Error::Malformed(STORE_CORRUPT))?;
+        Ok((record, self.tables.read(store)?))
+    }
+}
+
+fn add_keystream(key: &[u8; 32], bytes: &mut [u8]) {
+    let (mut prg, mut stream) = (Prg::new(*key), [0; 4096]);
+    for chunk in bytes.chunks_mut(stream.len()) {
+        prg.fill_bytes(&mut stream);
+        chunk.iter_mut().zip(&stream).for_each(|(byte, pad)| *byte ^= pad);
+    }
+}

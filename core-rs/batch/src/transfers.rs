@@ -1,0 +1,62 @@
+//! The evaluator's labels for its encoded masks. They are transferred after the cut and for kept
+//! circuits only, so a checked circuit's seed opens nothing that a transfer was used on. One
+//! transfer serves a wire in all of a bucket's circuits, so the evaluator has one input in all.
+
+use jurat_mpc::ot::RandomOtSender;
+use jurat_primitives::Block;
+use subtle::Choice;
+
+use crate::Secrets;
+use crate::bundle::Bundle;
+use crate::oracle::{Digest, is_chosen, select};
+use crate::plan::Plan;
+
+/// A run of the extension, which serves several buckets.
+pub struct Extension {
+    pub session: [u8; 32],
+    pub count: usize,
+}
+
+/// The extension to run before this bucket, if the last one is used up.
+pub fn extension_before(plan: &Plan, bucket: usize) -> Option<Extension> {
+    let each = plan.main.transferred() + plan.recovery.transferred();
+    let buckets = RandomOtSender::MAX_COUNT / each;
+    bucket.is_multiple_of(buckets).then(|| Extension {
+        session: *plan.oracle("extension", bucket).id(),
+        count: each * buckets.min(plan.parameters.executions - bucket),
+    })
+}
+
+pub fn encrypt(
+    plan: &Plan,
+    index: usize,
+    bundle: &Bundle<'_>,
+    keys: &[[Block; 2]],
+) -> Vec<[Block; 2]> {
+    let oracle = plan.oracle("transfer", index);
+    let wires = bundle.transferred_pairs().zip(keys).enumerate();
+    let pair = |(wire, (labels, keys)): (usize, ([Block; 2], &[Block; 2]))| {
+        [0, 1].map(|bit| labels[bit] ^ oracle.of_label(wire, keys[bit])[0])
+    };
+    wires.map(pair).collect()
+}
+
+/// The chosen labels, unless one differs from its commitment. Failing shows something of `bits`,
+/// but they mask nothing yet, and the whole batch ends.
+pub fn decrypt(
+    plan: &Plan,
+    index: usize,
+    (bits, keys): &(Secrets<bool>, Secrets<Block>),
+    transfers: &[[Block; 2]],
+    commitments: &[[Digest; 2]],
+) -> Option<Secrets<Block>> {
+    let (pads, labels) = (plan.oracle("transfer", index), plan.oracle("transferred", index));
+    let mut valid = Choice::from(1);
+    let chosen = bits.iter().enumerate().map(|(wire, &bit)| {
+        let label = select(transfers[wire], bit) ^ pads.of_label(wire, keys[wire])[0];
+        valid &= is_chosen(labels.of_label(wire, label), commitments[wire], bit);
+        label
+    });
+    let chosen = Secrets::new(chosen.collect());
+    bool::from(valid).then_some(chosen)
+}
