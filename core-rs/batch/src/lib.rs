@@ -23,6 +23,8 @@ mod parameters;
 mod plan;
 mod recovery;
 mod store;
+#[cfg(test)]
+mod tests;
 mod transfers;
 mod work;
 

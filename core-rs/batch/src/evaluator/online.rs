@@ -14,7 +14,7 @@ use super::kept::{Kept, Record};
 use crate::messages::{
     MaskedGuess, MaskedInput, Release, SignalledInput, Trapdoor, check, well_formed,
 };
-use crate::oracle::xor;
+use crate::oracle::{Digest, xor};
 use crate::plan::Plan;
 use crate::recovery::{self, Findings, Tokens};
 use crate::{Function, Secrets, Store, bundle, gates, work};
@@ -24,8 +24,8 @@ pub struct EvaluatorBucket {
     pub(super) plan: Arc<Plan>,
     pub(super) number: usize,
     pub(super) circuits: Vec<Kept>,
-    pub(crate) input_mask: Secrets<bool>,
-    pub(crate) guess_mask: Secrets<bool>,
+    pub(super) input_mask: Secrets<bool>,
+    pub(super) guess_mask: Secrets<bool>,
 }
 
 impl EvaluatorBucket {
@@ -88,7 +88,7 @@ fn mask(bits: &[bool], mask: &[bool]) -> Vec<bool> {
 struct Locked {
     index: usize,
     locks: Vec<[Block; 2]>,
-    output_keys: crate::oracle::Digest,
+    output_keys: Digest,
 }
 
 struct Execution<'a> {
