@@ -1,4 +1,4 @@
-//! Prints each party's time and bytes for the transfers, E2F and the conversion to commitments. The
+//! Prints each party's time and bytes for the transfers, E2F, proofs and commitments. The
 //! parties take turns on one thread, and the best of a few runs counts.
 //!
 //!     cargo run --release -p jurat-mpc --example costs
@@ -10,10 +10,11 @@ use std::time::{Duration, Instant};
 use curve25519_dalek::RistrettoPoint;
 use futures::executor::block_on;
 use futures::future::join;
+use jurat_circuits::aes::Aes;
 use jurat_mpc::channel::{Channel, Pipe};
 use jurat_mpc::e2f::{Curve, ProverShare, VerifierShare};
 use jurat_mpc::ot::{CotReceiver, CotSender, RandomOtReceiver, RandomOtSender};
-use jurat_mpc::zk::{Generators, Pedersen, Prover, Verifier};
+use jurat_mpc::zk::{Generators, Prover, Reveal, System, Verifier};
 use jurat_mpc::{Error, Lane};
 use jurat_primitives::{Block, Prg};
 
@@ -50,7 +51,7 @@ fn report(name: &str, prover: impl Role, verifier: impl Role) {
     let (prover, up) = runs.iter().map(|run| run.0).min().unwrap_or_default();
     let (verifier, down) = runs.iter().map(|run| run.1).min().unwrap_or_default();
     println!(
-        "{name:<24} prover {prover:>8.1?}  verifier {verifier:>8.1?}  {up:>7} B up  {down:>8} B down"
+        "{name:<46} prover {prover:>8.1?}  verifier {verifier:>8.1?}  {up:>7} B up  {down:>8} B down"
     );
 }
 
@@ -71,33 +72,53 @@ macro_rules! correlations {
     };
 }
 
-/// Converts random authenticated bits. The run with none is the set-up that the others include.
-fn report_conversion(kilobytes: usize) {
+/// Encrypts counter blocks under a random key, and converts random bits to commitments. The run
+/// with neither is the set-up that the others include.
+fn report_proof(system: System, encrypted_kb: u32, committed_kb: usize) {
     let [value, blinding] = [1, 2].map(|seed| RistrettoPoint::from_uniform_bytes(&[seed; 64]));
-    let generators = Generators { value, blinding };
-    let limbs = |wires: Vec<Block>| wires.chunks(248).map(<[Block]>::to_vec).collect::<Vec<_>>();
+    let (generators, bits) = (Generators { value, blinding }, 128 + (committed_kb << 13));
     report(
-        &format!("commitments to {kilobytes} KB"),
+        &format!("{system:?}: AES on {encrypted_kb} KB, commitments to {committed_kb} KB"),
         async |lane: &mut Lane, prg: &mut Prg| {
-            let mut prover = Prover::new(CotReceiver::setup(lane, &SESSION, prg, 1).await?);
-            let mut zk = prover.on(lane);
-            let limbs = limbs(zk.random(kilobytes << 13).await?);
-            zk.finish().await?;
-            Pedersen { generators, session: &SESSION, limbs: &limbs }.prove(zk, prg).await.map(drop)
+            let mut prover = Prover::setup(system, lane, &SESSION, prg, 1).await?;
+            let wires = prover.on(lane).random(bits).await?;
+            prover
+                .prove(lane, SESSION, generators, prg, async |zk| {
+                    statement(zk, &wires, encrypted_kb).await
+                })
+                .await
+                .map(drop)
         },
         async |lane: &mut Lane, prg: &mut Prg| {
-            let mut verifier = Verifier::new(CotSender::setup(lane, &SESSION, prg, 1).await?);
-            let mut zk = verifier.on(lane);
-            let limbs = limbs(zk.random(kilobytes << 13).await?);
-            let accepted = zk.finish().await?;
-            let conversion = Pedersen { generators, session: &SESSION, limbs: &limbs };
-            conversion.verify(zk, &accepted, prg).await.map(drop)
+            let mut verifier = Verifier::setup(system, lane, &SESSION, prg, 1).await?;
+            let wires = verifier.on(lane).random(bits).await?;
+            verifier
+                .verify(lane, SESSION, generators, prg, async |zk| {
+                    statement(zk, &wires, encrypted_kb).await
+                })
+                .await
+                .map(drop)
         },
     );
 }
 
+async fn statement(
+    zk: &mut impl Reveal,
+    wires: &[Block],
+    encrypted_kb: u32,
+) -> Result<Vec<Vec<Block>>, Error> {
+    let (key, committed) = wires.split_at(128);
+    let counters: Vec<u32> = (0..64 * encrypted_kb).collect();
+    Aes::new(zk, key).await?.counter_blocks(zk, &[Block::ZERO; 96], &counters).await?;
+    Ok(committed.chunks(248).map(<[Block]>::to_vec).collect())
+}
+
 fn main() {
-    [0, 1, 8].into_iter().for_each(report_conversion);
+    for system in [System::QuickSilver, System::Garbled] {
+        for (encrypted_kb, committed_kb) in [(0, 0), (2, 0), (16, 0), (0, 1), (0, 8)] {
+            report_proof(system, encrypted_kb, committed_kb);
+        }
+    }
     for count in [200_000, 800_000, 100_000_000] {
         let name = format!("{count} correlations");
         report(&name, correlations!(CotReceiver, count), correlations!(CotSender, count));

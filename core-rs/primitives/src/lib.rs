@@ -16,6 +16,7 @@ pub mod ggm;
 mod kernels;
 pub mod parallel;
 mod prg;
+pub mod privacy_free;
 #[cfg(test)]
 mod tests;
 mod transpose;

@@ -136,11 +136,8 @@ impl CotReceiver {
     ) -> Result<Self, Error> {
         let domain = Domain::new(session, INSTANCE);
         let size = Size::fitting(first, Size::largest());
-        let mut received = softspoken::receive(lane, &domain, prg, size.cost()).await?;
-        for i in 0..size.cost() {
-            received.macs[i] = received.macs[i].with_lsb(received.bit(i));
-        }
-        let (supply, plan) = Supply::new(domain, size, received.macs);
+        let received = softspoken::receive(lane, &domain, prg, size.cost()).await?;
+        let (supply, plan) = Supply::new(domain, size, received.with_low_bits());
         let mut receiver = Self { prg: prg.fork(), supply };
         receiver.add_window(lane, plan, KeptLeaves::default()).await?;
         Ok(receiver)

@@ -2,6 +2,8 @@
 //! bulk towards the prover. The two directions share nothing but code.
 
 mod base;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod batches;
 mod domain;
 mod ferret;
 mod random;

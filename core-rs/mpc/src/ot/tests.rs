@@ -4,13 +4,14 @@ use jurat_primitives::{Block, Prg};
 
 use super::base::{self, BaseOtPairs, BaseOtPoint};
 use super::ferret::{FerretChallenge, FerretResponse, FerretTrees};
-use super::softspoken::{self, Extension};
+use super::softspoken::{self, Extension, Seeds};
 use super::supply::{PIECE, add_code};
 use super::trees::{FullTrees, Shape};
 use super::*;
 use crate::channel::testing::{Tamper, edit, pair, tampered_pair};
 use crate::{Error, Lane};
 
+mod batches;
 mod lpn;
 
 const SESSION: [u8; 32] = [7; 32];
@@ -250,8 +251,9 @@ fn the_sender_has_no_way_to_clear_the_noise() {
 
 #[test]
 fn p7_softspoken_refuses_inconsistent_trees() {
-    let both_sides = |m: &mut Extension| m.level_sums[40] = m.level_sums[40].map(|sum| sum ^ ERROR);
-    for cheat in [edit(both_sides), edit(|m: &mut Extension| m.tag_sums[3][1] ^= ERROR)] {
+    let both_sides =
+        |m: &mut Extension| m.trees.level_sums[40] = m.trees.level_sums[40].map(|sum| sum ^ ERROR);
+    for cheat in [edit(both_sides), edit(|m: &mut Extension| m.trees.tag_sums[3][1] ^= ERROR)] {
         assert_eq!(setup_errors(None, cheat)[0], Some(Error::Cheating("SoftSpoken trees")));
     }
 }
@@ -264,11 +266,11 @@ fn p7_softspoken_refuses_a_receiver_whose_bit_differs_between_trees() {
             async |lane| softspoken::send(lane, &domain, &mut prg(1), prg(3).block(), count).await,
             async |lane| {
                 let keys = base::send(lane, &domain, &mut prg(2)).await?;
-                let (mut message, bits, rows) =
-                    softspoken::extend(&domain, keys, softspoken::width(count));
+                let (seeds, trees) = Seeds::full(&domain, keys);
+                let (mut message, bits, rows) = seeds.extend(0, softspoken::width(count));
                 message.corrections[20] ^= error;
-                softspoken::answer_check(&domain, &mut message, &bits, &rows);
-                lane.send(&message).await
+                seeds.answer_check(0, &mut message, &bits, &rows);
+                lane.send(&Extension { trees, rows: message }).await
             },
         );
         sender.err()
@@ -285,15 +287,16 @@ fn p7_softspoken_refuses_an_error_fitted_to_its_challenge() {
         async |lane| {
             let (keys, width) =
                 (base::send(lane, &domain, &mut prg(2)).await?, softspoken::width(count));
-            let (mut message, bits, rows) = softspoken::extend(&domain, keys, width);
+            let (seeds, trees) = Seeds::full(&domain, keys);
+            let (mut message, bits, rows) = seeds.extend(0, width);
             // The last block's coefficient is 1, so it can cancel the hash of any other error.
             let mut error = vec![Block::ZERO; width];
             error[0] = ERROR;
-            softspoken::answer_check(&domain, &mut message, &error, &rows);
+            seeds.answer_check(0, &mut message, &error, &rows);
             error[width - 1] = message.hashed_bits;
-            softspoken::answer_check(&domain, &mut message, &bits, &rows);
+            seeds.answer_check(0, &mut message, &bits, &rows);
             message.corrections.iter_mut().zip(error).for_each(|(block, error)| *block ^= error);
-            lane.send(&message).await
+            lane.send(&Extension { trees, rows: message }).await
         },
     );
     assert_eq!(sender.err(), Some(Error::Cheating("SoftSpoken consistency")));
@@ -304,7 +307,7 @@ fn p7_random_transfers_are_checked_too() {
     let (sender, _) = tampered_pair(
         None,
         async |lane| RandomOtSender::setup(lane, &SESSION, &mut prg(1), 300).await,
-        edit(|m: &mut Extension| m.corrections[0] ^= ERROR),
+        edit(|m: &mut Extension| m.rows.corrections[0] ^= ERROR),
         async |lane| RandomOtReceiver::setup(lane, &SESSION, &mut prg(2), 300).await,
     );
     assert_eq!(sender.err(), Some(Error::Cheating("SoftSpoken consistency")));
@@ -358,8 +361,8 @@ fn wrong_lengths_and_invalid_points_are_refused() {
     for (cheat, name) in [
         (edit(|m: &mut BaseOtPoint| m.0 = [0xff; 32]), "BaseOtPoint"),
         (edit(|m: &mut BaseOtPoint| m.0 = [0; 32]), "BaseOtPoint"),
-        (edit(|m: &mut Extension| m.level_sums.truncate(1)), "Extension"),
-        (edit(|m: &mut Extension| m.corrections.push(Block::ZERO)), "Extension"),
+        (edit(|m: &mut Extension| m.trees.level_sums.truncate(1)), "Extension"),
+        (edit(|m: &mut Extension| m.rows.corrections.push(Block::ZERO)), "Extension"),
     ] {
         assert_eq!(setup_errors(None, cheat)[0], Some(Error::Malformed(name)));
     }

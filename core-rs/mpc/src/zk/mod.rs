@@ -1,39 +1,47 @@
-//! QuickSilver (Yang, Sarkar, Weng and Wang, CCS 2021) over bits.
+//! Zero-knowledge proofs of statements on committed bits, by either of two systems.
 //!
-//! The prover holds a MAC for each wire and the verifier a key, with `MAC = key ^ bit * delta`.
-//! Delta is odd and keys are even, so a MAC's lowest bit is the wire's value.
-//!
-//! The prover streams one bit for each AND, and eight for each S-box, in batches. A batch's
-//! constraints are folded into two running sums as soon as it is sent, so memory stays flat and
-//! nothing waits for the verifier. The folding coefficients are a hash of a nonce of the verifier's
-//! and of all that the prover has sent, that batch included. The hash must cover the earlier
-//! batches: if each stood alone, errors in many could be made to cancel (Wagner's algorithm).
+//! In both, the prover holds a MAC for each wire and the verifier a key, with
+//! `MAC = key ^ bit * delta`. Delta is odd and keys are even, so a MAC's lowest bit is the wire's
+//! value. WebAssembly builds have QuickSilver alone, to stay small.
 
+/// Evaluates `$body` for whichever system an enum holds.
+macro_rules! each {
+    ($enum:ident, $value:expr, $inner:ident => $body:expr) => {
+        match $value {
+            $enum::QuickSilver($inner) => $body,
+            #[cfg(not(target_arch = "wasm32"))]
+            $enum::Garbled($inner) => $body,
+        }
+    };
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+mod garbled;
 mod pedersen;
 mod prover;
+mod quicksilver;
 mod requirements;
-mod terms;
 mod verifier;
 
-use jurat_circuits::Proof;
+#[cfg(not(target_arch = "wasm32"))]
+pub use garbled::{GarbledRows, OutputDigest, OutputOpening, ProofInputs};
+use jurat_circuits::{Proof, bits};
 use jurat_primitives::Block;
-pub use pedersen::{Generators, Limb, Pedersen};
+pub use pedersen::{Generators, GlobalKeys, Limb};
 pub use prover::{Prover, Proving};
+pub use quicksilver::ProofEnd;
 use serde::{Deserialize, Serialize};
 pub use verifier::{Accepted, Verifier, Verifying};
 
 use crate::{Error, message};
 
-/// A batch is sent once it has this many bits.
-const BATCH_BITS: usize = 1 << 16;
-/// One call adds at most 2^20 bits to a batch.
-const MAX_BATCH_BITS: usize = BATCH_BITS + (1 << 20);
-
 /// How a statement is proven.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum System {
+    /// The prover sends a bit for each AND.
     #[default]
     QuickSilver,
+    /// The verifier sends 16 bytes for each AND. It needs no LPN assumption.
     Garbled,
 }
 
@@ -51,29 +59,16 @@ pub struct ProofBits {
     #[serde(with = "serde_bytes")]
     pub bits: Vec<u8>,
 }
-message!(ProofBits, MAX_BATCH_BITS / 8 + 16);
+message!(ProofBits, quicksilver::MAX_BATCH_BITS / 8 + 16);
 
-#[derive(Serialize, Deserialize)]
-pub struct ProofEnd {
-    /// The two masked sums of QuickSilver's check.
-    pub sums: [Block; 2],
-    /// A hash of the MACs under each kind of requirement.
-    pub digests: Vec<[u8; 32]>,
-}
-message!(ProofEnd, 8 << 10);
+impl ProofBits {
+    fn new(bits: &[bool]) -> Self {
+        Self { count: bits.len() as u32, bits: bits::to_bytes(bits) }
+    }
 
-/// The seed of a batch's coefficients.
-fn challenge(nonce: &[u8; 32], transcript: blake3::Hash) -> Block {
-    let mut seed = [0; 16];
-    let mut hasher = blake3::Hasher::new_derive_key("jurat 1 proof challenge");
-    hasher.update(nonce).update(transcript.as_bytes()).finalize_xof().fill(&mut seed);
-    Block::from_bytes(seed)
-}
-
-/// How many more correlations to ask for, given an estimate of the whole proof's need.
-fn still_wanted(expected: usize, used: usize, now: usize) -> usize {
-    // Past the estimate, grow with what has been used, so that windows stay few.
-    expected.checked_sub(used).unwrap_or(used / 4).max(now)
+    fn is_whole(&self) -> bool {
+        self.bits.len() == self.count.div_ceil(8) as usize
+    }
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 //!
 //! The MACs are lifted to the group's scalar field under a new global key, gamma, and one random
 //! combination of the values is opened in both forms. The verifier gives away delta on the way, so
-//! this comes after the proof has been accepted, and nothing comes after it.
+//! the prover must be bound to its whole proof by then. Each system sends these steps in its own order.
 
 use curve25519_dalek::ristretto::CompressedRistretto;
 use curve25519_dalek::{RistrettoPoint, Scalar};
@@ -11,16 +11,17 @@ use serde::{Deserialize, Serialize};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
 
-use super::{Accepted, Proving, Verifying};
 use crate::channel::Message;
 use crate::{Error, message};
 
 /// Random bits of the value that masks the combination: 64 more than a scalar has.
-const MASK_BITS: usize = 253 + 64;
+pub(super) const MASK_BITS: usize = 253 + 64;
 /// Random bits on which the prover tests delta. A false one passes only if they are all guessed.
-const TEST_BITS: usize = 128 + 40;
+pub(super) const TEST_BITS: usize = 128 + 40;
 /// 64 commitments of 256 bytes.
 const MAX_BITS: usize = 1 << 17;
+
+pub(super) const FALSE_ANSWER: Error = Error::Cheating("the commitments to hidden values");
 
 /// A commitment is `value * self.value + blinding * self.blinding`.
 #[derive(Clone, Copy)]
@@ -71,30 +72,80 @@ pub struct CombinedOpening {
 }
 message!(CombinedOpening, 128);
 
-/// One party's side of the conversion. `limbs` are integers of at most 252 bits, the least
-/// significant first.
-pub struct Pedersen<'a> {
-    pub generators: Generators,
-    pub session: &'a [u8; 32],
-    pub limbs: &'a [Vec<Block>],
+/// One party's side of the conversion.
+pub(super) struct Conversion {
+    generators: Generators,
+    session: [u8; 32],
+    /// The wires of the limbs, then of the mask.
+    numbers: Vec<Vec<Block>>,
 }
 
-impl Pedersen<'_> {
-    /// Follows [`Proving::finish`].
-    pub async fn prove(&self, mut zk: Proving<'_>, prg: &mut Prg) -> Result<Vec<Limb>, Error> {
-        let (mask, test) = (zk.random(MASK_BITS).await?, zk.random(TEST_BITS).await?);
-        let numbers = self.with_mask(&mask);
-        let values: Vec<Scalar> =
-            numbers.iter().map(|macs| horner(macs.iter().map(|&mac| bit(mac)))).collect();
-        let blindings: Vec<Scalar> = values.iter().map(|_| random_scalar(prg)).collect();
-        let points: Vec<_> =
-            values.iter().zip(&blindings).map(|(v, r)| self.commit(v, r)).collect();
-        zk.lane
-            .send(&PedersenPoints(points.iter().map(|point| point.compress().0).collect()))
-            .await?;
+/// The prover's commitments to the limbs and the mask.
+pub(super) struct Committed(Vec<Limb>);
 
-        let lifted: LiftedKeys = zk.lane.recv().await?;
-        let macs = numbers.concat();
+impl Committed {
+    pub fn points(&self) -> PedersenPoints {
+        PedersenPoints(self.0.iter().map(|limb| limb.point.compress().0).collect())
+    }
+
+    pub fn into_limbs(mut self) -> Vec<Limb> {
+        self.0.pop();
+        self.0
+    }
+}
+
+/// What the verifier keeps until the answer.
+pub(super) struct Question {
+    points: Vec<RistrettoPoint>,
+    pub gamma: Scalar,
+    challenge: [u8; 32],
+}
+
+impl Conversion {
+    /// `limbs` are integers of at most 252 bits, the least significant first.
+    pub fn new(
+        generators: Generators,
+        session: [u8; 32],
+        mut limbs: Vec<Vec<Block>>,
+        mask: Vec<Block>,
+    ) -> Self {
+        limbs.push(mask);
+        Self { generators, session, numbers: limbs }
+    }
+
+    /// Uses nothing of the wires but their values.
+    pub fn commit_to_values(&self, prg: &mut Prg) -> Committed {
+        let limb = |macs: &Vec<Block>| {
+            let (value, blinding) = (horner(macs.iter().map(|&mac| bit(mac))), random_scalar(prg));
+            let point = self.commit(&value, &blinding);
+            Limb { point, value: value.to_bytes(), blinding: blinding.to_bytes() }
+        };
+        Committed(self.numbers.iter().map(limb).collect())
+    }
+
+    pub fn ask(
+        &self,
+        PedersenPoints(encoded): PedersenPoints,
+        delta: Block,
+        prg: &mut Prg,
+    ) -> Result<(Question, LiftedKeys), Error> {
+        let points: Option<Vec<_>> =
+            encoded.iter().map(|&point| CompressedRistretto(point).decompress()).collect();
+        let points = points.filter(|points| points.len() == self.numbers.len());
+        let points = points.ok_or(Error::Malformed(PedersenPoints::NAME))?;
+        let (gamma, challenge) = (random_scalar(prg), prg.bytes());
+        let corrections = self.corrections(&self.numbers.concat(), delta, gamma);
+        Ok((Question { points, gamma, challenge }, LiftedKeys { corrections, challenge }))
+    }
+
+    /// The answer must stay hidden until [`Self::check_lifting`] has passed.
+    pub fn answer(
+        &self,
+        Committed(limbs): &Committed,
+        lifted: &LiftedKeys,
+        prg: &mut Prg,
+    ) -> Result<CombinedOpening, Error> {
+        let macs = self.numbers.concat();
         let corrections: Vec<Scalar> =
             lifted.corrections.iter().map(scalar::<LiftedKeys>).collect::<Result<_, _>>()?;
         if corrections.len() != macs.len() {
@@ -103,94 +154,63 @@ impl Pedersen<'_> {
         let lifted_macs = macs.iter().zip(&corrections).enumerate();
         let lifted_macs =
             lifted_macs.map(|(i, (&mac, correction))| self.hash(i, mac) + bit(mac) * correction);
-        let weights = weights(&lifted.challenge, self.limbs.len());
-        let answer = CombinedOpening {
-            value: weighted(&weights, values.iter().copied()).to_bytes(),
-            blinding: weighted(&weights, blindings.iter().copied()).to_bytes(),
-            mac: weighted(&weights, pack(&numbers, lifted_macs)).to_bytes(),
+        let weights = weights(&lifted.challenge, self.numbers.len() - 1);
+        let combine = |part: fn(&Limb) -> [u8; 32]| {
+            weighted(&weights, limbs.iter().map(part).map(Scalar::from_bytes_mod_order)).to_bytes()
+        };
+        Ok(CombinedOpening {
+            value: combine(|limb| limb.value),
+            blinding: combine(|limb| limb.blinding),
+            mac: weighted(&weights, pack(&self.numbers, lifted_macs)).to_bytes(),
             salt: prg.bytes(),
-        };
-        zk.lane.send(&AnswerDigest(answer.digest())).await?;
-
-        // P5: delta is tested on bits that mean nothing. With the true delta, the keys derived
-        // below are the verifier's own, so this check's outcome says nothing of the hidden bits.
-        let keys: GlobalKeys = zk.lane.recv().await?;
-        let key = |mac: &Block| *mac ^ keys.delta.times_bit(mac.lsb());
-        if !bool::from(test.iter().map(key).collect::<Vec<_>>().ct_eq(&keys.test_keys)) {
-            return Err(Error::Cheating("the revealed global key"));
-        }
-        let own_keys: Vec<Block> = macs.iter().map(key).collect();
-        let expected = self.corrections(&own_keys, keys.delta, scalar::<GlobalKeys>(&keys.gamma)?);
-        if !bool::from(expected.ct_eq(&corrections)) {
-            return Err(Error::Cheating("the lifted keys"));
-        }
-        zk.lane.send(&answer).await?;
-
-        let limb = |i: usize| Limb {
-            point: points[i],
-            value: values[i].to_bytes(),
-            blinding: blindings[i].to_bytes(),
-        };
-        Ok((0..self.limbs.len()).map(limb).collect())
+        })
     }
 
-    /// Returns a commitment for each limb.
-    pub async fn verify(
+    /// Follows [`GlobalKeys::test`]. With the true delta and true MACs, the keys derived here are
+    /// the verifier's own, so the outcome says nothing of the hidden bits.
+    pub fn check_lifting(&self, lifted: &LiftedKeys, keys: &GlobalKeys) -> Result<(), Error> {
+        let own_keys: Vec<Block> =
+            self.numbers.iter().flatten().map(|&mac| keys.key(mac)).collect();
+        let expected = self.corrections(&own_keys, keys.delta, scalar::<GlobalKeys>(&keys.gamma)?);
+        let same = expected.as_flattened().ct_eq(lifted.corrections.as_flattened());
+        if same.into() { Ok(()) } else { Err(Error::Cheating("the lifted keys")) }
+    }
+
+    /// Returns a commitment for each limb. The prover must have fixed `answer` before it saw gamma.
+    pub fn check_answer(
         &self,
-        mut zk: Verifying<'_>,
-        _: &Accepted,
-        prg: &mut Prg,
+        Question { mut points, gamma, challenge }: Question,
+        answer: &CombinedOpening,
     ) -> Result<Vec<RistrettoPoint>, Error> {
-        let (mask, test_keys) = (zk.random(MASK_BITS).await?, zk.random(TEST_BITS).await?);
-        let numbers = self.with_mask(&mask);
-        let PedersenPoints(encoded) = zk.lane.recv().await?;
-        let points: Option<Vec<_>> =
-            encoded.iter().map(|&point| CompressedRistretto(point).decompress()).collect();
-        let points = points.filter(|points| points.len() == numbers.len());
-        let mut points = points.ok_or(Error::Malformed(PedersenPoints::NAME))?;
-
-        let (keys, delta, gamma, challenge) =
-            (numbers.concat(), zk.delta(), random_scalar(prg), prg.bytes());
-        let corrections =
-            self.corrections(&keys, delta, gamma).iter().map(Scalar::to_bytes).collect();
-        zk.lane.send(&LiftedKeys { corrections, challenge }).await?;
-        let AnswerDigest(digest) = zk.lane.recv().await?;
-        zk.lane.send(&GlobalKeys { delta, gamma: gamma.to_bytes(), test_keys }).await?;
-
-        let answer: CombinedOpening = zk.lane.recv().await?;
         let [value, blinding, mac] =
             [&answer.value, &answer.blinding, &answer.mac].map(scalar::<CombinedOpening>);
-        let (value, weights) = (value?, weights(&challenge, self.limbs.len()));
-        let lifted_keys = keys.iter().enumerate().map(|(i, &key)| self.hash(i, key));
+        let (value, weights) = (value?, weights(&challenge, self.numbers.len() - 1));
+        let lifted_keys =
+            self.numbers.iter().flatten().enumerate().map(|(i, &key)| self.hash(i, key));
         let combined: RistrettoPoint =
             weights.iter().zip(&points).map(|(weight, point)| weight * point).sum();
-        if answer.digest() != digest
-            || mac? != weighted(&weights, pack(&numbers, lifted_keys)) + value * gamma
+        if mac? != weighted(&weights, pack(&self.numbers, lifted_keys)) + value * gamma
             || combined != self.commit(&value, &blinding?)
         {
-            return Err(Error::Cheating("the commitments to hidden values"));
+            return Err(FALSE_ANSWER);
         }
         points.pop();
         Ok(points)
-    }
-
-    fn with_mask<'a>(&'a self, mask: &'a [Block]) -> Vec<&'a [Block]> {
-        self.limbs.iter().map(Vec::as_slice).chain([mask]).collect()
     }
 
     fn commit(&self, value: &Scalar, blinding: &Scalar) -> RistrettoPoint {
         value * self.generators.value + blinding * self.generators.blinding
     }
 
-    fn corrections(&self, keys: &[Block], delta: Block, gamma: Scalar) -> Vec<Scalar> {
+    fn corrections(&self, keys: &[Block], delta: Block, gamma: Scalar) -> Vec<[u8; 32]> {
         keys.iter()
             .enumerate()
-            .map(|(i, &key)| self.hash(i, key) - self.hash(i, key ^ delta) + gamma)
+            .map(|(i, &key)| (self.hash(i, key) - self.hash(i, key ^ delta) + gamma).to_bytes())
             .collect()
     }
 
     fn hash(&self, index: usize, block: Block) -> Scalar {
-        let mut hasher = blake3::Hasher::new_keyed(self.session);
+        let mut hasher = blake3::Hasher::new_keyed(&self.session);
         hasher
             .update(b"lifted MAC")
             .update(&(index as u64).to_le_bytes())
@@ -198,6 +218,19 @@ impl Pedersen<'_> {
         let mut wide = [0; 64];
         hasher.finalize_xof().fill(&mut wide);
         Scalar::from_bytes_mod_order_wide(&wide)
+    }
+}
+
+impl GlobalKeys {
+    /// Rule P5: delta is tested on bits that mean nothing.
+    pub(super) fn test(&self, macs: &[Block]) -> Result<(), Error> {
+        let keys: Vec<Block> = macs.iter().map(|&mac| self.key(mac)).collect();
+        let same = keys.ct_eq(&self.test_keys);
+        if same.into() { Ok(()) } else { Err(Error::Cheating("the revealed global key")) }
+    }
+
+    fn key(&self, mac: Block) -> Block {
+        mac ^ self.delta.times_bit(mac.lsb())
     }
 }
 
@@ -219,7 +252,7 @@ fn horner(digits: impl DoubleEndedIterator<Item = Scalar>) -> Scalar {
 
 /// From a scalar for each bit to one for each number.
 fn pack(
-    numbers: &[&[Block]],
+    numbers: &[Vec<Block>],
     mut bits: impl Iterator<Item = Scalar>,
 ) -> impl Iterator<Item = Scalar> {
     numbers

@@ -1,34 +1,29 @@
 use curve25519_dalek::RistrettoPoint;
-use jurat_circuits::{Backend, Byte, Circuit, Machine, Proof, bits, sbox};
-use jurat_primitives::{Block, Prg, gf128};
+use jurat_circuits::{Byte, Circuit, Machine, Proof};
+use jurat_primitives::{Block, Prg};
 
-use super::requirements::Requirements;
-use super::terms::{Role, Terms};
-use super::{BATCH_BITS, MAX_BATCH_BITS, ProofBits, ProofEnd, Reveal, challenge, still_wanted};
-use super::{Generators, Pedersen, System};
-use crate::channel::Message;
-use crate::ot::CotSender;
+use super::{Generators, Reveal, System, quicksilver};
 use crate::{Error, Lane};
-
-/// The verifier's state, from the prover's first commitment to the end of the proof.
-pub struct Verifier {
-    cots: CotSender,
-    session: [u8; 32],
-    nonce: [u8; 32],
-    batch: Vec<bool>,
-    read: usize,
-    challenge: Block,
-    terms: Terms,
-    requirements: Requirements,
-    used: usize,
-    expected: usize,
-}
 
 /// A proof passed its last check. Nothing else makes one.
 #[derive(Debug)]
 pub struct Accepted(());
 
+/// The verifier's state, from the prover's first commitment to the end of its one proof.
+pub struct Verifier {
+    state: State,
+    /// A proof may give delta away, and with it the prover could forge the next.
+    spent: bool,
+}
+
+enum State {
+    QuickSilver(Box<quicksilver::Verifier>),
+    #[cfg(not(target_arch = "wasm32"))]
+    Garbled(Box<super::garbled::Verifier>),
+}
+
 impl Verifier {
+    /// `correlations` is about how many QuickSilver will use. Both roles must say the same.
     pub async fn setup(
         system: System,
         lane: &mut Lane,
@@ -36,14 +31,29 @@ impl Verifier {
         prg: &mut Prg,
         correlations: usize,
     ) -> Result<Self, Error> {
-        if system == System::Garbled {
-            return Err(Error::Unsupported("garbled proofs"));
-        }
-        let cots = CotSender::setup(lane, session, prg, correlations).await?;
-        Ok(Self { session: *session, ..Self::new(cots) })
+        let state = match system {
+            System::QuickSilver => State::QuickSilver(
+                quicksilver::Verifier::setup(lane, session, prg, correlations).await?.into(),
+            ),
+            #[cfg(not(target_arch = "wasm32"))]
+            System::Garbled => {
+                State::Garbled(super::garbled::Verifier::setup(lane, session, prg).await?.into())
+            }
+            #[cfg(target_arch = "wasm32")]
+            System::Garbled => return Err(Error::Unsupported("garbled proofs in a browser")),
+        };
+        Ok(Self { state, spent: false })
     }
 
-    /// Checks a statement, and returns a commitment for each limb that it returns.
+    /// For commitments ahead of the proof. Gates belong in the statement.
+    pub fn on<'a>(&'a mut self, lane: &'a mut Lane) -> Verifying<'a> {
+        each!(State, &mut self.state, verifier => verifier.on(lane))
+    }
+
+    /// Checks a statement, and returns a Pedersen commitment for each limb that it returns.
+    ///
+    /// `nonce` is fresh. The verifier must not have seen it until every public value that the
+    /// verifier brings to the statement was fixed.
     pub async fn verify<E: From<Error>>(
         &mut self,
         lane: &mut Lane,
@@ -52,162 +62,47 @@ impl Verifier {
         prg: &mut Prg,
         statement: impl AsyncFnOnce(&mut Verifying<'_>) -> Result<Vec<Vec<Block>>, E>,
     ) -> Result<(Accepted, Vec<RistrettoPoint>), E> {
-        self.begin(nonce);
-        let limbs = statement(&mut self.on(lane)).await?;
-        let accepted = self.on(lane).finish().await?;
-        if limbs.is_empty() {
-            return Ok((accepted, Vec::new()));
+        if std::mem::replace(&mut self.spent, true) {
+            return Err(Error::Unsupported("a second proof in one session").into());
         }
-        let session = self.session;
-        let conversion = Pedersen { generators, session: &session, limbs: &limbs };
-        let points = conversion.verify(self.on(lane), &accepted, prg).await?;
-        Ok((accepted, points))
-    }
-
-    pub fn new(cots: CotSender) -> Self {
-        Self {
-            cots,
-            session: [0; 32],
-            nonce: [0; 32],
-            batch: Vec::new(),
-            read: 0,
-            challenge: Block::ZERO,
-            terms: Terms::default(),
-            requirements: Requirements::default(),
-            used: 0,
-            expected: 0,
-        }
-    }
-
-    /// Takes a fresh nonce, before the first gate. The prover must not have seen it until every
-    /// public value that the verifier brings to the statement was fixed.
-    pub fn begin(&mut self, nonce: [u8; 32]) {
-        self.nonce = nonce;
-    }
-
-    pub fn on<'a>(&'a mut self, lane: &'a mut Lane) -> Verifying<'a> {
-        Verifying { state: self, lane }
-    }
-
-    /// Closes the current batch, which must have been used up.
-    fn fold(&mut self) -> Result<(), Error> {
-        if self.read < self.batch.len() {
-            return Err(Error::Malformed(ProofBits::NAME));
-        }
-        self.terms.fold(self.challenge, Role::Verifier);
-        Ok(())
+        let points = each!(State, &mut self.state, verifier => {
+            verifier.verify(lane, nonce, generators, prg, statement).await?
+        });
+        Ok((Accepted(()), points))
     }
 }
 
 /// The verifier as a [`Proof`].
-pub struct Verifying<'a> {
-    state: &'a mut Verifier,
-    pub(super) lane: &'a mut Lane,
+pub struct Verifying<'a>(pub(super) Running<'a>);
+
+pub(super) enum Running<'a> {
+    QuickSilver(quicksilver::Verifying<'a>),
+    #[cfg(not(target_arch = "wasm32"))]
+    Garbled(super::garbled::Verifying<'a>),
 }
 
 impl Verifying<'_> {
     /// The counterpart of [`Proving::flush`](super::Proving::flush): no bit may be left over.
     pub fn flush(&mut self) -> Result<(), Error> {
-        self.state.fold()
+        match &mut self.0 {
+            Running::QuickSilver(zk) => zk.flush(),
+            #[cfg(not(target_arch = "wasm32"))]
+            Running::Garbled(_) => Ok(()),
+        }
     }
 
-    /// About how many more correlations the proof will use. Both roles must say the same.
+    /// About how many more correlations QuickSilver will use. Both roles must say the same.
     pub fn expect(&mut self, correlations: usize) {
-        self.state.expected = self.state.used.saturating_add(correlations);
-    }
-
-    /// Checks every gate and every requirement.
-    pub async fn finish(&mut self) -> Result<Accepted, Error> {
-        let keys = self.random(128).await?;
-        self.state.fold()?;
-        let end: ProofEnd = self.lane.recv().await?;
-
-        let [products, linear] = self.state.terms.sums;
-        let mask = gf128::pack(&std::array::from_fn(|i| keys[i]));
-        if products ^ mask ^ end.sums[0] != gf128::mul(linear ^ end.sums[1], self.delta()) {
-            return Err(Error::Cheating("the gates of the proof"));
+        match &mut self.0 {
+            Running::QuickSilver(zk) => zk.expect(correlations),
+            #[cfg(not(target_arch = "wasm32"))]
+            Running::Garbled(_) => {}
         }
-        let expected = self.state.requirements.digests();
-        if expected.len() != end.digests.len() {
-            return Err(Error::Malformed(ProofEnd::NAME));
-        }
-        for ((what, expected), digest) in expected.zip(&end.digests) {
-            if expected != *digest {
-                return Err(Error::Cheating(what));
-            }
-        }
-        Ok(Accepted(()))
     }
 
     /// The keys of fresh authenticated random bits.
     pub async fn random(&mut self, count: usize) -> Result<Vec<Block>, Error> {
-        while self.state.cots.available() < count {
-            self.state.fold()?;
-            let wanted = still_wanted(self.state.expected, self.state.used, count);
-            self.state.cots.extend(self.lane, wanted).await?;
-        }
-        let mut keys = vec![Block::ZERO; count];
-        self.state.cots.take(&mut keys);
-        self.state.used += count;
-        Ok(keys)
-    }
-
-    pub(super) fn delta(&self) -> Block {
-        self.state.cots.delta()
-    }
-
-    /// The prover's next bits. They lie in one batch, so their constraints get its challenge.
-    async fn next_bits(&mut self, count: usize) -> Result<&[bool], Error> {
-        let state = &mut *self.state;
-        if count > 0 && state.read == state.batch.len() {
-            state.fold()?;
-            let batch: ProofBits = self.lane.recv().await?;
-            let length = batch.count as usize;
-            if length > MAX_BATCH_BITS || batch.bits.len() != length.div_ceil(8) {
-                return Err(Error::Malformed(ProofBits::NAME));
-            }
-            state.batch = bits::from_bytes(&batch.bits);
-            state.batch.truncate(length);
-            state.read = 0;
-            state.challenge = challenge(&state.nonce, self.lane.received_digest());
-        }
-        // A full batch ends with the call that filled it, which bounds the terms that are kept.
-        if count > 0 && state.read >= BATCH_BITS {
-            return Err(Error::Malformed(ProofBits::NAME));
-        }
-        let range = state.read..state.read + count;
-        state.read += count;
-        state.batch.get(range).ok_or(Error::Malformed(ProofBits::NAME))
-    }
-
-    /// The keys of the next bits that the prover commits to.
-    async fn committed(&mut self, count: usize) -> Result<Vec<Block>, Error> {
-        let (mut keys, one) = (self.random(count).await?, self.one());
-        for (key, &flip) in keys.iter_mut().zip(self.next_bits(count).await?) {
-            *key ^= one.times_bit(flip);
-        }
-        Ok(keys)
-    }
-}
-
-struct Gates<'a> {
-    terms: &'a mut Terms,
-    one: Block,
-    committed: &'a [Block],
-}
-
-impl Backend for Gates<'_> {
-    type Wire = Block;
-
-    fn one(&self) -> Block {
-        self.one
-    }
-
-    fn and_many(&mut self, a: &[Block], b: &[Block], out: &mut [Block]) {
-        let products;
-        (products, self.committed) = self.committed.split_at(out.len());
-        out.copy_from_slice(products);
-        self.terms.push_ands(a, b, products.iter().copied());
+        each!(Running, &mut self.0, zk => zk.random(count).await)
     }
 }
 
@@ -216,44 +111,30 @@ impl Machine for Verifying<'_> {
     type Error = Error;
 
     fn one(&self) -> Block {
-        self.delta() ^ Block::ONE
+        each!(Running, &self.0, zk => zk.one())
     }
 
     async fn run(&mut self, circuit: &Circuit, inputs: &[Block]) -> Result<Vec<Block>, Error> {
-        let committed = self.committed(circuit.and_count() * circuit.lanes(inputs.len())).await?;
-        let one = self.one();
-        Ok(circuit
-            .run(&mut Gates { terms: &mut self.state.terms, one, committed: &committed }, inputs))
+        each!(Running, &mut self.0, zk => zk.run(circuit, inputs).await)
     }
 
     async fn sub_bytes(&mut self, bytes: &mut [Byte<Block>]) -> Result<(), Error> {
-        let (outputs, one) = (self.committed(8 * bytes.len()).await?, self.one());
-        for (byte, output) in bytes.iter_mut().zip(outputs.as_chunks().0) {
-            self.state.terms.push_sbox(*byte, sbox::inverse_from_output(output, one));
-            *byte = *output;
-        }
-        Ok(())
+        each!(Running, &mut self.0, zk => zk.sub_bytes(bytes).await)
     }
 }
 
 impl Proof for Verifying<'_> {
-    async fn witness(&mut self, count: usize, _: Option<&[bool]>) -> Result<Vec<Block>, Error> {
-        self.committed(count).await
+    async fn witness(&mut self, count: usize, bits: Option<&[bool]>) -> Result<Vec<Block>, Error> {
+        each!(Running, &mut self.0, zk => zk.witness(count, bits).await)
     }
 
     fn require(&mut self, what: &'static str, wires: &[Block], bits: &[bool]) {
-        assert_eq!(wires.len(), bits.len(), "a requirement has a value for each wire");
-        let delta = self.delta();
-        let macs: Vec<Block> =
-            wires.iter().zip(bits).map(|(&key, &bit)| key ^ delta.times_bit(bit)).collect();
-        self.state.requirements.absorb(what, &macs);
+        each!(Running, &mut self.0, zk => zk.require(what, wires, bits));
     }
 }
 
 impl Reveal for Verifying<'_> {
     async fn reveal(&mut self, what: &'static str, wires: &[Block]) -> Result<Vec<u8>, Error> {
-        let values = self.next_bits(wires.len()).await?.to_vec();
-        self.require(what, wires, &values);
-        Ok(bits::to_bytes(&values))
+        each!(Running, &mut self.0, zk => zk.reveal(what, wires).await)
     }
 }
