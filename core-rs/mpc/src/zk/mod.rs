@@ -21,6 +21,7 @@ mod pedersen;
 mod prover;
 mod quicksilver;
 mod requirements;
+mod stepwise;
 mod verifier;
 
 #[cfg(not(target_arch = "wasm32"))]
@@ -31,6 +32,7 @@ pub use pedersen::{Generators, GlobalKeys, Limb};
 pub use prover::{Prover, Proving};
 pub use quicksilver::ProofEnd;
 use serde::{Deserialize, Serialize};
+pub use stepwise::Pedersen;
 pub use verifier::{Accepted, Verifier, Verifying};
 
 use crate::{Error, message};

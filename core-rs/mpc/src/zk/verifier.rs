@@ -7,16 +7,16 @@ use crate::{Error, Lane};
 
 /// A proof passed its last check. Nothing else makes one.
 #[derive(Debug)]
-pub struct Accepted(());
+pub struct Accepted(pub(super) ());
 
 /// The verifier's state, from the prover's first commitment to the end of its one proof.
 pub struct Verifier {
-    state: State,
+    pub(super) state: State,
     /// A proof may give delta away, and with it the prover could forge the next.
-    spent: bool,
+    pub(super) spent: bool,
 }
 
-enum State {
+pub(super) enum State {
     QuickSilver(Box<quicksilver::Verifier>),
     #[cfg(not(target_arch = "wasm32"))]
     Garbled(Box<super::garbled::Verifier>),
