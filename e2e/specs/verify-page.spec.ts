@@ -43,6 +43,18 @@ const paste = (page: Page, text: string) => page.getByLabel('Or paste its text')
 const verdict = (page: Page) => page.getByRole('status');
 const report = (page: Page) => page.locator('#report');
 
+test("opens the first release's files", async ({ page }) => {
+  for (const [name, text] of Object.entries({
+    'options.jws': 'of-a-later-release',
+    'hidden-site.jws': 'one of bank.example, credit.example, savings.example',
+    'pages.jws': 'power.example:8443',
+    'pages-presentation.jws': 'css:#debt is -250.75, with the number read like 1.234,56 €',
+  })) {
+    await paste(page, fixture(name));
+    await expect(report(page)).toContainText(text);
+  }
+});
+
 test('shows what a file proves, however it was saved', async ({ page }) => {
   await inspect(page, 'verify-empty');
   const buffer = Buffer.from(

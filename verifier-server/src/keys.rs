@@ -65,7 +65,7 @@ impl KeyFile {
     }
 
     pub fn jwks(&self) -> Result<Jwks, String> {
-        Ok(Jwks { keys: self.read()?.public })
+        Ok(self.read()?.public.into())
     }
 
     /// Signs with a new key from now on. The old private key is gone; its public key stays.

@@ -17,12 +17,14 @@ impl Error {
         Self { code, message: printable(message.as_ref()) }
     }
 
-    /// A stable name for the cause, such as `bad_signature`.
+    /// A stable name for the cause, such as `bad_signature`. Later releases may add names.
     pub fn code(&self) -> &'static str {
         self.code
     }
 }
 
+/// Private to Jurat.
+#[doc(hidden)]
 impl From<jurat_selectors::SelectorError> for Error {
     fn from(error: jurat_selectors::SelectorError) -> Self {
         Self::new(error.code(), error.to_string())
@@ -40,6 +42,8 @@ macro_rules! ensure {
 
 pub(crate) use ensure;
 
+/// Private to Jurat.
+#[doc(hidden)]
 impl From<jurat_claims::Error> for Error {
     fn from(error: jurat_claims::Error) -> Self {
         Self::new(error.code(), error.to_string())

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::{
     SigningKey, base64url,
     error::{Error, Result, ensure},
+    json::{self, Repeats},
     text::{quoted, without_bom},
 };
 
@@ -17,7 +18,7 @@ pub const ATTESTATION: &str = "jurat+jwt";
 pub const PRESENTATION: &str = "jurat-presentation+jwt";
 
 /// The longest token that is read, in bytes.
-pub const MAX_TOKEN_LEN: usize = 128 << 20;
+const MAX_TOKEN_LEN: usize = 128 << 20;
 const MAX_HEADER_LEN: usize = 4096;
 
 pub fn sign(key: &SigningKey, typ: &str, payload: &impl Serialize) -> String {
@@ -45,7 +46,9 @@ impl Token {
             "too_large",
             "The file is over 128 MiB, more than any attestation."
         );
-        let mut compact = without_bom(text).trim_ascii().trim_matches('"').to_owned();
+        let text = without_bom(text).trim_ascii();
+        let text = text.strip_prefix('"').unwrap_or(text);
+        let mut compact = text.strip_suffix('"').unwrap_or(text).to_owned();
         compact.retain(|c| !c.is_ascii_whitespace());
         let parts: Vec<&str> = compact.splitn(4, '.').collect();
         let [header, payload, _] = parts[..] else { return Err(malformed()) };
@@ -105,7 +108,7 @@ impl Token {
                 );
             }
         }
-        let typed = T::deserialize(&json).map_err(|cause| {
+        let typed = json::typed(&json).map_err(|cause| {
             Error::new(
                 "malformed",
                 format!("The token's content is not valid: {}.", quoted(&cause.to_string())),
@@ -116,7 +119,7 @@ impl Token {
 }
 
 fn object(part: &str) -> Option<Value> {
-    serde_json::from_slice(&base64url::decode(part)?).ok().filter(Value::is_object)
+    json::parse(&base64url::decode(part)?, Repeats::LastCounts).ok().filter(Value::is_object)
 }
 
 fn malformed() -> Error {

@@ -5,13 +5,14 @@ use std::fmt;
 use p256::ecdsa::{self, VerifyingKey};
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::{Value, json};
+use serde_json::json;
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
 use crate::{
     Confirmation, Payload, base64url,
     error::{Error, Result, ensure},
+    json::{self, Repeats},
     jws,
     text::without_bom,
 };
@@ -125,10 +126,8 @@ pub(crate) fn write_secret(value: &impl Serialize, capacity: usize) -> Zeroizing
 pub struct Jwk {
     kty: String,
     crv: String,
-    /// The point's x-coordinate, in base64url.
-    pub x: String,
-    /// Its y-coordinate.
-    pub y: String,
+    x: String,
+    y: String,
     /// The id that tokens name.
     #[serde(default)]
     pub kid: String,
@@ -177,27 +176,45 @@ impl Jwk {
 
 /// The keys of the verifiers that a reader trusts.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Jwks {
     /// Current and retired keys. A revoked key is left out.
     pub keys: Vec<Jwk>,
 }
 
+impl From<Vec<Jwk>> for Jwks {
+    fn from(keys: Vec<Jwk>) -> Self {
+        Self { keys }
+    }
+}
+
 impl Jwks {
     /// Reads a JSON Web Key Set. Keys of other kinds are skipped, as RFC 7517 asks.
+    ///
+    /// ```
+    /// # let text = include_str!("../tests/fixtures/jwks.json");
+    /// let jwks = jurat_attestation::Jwks::from_json(text)?;
+    /// assert_eq!(jwks.keys[0].kid, "SWlHX0x52VYcxD-5aliT035opbkTKv-gl_JR2wRRRDQ");
+    /// # Ok::<(), jurat_attestation::Error>(())
+    /// ```
     pub fn from_json(text: &str) -> Result<Self> {
-        let set: Value = serde_json::from_str(without_bom(text)).unwrap_or_default();
+        let set =
+            json::parse(without_bom(text).as_bytes(), Repeats::LastCounts).unwrap_or_default();
         let listed = set["keys"].as_array().ok_or_else(|| {
             Error::new(
                 "invalid_jwks",
                 "This is not a key set. Use the verifier's /.well-known/jwks.json.",
             )
         })?;
-        Ok(Self { keys: listed.iter().filter_map(|key| Jwk::deserialize(key).ok()).collect() })
+        Ok(Self { keys: listed.iter().filter_map(|key| json::typed(key).ok()).collect() })
     }
 }
 
 impl Confirmation {
     /// Checks a holder's public key in SEC 1 form, and wraps it for a payload.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
     pub fn from_sec1(bytes: &[u8]) -> Result<Self> {
         let key = VerifyingKey::from_sec1_bytes(bytes)
             .map_err(|_| Error::new("invalid_key", "The holder's key is not a point of P-256."))?;
@@ -210,6 +227,6 @@ impl Confirmation {
     }
 
     pub(crate) fn verifying_key(&self) -> Option<VerifyingKey> {
-        Jwk::deserialize(&self.jwk).ok()?.verifying_key()
+        json::typed::<Jwk>(&self.jwk).ok()?.verifying_key()
     }
 }

@@ -11,27 +11,32 @@
 //! # let template_json = include_str!("../tests/fixtures/template.json");
 //! # let now = 1_798_171_260;
 //! let template = Template::from_json(template_json)?;
-//! let checks = Checks {
-//!     template: Some(&template),
-//!     audience: Some("https://lender.example"),
-//!     nonce: Some("n-1"),
-//!     ..Checks::at(now)
-//! };
+//! let mut checks = Checks::at(now);
+//! checks.template = Some(&template);
+//! checks.audience = Some("https://lender.example");
+//! checks.nonce = Some("n-1");
 //! let attestation = verify(token, &Jwks::from_json(jwks_json)?, &checks)?;
 //! assert_eq!(attestation.payload().exchanges[0].fields[0].value, "Zoë Müller");
 //! # Ok::<(), jurat_attestation::Error>(())
 //! ```
 //!
-//! The crate does no I/O. Callers pass in the time and randomness.
+//! The crate does no I/O. Callers pass in the time.
+//!
+//! What these pages show keeps working in later releases, which may add fields, variants and codes. Items that
+//! they hide are private to Jurat. The only other crates in the interface are `serde` and `serde_json`.
 
 #![warn(missing_docs)]
 
 mod base64url;
+mod constructors;
 mod error;
+mod json;
 mod jws;
 mod keys;
 mod openings;
 mod payload;
+// Private to Jurat.
+#[doc(hidden)]
 pub mod pedersen;
 mod presentation;
 mod range;
@@ -41,12 +46,16 @@ mod text;
 mod verify;
 
 pub use error::Error;
-pub use jws::MAX_TOKEN_LEN;
-pub use keys::{Jwk, Jwks, SigningKey};
-pub use openings::Openings;
+pub use keys::{Jwk, Jwks};
 pub use payload::*;
-pub use presentation::present;
 pub use summary::{Notice, Summary};
-pub use template::{RequestTemplate, Template};
-pub use text::{printable, read_text};
-pub use verify::{Attestation, Checks, unverified_payload, verify};
+pub use template::Template;
+pub use text::read_text;
+pub use verify::{Attestation, Checks, verify};
+
+// Private to Jurat: what its own provers and verifiers need. These may change in any release.
+#[doc(hidden)]
+pub use {
+    keys::SigningKey, openings::Openings, presentation::present, template::RequestTemplate,
+    text::printable, verify::unverified_payload,
+};

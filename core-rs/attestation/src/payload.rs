@@ -54,6 +54,7 @@ pub struct Payload {
 
 /// The holder's public key (RFC 7800).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Confirmation {
     /// A P-256 key in JWK form.
     pub jwk: serde_json::Value,
@@ -118,6 +119,7 @@ named!(Route, "a route; use verifier or prover", Verifier = "verifier", Prover =
 /// Where the site's certificate chain ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Trust {
     /// In a root that browsers trust.
     Webpki,
@@ -138,6 +140,7 @@ pub struct Tls {
 
 /// One request, its response, and what was proven of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Exchange {
     /// What was asked.
     pub request: Request,
@@ -153,6 +156,7 @@ pub struct Exchange {
 
 /// An HTTP request.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Request {
     /// For example `GET`.
     pub method: String,
@@ -170,6 +174,7 @@ pub struct Request {
 /// A request's body.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Body {
     /// Nothing is known but the length.
     Opaque {
@@ -183,6 +188,7 @@ pub enum Body {
 /// A stretch of a request's body.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum BodyPart {
     /// Text that was shown.
     Open(String),
@@ -192,6 +198,7 @@ pub enum BodyPart {
 
 /// The head of an HTTP response.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Response {
     /// The final status code.
     pub status: u16,
@@ -201,6 +208,7 @@ pub struct Response {
 
 /// A value that was shown.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Field {
     /// Where it was found, in canonical form.
     pub selector: String,
@@ -209,6 +217,9 @@ pub struct Field {
     pub kind: String,
     /// Decoded text for strings and HTML, and the exact source text for other JSON.
     pub value: String,
+    /// For a number that a presentation opens, how it was read from text. The prover chose this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub format: Option<String>,
     /// For HTML and text selectors.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub context: Option<Context>,
@@ -216,6 +227,7 @@ pub struct Field {
 
 /// The proven text on either side of an HTML or text value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Context {
     /// What stands just before the value.
     pub before: String,
@@ -225,6 +237,7 @@ pub struct Context {
 
 /// A statement that was proven of a hidden value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Claim {
     /// Where the value was found, in canonical form.
     pub selector: String,
@@ -245,6 +258,7 @@ pub struct Claim {
 
 /// Pedersen commitments to a hidden value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Commitment {
     /// Where the value was found, in canonical form.
     pub selector: String,

@@ -189,8 +189,8 @@ pub(crate) fn verify(
     for opening in &presentation.openings {
         let commitment = committed(payload, opening.exchange, &opening.selector)?;
         let value = open(commitment, opening)?.to_string();
-        let Commitment { selector, kind, context, .. } = commitment.clone();
-        let field = Field { selector, kind, value, context };
+        let Commitment { selector, kind, format, context, .. } = commitment.clone();
+        let field = Field { selector, kind, value, format, context };
         append(json, opening.exchange, "fields", &field);
         payload.exchanges[opening.exchange].fields.push(field);
     }

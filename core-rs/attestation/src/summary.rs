@@ -15,12 +15,15 @@ const VALUE_LIMIT: usize = 2000;
 /// The age, in seconds, above which a reader who gave no template is told.
 const OLD: u64 = 86_400;
 
-/// An account of an attestation for a person. Every text in it is one line and safe to print.
-#[derive(Clone, Debug, Serialize)]
+/// An account of an attestation for a person, which `Display` writes. It is safe to print, and its wording may change.
+#[derive(Clone, Debug)]
 pub struct Summary {
     /// Whether this is an attestation or a presentation.
-    pub title: &'static str,
+    title: &'static str,
     /// Groups of labelled lines: the origin, then each exchange, then the assumptions.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
     pub sections: Vec<Vec<(&'static str, String)>>,
     /// Whatever makes the proof weaker than it could be.
     pub notices: Vec<Notice>,
@@ -28,6 +31,7 @@ pub struct Summary {
 
 /// A weakness that the reader should weigh.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Notice {
     /// A stable name, such as `custom_trust`.
     pub code: &'static str,
@@ -112,8 +116,8 @@ fn describe(exchange: &Exchange, attested: Option<(usize, usize)>) -> Lines {
             quoted_up_to(&field.value, VALUE_LIMIT)
         };
         let label = if index < own_fields { "Shown" } else { "Opened" };
-        lines
-            .push((label, format!("{} = {value}{}", name(&field.selector), place(&field.context))));
+        let (format, place) = (reading(&field.format), place(&field.context));
+        lines.push((label, format!("{} = {value}{format}{place}", name(&field.selector))));
     }
     for (index, claim) in claims.iter().enumerate() {
         let source = if index < own_claims { "" } else { ", by the holder from the commitment" };
@@ -151,8 +155,11 @@ fn statement(claim: &Claim) -> String {
         }
         value => operand(value),
     };
-    let format = claim.format.as_deref().map(|format| format!(", read like {}", quoted(format)));
-    format!("{} {} {value}{}", name(&claim.selector), claim.op, format.unwrap_or_default())
+    format!("{} {} {value}{}", name(&claim.selector), claim.op, reading(&claim.format))
+}
+
+fn reading(format: &Option<String>) -> String {
+    format.as_deref().map(|format| format!(", read like {}", quoted(format))).unwrap_or_default()
 }
 
 fn place(context: &Option<Context>) -> String {
@@ -225,7 +232,7 @@ fn notices(attestation: &Attestation) -> Vec<Notice> {
     [
         (payload.mode == Mode::Split, "split_mode", "Someone who can divert the verifier's route to the site could have changed the request."),
         (payload.mode == Mode::Proxy, "proxy_mode", "Someone who can divert the verifier's route to the site could have forged all of this."),
-        (payload.route == Route::Prover, "prover_route", "Some server with the site's certificate answered. Its address and port are not proven."),
+        (payload.route == Route::Prover, "prover_route", "Some server with the site's certificate answered. Its address and port are not proven, nor that it received the whole request, so an error may be the prover's doing."),
         (payload.trust == Trust::Custom, "custom_trust", "The site's certificate comes from an authority that the verifier's operator added, not one that browsers trust."),
         (payload.site.is_empty(), "hidden_site", "The site is hidden, and any of the listed sites could have made this answer."),
         (any(|e| matches!(e.request.body, Some(Body::Opaque { .. }))), "opaque_body", "A request's body is hidden, and it may have changed what the answer means."),

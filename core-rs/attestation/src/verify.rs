@@ -34,6 +34,7 @@ const MEMBERS: &[&str] = &[
 
 /// What the reader expects. A program that acts on the result should give a template, an audience and a nonce.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Checks<'a> {
     /// The reader's own name, usually its origin.
     pub audience: Option<&'a str>,
@@ -48,7 +49,7 @@ pub struct Checks<'a> {
 }
 
 impl Checks<'_> {
-    /// Checks the signature and the dates, and nothing else.
+    /// Checks the signature and the dates, and nothing else until you set the other fields.
     pub fn at(now: u64) -> Self {
         Self { audience: None, nonce: None, max_age: None, template: None, now }
     }
@@ -102,6 +103,23 @@ impl Attestation {
 }
 
 /// Checks an attestation or a presentation against keys that the reader chose.
+///
+/// The [crate's example](crate) checks all that a program should. This one shows a proof to a person:
+///
+/// ```
+/// use jurat_attestation::{Checks, Jwks, verify};
+///
+/// # let token = include_str!("../tests/fixtures/presentation.jws");
+/// # let jwks = Jwks::from_json(include_str!("../tests/fixtures/jwks.json"))?;
+/// # let now = 1_798_171_260;
+/// let summary = verify(token, &jwks, &Checks::at(now))?.summary();
+/// println!("{summary}");
+/// assert!(summary.notices.iter().any(|notice| notice.code == "no_template"));
+///
+/// let refusal = verify(token, &Jwks::default(), &Checks::at(now)).unwrap_err();
+/// assert_eq!(refusal.code(), "unknown_key");
+/// # Ok::<(), jurat_attestation::Error>(())
+/// ```
 pub fn verify(token: &str, jwks: &Jwks, checks: &Checks) -> Result<Attestation> {
     let token = Token::parse(token)?;
     let attestation = if token.is_presentation {
@@ -148,6 +166,14 @@ pub(crate) fn read_payload(token: &Token) -> Result<(Payload, Value)> {
         payload.site.is_empty() != payload.sites.is_empty(),
         "malformed",
         "An attestation names either one site or a list of sites."
+    );
+    let is_operand = |value: &Value| {
+        value.as_array().map_or(value.is_string(), |items| items.iter().all(Value::is_string))
+    };
+    ensure!(
+        payload.exchanges.iter().flat_map(|e| &e.claims).all(|claim| is_operand(&claim.value)),
+        "malformed",
+        "A claim's value is a string or a list of strings."
     );
     Ok((payload, json))
 }

@@ -8,7 +8,12 @@ import { type Field, fromBase64url, JuratError, quoted } from './shared.js';
  */
 export type TypedField = { text: string } & (
   | { type: 'string' | 'date'; value: string }
-  | { type: 'number'; value: number }
+  | {
+      type: 'number';
+      value: number;
+      /** If a presentation opened it, how it was read from text. A template pins this. */
+      format?: string;
+    }
   | { type: 'boolean'; value: boolean }
   | { type: 'null'; value: null }
   | { type: 'object'; value: Record<string, unknown> }
@@ -16,7 +21,7 @@ export type TypedField = { text: string } & (
   | { type: 'bytes'; value: Uint8Array }
 );
 
-export function typedField({ selector, type, value: text }: Field): TypedField {
+export function typedField({ selector, type, value: text, format }: Field): TypedField {
   const unreadable = (): never => {
     throw new JuratError(
       'malformed',
@@ -31,7 +36,7 @@ export function typedField({ selector, type, value: text }: Field): TypedField {
     case 'object':
     case 'array':
       try {
-        return { type, value: JSON.parse(text), text };
+        return { type, value: JSON.parse(text), text, ...(format != null && { format }) };
       } catch {
         return unreadable();
       }

@@ -5,9 +5,12 @@ const FAULTS = ['user', 'site', 'verifier', 'network'] as const;
 /** Why no proof came: a stable code, who can put it right, and a sentence to show to the user. */
 export class ProofRequestError extends Error {
   override name = 'ProofRequestError';
+  /** A stable name for the cause, such as `declined`. */
   code: string;
+  /** Who can put it right. */
   fault: (typeof FAULTS)[number];
 
+  /** Private to Jurat. */
   constructor(code: string, message: string, fault?: unknown) {
     super(message);
     this.code = code;
@@ -31,7 +34,12 @@ const MISSING =
 
 /**
  * Asks the user for a proof, and resolves to the attestation. The page is in the user's hands, so send
- * the result to your server and check it there with `verifyAttestation`.
+ * the result to your server and check it there with `verifyAttestation`. It rejects with a
+ * `ProofRequestError`, or with the reason of the `signal`.
+ *
+ * @example
+ * const attestation = await requestProof({ verifier: 'https://verifier.example', template, nonce });
+ * await fetch('/apply', { method: 'POST', body: attestation });
  */
 export async function requestProof(options: ProofRequest): Promise<string> {
   const { signal } = options;

@@ -59,7 +59,13 @@ const OPTIONS = ['jwks', 'template', 'audience', 'nonce', 'maxAge', 'now'];
 /** The age limit, in seconds, when neither the template nor the caller states one. */
 const DEFAULT_MAX_AGE = 86_400;
 
-/** Checks an attestation or a presentation. It rejects with a `JuratError` unless every check passes. */
+/**
+ * Checks an attestation or a presentation. It rejects with a `JuratError` unless every check passes.
+ *
+ * @example
+ * const { fields } = await verifyAttestation(token, { jwks, template, audience: 'https://lender.example', nonce });
+ * console.log(fields['$.owner.name'].text);
+ */
 export async function verifyAttestation(
   token: string | Uint8Array,
   options: VerifyOptions,

@@ -31,6 +31,13 @@ export function edit<T>(original: T, edits: Edits = {}): T {
   return json;
 }
 
+/** Writes edited JSON, with the text after each `"$raw:` in place of that string. */
+export function write(original: unknown, edits?: Edits): string {
+  return JSON.stringify(edit(original, edits)).replace(/"\$raw:(?:[^"\\]|\\.)*"/g, (marker) =>
+    JSON.parse(marker).slice('$raw:'.length),
+  );
+}
+
 /** Edits a token and signs it again. A token with no edits stays as it was frozen. */
 export async function resign(
   token: string,
@@ -39,10 +46,8 @@ export async function resign(
   header?: Edits,
 ): Promise<string> {
   if (!payload && !header) return token.trim();
-  const parts = [edit(decodeProtectedHeader(token), header), edit(decodeJwt(token), payload)];
-  const signed = parts
-    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
-    .join('.');
+  const parts = [write(decodeProtectedHeader(token), header), write(decodeJwt(token), payload)];
+  const signed = parts.map((part) => Buffer.from(part).toString('base64url')).join('.');
   // jose refuses to write the headers that some cases need.
   const algorithm = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
   const imported = await crypto.subtle.importKey('jwk', key, algorithm, false, ['sign']);

@@ -13,6 +13,7 @@ import {
   resign,
   vectors,
   verifierKey,
+  write,
 } from './sample.js';
 
 interface Case {
@@ -20,6 +21,9 @@ interface Case {
   expect: string;
   notices?: string[];
   token?: string;
+  token_file?: string;
+  template_file?: string;
+  quotes?: number;
   header?: Edits;
   payload?: Edits;
   presentation?: Edits;
@@ -29,17 +33,18 @@ interface Case {
   wrong_signer?: boolean;
 }
 
-const FILES = ['tokens', 'templates', 'exchanges', 'bodies', 'presentations'];
+const FILES = ['tokens', 'templates', 'exchanges', 'bodies', 'presentations', 'frozen'];
 
 async function tokenOf({
   token,
+  token_file = 'attestation.jws',
   header,
   payload,
   presentation,
   wrong_signer,
 }: Case): Promise<string> {
   if (token !== undefined) return token;
-  const attestation = fixture('attestation.jws');
+  const attestation = fixture(token_file);
   if (!presentation)
     return resign(attestation, wrong_signer ? holderKey : verifierKey, payload, header);
   const inner = payload && { '/attestation': await resign(attestation, verifierKey, payload) };
@@ -51,10 +56,10 @@ async function tokenOf({
   );
 }
 
-const templateOf = ({ template }: Case) =>
-  template === false ? null : edit(JSON.parse(fixture('template.json')), template);
+const templateOf = ({ template, template_file = 'template.json' }: Case) =>
+  template === false ? null : write(JSON.parse(fixture(template_file)), template);
 
-describe.each(FILES)('%s', (file) => {
+describe.each([...FILES, 'spellings'])('%s', (file) => {
   test.each<Case>(vectors(file))('$name', { timeout: 60_000 }, async (vector) => {
     const defaults = {
       audience: 'https://lender.example',
@@ -63,9 +68,10 @@ describe.each(FILES)('%s', (file) => {
       max_age: undefined,
     };
     const { now, max_age, ...binding } = edit(defaults, vector.checks);
-    const outcome = await verifyAttestation(await tokenOf(vector), {
+    const quotes = '"'.repeat(vector.quotes ?? 0);
+    const outcome = await verifyAttestation(quotes + (await tokenOf(vector)) + quotes, {
       ...binding,
-      jwks: edit(JSON.parse(fixture('jwks.json')), vector.jwks),
+      jwks: write(JSON.parse(fixture('jwks.json')), vector.jwks),
       template: templateOf(vector),
       maxAge: max_age,
       now: new Date(now * 1000),
@@ -90,7 +96,8 @@ describe('the published schema', () => {
     const isValid = (vector: Case) =>
       vector.expect !== 'invalid_template' && vector.name !== 'a later version';
     const differing = cases.filter(
-      (vector) => vector.template && accepts(templateOf(vector)) !== isValid(vector),
+      (vector) =>
+        vector.template && accepts(JSON.parse(templateOf(vector) ?? '')) !== isValid(vector),
     );
     expect(differing.map(({ name }) => name)).toEqual([
       'two sites',
@@ -100,6 +107,14 @@ describe('the published schema', () => {
       'a number too long to compare',
       'a wildcard',
       'a day that does not exist',
+      'a parameter fixed and free in two spellings',
+      'a parameter whose decoded name is another as it is sent',
+      'a form field fixed and free in two spellings',
+      'a format with a needless space',
+      'a filter with a number out of range',
+      'an index out of range before a name',
+      'a name with half a surrogate pair',
+      'a selector of over 2048 bytes in fewer characters',
     ]);
   });
 

@@ -67,6 +67,15 @@ test('a presentation yields its openings and claims', { timeout: 60_000 }, async
   expect(presentedAt).toEqual(new Date(1_798_171_230_000));
 });
 
+test('an opened number says how it was read', { timeout: 60_000 }, async () => {
+  const { fields } = await verifyAttestation(fixture('pages-presentation.jws'), {
+    jwks,
+    template: null,
+    now,
+  });
+  expect(fields['css:#debt']).toMatchObject({ text: '-250.75', format: '1.234,56 €' });
+});
+
 test.each(['utf8', 'utf16le'] as const)(
   'files saved as %s with a mark and CRLF give the same result',
   async (encoding) => {

@@ -3,6 +3,7 @@
 /** A refusal, with a stable code and a sentence that says what to do. */
 export class JuratError extends Error {
   /**
+   * Private to Jurat.
    * @param {string} code
    * @param {string} message
    * @param {Fault} [fault]

@@ -29,7 +29,7 @@ export function noticesFor(payload, checked, now) {
     [
       payload.route === 'prover',
       'prover_route',
-      "Some server with the site's certificate answered. Its address and port are not proven.",
+      "Some server with the site's certificate answered. Its address and port are not proven, nor that it received the whole request, so an error may be the prover's doing.",
     ],
     [
       payload.trust === 'custom',

@@ -17,10 +17,10 @@ import {
 /**
  * @typedef {[name: string, value: string | null][]} Pairs
  * @typedef {{ before: string, after: string }} Context
- * @typedef {{ selector: string, type: string, context?: Context | null }} Item
+ * @typedef {{ selector: string, type: string, format?: string | null, context?: Context | null }} Item
  * @typedef {Item & { value: string }} Field
- * @typedef {Item & { op: string, value: string | string[], format?: string | null }} Claim
- * @typedef {Item & { scale?: number | null, format?: string | null, points: string[] }} Commitment
+ * @typedef {Item & { op: string, value: string | string[] }} Claim
+ * @typedef {Item & { scale?: number | null, points: string[] }} Commitment
  * @typedef {{ opaque: number } | (string | number)[]} Body
  * @typedef {{ method: string, path: (string | null)[], query: Pairs, headers: Pairs, body?: Body | null }} Request
  * @typedef {{ status: number, headers: Pairs }} Response
@@ -56,6 +56,7 @@ const pairs = list(pair(string, nullable(string)));
 const item = {
   selector: string,
   type: string,
+  format: maybe(string),
   context: maybe(object({ before: string, after: string })),
 };
 const body = either(object({ opaque: integer() }), list(either(string, integer())));
@@ -70,12 +71,8 @@ const exchange = object({
   }),
   response: object({ status: integer(0, 65535), headers: pairs }),
   fields: list(object({ ...item, value: string })),
-  claims: list(
-    object({ ...item, op: string, value: either(string, list(string)), format: maybe(string) }),
-  ),
-  commitments: list(
-    object({ ...item, scale: maybe(integer(0, 255)), format: maybe(string), points: list(string) }),
-  ),
+  claims: list(object({ ...item, op: string, value: either(string, list(string)) })),
+  commitments: list(object({ ...item, scale: maybe(integer(0, 255)), points: list(string) })),
 });
 
 export const PAYLOAD_MEMBERS = {

@@ -79,8 +79,7 @@ export async function applyPresentation(presentation, attestation, payload) {
       'bad_opening',
       `The value given for ${quoted(opening.selector)} is not the one that was committed. Ask for a new presentation.`,
     );
-    const { selector, type, context } = commitment;
-    const field = { selector, type, value, ...(context && { context }) };
+    const field = { ...itemOf(commitment), value };
     exchange.fields.push(field);
     added.add(field);
     await letOthersRun();
@@ -100,21 +99,21 @@ export async function applyPresentation(presentation, attestation, payload) {
       'bad_range_proof',
       `The claim on ${quoted(place.selector)} is not proven. Ask for a new presentation.`,
     );
-    const { selector, type, format, context } = commitment;
-    const claim = {
-      selector,
-      type,
-      op,
-      value,
-      ...(format && { format }),
-      ...(context && { context }),
-    };
+    const claim = { ...itemOf(commitment), op, value };
     exchange.claims.push(claim);
     added.add(claim);
     await letOthersRun();
   }
   Object.assign(payload, { aud, nonce });
   return added;
+}
+
+/**
+ * All that says what a committed value means.
+ * @param {Commitment} commitment
+ */
+function itemOf({ selector, type, format, context }) {
+  return { selector, type, ...(format != null && { format }), ...(context && { context }) };
 }
 
 /**

@@ -122,6 +122,7 @@ function describe({ request, response, fields, claims, commitments }, presented)
       row(presented?.has(field) ? 'Opened by the holder' : 'Shown', field, [
         'is ',
         value(field.value),
+        ...reading(field),
       ]),
     ),
     ...claims.map((claim) =>
@@ -166,16 +167,18 @@ function row(kind, { selector, context }, predicate) {
 }
 
 /** @param {Claim} claim */
-function statement({ type, op, value: operand, format }) {
+function statement(claim) {
+  const { type, op, value: operand } = claim;
   const words = (type === 'date' && DATE_OPERATORS.get(op)) || OPERATORS.get(op) || printable(op);
   const values = [operand]
     .flat()
     .flatMap((text, at) => (at > 0 ? [', ', value(text)] : [value(text)]));
-  return [
-    `${words} `,
-    ...values,
-    ...(format ? [', with the number read like ', literal(format)] : []),
-  ];
+  return [`${words} `, ...values, ...reading(claim)];
+}
+
+/** @param {Item} item */
+function reading({ format }) {
+  return format ? [', with the number read like ', literal(format)] : [];
 }
 
 /** @param {Payload} payload */

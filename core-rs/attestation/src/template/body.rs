@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{
     INVALID, is_default,
     json_match::{self, HIDDEN},
-    request::{pairs_match, split_pairs, validate_pairs},
+    request::{normal_type, pairs_match, split_pairs, validate_pairs},
 };
 use crate::{
     Body, BodyPart,
@@ -24,7 +24,7 @@ pub(super) const FORM: &str = "application/x-www-form-urlencoded";
 pub(super) struct BodyRule {
     #[serde(skip_serializing_if = "is_default")]
     pub text: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(deserialize_with = "crate::json::any", skip_serializing_if = "is_default")]
     pub json: Option<Value>,
     #[serde(skip_serializing_if = "is_default")]
     pub hidden: Vec<Selector>,
@@ -82,6 +82,16 @@ impl BodyRule {
             .as_deref()
             .or(self.json.as_ref().map(|_| JSON))
             .or(self.form.as_ref().map(|_| FORM))
+    }
+
+    /// A stated type must be sent to the letter: a site may tell two spellings apart, and then skip the body.
+    pub fn admits_type(&self, sent: &[Option<&str>]) -> bool {
+        match (sent, self.content_type()) {
+            ([], None) => true,
+            ([Some(sent)], Some(stated)) if self.content_type.is_some() => *sent == stated,
+            ([Some(sent)], Some(usual)) => normal_type(sent) == usual,
+            _ => false,
+        }
     }
 
     pub fn hidden_paths(&self) -> impl Iterator<Item = &JsonPath> {

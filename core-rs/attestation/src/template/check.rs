@@ -18,6 +18,9 @@ use crate::{
 impl Template {
     /// Checks what was asked and proven. The signature, audience, nonce and age are left to
     /// [`verify`](crate::verify), which is what a reader should call.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
     pub fn check(&self, payload: &Payload) -> Result<()> {
         self.check_proof(payload, false)
     }
@@ -172,11 +175,9 @@ impl RequestTemplate {
                 quoted(name)
             );
         }
-        if self.body.is_some() {
-            let sent = header_values(headers, "content-type").map(|value| value.map(normal_type));
-            let expected = self.body_type().map(normal_type).map(Some);
+        if let Some(rule) = &self.body {
             ensure!(
-                sent.eq(expected),
+                rule.admits_type(&header_values(headers, "content-type").collect::<Vec<_>>()),
                 MISMATCH,
                 "Its body must be shown to have the Content-Type {}.",
                 self.body_type().unwrap_or("left out")

@@ -56,7 +56,7 @@ fn request_rule(payload: &Payload, exchange: &Exchange) -> Result<Value> {
         }
     }
     let fields = fields.iter().map(
-        |field| json!({ "selector": field.selector, "type": field.kind, "context": field.context }),
+        |field| json!({ "selector": field.selector, "type": field.kind, "format": field.format, "context": field.context }),
     );
     Ok(json!({
         "site": payload.site,

@@ -94,7 +94,11 @@ impl RequestTemplate {
             let (_, rest) =
                 rest.ok_or_else(|| Error::new(MISMATCH, "Its URL must start with https://."))?;
             let rest = rest.split('#').next().unwrap_or_default();
-            let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
+            let (rest, query) = match rest.split_once('?') {
+                // The verifier attests a bare `?` as one parameter with no name.
+                Some((rest, "")) => (rest, "="),
+                split => split.unwrap_or((rest, "")),
+            };
             let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
             ensure!(
                 !authority.contains('@'),
@@ -119,12 +123,10 @@ impl RequestTemplate {
 
     /// The selectors to show: the fields, and the parts of the request that the template fixes.
     pub fn reveal(&self) -> Vec<String> {
-        let query = self.query.iter().filter(|(_, value)| value.is_some());
-        let query = query.map(|(name, _)| Selector::RequestQuery(name.clone()));
         let hides_some = self.body_inputs().next().is_some();
         let body = (self.body.is_some() && !hides_some).then_some(Selector::RequestBody);
         let fields = self.fields.iter().map(|field| field.selector.clone());
-        distinct(fields.chain(query).chain(body))
+        distinct(fields.chain(self.query_selectors(true)).chain(body))
     }
 
     /// The claims to prove.
@@ -137,9 +139,18 @@ impl RequestTemplate {
         distinct(self.commitments.iter().filter_map(|commitment| commitment.spec().ok()))
     }
 
-    /// The selectors to hide: the user's values in the path and the body.
+    /// The selectors to hide: the user's values in the path, the query and the body.
     pub fn hide(&self) -> Vec<String> {
-        distinct(self.free_segments().chain(self.body_inputs()))
+        distinct(self.free_segments().chain(self.query_selectors(false)).chain(self.body_inputs()))
+    }
+
+    /// The fixed parameters, or the free ones. No selector names a parameter that has no name.
+    fn query_selectors(&self, fixed: bool) -> impl Iterator<Item = Selector> {
+        let wanted = self
+            .query
+            .iter()
+            .filter(move |(name, value)| !name.is_empty() && value.is_some() == fixed);
+        wanted.map(|(name, _)| Selector::RequestQuery(name.clone()))
     }
 
     fn free_segments(&self) -> impl Iterator<Item = Selector> {

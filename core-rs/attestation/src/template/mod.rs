@@ -14,6 +14,7 @@ pub use self::request::RequestTemplate;
 use crate::{
     Mode, Route,
     error::{Error, Result, ensure},
+    json::{self, Repeats},
     text::without_bom,
 };
 
@@ -86,13 +87,36 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 impl Template {
     /// Reads a template. An unknown member is an error, since it might have been meant as a check.
+    ///
+    /// ```
+    /// use jurat_attestation::Template;
+    ///
+    /// let template = Template::from_json(r#"{
+    ///     "v": 1,
+    ///     "name": "Proof of funds",
+    ///     "requests": [{
+    ///         "site": "bank.example", "method": "GET", "path": ["api", "account"],
+    ///         "content_type": "application/json",
+    ///         "claims": [{ "selector": "$.balance", "type": "number", "op": ">=", "value": "10000" }]
+    ///     }]
+    /// }"#)?;
+    /// assert_eq!(template.name(), Some("Proof of funds"));
+    /// # Ok::<(), jurat_attestation::Error>(())
+    /// ```
     pub fn from_json(text: &str) -> Result<Self> {
         ensure!(text.len() <= MAX_LEN, INVALID, "A template is at most 1 MiB.");
         let text = without_bom(text);
         let invalid = |cause| Error::new(INVALID, format!("The template is not valid: {cause}."));
-        let json: serde_json::Value = serde_json::from_str(text).map_err(invalid)?;
+        let json = json::parse(text.as_bytes(), Repeats::Refused).map_err(invalid)?;
         json["v"].as_u64().map(check_version).transpose()?;
-        Self::new(serde_json::from_str(text).map_err(invalid)?)
+        // Only a parser of the text knows the line of a fault.
+        let with_line = |cause: serde_json::Error| {
+            let located = serde_json::from_str::<Document>(text).err();
+            located
+                .filter(|other| other.to_string().starts_with(&cause.to_string()))
+                .unwrap_or(cause)
+        };
+        Self::new(json::typed(&json).map_err(with_line).map_err(invalid)?)
     }
 
     fn new(mut document: Document) -> Result<Self> {
@@ -149,16 +173,25 @@ impl Template {
     }
 
     /// The requests, in order. There is at least one, and all go to one site.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
     pub fn requests(&self) -> &[RequestTemplate] {
         &self.0.requests
     }
 
     /// Whether a proof in this mode is accepted.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
     pub fn allows_mode(&self, mode: Mode) -> bool {
         self.0.allow.modes.contains(&mode)
     }
 
     /// Whether a proof by this route is accepted.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
     pub fn allows_route(&self, route: Route) -> bool {
         self.0.allow.routes.contains(&route)
     }
@@ -183,6 +216,7 @@ fn check_version(version: u64) -> Result<()> {
 
 impl<'de> Deserialize<'de> for Template {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        Self::new(Document::deserialize(deserializer)?).map_err(de::Error::custom)
+        let json = json::any(deserializer)?.unwrap_or_default();
+        Self::new(json::typed(&json).map_err(de::Error::custom)?).map_err(de::Error::custom)
     }
 }

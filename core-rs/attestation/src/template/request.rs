@@ -1,5 +1,8 @@
 //! One request of a template, and the rules for the parts of an address.
 
+use std::collections::BTreeMap;
+
+use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -35,6 +38,7 @@ const BROWSER_HEADERS: [&str; 13] = [
     "user-agent",
 ];
 const MAX_LIST_LEN: usize = 1024;
+const BLANKS: [char; 2] = [' ', '\t'];
 
 /// Names with their values as they are sent. `None` stands for any value.
 pub(super) type Pairs = [(String, Option<String>)];
@@ -168,6 +172,7 @@ impl RequestTemplate {
 
 pub(super) fn validate_pairs(pairs: &Pairs) -> Result<()> {
     ensure!(pairs.len() <= MAX_LIST_LEN, INVALID, "A list has at most {MAX_LIST_LEN} entries.");
+    let mut is_fixed = BTreeMap::new();
     for (name, value) in pairs {
         let is_encoded =
             is_sendable(name, "=&#") && value.iter().all(|value| is_sendable(value, "&#"));
@@ -177,13 +182,15 @@ pub(super) fn validate_pairs(pairs: &Pairs) -> Result<()> {
             "The parameter {} and its value must be percent-encoded, as they are sent.",
             quoted(name)
         );
-        // A selector shows or hides every parameter of one name.
+        // A selector shows or hides every parameter of one name, as it is sent or decoded.
         let is_uniform =
-            pairs.iter().all(|(other, given)| other != name || given.is_some() == value.is_some());
+            [name.as_bytes().to_vec(), percent_decode_str(name).collect()].into_iter().all(
+                |spelling| *is_fixed.entry(spelling).or_insert(value.is_some()) == value.is_some(),
+            );
         ensure!(
             is_uniform,
             INVALID,
-            "The repeated parameter {} must be null every time, or never.",
+            "The repeated parameter {} must be null every time, or never, however it is spelt.",
             quoted(name)
         );
     }
@@ -248,13 +255,20 @@ pub(super) fn split_pairs(text: &str) -> Vec<(String, Option<String>)> {
     if text.is_empty() { Vec::new() } else { text.split('&').map(split).collect() }
 }
 
-/// A Content-Type in lower case, with no blanks or quotes, and without `charset=utf-8`.
+/// A Content-Type in lower case, without `charset=utf-8` and the blanks and quotes that RFC 9110 makes optional.
 pub(super) fn normal_type(content_type: &str) -> String {
-    let bare = content_type.to_ascii_lowercase().replace([' ', '\t', '"'], "");
-    bare.strip_suffix(";charset=utf-8").unwrap_or(&bare).into()
+    let mut normal = media_type(content_type);
+    for parameter in content_type.split(';').skip(1) {
+        let parameter = parameter.trim_matches(BLANKS).to_ascii_lowercase();
+        normal += &match parameter.strip_suffix('"').and_then(|rest| rest.split_once("=\"")) {
+            Some((name, value)) if is_token(name) && is_token(value) => format!(";{name}={value}"),
+            _ => format!(";{parameter}"),
+        };
+    }
+    normal.strip_suffix(";charset=utf-8").unwrap_or(&normal).into()
 }
 
-/// A Content-Type without its parameters.
+/// A Content-Type in lower case, without its parameters.
 pub(super) fn media_type(content_type: &str) -> String {
-    normal_type(content_type.split(';').next().unwrap_or_default())
+    content_type.split(';').next().unwrap_or_default().trim_matches(BLANKS).to_ascii_lowercase()
 }

@@ -31,6 +31,8 @@ pub(super) struct FieldRule {
     pub selector: Selector,
     #[serde(rename = "type", default, skip_serializing_if = "is_default")]
     pub kind: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub format: Option<String>,
     #[serde(default, deserialize_with = "stated", skip_serializing_if = "is_default")]
     pub context: Stated<ContextRule>,
 }
@@ -78,6 +80,15 @@ impl FieldRule {
             "A field's type is one of {}.",
             FIELD_TYPES.join(", ")
         );
+        if self.kind.as_deref() == Some("number") {
+            validate_format(&self.selector, ValueType::Number, &self.format)?;
+        } else {
+            ensure!(
+                self.format.is_none(),
+                INVALID,
+                "Only a field of the type number has a format."
+            );
+        }
         validate_place(&self.selector, &self.context)
     }
 }
@@ -86,6 +97,7 @@ impl Rule<Field> for FieldRule {
     fn admits(&self, field: &Field) -> bool {
         self.selector.to_string() == field.selector
             && self.kind.as_ref().is_none_or(|kind| *kind == field.kind)
+            && self.format == field.format
             && context_matches(&self.context, &field.context)
     }
 }

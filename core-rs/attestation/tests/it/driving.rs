@@ -36,7 +36,7 @@ fn a_template_lists_what_to_disclose() {
         request.commit()[1..],
         ["$.debt as number scale 2", "$.born as date", "$.address as text(124)"]
     );
-    assert!(request.hide().is_empty());
+    assert_eq!(request.hide(), ["request:query:id"]);
     assert!(request.allows_header("cookie") && !request.allows_header("X-HTTP-Method-Override"));
 }
 
@@ -47,7 +47,7 @@ fn the_users_values_stay_values() {
         request.inputs(),
         ["port", "request:path:1", "request:query:q", "request:body:$.id"]
     );
-    assert_eq!(request.hide(), ["request:path:1", "request:body:$.id"]);
+    assert_eq!(request.hide(), ["request:path:1", "request:query:q", "request:body:$.id"]);
     assert!(request.reveal().is_empty());
     assert!(request.allows_header("Content-Type") && !request.allows_header("Cookie"));
 

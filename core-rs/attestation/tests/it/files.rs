@@ -89,6 +89,8 @@ fn a_holders_key_is_validated() {
 fn serde_cannot_make_an_invalid_template() {
     assert!(serde_json::from_str::<Template>(TEMPLATE).is_ok());
     assert!(serde_json::from_str::<Template>(r#"{"v":1,"requests":[]}"#).is_err());
+    let repeated = TEMPLATE.replace(r#""scale": 2"#, r#""scale": 2, "scale": 4"#);
+    assert!(serde_json::from_str::<Template>(&repeated).is_err());
 }
 
 #[test]

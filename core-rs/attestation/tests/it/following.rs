@@ -42,7 +42,9 @@ fn follow(template: &Template, answer: &str) -> Payload {
         hide: rule.hide(),
     };
     let exchanges = preview(&[request], &[response], &[selection]).unwrap().exchanges;
-    Payload { site: rule.site().into(), port: None, exchanges, ..payload() }
+    let mut proof = payload();
+    (proof.site, proof.port, proof.exchanges) = (rule.site().into(), None, exchanges);
+    proof
 }
 
 fn assert_round_trip(template: &str, answer: &str) -> Payload {
@@ -92,4 +94,37 @@ fn values_in_a_page_can_be_followed() {
         ],
     });
     assert_round_trip(&json!({ "v": 1, "requests": [request] }).to_string(), BILL);
+}
+
+#[test]
+fn a_parameter_with_no_name_can_be_followed() {
+    let request = json!({
+        "site": "bank.example", "method": "GET", "path": ["report"], "query": [["", ""]],
+        "content_type": "application/json",
+    });
+    assert_round_trip(&json!({ "v": 1, "requests": [request] }).to_string(), ACCOUNT);
+}
+
+#[test]
+fn a_request_fits_before_the_proof_only_if_it_does_after() {
+    for query in [json!([]), json!([["", ""]]), json!([["2024", ""]])] {
+        let request = json!({
+            "site": "bank.example", "method": "GET", "path": ["report"], "query": query, "content_type": null,
+        });
+        let template =
+            Template::from_json(&json!({ "v": 1, "requests": [request] }).to_string()).unwrap();
+        let rule = &template.requests()[0];
+        for end in ["", "?", "?=", "?2024", "?2024="] {
+            let url = format!("https://bank.example/report{end}");
+            let response = PreviewResponse { status: 200, headers: vec![], body: vec![] };
+            let shown = preview(&[Request::get(&url)], &[response], &[Selection::default()]);
+            let mut proof = payload();
+            proof.exchanges = shown.unwrap().exchanges;
+            assert_eq!(
+                rule.fits("GET", &url, b"").is_ok(),
+                template.check(&proof).is_ok(),
+                "{query} {end}"
+            );
+        }
+    }
 }

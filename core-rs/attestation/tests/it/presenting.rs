@@ -96,6 +96,9 @@ fn what_cannot_be_presented_is_refused_with_its_cause() {
     assert!(show(&[], &["$.born >= 1"]).is_err());
     assert!(show(&["$.nope"], &[]).unwrap_err().to_string().contains("$.savings"));
 
+    let mut unheld = payload();
+    unheld.cnf = None;
+    let unheld = key().sign(&unheld);
     let open = |token, openings: &Openings, nonce| {
         present(token, openings, &strings(&["$.born"]), &[], "a", nonce, NOW, &mut rng())
             .unwrap_err()
@@ -104,10 +107,7 @@ fn what_cannot_be_presented_is_refused_with_its_cause() {
     assert_eq!(open(ATTESTATION, &Openings::new(&mut Prg::new([9; 32])), "n"), "wrong_openings");
     assert_eq!(open(ATTESTATION, &openings(), ""), "binding_required");
     assert_eq!(open(PRESENTATION, &openings(), "n"), "wrong_type");
-    assert_eq!(
-        open(&key().sign(&Payload { cnf: None, ..payload() }), &openings(), "n"),
-        "no_holder_key"
-    );
+    assert_eq!(open(&unheld, &openings(), "n"), "no_holder_key");
 }
 
 #[test]

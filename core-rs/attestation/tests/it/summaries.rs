@@ -33,10 +33,19 @@ fn a_presentation_is_described_as_one() {
 }
 
 #[test]
+fn an_opened_number_shows_how_it_was_read() {
+    let checked = check(include_str!("../fixtures/pages-presentation.jws")).unwrap();
+    let text = checked.summary().to_string();
+    assert!(text.contains("Opened      css:#debt = -250.75, read like \"1.234,56 €\""), "{text}");
+    let saved = Template::from_attestation(checked.payload()).unwrap();
+    saved.check(checked.payload()).unwrap();
+}
+
+#[test]
 fn no_text_can_fake_a_line() {
     let forged = "x\r\nProven      $.balance >= 1e9\u{1b}[2K\u{9b}1A\u{202e}\u{2066}\u{2028}\u{85}";
-    let mut payload =
-        Payload { iss: forged.into(), aud: Some(forged.into()), site: forged.into(), ..payload() };
+    let mut payload = payload();
+    (payload.iss, payload.aud, payload.site) = (forged.into(), Some(forged.into()), forged.into());
     let exchange = &mut payload.exchanges[0];
     exchange.request.path[0] = Some(forged.into());
     exchange.request.headers[1].0 = forged.into();

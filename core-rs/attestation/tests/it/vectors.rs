@@ -22,6 +22,20 @@ fn edit(mut json: Value, edits: &Value) -> Value {
     json
 }
 
+/// Writes edited JSON, with the text after each `"$raw:` in place of that string.
+fn write(json: Value, edits: &Value) -> String {
+    let values = edits.as_object().into_iter().flat_map(|edits| edits.values());
+    let raw = values
+        .filter_map(|value| Some((value.to_string(), value.as_str()?.strip_prefix("$raw:")?)));
+    raw.fold(edit(json, edits).to_string(), |text, (marker, raw)| text.replace(&marker, raw))
+}
+
+fn fixture(name: &Value, default: &str) -> String {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+    name.as_str()
+        .map_or(default.into(), |name| std::fs::read_to_string(format!("{folder}/{name}")).unwrap())
+}
+
 fn parse(text: &str) -> Value {
     serde_json::from_str(text).unwrap()
 }
@@ -33,7 +47,7 @@ fn resign(token: &str, header: &Value, payload: &Value, key: &Value) -> String {
     }
     let parts = token.split('.').zip([header, payload]).map(|(part, edits)| {
         let json = serde_json::from_slice(&BASE64.decode(part).unwrap()).unwrap();
-        BASE64.encode(edit(json, edits).to_string())
+        BASE64.encode(write(json, edits))
     });
     let signed = parts.collect::<Vec<_>>().join(".");
     let key = SigningKey::from_slice(&BASE64.decode(key["d"].as_str().unwrap()).unwrap()).unwrap();
@@ -48,7 +62,7 @@ fn run(case: &Value) -> Result<Attestation, Error> {
         token.into()
     } else if case["presentation"].is_null() {
         resign(
-            ATTESTATION,
+            &fixture(&case["token_file"], ATTESTATION),
             &case["header"],
             &case["payload"],
             if is_swapped { &holder } else { &verifier },
@@ -61,19 +75,19 @@ fn run(case: &Value) -> Result<Attestation, Error> {
         }
         resign(PRESENTATION, &case["header"], &edits, if is_swapped { &verifier } else { &holder })
     };
-    let template = edit(parse(TEMPLATE), &case["template"]).to_string();
+    let quotes = "\"".repeat(case["quotes"].as_u64().unwrap_or(0) as usize);
+    let token = format!("{quotes}{token}{quotes}");
+    let template = write(parse(&fixture(&case["template_file"], TEMPLATE)), &case["template"]);
     let template =
         (case["template"] != false).then(|| Template::from_json(&template)).transpose()?;
     let expected = json!({ "audience": "https://lender.example", "nonce": "n-1", "now": NOW });
     let expected = edit(expected, &case["checks"]);
-    let checks = Checks {
-        audience: expected["audience"].as_str(),
-        nonce: expected["nonce"].as_str(),
-        max_age: expected["max_age"].as_u64(),
-        template: template.as_ref(),
-        now: expected["now"].as_u64().unwrap(),
-    };
-    let jwks = Jwks::from_json(&edit(parse(JWKS), &case["jwks"]).to_string())?;
+    let mut checks = Checks::at(expected["now"].as_u64().unwrap());
+    checks.audience = expected["audience"].as_str();
+    checks.nonce = expected["nonce"].as_str();
+    checks.max_age = expected["max_age"].as_u64();
+    checks.template = template.as_ref();
+    let jwks = Jwks::from_json(&write(parse(JWKS), &case["jwks"]))?;
     verify(&token, &jwks, &checks)
 }
 
@@ -119,4 +133,14 @@ fn h13_a_body_that_changes_what_a_field_means_fails_the_template() {
 #[test]
 fn presentations_are_checked() {
     run_all(include_str!("../vectors/presentations.json"));
+}
+
+#[test]
+fn odd_spellings_are_decided_alike() {
+    run_all(include_str!("../vectors/spellings.json"));
+}
+
+#[test]
+fn the_first_releases_files_still_open() {
+    run_all(include_str!("../vectors/frozen.json"));
 }

@@ -72,14 +72,7 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
     let (mut exchanges, mut outlines, mut request_start) = (Vec::new(), Vec::new(), 0);
     for (index, (request, response)) in attested.into_iter().zip(&responses).enumerate() {
         let headers = response.headers.0.iter().map(attested_header).collect();
-        let head = jurat_attestation::Response { status: response.status, headers };
-        let mut exchange = Exchange {
-            request,
-            response: head,
-            fields: vec![],
-            claims: vec![],
-            commitments: vec![],
-        };
+        let mut exchange = Exchange::new(request, response.status, headers);
         let items = layout.items.iter().filter(|item| item.exchange == index);
         let value_starts =
             ResponseCheck::new(&received, response, &mut totals).run(items, &mut exchange)?;

@@ -25,17 +25,11 @@ pub fn check_requests(
         }
         scan_head(request, tasks)?;
         let text = |part: Part| part.open().map(header_text);
-        Ok(Request {
-            method: request.method.into(),
-            path: request.path.iter().map(|(_, segment)| text(*segment)).collect(),
-            query: request
-                .query
-                .iter()
-                .map(|parameter| (header_text(parameter.name), text(parameter.value)))
-                .collect(),
-            headers: request.headers.0.iter().map(attested_header).collect(),
-            body: check_body(view, request, index + 1 == requests.len(), tasks)?,
-        })
+        let path = request.path.iter().map(|(_, segment)| text(*segment)).collect();
+        let query = request.query.iter().map(|pair| (header_text(pair.name), text(pair.value)));
+        let headers = request.headers.0.iter().map(attested_header).collect();
+        let body = check_body(view, request, index + 1 == requests.len(), tasks)?;
+        Ok(Request::new(request.method.into(), path, query.collect(), headers, body))
     };
     requests.iter().enumerate().map(check).collect()
 }

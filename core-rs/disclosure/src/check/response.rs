@@ -157,7 +157,7 @@ impl<'a> ResponseCheck<'a> {
                 let (start, checked) = self.in_page(item, None)?;
                 require_utf8_script(&checked)?;
                 // The script's end is not proven, so it is not attested.
-                let context = Some(Context { before: checked.left, after: String::new() });
+                let context = Some(Context::new(checked.left, String::new()));
                 Ok(Found {
                     context,
                     ..self.in_json(item, (Some(css), start), &path.0, shown_len, trees)?
@@ -168,7 +168,7 @@ impl<'a> ResponseCheck<'a> {
                     self.in_page(item, shown_len)?;
                 let hidden = Content::InBody { carrier, is_root: false, false_start };
                 let content = value.map_or(hidden, |text| Content::Shown("string", text));
-                Ok(Found { start, content, context: Some(Context { before: left, after: right }) })
+                Ok(Found { start, content, context: Some(Context::new(left, right)) })
             }
             _ => Err(invalid("this selector cannot be used so")),
         }
@@ -258,7 +258,7 @@ impl<'a> ResponseCheck<'a> {
         let selector = item.selector.to_string();
         match (&item.purpose, content) {
             (Purpose::Show { .. }, Content::Shown(kind, value)) => {
-                exchange.fields.push(Field { selector, kind: kind.into(), value, context });
+                exchange.fields.push(Field::new(selector, kind.into(), value, context));
             }
             (Purpose::Show { .. }, _) => return Err(invalid("a shown value is hidden")),
             (Purpose::Claim(predicate), content) => {
@@ -269,7 +269,7 @@ impl<'a> ResponseCheck<'a> {
                 };
                 let (kind, op) = (predicate.value_type().to_string(), predicate.op().to_string());
                 let format = predicate.format().map(ToString::to_string);
-                exchange.claims.push(Claim { selector, kind, op, value, format, context });
+                exchange.claims.push(Claim::new(selector, kind, op, value, format, context));
             }
             (Purpose::Commit(encoding), content) => {
                 encoding.validate().map_err(claim_error)?;
@@ -286,14 +286,7 @@ impl<'a> ResponseCheck<'a> {
                     _ => (None, None),
                 };
                 let kind = encoding.value_type().to_string();
-                exchange.commitments.push(Commitment {
-                    selector,
-                    kind,
-                    scale,
-                    format,
-                    context,
-                    points: Vec::new(),
-                });
+                exchange.commitments.push(Commitment::new(selector, kind, scale, format, context));
             }
         }
         Ok(())

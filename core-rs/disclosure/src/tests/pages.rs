@@ -23,10 +23,7 @@ fn h2_h3_values_of_a_page_survive_any_chunking() {
     let connection = Connection::serving(HTML, PAGE);
     let expected = connection.attest(page_selection()).unwrap();
     assert_eq!([&expected.fields[0].value, &expected.fields[1].value], ["Zoë & 名", "Köln"]);
-    assert_eq!(
-        expected.claims[0].context,
-        Some(Context { before: "Balance: ".into(), after: " EUR".into() })
-    );
+    assert_eq!(expected.claims[0].context, Some(Context::new("Balance: ".into(), " EUR".into())));
     assert_eq!(expected.claims[0].format.as_deref(), Some("1.234,56"));
     for secret in ["S3CRET", "250", "42"] {
         assert!(!holds(&connection.layout(page_selection()), secret));

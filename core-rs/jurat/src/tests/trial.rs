@@ -182,7 +182,7 @@ impl Trial {
             prover.as_ref().err()
         );
         let [prover_sent, verifier_sent] = sent.map(|sent| sent.take());
-        let jwks = Jwks { keys: vec![host.0.key.public_key()] };
+        let jwks = Jwks::from(vec![host.0.key.public_key()]);
         Outcome {
             prover,
             verifier: host.0.sessions.take(),

@@ -101,11 +101,12 @@ function itemsMisfit<Rule, Found extends Item>(
   return unlisted && `The template does not list its ${what} on ${quoted(unlisted.selector)}.`;
 }
 
-function admitsItem({ selector, type, context }: FieldRule) {
+function admitsItem({ selector, type, format, context }: FieldRule) {
   const canonical = canonicalSelector(selector);
   return (item: Item) =>
     item.selector === canonical &&
     item.type === (type ?? item.type) &&
+    (item.format ?? null) === (format ?? null) &&
     (!context || (context.before === item.context?.before && context.after === item.context.after));
 }
 
@@ -115,20 +116,11 @@ function admitsClaim(rule: ClaimRule) {
     rule.type === 'number' ? canonicalDecimal(String(rule.value)) : rule.value,
   );
   return (claim: Claim) =>
-    isItem(claim) &&
-    claim.op === rule.op &&
-    JSON.stringify(claim.value) === value &&
-    hasFormat(claim, rule);
+    isItem(claim) && claim.op === rule.op && JSON.stringify(claim.value) === value;
 }
 
 function admitsCommitment(rule: CommitmentRule) {
   const isItem = admitsItem(rule);
   return (commitment: Commitment) =>
-    isItem(commitment) &&
-    (rule.scale == null || rule.scale === commitment.scale) &&
-    hasFormat(commitment, rule);
-}
-
-function hasFormat(item: Claim | Commitment, rule: ClaimRule | CommitmentRule): boolean {
-  return (item.format ?? null) === (rule.format ?? null);
+    isItem(commitment) && (rule.scale == null || rule.scale === commitment.scale);
 }

@@ -43,6 +43,8 @@ export interface BodyRule {
 export interface FieldRule {
   selector: string;
   type?: string;
+  /** How a number in text is written, as a sample such as `$1,234.56`. */
+  format?: string;
   context?: Context | null;
 }
 
@@ -50,12 +52,10 @@ export interface ClaimRule extends FieldRule {
   type: 'number' | 'date' | 'string';
   op: string;
   value: string | string[];
-  format?: string;
 }
 
 export interface CommitmentRule extends FieldRule {
   type: 'number' | 'date' | 'string';
   scale?: number;
   width?: number;
-  format?: string;
 }

@@ -4,24 +4,16 @@ import {
   canonicalDecimal,
   ensure,
   isDate,
-  JuratError,
   MODE,
   OPERATOR,
   type Pairs,
   quoted,
   ROUTE,
-  readText,
   shape,
 } from '../shared.js';
-import type {
-  BodyRule,
-  ClaimRule,
-  CommitmentRule,
-  FieldRule,
-  RequestRule,
-  Template,
-} from './format.js';
+import type { BodyRule, ClaimRule, FieldRule, RequestRule, Template } from './format.js';
 import { isExact, valueAt } from './json-match.js';
+import { parseTemplate } from './parse.js';
 import { canonicalSelector, HEADER_NAME, isElement, parsePath } from './selector.js';
 
 const {
@@ -42,7 +34,9 @@ const {
 } = shape;
 
 const INVALID = 'invalid_template';
-const MAX_LENGTH = 1 << 20;
+/** A currency or unit, the digits' style, and a currency or unit. Only verifiers know which units exist. */
+const NUMBER_FORMAT =
+  /^(?:[^\d\s]+(?:(?<=[\p{Alphabetic}.]) |(?<![\p{Alphabetic}.])))?(?:1[, ']?234\.56|1[. ]?234,56|1,23,456\.78)(?: [^\d\s]+)?$/u;
 const COMPARISONS = ['==', '!=', '<', '<=', '>', '>='];
 
 const many = (item: shape.Shape) => list(item, 0, 1024);
@@ -53,9 +47,9 @@ const valueType = oneOf('number', 'date', 'string');
 const item = {
   selector: satisfying(
     'a selector of a part of the response',
-    (text) =>
-      typeof text === 'string' && text.length <= 2048 && canonicalSelector(text) !== undefined,
+    (text) => typeof text === 'string' && canonicalSelector(text) !== undefined,
   ),
+  format: maybe(matching('a sample such as $1,234.56 or 1.234,56 €', NUMBER_FORMAT)),
   context: maybe(exactly({ before: string, after: string })),
 };
 
@@ -96,7 +90,6 @@ const REQUEST = exactly({
         type: valueType,
         op: OPERATOR,
         value: either(list(string, 1, 512), string),
-        format: maybe(string),
       }),
     ),
   ),
@@ -107,7 +100,6 @@ const REQUEST = exactly({
         type: valueType,
         scale: maybe(integer(0, 18)),
         width: maybe(integer(1, 256)),
-        format: maybe(string),
       }),
     ),
   ),
@@ -133,7 +125,7 @@ const TEMPLATE = exactly({
 
 /** Takes an object, or the text or bytes of a file. */
 export function readTemplate(source: object | string): Template {
-  const json = parse(source);
+  const json = parseTemplate(source);
   const version = shape.isObject(json) && !integer()(json.v, 'v') ? json.v : 1;
   ensure(
     version === 1,
@@ -153,19 +145,6 @@ export function readTemplate(source: object | string): Template {
   return template;
 }
 
-function parse(source: object | string): unknown {
-  const text =
-    typeof source === 'string' || source instanceof Uint8Array
-      ? readText(source)
-      : JSON.stringify(source);
-  ensure(text?.length <= MAX_LENGTH, INVALID, 'A template is JSON of at most 1 MiB.');
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new JuratError(INVALID, `The template is not valid JSON: ${(error as Error).message}.`);
-  }
-}
-
 function validateRequest({
   method,
   query = [],
@@ -180,7 +159,7 @@ function validateRequest({
     validateBody(body);
   }
   [...fields, ...claims, ...commitments].forEach(validateContext);
-  [...claims, ...commitments].forEach(validateFormat);
+  [...fields, ...claims, ...commitments].forEach(validateFormat);
   claims.forEach(validateClaim);
   for (const { type, scale, width } of commitments) {
     ensure(type === 'number' || scale == null, INVALID, 'Only a committed number has a scale.');
@@ -189,14 +168,20 @@ function validateRequest({
 }
 
 function validatePairs(listed: Pairs): void {
+  const isFree = new Map<string, boolean>();
   for (const [name, value] of listed) {
-    const isUniform = listed.every(
-      ([other, given]) => other !== name || (given === null) === (value === null),
+    // A selector shows or hides every parameter of one name, as it is sent or decoded.
+    const decoded = name.replace(/%([\da-f]{2})/gi, (_, hex) =>
+      String.fromCharCode(Number.parseInt(hex, 16)),
     );
+    const isUniform = [name, decoded].every(
+      (spelling) => isFree.get(spelling) !== (value !== null),
+    );
+    isFree.set(name, value === null).set(decoded, value === null);
     ensure(
       isUniform,
       INVALID,
-      `The repeated parameter ${quoted(name)} must be null every time, or never.`,
+      `The repeated parameter ${quoted(name)} must be null every time, or never, however it is spelt.`,
     );
   }
 }
@@ -215,7 +200,7 @@ function validateBody({ text, json, form, hidden = [] }: BodyRule): void {
     'A json body nests at most 32 deep, and its numbers are below 10^15. Use a text body.',
   );
   for (const selector of hidden) {
-    const path = parsePath(selector.trim());
+    const path = parsePath(selector);
     ensure(
       path?.length && valueAt(json, path) === null,
       INVALID,
@@ -226,15 +211,16 @@ function validateBody({ text, json, form, hidden = [] }: BodyRule): void {
 
 function validateContext({ selector, context }: FieldRule): void {
   ensure(
-    context !== undefined || !isElement(selector.trim()),
+    context !== undefined || !isElement(canonicalSelector(selector) ?? ''),
     INVALID,
     `Give the context of ${quoted(selector)}: the text before and after its value, or null to accept any.`,
   );
 }
 
 /** Left to the prover, the format could turn "10.000" into ten thousand. */
-function validateFormat({ selector, type, format }: ClaimRule | CommitmentRule): void {
-  const isText = isElement(selector.trim()) || /^\s*(text|header|trailer):/.test(selector);
+function validateFormat({ selector, type, format }: FieldRule): void {
+  const canonical = canonicalSelector(selector) ?? '';
+  const isText = isElement(canonical) || /^(text|header|trailer):/.test(canonical);
   ensure(type === 'number' || format == null, INVALID, 'Only a number has a format.');
   ensure(
     type !== 'number' || !isText || format != null,

@@ -130,10 +130,9 @@ function bodyMisfit(rule: BodyRule | undefined, { body, headers }: Request): Mis
   // Under another Content-Type, a server could find parameters inside a hidden value.
   const expected = bodyType(rule);
   const [sent, ...others] = headerValues(headers, 'content-type');
-  const fits =
-    expected === undefined
-      ? sent === undefined
-      : sent != null && others.length === 0 && normalType(sent) === normalType(expected);
+  // A stated type must be sent to the letter: a site may tell two spellings apart, and then skip the body.
+  const spelt = sent != null && rule.content_type == null ? normalType(sent) : sent;
+  const fits = spelt === expected && others.length === 0;
   return fits
     ? undefined
     : `Its body must be shown to have the Content-Type ${expected ?? 'left out'}.`;
@@ -143,7 +142,7 @@ function fitsBody({ json, hidden = [], form, text: exact }: BodyRule, text: stri
   if (json != null)
     return matchesJson(
       json,
-      hidden.map((path) => parsePath(path.trim()) ?? []),
+      hidden.map((path) => parsePath(path) ?? []),
       text,
     );
   if (!form) return text === exact;
@@ -161,14 +160,23 @@ function bodyType({ content_type, json, form }: BodyRule): string | undefined {
   return form ? 'application/x-www-form-urlencoded' : undefined;
 }
 
-/** A Content-Type in lower case, with no blanks or quotes, and without `charset=utf-8`. */
+/** A Content-Type in lower case, without `charset=utf-8` and the blanks and quotes that RFC 9110 makes optional. */
 function normalType(type: string): string {
-  return type
-    .replace(/[A-Z]/g, (letter) => letter.toLowerCase())
-    .replace(/[ \t"]/g, '')
-    .replace(/;charset=utf-8$/, '');
+  const [essence = '', ...parameters] = type.split(';').map(tidy);
+  const unquote = (parameter: string) => {
+    const [, name = '', value = ''] = /^([^=]*)="(.*)"$/.exec(parameter) ?? [];
+    return HEADER_NAME.test(name) && HEADER_NAME.test(value) ? `${name}=${value}` : parameter;
+  };
+  return [essence, ...parameters.map(unquote)].join(';').replace(/;charset=utf-8$/, '');
 }
 
+/** A Content-Type in lower case, without its parameters. */
 function mediaType(type: string): string {
-  return normalType(type.split(';', 1)[0] ?? '');
+  return tidy(type.split(';', 1)[0] ?? '');
+}
+
+function tidy(piece: string): string {
+  return piece
+    .replace(/^[ \t]+|(?<![ \t])[ \t]+$/g, '')
+    .replace(/[A-Z]/g, (letter) => letter.toLowerCase());
 }

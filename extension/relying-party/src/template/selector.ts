@@ -1,8 +1,11 @@
 // Brings a selector into the one spelling that attestations use.
 
+import { shape, utf8 } from '../shared.js';
+
 /** A member's name, an index, or a filter that is already spelt out. */
 export type Step = string | number | { filter: string };
 
+const MAX_BYTES = 2048;
 const MAX_STEPS = 32;
 const SHORTHAND = '[A-Za-z_\\u{a0}-\\u{10ffff}][\\w\\u{a0}-\\u{10ffff}]*';
 const NAME = new RegExp(`^\\.(${SHORTHAND})`, 'u');
@@ -16,16 +19,17 @@ export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 /** The canonical spelling of a selector of the response, or nothing if it is not one. */
 export function canonicalSelector(selector: string): string | undefined {
-  const pattern = selector.trimStart();
+  if (shape.string(selector, '') || utf8(selector).length > MAX_BYTES) return undefined;
+  const pattern = trimStart(selector);
   if (pattern.startsWith('text:')) {
     const sides = pattern.slice('text:'.length).split('{}');
     return sides.length === 2 && sides.every(Boolean) ? pattern : undefined;
   }
-  const text = selector.trim();
+  const text = trimEnd(pattern);
   if (text === 'body') return text;
   const [, kind, rest = ''] = /^(css|header|trailer):(.*)$/s.exec(text) ?? [];
   if (kind === undefined) return canonicalPath(text);
-  if (kind === 'css') return canonicalCss(rest.trimStart());
+  if (kind === 'css') return canonicalCss(trimStart(rest));
   const titled = rest.toLowerCase().replace(/(?<=^|-)[a-z]/g, (letter) => letter.toUpperCase());
   return HEADER_NAME.test(rest) && text !== 'header:*' ? `${kind}:${titled}` : undefined;
 }
@@ -40,7 +44,7 @@ function canonicalCss(css: string): string | undefined {
   const [, element, json] = SCRIPT.exec(css) ?? [];
   if (element === undefined || json === undefined) return `css:${css}`;
   const path = canonicalPath(json);
-  return path && `css:${element.trimEnd()} ${path}`;
+  return path && `css:${trimEnd(element)} ${path}`;
 }
 
 function canonicalPath(text: string): string | undefined {
@@ -49,7 +53,7 @@ function canonicalPath(text: string): string | undefined {
 }
 
 export function parsePath(text: string): Step[] | undefined {
-  const cursor = new Cursor(text);
+  const cursor = new Cursor(trimEnd(trimStart(text)));
   const steps = cursor.take(/^\$/) === undefined ? undefined : cursor.steps(true);
   return cursor.rest === '' ? steps : undefined;
 }
@@ -58,10 +62,16 @@ export function spell(steps: Step[]): string {
   const spellOne = (step: Step) => {
     if (typeof step === 'number') return `[${step}]`;
     if (typeof step !== 'string') return `[?@${step.filter}]`;
-    return IS_SHORTHAND.test(step) ? `.${step}` : `[${quote(step)}]`;
+    return IS_SHORTHAND.test(step) && !/\p{White_Space}/u.test(step)
+      ? `.${step}`
+      : `[${quote(step)}]`;
   };
   return steps.map(spellOne).join('');
 }
+
+// JavaScript's own `trim` takes U+FEFF and leaves U+0085, and Unicode has it the other way round.
+const trimStart = (text: string) => text.replace(/^\p{White_Space}+/u, '');
+const trimEnd = (text: string) => text.replace(/(?<!\p{White_Space})\p{White_Space}+$/u, '');
 
 function quote(text: string): string {
   const escaped = text
@@ -95,7 +105,7 @@ class Cursor {
 
   private bracketed(allowsFilters: boolean): Step | undefined {
     const step =
-      allowsFilters && this.take(/^ *\?/) ? this.filter() : (this.index() ?? this.string());
+      allowsFilters && this.take(/^ *\?/) ? this.filter() : (this.string() ?? this.index());
     return this.take(/^ *\]/) ? step : undefined;
   }
 
@@ -110,7 +120,8 @@ class Cursor {
     if (!key?.length || !this.take(/^ *==/)) return undefined;
     const text = this.string();
     const value = text === undefined ? this.take(LITERAL) : quote(text);
-    if (value === undefined || (isParenthesised && !this.take(/^ *\)/))) return undefined;
+    if (value === undefined || Math.abs(Number(value)) === Infinity) return undefined;
+    if (isParenthesised && !this.take(/^ *\)/)) return undefined;
     return { filter: `${spell(key)}==${value}` };
   }
 
@@ -123,6 +134,7 @@ class Cursor {
       .replace(/\\.|"/gs, (found) => (found === "\\'" ? "'" : found === '"' ? '\\"' : found));
     try {
       const text: string = JSON.parse(`"${json}"`);
+      if (shape.string(text, '')) return undefined;
       this.take(QUOTED);
       return text;
     } catch {

@@ -1,0 +1,111 @@
+//! Makes a payload's parts, which other crates cannot spell out because they may grow.
+//!
+//! Each constructor takes what has no safe default.
+
+use crate::{
+    Claim, Commitment, Context, Exchange, Field, Mode, Payload, Request, Response, Route, Tls,
+    Trust, payload::VERSION,
+};
+
+type Pairs = Vec<(String, Option<String>)>;
+
+#[doc(hidden)]
+impl Payload {
+    /// Private to Jurat. It has no site and no dates yet, so no reader accepts it.
+    pub fn new(mode: Mode, route: Route, trust: Trust, tls: Tls, exchanges: Vec<Exchange>) -> Self {
+        Self {
+            v: VERSION,
+            iss: String::new(),
+            iat: 0,
+            observed_at: 0,
+            jti: String::new(),
+            aud: None,
+            nonce: None,
+            cnf: None,
+            mode,
+            route,
+            trust,
+            site: String::new(),
+            sites: Vec::new(),
+            port: None,
+            tls,
+            exchanges,
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Tls {
+    /// Private to Jurat.
+    pub fn new(version: &str, suite: &str, group: &str) -> Self {
+        Self { version: version.into(), suite: suite.into(), group: group.into() }
+    }
+}
+
+#[doc(hidden)]
+impl Exchange {
+    /// Private to Jurat.
+    pub fn new(request: Request, status: u16, headers: Pairs) -> Self {
+        let response = Response { status, headers };
+        Self { request, response, fields: vec![], claims: vec![], commitments: vec![] }
+    }
+}
+
+#[doc(hidden)]
+impl Request {
+    /// Private to Jurat.
+    pub fn new(
+        method: String,
+        path: Vec<Option<String>>,
+        query: Pairs,
+        headers: Pairs,
+        body: Option<crate::Body>,
+    ) -> Self {
+        Self { method, path, query, headers, body }
+    }
+}
+
+#[doc(hidden)]
+impl Context {
+    /// Private to Jurat.
+    pub fn new(before: String, after: String) -> Self {
+        Self { before, after }
+    }
+}
+
+#[doc(hidden)]
+impl Field {
+    /// Private to Jurat.
+    pub fn new(selector: String, kind: String, value: String, context: Option<Context>) -> Self {
+        Self { selector, kind, value, format: None, context }
+    }
+}
+
+#[doc(hidden)]
+impl Claim {
+    /// Private to Jurat.
+    pub fn new(
+        selector: String,
+        kind: String,
+        op: String,
+        value: serde_json::Value,
+        format: Option<String>,
+        context: Option<Context>,
+    ) -> Self {
+        Self { selector, kind, op, value, format, context }
+    }
+}
+
+#[doc(hidden)]
+impl Commitment {
+    /// Private to Jurat. The points are made last.
+    pub fn new(
+        selector: String,
+        kind: String,
+        scale: Option<u8>,
+        format: Option<String>,
+        context: Option<Context>,
+    ) -> Self {
+        Self { selector, kind, scale, format, context, points: Vec::new() }
+    }
+}
