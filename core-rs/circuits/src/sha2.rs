@@ -1,9 +1,12 @@
 //! The SHA-2 compression function (FIPS 180-4, sections 6.2.2 and 6.4.2).
 
+use std::sync::Arc;
+
 use sha2::block_api::{compress256, compress512};
 
 use crate::bits::swap_bytes;
-use crate::{Bit, Builder};
+use crate::cache::component;
+use crate::{Bit, Builder, Circuit};
 
 /// Cube roots of the first primes. SHA-256 takes the high halves.
 #[rustfmt::skip]
@@ -61,7 +64,7 @@ impl Hash {
         8 * self.word_len()
     }
 
-    pub(crate) const fn block_len(self) -> usize {
+    pub const fn block_len(self) -> usize {
         16 * self.word_len()
     }
 
@@ -79,20 +82,28 @@ impl Hash {
         }
     }
 
-    pub(crate) fn initial_state(self) -> Vec<u8> {
+    pub fn initial_state(self) -> Vec<u8> {
         let (sha256, sha384) = INITIAL_WORDS.split_at(8);
         let words = if self == Self::Sha256 { sha256 } else { sha384 };
         words.iter().flat_map(|word| word.to_be_bytes().into_iter().take(self.word_len())).collect()
     }
 
     /// What follows a message of `length` bytes to fill its last block.
-    pub(crate) fn padding(self, length: usize) -> Vec<u8> {
+    pub fn padding(self, length: usize) -> Vec<u8> {
         let least = length + 1 + 2 * self.word_len();
         let mut padding = vec![0; least.next_multiple_of(self.block_len()) - length];
         padding[0] = 0x80;
         let end = padding.len();
         padding[end - 8..].copy_from_slice(&(8 * length as u64).to_be_bytes());
         padding
+    }
+
+    /// From a state and a block to the next state.
+    pub fn compression(self) -> Arc<Circuit> {
+        component(format!("compression {self:?}"), |b| {
+            let (state, block) = (b.inputs(8 * self.state_len()), b.inputs(8 * self.block_len()));
+            compress(b, self, &state, &block)
+        })
     }
 
     /// Compresses whole blocks in the clear, from any state.

@@ -60,10 +60,17 @@ pub struct Encoded {
 
 /// Writes the requests as pipelined HTTP/1.1.
 pub fn encode_requests(requests: &[Request]) -> Result<Encoded> {
+    encode_requests_padded(requests, 0)
+}
+
+/// As [`encode_requests`], with spaces after each Host value up to `host_width` bytes, so that no
+/// length tells the site. HTTP does not count them as part of the value.
+pub fn encode_requests_padded(requests: &[Request], host_width: usize) -> Result<Encoded> {
     let (Some(first), ..=MAX_REQUESTS) = (requests.first(), requests.len()) else {
         return Err(invalid(format!("a proof holds from 1 to {MAX_REQUESTS} requests")));
     };
     let Url { site, port, .. } = Url::parse(&first.url)?;
+    let host = format!("{:host_width$}", authority(&site, port));
     // Growing would leave copies of the credentials behind.
     let mut output = Output(Zeroizing::new(Vec::with_capacity(MAX_SENT)));
     for (index, request) in requests.iter().enumerate() {
@@ -74,7 +81,7 @@ pub fn encode_requests(requests: &[Request]) -> Result<Encoded> {
                 "the URLs of one proof must have the same host and port. Make one proof for each site",
             ));
         }
-        output.request(request, &url, index + 1 == requests.len())?;
+        output.request(request, &url, &host, index + 1 == requests.len())?;
     }
     let repeatable =
         requests.iter().all(|request| matches!(request.method.as_str(), "GET" | "HEAD"));
@@ -88,7 +95,7 @@ fn invalid(message: impl ToString) -> Error {
 struct Output(Zeroizing<Vec<u8>>);
 
 impl Output {
-    fn request(&mut self, request: &Request, url: &Url, is_last: bool) -> Result<()> {
+    fn request(&mut self, request: &Request, url: &Url, host: &str, is_last: bool) -> Result<()> {
         let method = request.method.as_str();
         let body = request.body.as_deref().unwrap_or_default();
         if !sent::is_method(method.as_bytes()) {
@@ -102,14 +109,7 @@ impl Output {
                 "a {method} request has no body. Use POST, or move the data to the query"
             )));
         }
-        self.text(&[
-            method,
-            " ",
-            &url.target,
-            " HTTP/1.1\r\nHost: ",
-            &authority(&url.site, url.port),
-            "\r\n",
-        ])?;
+        self.text(&[method, " ", &url.target, " HTTP/1.1\r\nHost: ", host, "\r\n"])?;
         for (name, value) in &request.headers {
             let value = value.trim_matches([' ', '\t']);
             if is_sent(name, value, url)? {

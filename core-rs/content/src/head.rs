@@ -39,10 +39,10 @@ impl<'a> Headers<'a> {
         match (found.next().map(|header| header.value), found.next()) {
             (None, _) => Ok(None),
             (Some(_), Some(_)) => {
-                Err(Flaw::Malformed("Host, Content-Length or Transfer-Encoding is repeated"))
+                Err(Flaw::Malformed("Content-Length or Transfer-Encoding is repeated"))
             }
             (Some(Part::Hidden), _) => {
-                Err(Flaw::Malformed("Host, Content-Length or Transfer-Encoding is hidden"))
+                Err(Flaw::Malformed("Content-Length or Transfer-Encoding is hidden"))
             }
             (Some(Part::Open(value)), _) => Ok(Some(value)),
         }

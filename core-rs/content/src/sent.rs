@@ -17,8 +17,8 @@ pub struct SentRequest<'a> {
     pub query: Vec<Parameter<'a>>,
     /// Every header.
     pub headers: Headers<'a>,
-    /// The value of the one Host header.
-    pub host: &'a [u8],
+    /// The value of the one Host header, and where it lies.
+    pub host: (Range<usize>, Part<'a>),
     /// Empty if there is none. Nothing has been checked of its bytes.
     pub body: Range<usize>,
 }
@@ -114,7 +114,10 @@ fn request<'a>(view: &View<'a>, at: &mut usize) -> std::result::Result<SentReque
     if !headers.named("connection").all(|header| header.value.open().is_some_and(is_option)) {
         return Err(Malformed("its Connection header is not an open `close` or `keep-alive`"));
     }
-    let host = headers.single("host")?.ok_or(Malformed("it has no Host header"))?;
+    let host = match headers.named("host").collect::<Vec<_>>()[..] {
+        [host] => (host.range.clone(), host.value),
+        _ => return Err(Malformed("it has no Host header, or several")),
+    };
     let body = *at..*at + headers.content_length()?.unwrap_or(0);
     if body.end > view.len() {
         return Err(Flaw::Unfinished);

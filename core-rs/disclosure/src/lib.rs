@@ -15,13 +15,13 @@ mod statement;
 #[cfg(test)]
 mod tests;
 
-pub use check::{Facts, check};
-pub use declare::{Committed, Declaration, declare, validate};
+pub use check::{Facts, Host, check};
+pub use declare::{Declaration, declare, declare_hidden, validate, validate_hidden};
 pub use jurat_content::{Error, Fault, Result};
 pub use layout::Layout;
 pub use preview::{Exposure, Preview, PreviewResponse, preview};
 pub use selection::Selection;
-pub use statement::{Cost, Reads, Statement};
+pub use statement::{Cost, Statement};
 
 /// The most fields, claims and commitments in one proof, together.
 pub const MAX_ITEMS: usize = 256;

@@ -12,6 +12,7 @@ use crate::proof::{Components, Direction};
 pub struct Statement {
     pub(crate) exchanges: Vec<Exchange>,
     pub(crate) outlines: Vec<Outline>,
+    pub(crate) hidden_hosts: Vec<Range<usize>>,
     pub(crate) sent: Direction,
     pub(crate) received: Direction,
 }
@@ -23,15 +24,6 @@ pub struct Cost {
     pub and_gates: u64,
     /// Bytes that are decrypted inside the proof, in both directions.
     pub bytes_read: usize,
-}
-
-/// The bytes that a statement reads, as ascending ranges that do not touch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reads<'a> {
-    /// Of the requests.
-    pub sent: &'a [Range<usize>],
-    /// Of the responses.
-    pub received: &'a [Range<usize>],
 }
 
 impl Statement {
@@ -53,9 +45,9 @@ impl Statement {
         Cost { and_gates: self.sent.and_gates + self.received.and_gates, bytes_read }
     }
 
-    /// The bytes that the proof reads.
-    pub fn reads(&self) -> Reads<'_> {
-        Reads { sent: &self.sent.reads, received: &self.received.reads }
+    /// Where the requests' Host values lie, if the site is hidden. The caller must prove what they are.
+    pub fn hidden_hosts(&self) -> &[Range<usize>] {
+        &self.hidden_hosts
     }
 
     /// Whether the layout holds every byte that was received, as `body` with `header:*` makes it do.

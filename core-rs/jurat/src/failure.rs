@@ -132,8 +132,8 @@ impl From<jurat_tls::Error> for Failure {
 
 impl Error {
     pub(crate) fn from_tls(error: jurat_tls::Error) -> Self {
-        use jurat_tls::Error::{BadClientFlight, BadHost, BadInput, BadRoots};
-        let own = matches!(error, BadHost | BadRoots(_) | BadInput(_) | BadClientFlight);
+        use jurat_tls::Error::{BadHost, BadInput, BadRoots};
+        let own = matches!(error, BadHost | BadRoots(_) | BadInput(_));
         Self::new(error.code(), if own { Fault::User } else { Fault::Site }, error.to_string())
     }
 

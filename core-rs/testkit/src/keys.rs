@@ -22,6 +22,8 @@ pub enum Key {
     /// handshake in the same way.
     RsaPkcs1Sha384,
     Ed25519,
+    /// As [`Key::RsaPss`], whose leaves all share one key, with another key.
+    SecondRsa,
 }
 
 impl Key {
@@ -37,7 +39,8 @@ impl Key {
 
     pub(crate) fn leaf(self) -> KeyPair {
         static RSA: LazyLock<Vec<u8>> = LazyLock::new(generate_rsa);
-        self.pair(&RSA)
+        static SECOND_RSA: LazyLock<Vec<u8>> = LazyLock::new(generate_rsa);
+        self.pair(if self == Self::SecondRsa { &SECOND_RSA } else { &RSA })
     }
 
     pub(crate) fn issuer(self) -> IssuerKey {
@@ -53,7 +56,7 @@ impl Key {
             Self::P384 | Self::P384SignedWithSha256 => {
                 KeyPair::generate_for(&rcgen::PKCS_ECDSA_P384_SHA384)
             }
-            Self::RsaPss => load_rsa(&rcgen::PKCS_RSA_SHA256),
+            Self::RsaPss | Self::SecondRsa => load_rsa(&rcgen::PKCS_RSA_SHA256),
             Self::RsaPkcs1Sha384 => load_rsa(&rcgen::PKCS_RSA_SHA384),
             Self::Ed25519 => KeyPair::generate_for(&rcgen::PKCS_ED25519),
         }

@@ -2,7 +2,7 @@
 
 use rustls_pki_types::ServerName;
 
-use crate::codec::{Extensions, extension, id_list, kind, message, vector};
+use crate::codec::{Extensions, extension, extension_list, id_list, kind, message, vector};
 use crate::profile::Suite;
 use crate::{Cipher, Error, Group, Profile, Result, Version, signature};
 
@@ -85,6 +85,7 @@ pub struct ClientHello {
     pub(crate) session_id: Vec<u8>,
     pub(crate) offer: Offer,
     message: Vec<u8>,
+    share_end: usize,
 }
 
 impl ClientHello {
@@ -99,6 +100,18 @@ impl ClientHello {
         offer: Offer,
         key_share: Option<&[u8]>,
     ) -> Result<Self> {
+        Self::arranged(host, random, session_id, offer, key_share, |_| ())
+    }
+
+    /// `arrange` may change the list of extensions.
+    pub(crate) fn arranged(
+        host: &str,
+        random: [u8; 32],
+        session_id: [u8; 32],
+        offer: Offer,
+        key_share: Option<&[u8]>,
+        arrange: impl FnOnce(&mut Vec<(u16, Vec<u8>)>),
+    ) -> Result<Self> {
         let name = server_name(host)?;
         let (share, session_id) = match (offer.share_group, key_share) {
             (Some(group), Some(share)) if group.is_share(share) => {
@@ -107,16 +120,21 @@ impl ClientHello {
             (None, None) => (None, Vec::new()),
             _ => return Err(Error::BadInput("a key share that does not fit the offer")),
         };
+        let mut list = extensions(&name, &offer, share);
+        arrange(&mut list);
+        let key_share = list.iter().position(|(id, _)| *id == extension::KEY_SHARE);
+        let after_share = extension_list(&list[key_share.map_or(0, |at| at + 1)..]).len();
         let body = [
             &[3, 3][..],
             &random,
             &vector(1, &session_id),
             &id_list(2, &offer.suites),
             &vector(1, &[0]),
-            &vector(2, &extensions(&name, &offer, share)),
+            &vector(2, &extension_list(&list)),
         ];
         let message = message(kind::CLIENT_HELLO, &body.concat());
-        Ok(Self { name, random, session_id, offer, message })
+        let share_end = message.len() - after_share;
+        Ok(Self { name, random, session_id, offer, message, share_end })
     }
 
     /// The bytes to send.
@@ -128,6 +146,11 @@ impl ClientHello {
     /// The handshake message, as it enters the transcript.
     pub fn message(&self) -> &[u8] {
         &self.message
+    }
+
+    /// Where in [`Self::message`] the key share ends, if there is one.
+    pub fn share_end(&self) -> usize {
+        self.share_end
     }
 
     /// Checks the site's answers to SNI and ALPN, which look the same in both versions.
@@ -157,12 +180,13 @@ pub(crate) fn server_name(host: &str) -> Result<ServerName<'static>> {
     ServerName::try_from(bare.to_ascii_lowercase()).map_err(|_| Error::BadHost)
 }
 
-fn extensions(name: &ServerName<'_>, offer: &Offer, share: Option<(Group, &[u8])>) -> Vec<u8> {
+fn extensions(
+    name: &ServerName<'_>,
+    offer: &Offer,
+    share: Option<(Group, &[u8])>,
+) -> Vec<(u16, Vec<u8>)> {
     let mut list = Vec::new();
-    let mut add = |id: u16, body: &[u8]| {
-        list.extend(id.to_be_bytes());
-        list.extend(vector(2, body));
-    };
+    let mut add = |id: u16, body: &[u8]| list.push((id, body.to_vec()));
     if let ServerName::DnsName(name) = name {
         let entry = [&[0][..], &vector(2, name.as_ref().as_bytes())].concat();
         add(extension::SERVER_NAME, &vector(2, &entry));

@@ -28,6 +28,7 @@ pub(crate) mod extension {
     pub const POINT_FORMATS: u16 = 11;
     pub const SIGNATURE_ALGORITHMS: u16 = 13;
     pub const ALPN: u16 = 16;
+    pub const PADDING: u16 = 21;
     pub const EXTENDED_MASTER_SECRET: u16 = 23;
     pub const SUPPORTED_VERSIONS: u16 = 43;
     pub const KEY_SHARE: u16 = 51;
@@ -115,6 +116,11 @@ pub(crate) fn vector(width: usize, content: &[u8]) -> Vec<u8> {
 /// A vector of 16-bit identifiers.
 pub(crate) fn id_list(width: usize, ids: &[u16]) -> Vec<u8> {
     vector(width, &ids.iter().flat_map(|id| id.to_be_bytes()).collect::<Vec<_>>())
+}
+
+/// Extensions, each with its type and length.
+pub(crate) fn extension_list(list: &[(u16, Vec<u8>)]) -> Vec<u8> {
+    list.iter().flat_map(|(id, body)| [&id.to_be_bytes()[..], &vector(2, body)].concat()).collect()
 }
 
 /// A handshake message with its header.

@@ -85,10 +85,6 @@ pub enum Error {
     )]
     BadFinished,
     #[error(
-        "The prover sent the site other handshake records than the expected ones. Use an unmodified prover."
-    )]
-    BadClientFlight,
-    #[error(
         "The site's certificate has expired. Check this computer's clock, or wait until the site renews it."
     )]
     CertificateExpired,
@@ -134,7 +130,6 @@ impl Error {
             Self::BadTag => "bad_record_tag",
             Self::BadSignature => "bad_handshake_signature",
             Self::BadFinished => "bad_finished",
-            Self::BadClientFlight => "bad_client_flight",
             Self::CertificateExpired => "certificate_expired",
             Self::CertificateNotYetValid => "certificate_not_yet_valid",
             Self::WrongName { .. } => "certificate_wrong_name",

@@ -134,7 +134,7 @@ impl Group {
     }
 
     /// Any 32 bytes are an X25519 share; the others must be uncompressed and on their curve.
-    pub(crate) fn is_share(self, share: &[u8]) -> bool {
+    pub fn is_share(self, share: &[u8]) -> bool {
         share.len() == self.share_len()
             && match self {
                 Self::X25519 => true,

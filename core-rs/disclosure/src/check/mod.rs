@@ -8,7 +8,7 @@ mod request;
 mod response;
 
 use jurat_attestation::Exchange;
-use jurat_content::{Header, MAX_RECEIVED, MAX_SENT, parse_requests, parse_responses};
+use jurat_content::{Header, MAX_RECEIVED, MAX_SENT, Part, parse_requests, parse_responses};
 
 pub(crate) use self::request::check_requests;
 use self::response::{ResponseCheck, Totals};
@@ -24,13 +24,20 @@ use crate::{Error, Result, Statement, too_complex};
 /// Each step of a path takes a node of a tree.
 const MAX_STEPS: usize = 8192;
 
+/// The site, as the verifier knows it.
+#[derive(Clone, Copy, Debug)]
+pub enum Host<'a> {
+    /// The name that the certificate was checked against, and the port.
+    Named { site: &'a str, port: u16 },
+    /// One of a ring. Each Host value is hidden, and has `width` bytes with its padding.
+    Hidden { width: usize },
+}
+
 /// What the verifier knows of the connection by itself.
 #[derive(Clone, Copy, Debug)]
 pub struct Facts<'a> {
-    /// The name that the certificate was checked against.
-    pub site: &'a str,
-    /// The port that the Host header must name.
-    pub port: u16,
+    /// What each Host header must be.
+    pub host: Host<'a>,
     /// The bytes of application data that were sent.
     pub sent_len: usize,
     /// The bytes of application data that were received.
@@ -60,7 +67,7 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
 
     let requests = parse_requests(&sent)?;
     let mut sent_tasks = Tasks::default();
-    let attested = check_requests(&sent, &requests, facts.site, facts.port, &mut sent_tasks)?;
+    let attested = check_requests(&sent, &requests, facts.host, &mut sent_tasks)?;
     let responses = parse_responses(&received, &requests, facts.close_notify)?;
     if layout.items.iter().any(|item| item.exchange >= responses.len()) {
         return Err(invalid("it selects from a response that does not exist"));
@@ -97,7 +104,12 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
         });
     }
     let seams = responses.iter().flat_map(|response| response.body.seams()).collect();
+    let hosts = requests.iter().map(|request| &request.host);
     Ok(Statement {
+        hidden_hosts: hosts
+            .filter(|(_, value)| *value == Part::Hidden)
+            .map(|(range, _)| range.clone())
+            .collect(),
         exchanges,
         outlines,
         sent: sent_tasks.finish(layout.sent.clone(), facts.sent_len, Vec::new()),

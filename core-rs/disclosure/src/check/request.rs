@@ -7,22 +7,18 @@ use jurat_content::{
     MediaType, Parameter, Part, SentRequest, View, authority, json::Document, parse_parameters,
 };
 
-use super::{attested_header, header_text, invalid};
+use super::{Host, attested_header, header_text, invalid};
 use crate::proof::{Class, Scan, Tasks};
 use crate::{Error, Result, ranges};
 
 pub fn check_requests(
     view: &View,
     requests: &[SentRequest],
-    site: &str,
-    port: u16,
+    host: Host,
     tasks: &mut Tasks,
 ) -> Result<Vec<Request>> {
-    let host = authority(site, port);
     let check = |(index, request): (usize, &SentRequest)| {
-        if !request.host.eq_ignore_ascii_case(host.as_bytes()) {
-            return Err(invalid("the Host header does not name the site that answered"));
-        }
+        check_host(request, host)?;
         scan_head(request, tasks)?;
         let text = |part: Part| part.open().map(header_text);
         let path = request.path.iter().map(|(_, segment)| text(*segment)).collect();
@@ -32,6 +28,23 @@ pub fn check_requests(
         Ok(Request::new(request.method.into(), path, query.collect(), headers, body))
     };
     requests.iter().enumerate().map(check).collect()
+}
+
+fn check_host(request: &SentRequest, host: Host) -> Result<()> {
+    match (host, &request.host) {
+        (Host::Named { site, port }, (_, Part::Open(value)))
+            if value.eq_ignore_ascii_case(authority(site, port).as_bytes()) =>
+        {
+            Ok(())
+        }
+        (Host::Hidden { width }, (range, Part::Hidden)) if range.len() == width => Ok(()),
+        (Host::Named { .. }, _) => {
+            Err(invalid("the Host header does not name the site that answered"))
+        }
+        (Host::Hidden { .. }, _) => {
+            Err(invalid("the Host header is not hidden at the ring's width"))
+        }
+    }
 }
 
 fn scan_head(request: &SentRequest, tasks: &mut Tasks) -> Result<()> {

@@ -17,7 +17,12 @@ const ALWAYS_OPEN: [&str; 4] = ["host", "content-length", "connection", "accept-
 /// These say how to read a body.
 const OPEN_WITH_BODY: [&str; 2] = ["content-type", "content-encoding"];
 
-pub fn hidden_ranges(sent: &[u8], request: &SentRequest, choices: &Choices) -> Result<Ranges> {
+pub fn hidden_ranges(
+    sent: &[u8],
+    request: &SentRequest,
+    choices: &Choices,
+    host_width: Option<usize>,
+) -> Result<Ranges> {
     let draft = RequestDraft { sent, request };
     let find_all = |selectors: &[Selector]| -> Result<Ranges> {
         let found = selectors
@@ -31,6 +36,9 @@ pub fn hidden_ranges(sent: &[u8], request: &SentRequest, choices: &Choices) -> R
     };
 
     let mut hidden = draft.hidden_in_body(choices, is_shown)?;
+    if let Some(width) = host_width {
+        hidden.push(padded_host(sent, request, choices, width)?);
+    }
     let shows_body = !request.body.is_empty() && !hidden.contains(&request.body);
     let must_be_open = |name: &str| {
         let is_named = |names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known));
@@ -49,6 +57,7 @@ pub fn hidden_ranges(sent: &[u8], request: &SentRequest, choices: &Choices) -> R
     for selector in &choices.hidden {
         let found = find_all(std::slice::from_ref(selector))?;
         match selector {
+            _ if host_width.is_some() && is_host(selector) => {}
             RequestHeader(name) if must_be_open(name) => {
                 return Err(unsupported(
                     selector,
@@ -71,6 +80,31 @@ pub fn hidden_ranges(sent: &[u8], request: &SentRequest, choices: &Choices) -> R
         }
     }
     Ok(hidden)
+}
+
+fn is_host(selector: &Selector) -> bool {
+    matches!(selector, RequestHeader(name) if name.eq_ignore_ascii_case("host"))
+}
+
+/// A hidden site's Host value, with the spaces after it.
+fn padded_host(
+    sent: &[u8],
+    request: &SentRequest,
+    choices: &Choices,
+    width: usize,
+) -> Result<Range<usize>> {
+    if let Some(selector) = choices.shown.iter().find(|selector| is_host(selector)) {
+        return Err(unsupported(
+            selector,
+            "it would name the hidden site. Leave it out, or prove without a ring",
+        ));
+    }
+    let value = &request.host.0;
+    let padding = sent[value.end..].iter().take_while(|&&byte| byte == b' ').count();
+    if value.len() + padding != width {
+        return Err(unhideable("the Host header does not have the ring's width"));
+    }
+    Ok(value.start..value.end + padding)
 }
 
 fn unhideable(reason: impl ToString) -> Error {

@@ -10,7 +10,6 @@ use jurat_markup::Target;
 use jurat_selectors::{Selector, Step};
 use zeroize::Zeroizing;
 
-use super::Committed;
 use crate::check::{require_ascii_structure, require_plain, require_utf8_script, the_header};
 use crate::layout::{Item, Purpose, Surroundings};
 use crate::selection::{Wish, markup_target};
@@ -57,13 +56,7 @@ impl<'a> ResponseDraft<'a> {
         Self { response, body, document: None, open_in_body: Vec::new(), open_headers }
     }
 
-    pub fn item(
-        &mut self,
-        exchange: usize,
-        selector: &Selector,
-        wish: &Wish,
-        committed: &mut Vec<Committed>,
-    ) -> Result<Item> {
+    pub fn item(&mut self, exchange: usize, selector: &Selector, wish: &Wish) -> Result<Item> {
         let located = self.locate(selector, *wish == Wish::Show);
         let Located { selector: attested, source, carrier, trail, context } = located
             .map_err(|error| self.response.explanation().unwrap_or(error).about(selector))?;
@@ -84,8 +77,7 @@ impl<'a> ResponseDraft<'a> {
             Wish::Commit(spec) => {
                 let encoding = spec.settle(&carrier, source).map_err(unreadable)?;
                 let value = encoding.read(&carrier, source).map_err(unreadable)?;
-                let limbs = Zeroizing::new(encoding.encode(&value).map_err(unreadable)?);
-                committed.push(Committed { encoding: encoding.clone(), value, limbs });
+                encoding.encode(&value).map(Zeroizing::new).map_err(unreadable)?;
                 Purpose::Commit(encoding)
             }
         };

@@ -2,6 +2,7 @@
 
 mod automata;
 mod cheating;
+mod hidden_site;
 mod hostile;
 mod http;
 mod json;
@@ -30,6 +31,7 @@ struct Connection {
     sent: Vec<u8>,
     received: Vec<u8>,
     close_notify: bool,
+    host: Host<'static>,
 }
 
 struct Proven {
@@ -62,6 +64,7 @@ impl Connection {
             sent: encode_requests(requests).unwrap().bytes.to_vec(),
             received: received.as_ref().into(),
             close_notify: false,
+            host: Host::Named { site: "bank.example", port: 443 },
         }
     }
 
@@ -75,13 +78,7 @@ impl Connection {
 
     fn facts(&self) -> Facts<'static> {
         let (sent_len, received_len) = (self.sent.len(), self.received.len());
-        Facts {
-            site: "bank.example",
-            port: 443,
-            sent_len,
-            received_len,
-            close_notify: self.close_notify,
-        }
+        Facts { host: self.host, sent_len, received_len, close_notify: self.close_notify }
     }
 
     fn declare(&self, selections: &[Selection]) -> Result<Declaration> {
@@ -101,10 +98,8 @@ impl Connection {
         let [mut sent, mut received] =
             [&self.sent, &self.received].map(|data| StrictText { data, read: Vec::new() });
         let Ok(limbs) = block_on(statement.prove(&mut proof, &mut sent, &mut received));
-        assert_eq!(
-            statement.reads(),
-            Reads { sent: &ranges::merged(sent.read), received: &ranges::merged(received.read) }
-        );
+        assert_eq!(statement.sent.reads, ranges::merged(sent.read));
+        assert_eq!(statement.received.reads, ranges::merged(received.read));
         proof.violated.map_or(Ok(Proven { statement, limbs, and_gates: proof.and_count }), Err)
     }
 

@@ -1,6 +1,8 @@
+use jurat_claims::Carrier;
 use serde_json::json;
 
 use super::*;
+use crate::layout::Purpose;
 
 fn decide(value: &str, predicate: &str) -> std::result::Result<(), Refusal> {
     Connection::serving(JSON, format!(r#"{{"v":{value}}}"#))
@@ -53,13 +55,13 @@ fn no_declared_range_tells_the_count_of_digits() {
             format!(r#"{{"balance":{balance},"note":"{}"}}"#, "x".repeat(99 - balance.len())),
         );
         let declaration = connection.declare(&[claim(&["$.balance > 1"])]).unwrap();
-        (declaration.layout, declaration.statement.reads().received.to_vec())
+        (declaration.layout, declaration.statement.received.reads)
     };
     assert_eq!(seen("2"), seen("123456789.25"));
 }
 
 #[test]
-fn the_wires_of_a_commitment_hold_the_limbs_that_the_prover_keeps() {
+fn the_wires_of_a_commitment_hold_the_limbs_of_its_value() {
     let head = "HTTP/1.1 200 OK\r\nX-Since: 2020-01-02\r\nContent-Length: 1\r\n\r\n7";
     let connection = Connection::new(
         &[get("/a"), get("/b")],
@@ -70,9 +72,6 @@ fn the_wires_of_a_commitment_hold_the_limbs_that_the_prover_keeps() {
         connection.declare(&[commit(&["$.sum", "$.name"]), commit(&["header:X-Since"])]).unwrap();
     let proven = connection.verify(&declaration.layout).unwrap();
 
-    let values: Vec<_> =
-        declaration.committed.iter().map(|committed| committed.value.to_string()).collect();
-    assert_eq!(values, ["-12.5", "Zoë", "2020-01-02"]);
     let kinds: Vec<_> = proven
         .statement
         .exchanges
@@ -86,10 +85,13 @@ fn the_wires_of_a_commitment_hold_the_limbs_that_the_prover_keeps() {
     };
     let wires: Vec<Vec<[u8; 32]>> =
         proven.limbs.iter().map(|limbs| limbs.iter().map(padded).collect()).collect();
-    assert_eq!(
-        wires,
-        declaration.committed.iter().map(|committed| committed.limbs.to_vec()).collect::<Vec<_>>()
-    );
+    let sources =
+        [(Carrier::Json, "-12.5"), (Carrier::Json, "\"Zoë\""), (Carrier::Json, "\"2020-01-02\"")];
+    let limbs = declaration.layout.items.iter().zip(sources).map(|(item, (carrier, source))| {
+        let Purpose::Commit(encoding) = &item.purpose else { panic!("not a commitment") };
+        encoding.encode(&encoding.read(&carrier, source.as_bytes()).unwrap()).unwrap()
+    });
+    assert_eq!(wires, limbs.collect::<Vec<_>>());
     assert_eq!(
         connection.with("-12.5", "false").refusal(&declaration.layout),
         "the syntax of a committed value"

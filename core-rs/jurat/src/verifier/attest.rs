@@ -95,8 +95,8 @@ impl Verifier<'_> {
             &declared.alerts,
         )?;
         let (received_len, close_notify) = (records.data_len, records.close_notify);
-        let facts =
-            Facts { site: &hello.site, port: hello.port, sent_len, received_len, close_notify };
+        let host = jurat_disclosure::Host::Named { site: &hello.site, port: hello.port };
+        let facts = Facts { host, sent_len, received_len, close_notify };
         let statement = check(&declared.layout, &facts)
             .map_err(|error| Error::new(error.code(), Fault::User, error.to_string()))?;
         self.reserve(&memory, MEMORY_A_GATE * statement.cost().and_gates.min(1 << 20) as usize)?;

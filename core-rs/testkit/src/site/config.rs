@@ -90,7 +90,7 @@ fn certified_key(identity: &Identity) -> CertifiedKey {
     let key = any_supported_type(&PrivateKeyDer::Pkcs8(identity.key_der.as_slice().into()))
         .expect("the site's key");
     let key = match identity.key {
-        Key::RsaPss => Arc::new(Preferring(key, SignatureScheme::RSA_PSS_SHA256)),
+        Key::RsaPss | Key::SecondRsa => Arc::new(Preferring(key, SignatureScheme::RSA_PSS_SHA256)),
         Key::RsaPkcs1Sha384 => Arc::new(Preferring(key, SignatureScheme::RSA_PKCS1_SHA384)),
         _ => key,
     };

@@ -98,7 +98,7 @@ enum Expected {
     Extensions,
     Certificate { requested: bool },
     CertificateVerify { requested: bool, chain: Vec<Vec<u8>>, trust: Trust },
-    Finished(VerifiedSite),
+    Finished { site: VerifiedSite, signed_len: usize },
 }
 
 /// The site's flight is being decrypted and checked.
@@ -140,20 +140,22 @@ impl AwaitFlight {
                     Expected::CertificateVerify { requested, chain, trust },
                     kind::CERTIFICATE_VERIFY,
                 ) => {
-                    let signed =
-                        [&[b' '; 64][..], b"TLS 1.3, server CertificateVerify\0", &hash_before()]
-                            .concat();
+                    if !context.hello.offer.schemes.contains(&{ body }.u16()?) {
+                        return Err(Error::UnsupportedSignature);
+                    }
+                    let signed = signed_content(&hash_before());
                     signature::verify_handshake(*suite, &chain, &signed, body)?;
-                    Expected::Finished(VerifiedSite {
+                    let site = VerifiedSite {
                         profile: *profile,
                         suite: *suite,
                         trust,
                         key_share: key_share.clone(),
                         chain,
                         certificate_requested: requested,
-                    })
+                    };
+                    Expected::Finished { site, signed_len: message.offset }
                 }
-                (Expected::Finished(site), kind::FINISHED) => {
+                (Expected::Finished { site, signed_len }, kind::FINISHED) => {
                     let expected = verify_data(suite.cipher, &self.site_secret, &hash_before());
                     if !bool::from(expected.ct_eq(&message.body)) {
                         return Err(Error::BadFinished);
@@ -162,6 +164,7 @@ impl AwaitFlight {
                     return Ok(Step::Done(Authenticated {
                         site,
                         transcript: context.inbox.transcript().to_vec(),
+                        signed_len,
                     }));
                 }
                 _ => return Err(UNEXPECTED_MESSAGE),
@@ -169,6 +172,16 @@ impl AwaitFlight {
         }
         Ok(Step::More(self))
     }
+}
+
+/// What the site signs in CertificateVerify (section 4.4.3).
+pub fn signed_content(transcript_hash: &[u8]) -> Vec<u8> {
+    [&[b' '; 64][..], b"TLS 1.3, server CertificateVerify\0", transcript_hash].concat()
+}
+
+/// What precedes the verify_data in a Finished message.
+pub fn finished_header(cipher: Cipher) -> [u8; 4] {
+    [kind::FINISHED, 0, 0, cipher.hash_len() as u8]
 }
 
 fn expect_no_context(body: &mut Reader<'_>) -> Result<()> {
@@ -182,6 +195,7 @@ fn expect_no_context(body: &mut Reader<'_>) -> Result<()> {
 pub struct Authenticated {
     site: VerifiedSite,
     transcript: Vec<u8>,
+    signed_len: usize,
 }
 
 impl Authenticated {
@@ -193,6 +207,19 @@ impl Authenticated {
     /// Every handshake message from the ClientHello through the site's Finished.
     pub fn transcript(&self) -> &[u8] {
         &self.transcript
+    }
+
+    /// How much of [`Self::transcript`] precedes CertificateVerify.
+    pub fn signed_len(&self) -> usize {
+        self.signed_len
+    }
+
+    /// The signature in CertificateVerify.
+    pub fn signature(&self) -> &[u8] {
+        // The message's header, the scheme and the signature's length come first.
+        let cipher = self.site.profile.cipher;
+        let finished_len = finished_header(cipher).len() + cipher.hash_len();
+        &self.transcript[self.signed_len + 8..self.transcript.len() - finished_len]
     }
 
     /// The hash of [`Self::transcript`], for the application secrets.
@@ -212,14 +239,6 @@ impl Authenticated {
         let hash = cipher.hash(&[&self.transcript[..], &messages].concat());
         messages.extend(message(kind::FINISHED, &verify_data(cipher, client_secret, &hash)));
         Ok([&CHANGE_CIPHER_SPEC[..], &key.seal(0, ContentType::Handshake, &messages)].concat())
-    }
-
-    /// Checks that `sent`, all that the client sent after its hello, starts with exactly
-    /// [`Self::client_flight`], and returns how many bytes that takes.
-    pub fn read_client_flight(&self, client_secret: &[u8], sent: &[u8]) -> Result<usize> {
-        let expected = self.client_flight(client_secret)?;
-        let matches = sent.get(..expected.len()).is_some_and(|start| start.ct_eq(&expected).into());
-        matches.then_some(expected.len()).ok_or(Error::BadClientFlight)
     }
 }
 

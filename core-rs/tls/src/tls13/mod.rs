@@ -3,9 +3,13 @@
 mod flight;
 mod schedule;
 
-pub use flight::{Authenticated, AwaitFlight, Hello, check_tickets};
+pub use flight::{
+    Authenticated, AwaitFlight, Hello, check_tickets, finished_header, signed_content,
+};
 pub(crate) use flight::{Decryptor, check_encrypted_extensions};
 pub use schedule::{
     HandshakeSecret, MasterSecret, TrafficSecrets, expand_label, handshake_salt, hkdf_label,
     traffic_key, verify_data,
 };
+
+pub use crate::disguise::server_hellos;

@@ -183,32 +183,6 @@ fn the_downgrade_sentinel_counts_only_if_tls_1_3_was_offered() {
 }
 
 #[test]
-fn s5_only_the_expected_client_flight_is_read() {
-    for asked in [ClientCertificate::None, ClientCertificate::Optional] {
-        let site = bank().client_certificate(asked).start();
-        let (mut wire, greeting, key) =
-            greet(site.address(), "localhost", exact(TLS13), &roots()).unwrap();
-        let Greeting::Tls13(hello) = greeting else { panic!("TLS 1.2 was not offered") };
-        let shared = key.unwrap().agree(hello.key_share()).unwrap();
-        let secrets =
-            tls13::HandshakeSecret::new(Cipher::Aes128, &shared).traffic(&hello.transcript_hash());
-        let flight = wire
-            .drive(hello.decrypt_with(&secrets.site).unwrap(), tls13::AwaitFlight::feed)
-            .unwrap();
-
-        let sent = flight.client_flight(&secrets.client).unwrap();
-        let read = |bytes: &[u8]| flight.read_client_flight(&secrets.client, bytes);
-        assert_eq!(read(&[&sent[..], b"later records"].concat()), Ok(sent.len()));
-        assert_eq!(read(&sent[..sent.len() - 1]), Err(Error::BadClientFlight));
-        assert_eq!(flight.read_client_flight(&secrets.site, &sent), Err(Error::BadClientFlight));
-        let key = tls13::traffic_key(Cipher::Aes128, &secrets.client).unwrap();
-        let smuggled = key.seal(0, ContentType::ApplicationData, &REQUEST[..sent.len() - 28]);
-        assert_eq!(smuggled.len(), sent.len() - 6);
-        assert_eq!(read(&[&sent[..6], &smuggled].concat()), Err(Error::BadClientFlight));
-    }
-}
-
-#[test]
 fn an_endless_handshake_hits_a_limit() {
     let error = |bytes: &[u8]| replay(TLS12, bytes, &Roots::default()).err().unwrap();
     assert_eq!(error(&[22, 3, 3, 0, 4, 2, 2, 0, 1]), Error::TooLarge("128 KiB a message"));
