@@ -1,6 +1,7 @@
 // Gives each shown value its JavaScript type.
 
-import { type Field, fromBase64url, JuratError, quoted } from './shared.js';
+import type { Field } from './public.js';
+import { fromBase64url, JuratError, quoted } from './shared.js';
 
 /**
  * A value that was shown. `text` is exactly what was attested: use it for amounts and long ids, which a

@@ -2,7 +2,7 @@
 
 export type { TypedField } from './fields.js';
 export type { KeySource } from './keys.js';
+export { type Claim, type Fault, JuratError, type Notice, type Payload } from './public.js';
 export { type ProofRequest, ProofRequestError, requestProof } from './request.js';
-export { type Claim, type Fault, JuratError, type Notice, type Payload } from './shared.js';
 export type { Template } from './template/format.js';
 export { type Proven, type Verification, type VerifyOptions, verifyAttestation } from './verify.js';

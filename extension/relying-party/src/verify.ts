@@ -3,16 +3,8 @@
 import { compactVerify } from 'jose';
 import { type TypedField, typedField } from './fields.js';
 import { type KeySource, loadKeySet } from './keys.js';
-import {
-  type Claim,
-  checkNotInFuture,
-  ensure,
-  type Notice,
-  noticesFor,
-  type Payload,
-  quoted,
-  verifyToken,
-} from './shared.js';
+import type { Claim, Notice, Payload } from './public.js';
+import { checkNotInFuture, ensure, noticesFor, quoted, verifyToken } from './shared.js';
 import { checkTemplate } from './template/check.js';
 import type { Template } from './template/format.js';
 import { readTemplate } from './template/read.js';

@@ -1,6 +1,6 @@
 // The template format. docs/schemas/template.schema.json describes it too.
 
-import type { Context, Mode, Pairs, Route } from '../shared.js';
+import type { Context, Mode, Pairs, Route } from '../public.js';
 
 /** What a proof must consist of. */
 export interface Template {
