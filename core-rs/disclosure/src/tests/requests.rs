@@ -169,18 +169,7 @@ fn s8_only_whole_values_can_be_hidden() {
         assert_eq!(without(text), Ok(()));
     }
     for text in [
-        "POST",
-        "/api",
-        "ap",
-        "?",
-        "name",
-        "=12",
-        "HTTP",
-        "bank.example",
-        "X-App",
-        "web",
-        "web1\r\n",
-        "15",
+        "POST", "/api", "ap", "?", "name", "=12", "HTTP", "bank", "X-App", "web", "web1\r\n", "15",
         "close",
     ] {
         assert_eq!(without(text), Err("invalid_request"), "{text}");
@@ -189,6 +178,7 @@ fn s8_only_whole_values_can_be_hidden() {
         assert_eq!(without(text), Err("request_body_unsupported"), "{text}");
     }
     assert_eq!(without("\"value\""), Err("a hidden number of the request's body"));
+    assert_eq!(without("bank.example"), Err("invalid_layout"));
     assert_eq!(without(JSON), Err("invalid_layout"));
 }
 
