@@ -26,7 +26,6 @@ fn main() {
     time("mul", || out.iter_mut().zip(&a).for_each(|(out, a)| *out = gf128::mul(*out, *a)));
     time("mul_many, a product", || gf128::mul_many(&mut out, &a));
     time("dot, a term", || gf128::dot(&a, &b));
-    time("combine, a term", || gf128::combine(&mut prg, &a));
     time("fold_products, a term", || gf128::fold_products(&mut prg, &a, &b, &c));
     time("lift_macs, a byte", || gf256::lift_macs(long.as_chunks().0, &mut out, &mut other));
 

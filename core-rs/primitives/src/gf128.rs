@@ -26,15 +26,8 @@ pub fn pack(blocks: &[Block; 128]) -> Block {
     Block::from_u128(sum)
 }
 
-/// The sum of `chi[i] * values[i]`, where `chi` is the next `values.len()` blocks of `prg`. They
-/// must be public: memory is indexed by them.
-pub fn combine(prg: &mut Prg, values: &[Block]) -> Block {
-    let sums =
-        in_tasks(prg, values.len(), |prg, range| (kernels::best().combine)(prg, &values[range]));
-    sums.into_iter().fold(Block::ZERO, |total, sum| total ^ sum)
-}
-
-/// The sums of `chi[i] * a[i] * b[i]` and of `chi[i] * c[i]`, with `chi` as in [`combine`].
+/// The sums of `chi[i] * a[i] * b[i]` and of `chi[i] * c[i]`, where `chi` is the next `a.len()`
+/// blocks of `prg`. They must be public: memory is indexed by them.
 pub fn fold_products(prg: &mut Prg, a: &[Block], b: &[Block], c: &[Block]) -> (Block, Block) {
     assert!(a.len() == b.len() && a.len() == c.len());
     let sums = in_tasks(prg, a.len(), |prg, range| {

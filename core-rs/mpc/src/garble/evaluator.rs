@@ -4,7 +4,8 @@ use jurat_circuits::{Backend, Circuit, Machine};
 use jurat_primitives::gates::{GateEvaluator, table_len};
 use jurat_primitives::{Block, Prg};
 
-use super::{InputLabels, Joint, Output, TableChunk, Tally, concat, hash_key, opening, split};
+use super::shards::Shards;
+use super::{InputLabels, Joint, Output, TableChunk, Tally, concat, opening, split};
 use crate::channel::Message;
 use crate::{Error, Lane};
 
@@ -12,8 +13,14 @@ use crate::{Error, Lane};
 pub struct Tables {
     chunks: VecDeque<Vec<u8>>,
     read: usize,
-    evaluator: GateEvaluator,
+    shards: Shards,
     ran_out: bool,
+}
+
+/// One shard.
+struct Gates<'a> {
+    evaluator: GateEvaluator,
+    tables: &'a mut Tables,
 }
 
 impl Tables {
@@ -33,14 +40,22 @@ impl Tables {
             room = room.checked_sub(tables.len() + 64).ok_or(Error::Malformed(TableChunk::NAME))?;
             chunks.push_back(tables);
             if last {
-                let evaluator = GateEvaluator::new(hash_key(session));
-                return Ok(Self { chunks, read: 0, evaluator, ran_out: false });
+                return Ok(Self { chunks, read: 0, shards: Shards::new(session), ran_out: false });
             }
         }
     }
+
+    fn next(&mut self, length: usize) -> Option<&[u8]> {
+        if self.chunks.front().is_some_and(|chunk| chunk.len() == self.read) {
+            self.chunks.pop_front();
+            self.read = 0;
+        }
+        self.read += length;
+        self.chunks.front()?.get(self.read - length..self.read)
+    }
 }
 
-impl Backend for Tables {
+impl Backend for Gates<'_> {
     type Wire = Block;
 
     /// The garbler's label for one is delta, so the active label of either constant is zero.
@@ -49,15 +64,9 @@ impl Backend for Tables {
     }
 
     fn and_many(&mut self, a: &[Block], b: &[Block], out: &mut [Block]) {
-        if self.chunks.front().is_some_and(|chunk| chunk.len() == self.read) {
-            self.chunks.pop_front();
-            self.read = 0;
-        }
-        let range = self.read..self.read + table_len(out.len());
-        self.read = range.end;
-        match self.chunks.front().and_then(|chunk| chunk.get(range)) {
+        match self.tables.next(table_len(out.len())) {
             Some(tables) => self.evaluator.and_many(a, b, out, tables),
-            None => self.ran_out = true,
+            None => self.tables.ran_out = true,
         }
     }
 }
@@ -96,11 +105,15 @@ impl Machine for Evaluator<'_> {
     type Error = Error;
 
     fn one(&self) -> Block {
-        self.tables.one()
+        Block::ZERO
     }
 
     async fn run(&mut self, circuit: &Circuit, inputs: &[Block]) -> Result<Vec<Block>, Error> {
-        let outputs = circuit.run(&mut self.tables, inputs);
+        let mut outputs = Vec::new();
+        for (key, inputs) in self.tables.shards.cut(circuit, inputs) {
+            let mut gates = Gates { evaluator: GateEvaluator::new(key), tables: &mut self.tables };
+            outputs.extend(circuit.run(&mut gates, inputs));
+        }
         if self.tables.ran_out { Err(Error::Malformed(TableChunk::NAME)) } else { Ok(outputs) }
     }
 }

@@ -2,10 +2,11 @@ use std::collections::VecDeque;
 
 use jurat_circuits::{Backend, Circuit, Machine};
 use jurat_primitives::gates::GateGarbler;
-use jurat_primitives::{Block, Prg};
+use jurat_primitives::{Block, Prg, parallel};
 use zeroize::Zeroizing;
 
-use super::{Joint, Output, TableChunk, concat, hash_key, zeros};
+use super::shards::Shards;
+use super::{Joint, Output, TableChunk, concat, zeros};
 use crate::{Error, Lane};
 
 /// Tables are sent once there are this many bytes.
@@ -15,7 +16,9 @@ const CHUNK_BYTES: usize = 60 << 10;
 pub struct Garbler<'a> {
     lane: &'a mut Lane,
     prg: Prg,
-    gates: Gates,
+    shards: Shards,
+    /// Not yet sent.
+    tables: Vec<u8>,
     garbled: Garbled,
 }
 
@@ -26,6 +29,7 @@ pub struct Garbled {
     pub(super) labels: VecDeque<Zeroizing<Vec<Block>>>,
 }
 
+/// One shard.
 struct Gates {
     garbler: GateGarbler,
     delta: Zeroizing<Block>,
@@ -35,9 +39,8 @@ struct Gates {
 impl<'a> Garbler<'a> {
     pub fn new(lane: &'a mut Lane, session: &[u8; 32], prg: &mut Prg) -> Self {
         let delta = Zeroizing::new(prg.block().with_lsb(true));
-        let garbler = GateGarbler::new(hash_key(session), *delta, prg.fork());
-        let gates = Gates { garbler, delta: delta.clone(), tables: Vec::new() };
-        Self { lane, prg: prg.fork(), gates, garbled: Garbled { delta, labels: VecDeque::new() } }
+        let garbled = Garbled { delta, labels: VecDeque::new() };
+        Self { lane, prg: prg.fork(), shards: Shards::new(session), tables: Vec::new(), garbled }
     }
 
     /// Wires for an input whose labels the caller will deliver.
@@ -48,7 +51,7 @@ impl<'a> Garbler<'a> {
     }
 
     pub async fn finish(self) -> Result<Garbled, Error> {
-        self.lane.send(&TableChunk { tables: self.gates.tables, last: true }).await?;
+        self.lane.send(&TableChunk { tables: self.tables, last: true }).await?;
         Ok(self.garbled)
     }
 }
@@ -77,13 +80,25 @@ impl Machine for Garbler<'_> {
     type Error = Error;
 
     fn one(&self) -> Block {
-        self.gates.one()
+        *self.garbled.delta
     }
 
     async fn run(&mut self, circuit: &Circuit, inputs: &[Block]) -> Result<Vec<Block>, Error> {
-        let outputs = circuit.run(&mut self.gates, inputs);
-        if self.gates.tables.len() >= CHUNK_BYTES {
-            let tables = std::mem::take(&mut self.gates.tables);
+        let (shards, delta) = (self.shards.cut(circuit, inputs), &self.garbled.delta);
+        let dice = Zeroizing::new(self.prg.block());
+        let garbled = parallel::map(shards.len(), |index| {
+            let (key, inputs) = shards[index];
+            let garbler = GateGarbler::new(key, **delta, Prg::from_block(*dice, index as u64));
+            let mut gates = Gates { garbler, delta: delta.clone(), tables: Vec::new() };
+            (circuit.run(&mut gates, inputs), gates.tables)
+        });
+        let mut outputs = Vec::new();
+        for (labels, tables) in garbled {
+            outputs.extend(labels);
+            self.tables.extend(tables);
+        }
+        if self.tables.len() >= CHUNK_BYTES {
+            let tables = std::mem::take(&mut self.tables);
             self.lane.send(&TableChunk { tables, last: false }).await?;
         }
         Ok(outputs)

@@ -17,6 +17,7 @@ mod garbler;
 mod guide;
 pub mod opening;
 mod replay;
+mod shards;
 mod tally;
 
 pub use evaluator::{Evaluator, Tables};
@@ -71,12 +72,6 @@ message!(TableChunk, 4 << 20);
 #[derive(Serialize, Deserialize)]
 pub struct InputLabels(pub Vec<Block>);
 message!(InputLabels, 128 << 10);
-
-/// The gate hash's key, which neither party chose alone.
-fn hash_key(session: &[u8; 32]) -> Block {
-    let key = blake3::derive_key("jurat 1 gate hash", session);
-    Block::from_bytes(key.as_chunks().0[0])
-}
 
 /// Cuts the bytes of several outputs apart.
 fn split<W, const N: usize>(outputs: &[Output<'_, W>; N], mut bytes: &[u8]) -> [Vec<u8>; N] {

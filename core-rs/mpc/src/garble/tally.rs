@@ -40,11 +40,6 @@ impl Tally {
     pub fn table_bytes(&self) -> usize {
         self.garbled_ands().div_ceil(64) * jurat_primitives::gates::table_len(64)
     }
-
-    /// Authenticated bits that proving it takes.
-    pub fn correlations(&self) -> usize {
-        self.ands + 8 * self.sboxes + self.mask_bits
-    }
 }
 
 impl Machine for Tally {

@@ -37,7 +37,6 @@ pub struct Kernels {
     pub mul: fn(Block, Block) -> Block,
     pub mul_many: fn(&mut [Block], &[Block]),
     pub dot: fn(&[Block], &[Block]) -> Block,
-    pub combine: fn(&mut Prg, &[Block]) -> Block,
     pub fold_products: fn(&mut Prg, &[Block], &[Block], &[Block]) -> Sums,
     pub lift_macs: fn(&[[Block; 8]], &mut [Block], &mut [Block]),
 }

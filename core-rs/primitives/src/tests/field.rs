@@ -43,8 +43,6 @@ fn random_sums_match_ghash_and_use_up_their_coefficients() {
             let [a, b, c] = [(); 3].map(|()| operands(&mut prg, len));
             let mut twin = prg.ahead(0);
             let (name, chi) = (backend.name, blocks(&mut twin, len));
-            assert_eq!((backend.combine)(&mut prg, &a), oracle::dot(&chi, &a), "{name}, {len}");
-            let chi = blocks(&mut twin, len);
             let expected = (oracle::dot(&chi, &products(&a, &b)), oracle::dot(&chi, &c));
             assert_eq!((backend.fold_products)(&mut prg, &a, &b, &c), expected, "{name}, {len}");
             assert_eq!(prg.block(), twin.block());
@@ -60,7 +58,6 @@ fn calls_that_threads_share_give_the_same_results() {
     let macs = blocks(&mut prg, 8 * LEN);
     prg.bytes::<3>();
     let mut twin = prg.ahead(0);
-    assert_eq!(gf128::combine(&mut prg, &a), oracle::dot(&blocks(&mut twin, LEN), &a));
     let chi = blocks(&mut twin, LEN);
     let expected = (oracle::dot(&chi, &products(&a, &b)), oracle::dot(&chi, &c));
     assert_eq!(gf128::fold_products(&mut prg, &a, &b, &c), expected);

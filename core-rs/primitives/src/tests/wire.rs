@@ -15,5 +15,6 @@ fn the_embedding_and_the_garbled_tables_are_frozen() {
         garbler.and_many(&blocks(&mut prg, 45), &blocks(&mut prg, 45), &mut out, &mut tables);
     }
     out.extend(tables.into_iter().map(|byte| Block::from_u128(byte.into())));
-    assert_eq!(gf128::combine(&mut prg, &out).to_u128(), 0x325c_82f8_fd0c_c275_b35c_e864_1959_ad45);
+    let digest = gf128::dot(&blocks(&mut prg, out.len()), &out);
+    assert_eq!(digest.to_u128(), 0x325c_82f8_fd0c_c275_b35c_e864_1959_ad45);
 }

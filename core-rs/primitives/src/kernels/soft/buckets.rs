@@ -1,34 +1,15 @@
 //! Sums of values times public coefficients, with no multiplication: each byte of a coefficient
 //! picks a bucket for the value, and the buckets are weighted once at the end.
 
-use super::sliced::{self, Multiplier};
+use super::sliced::Multiplier;
 use crate::gf128::pack;
 use crate::{Block, Prg};
-
-/// With fewer terms than this, emptying the buckets costs more than they save.
-const MIN_TERMS: usize = 256;
 
 /// Terms handled at once.
 const BATCH: usize = 512;
 
 /// Bytes of the coefficients handled in one pass over a batch, so that their buckets stay cached.
 const BYTES_A_PASS: usize = 4;
-
-pub fn combine(prg: &mut Prg, values: &[Block]) -> Block {
-    let mut chi = [Block::ZERO; BATCH];
-    if values.len() < MIN_TERMS {
-        let chi = &mut chi[..values.len()];
-        prg.fill_blocks(chi);
-        return sliced::dot(chi, values);
-    }
-    let mut buckets = Buckets::<1>::new();
-    for values in values.chunks(BATCH) {
-        let chi = &mut chi[..values.len()];
-        prg.fill_blocks(chi);
-        buckets.add(chi, values.as_chunks().0);
-    }
-    buckets.sums()[0]
-}
 
 pub fn fold_products(prg: &mut Prg, a: &[Block], b: &[Block], c: &[Block]) -> (Block, Block) {
     let mut chi = [Block::ZERO; BATCH];

@@ -23,7 +23,6 @@ pub const KERNELS: Kernels = Kernels {
     mul: scalar::mul,
     mul_many: sliced::mul_many,
     dot: sliced::dot,
-    combine: buckets::combine,
     fold_products: buckets::fold_products,
     lift_macs: lift::lift_macs,
 };

@@ -96,17 +96,6 @@ pub fn dot<V: Wide>(a: &[Block], b: &[Block]) -> Block {
 }
 
 #[inline(always)]
-pub fn combine<V: Wide>(prg: &mut Prg, values: &[Block]) -> Block {
-    let (mut chi, mut total) = ([Block::ZERO; BATCH], Block::ZERO);
-    for values in values.chunks(BATCH) {
-        let chi = &mut chi[..values.len()];
-        prg.fill_blocks(chi);
-        total ^= dot::<V>(chi, values);
-    }
-    total
-}
-
-#[inline(always)]
 pub fn fold_products<V: Wide>(
     prg: &mut Prg,
     a: &[Block],

@@ -53,9 +53,6 @@ macro_rules! backend {
             dot: kernel!($features, |a: &[Block], b: &[Block]| -> Block {
                 field::dot::<$wide>(a, b)
             }),
-            combine: kernel!($features, |prg: &mut Prg, values: &[Block]| -> Block {
-                field::combine::<$wide>(prg, values)
-            }),
             fold_products: kernel!(
                 $features,
                 |prg: &mut Prg, a: &[Block], b: &[Block], c: &[Block]| -> (Block, Block) {

@@ -1,0 +1,58 @@
+//! Cuts a component's lanes into shards that threads can garble side by side. Each shard has a hash
+//! key of its own, so none has to know how many gates came before it.
+
+use jurat_circuits::Circuit;
+use jurat_primitives::Block;
+
+/// Enough gates to be worth a thread. It is part of the wire format.
+const GATES_A_SHARD: usize = 2048;
+
+pub(super) struct Shards {
+    session: [u8; 32],
+    count: u64,
+}
+
+impl Shards {
+    /// Neither party chose `session` alone.
+    pub fn new(session: &[u8; 32]) -> Self {
+        Self { session: blake3::derive_key("jurat 1 gate hash", session), count: 0 }
+    }
+
+    /// Each shard's hash key and inputs.
+    pub fn cut<'a>(&mut self, circuit: &Circuit, inputs: &'a [Block]) -> Vec<(Block, &'a [Block])> {
+        let lanes = GATES_A_SHARD.div_ceil(circuit.and_count().max(1));
+        inputs.chunks(lanes * circuit.input_count()).map(|shard| (self.key(), shard)).collect()
+    }
+
+    fn key(&mut self) -> Block {
+        self.count += 1;
+        let key = blake3::keyed_hash(&self.session, &self.count.to_le_bytes());
+        Block::from_bytes(key.as_bytes().as_chunks().0[0])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use jurat_circuits::sbox;
+
+    use super::*;
+
+    /// Tweaks start again in each shard, so a repeated key would repeat them.
+    #[test]
+    fn no_key_serves_two_shards() {
+        let inputs = vec![Block::ZERO; 8 * 150];
+        let mut keys = HashSet::new();
+        for session in [[1; 32], [2; 32]] {
+            let mut shards = Shards::new(&session);
+            for _ in 0..2 {
+                let cut = shards.cut(sbox::circuit(), &inputs);
+                let lanes: Vec<_> = cut.iter().map(|(_, inputs)| inputs.len() / 8).collect();
+                assert_eq!(lanes, [64, 64, 22]);
+                keys.extend(cut.iter().map(|(key, _)| key.to_bytes()));
+            }
+        }
+        assert_eq!(keys.len(), 12);
+    }
+}
