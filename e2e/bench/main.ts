@@ -3,6 +3,7 @@ import type { SecureVersion } from 'node:tls';
 import { buildExtension, buildPrograms } from '../../scripts/lib/artifacts.ts';
 import { run } from '../../scripts/lib/run.ts';
 import { baseline } from './baseline.ts';
+import { batchBlocks, batches, garbledProofs, hiddenSites } from './options.ts';
 import { type Rig, startRig } from './rig.ts';
 import { claimCost, paperSettings, requestSweep, responseSweep } from './sweeps.ts';
 
@@ -19,6 +20,10 @@ const PARTS: Record<string, () => Promise<void>> = {
   responses: on('TLSv1.3', 50, responseSweep),
   claim: on('TLSv1.3', 50, claimCost),
   paper: on('TLSv1.2', 0, paperSettings),
+  hidden: on('TLSv1.3', 50, hiddenSites),
+  garbled: on('TLSv1.3', 0, garbledProofs),
+  batch: on('TLSv1.3', 50, batches),
+  'batch-blocks': batchBlocks,
   blocks: () => run('cargo', ['run', '--release', '-p', 'jurat-mpc', '--example', 'costs']),
 };
 

@@ -20,6 +20,8 @@ export interface Attempt {
   mode: Mode;
   /** Lets preparation run this long before the user approves. */
   headStartMs?: number;
+  /** More flags for the native prover, given the request's URL. */
+  flags?: (url: URL) => string[];
 }
 
 export interface Report {
@@ -39,7 +41,7 @@ function native(rig: Rig): Prover {
   const { folder, caFile } = rig.verifier;
   const [output, statsFile] = [join(folder, 'proof.jwt'), join(folder, 'stats.json')];
   return {
-    async prove(verifier, { workload, mode }) {
+    async prove(verifier, { workload, mode, flags }) {
       const { url, headers } = rig.stage(workload);
       const args = [
         ...['prove', url, '--verifier', verifier, '--mode', mode, '--cacert', caFile],
@@ -47,6 +49,7 @@ function native(rig: Rig): Prover {
         ...headers.flatMap((header) => ['-H', header.join(': ')]),
         ...workload.reveal.flatMap((selector) => ['--reveal', selector]),
         ...(workload.claims ?? []).flatMap((claim) => ['--claim', claim]),
+        ...(flags?.(new URL(url)) ?? []),
       ];
       const [env, start] = [{ ...process.env, XDG_CACHE_HOME: folder }, performance.now()];
       await promisify(execFile)(programPath('jurat', 'release'), args, { env });

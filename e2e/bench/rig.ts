@@ -22,7 +22,8 @@ export async function startRig(version: SecureVersion, siteMs: number) {
     socket.on('data', (bytes) => {
       request += bytes;
       if (!current || !request.endsWith('\r\n\r\n')) return;
-      if (request.length !== current.requestBytes) {
+      // A hidden site's Host is padded with spaces.
+      if (request.replace(/ +\r\n/, '\r\n').length !== current.requestBytes) {
         throw new Error(`The request has ${request.length} bytes, not ${current.requestBytes}.`);
       }
       socket.end(current.response);

@@ -33,6 +33,9 @@ pub struct Payload {
     pub cnf: Option<Confirmation>,
     /// How the proof was made.
     pub mode: Mode,
+    /// The protocol's options that were used, such as `garbled-proof`. None weakens the mode.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
     /// Who dialled the site.
     pub route: Route,
     /// Where the site's certificate chain ends.

@@ -212,11 +212,21 @@ fn assumptions(payload: &Payload) -> Lines {
         Route::Verifier => "The verifier looked the site up and dialled it.",
         Route::Prover => "The prover dialled the site.",
     };
-    vec![
-        ("Mode", format!("{}. {mode}", payload.mode)),
-        ("Route", format!("{}. {route}", payload.route)),
-        ("Assumes", "The verifier did not collude with the prover.".into()),
-    ]
+    let mut lines = vec![("Mode", format!("{}. {mode}", payload.mode))];
+    lines.extend(payload.options.iter().map(|name| ("Option", option(name))));
+    lines.push(("Route", format!("{}. {route}", payload.route)));
+    lines.push(("Assumes", "The verifier did not collude with the prover.".into()));
+    lines
+}
+
+fn option(name: &str) -> String {
+    let meaning = match name {
+        "hidden-site" => "The verifier was shown only that one of the listed sites answered.",
+        "garbled-proof" => "The proof was a circuit that the verifier garbled.",
+        "batch" => "The keys came from circuits that were prepared for a series of proofs.",
+        _ => return quoted(name),
+    };
+    format!("{name}. {meaning}")
 }
 
 fn notices(attestation: &Attestation) -> Vec<Notice> {

@@ -23,6 +23,7 @@ const MEMBERS: &[&str] = &[
     "nonce",
     "cnf",
     "mode",
+    "options",
     "route",
     "trust",
     "site",

@@ -1,19 +1,20 @@
 //! How many circuits to make, and how many of them go into a bucket.
 //!
-//! The paper's tables bound the chance of cheating in one given execution. Here 2^-40 bounds the
-//! chance of cheating in any execution of the batch, which takes a factor N more. It is the sum of:
+//! The paper's tables bound the chance of cheating in one given execution. Here 2^-41 bounds the
+//! chance of cheating in any execution of the batch, which takes a factor N more. So a proof's two
+//! functions together stay within 2^-40. The bound is the sum of:
 //!
 //! | the garbler wins if | chance |
 //! |---|---|
-//! | all of some bucket's circuits are bad | 2^-41 |
-//! | most of some bucket's recovery circuits are bad | 2^-42 |
+//! | all of some bucket's circuits are bad | 2^-42 |
+//! | most of some bucket's recovery circuits are bad | 2^-43 |
 //! | it guesses the challenge of the proofs of difference | 2^-44 |
 //! | it probes enough transfers to learn something, and is not caught | 2^-45 |
 
 use crate::MAX_EXECUTIONS;
 
-const ALL_BAD_BITS: u32 = 41;
-const MOST_BAD_BITS: u32 = 42;
+const ALL_BAD_BITS: u32 = 42;
+const MOST_BAD_BITS: u32 = 43;
 
 /// What a circuit in a bucket costs beyond a checked one, which is garbled once by each party: it
 /// is also sent and stored.
@@ -43,7 +44,7 @@ pub struct Parameters {
 
 impl Parameters {
     /// The cheapest sizes with which a garbler cheats anywhere in the batch with a chance of at
-    /// most 2^-40. Panics unless `executions` is from 1 to [`MAX_EXECUTIONS`].
+    /// most 2^-41. Panics unless `executions` is from 1 to [`MAX_EXECUTIONS`].
     pub fn search(executions: usize) -> Self {
         assert!((1..=MAX_EXECUTIONS).contains(&executions), "no such number of executions");
         let all_bad = (1..).map(|size| Game { executions, size, fatal: size });

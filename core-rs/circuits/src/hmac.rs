@@ -50,11 +50,29 @@ pub fn outer_input(hash: Hash, inner_state: &[u8], message: &[u8]) -> Vec<bool> 
 pub fn of_secret(hash: Hash, key: &[u8], length: usize) -> Arc<Circuit> {
     component(format!("hmac {hash:?} {key:?} {length}"), |b| {
         let secret = b.inputs(8 * length);
-        [INNER_PAD, OUTER_PAD].into_iter().fold(secret, |message, pad| {
-            let state = pad_state(b, hash, &Bit::bytes(key), pad);
-            compress(b, hash, &state, &last_block(hash, &message))[..8 * hash.digest_len()].to_vec()
-        })
+        Key::new(b, hash, &Bit::bytes(key)).of(b, &secret)
     })
+}
+
+/// HMAC as a gadget, for a circuit that opens nothing on the way.
+pub struct Key {
+    hash: Hash,
+    states: [Vec<Bit>; 2],
+}
+
+impl Key {
+    /// Two compressions, or none for a constant.
+    pub fn new(b: &mut Builder, hash: Hash, key: &[Bit]) -> Self {
+        Self { hash, states: [INNER_PAD, OUTER_PAD].map(|pad| pad_state(b, hash, key, pad)) }
+    }
+
+    /// Two compressions. The message and its padding must fit one block.
+    pub fn of(&self, b: &mut Builder, message: &[Bit]) -> Vec<Bit> {
+        let hash = self.hash;
+        self.states.iter().fold(message.to_vec(), |message, state| {
+            compress(b, hash, state, &last_block(hash, &message))[..8 * hash.digest_len()].to_vec()
+        })
+    }
 }
 
 /// Whether a round's word of the outer block depends on the inner hash, and is not just padding.

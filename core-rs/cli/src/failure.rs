@@ -33,8 +33,8 @@ impl Failure {
         Self { status: Status::Usage, ..error.into() }
     }
 
-    /// Names the file that was wrong.
-    pub fn in_file(self, name: impl std::fmt::Display) -> Self {
+    /// Names the file or the step that was wrong.
+    pub fn within(self, name: impl std::fmt::Display) -> Self {
         Self { message: format!("{name}: {}", self.message), ..self }
     }
 

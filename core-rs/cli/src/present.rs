@@ -39,7 +39,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Failure::usage(format!("{cause}; `jurat prove --commit` writes this file"))
     })?;
     let openings = Openings::from_json(&text)
-        .map_err(|error| Failure::wrong_input(error).in_file(path.display()))?;
+        .map_err(|error| Failure::wrong_input(error).within(path.display()))?;
     let output = Output::public(args.output.as_deref())?;
     output.write(&jurat_attestation::present(
         &token,

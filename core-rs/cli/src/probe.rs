@@ -1,5 +1,7 @@
 //! `jurat probe`.
 
+use std::path::{Path, PathBuf};
+
 use indicatif::DecimalBytes;
 use jurat::Roots;
 use jurat_net::{Endpoint, NativeProver};
@@ -22,6 +24,9 @@ pub struct Args {
     /// Reach the site through this relay
     #[arg(long, value_name = "URL", value_parser = server_url)]
     relay: Option<Url>,
+    /// Add the site's certificates to this file, for `jurat prove --hide-among`
+    #[arg(long, value_name = "FILE")]
+    save_chain: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -37,6 +42,7 @@ pub async fn run(args: Args) -> Result<(), Failure> {
     let (roots, size) = (Roots::new(&roots.pem)?, args.request_bytes);
     let report = jurat::probe(&host, &format!("https://{site}/"), &roots, size as usize).await?;
     profiles::save(&site, report.profile);
+    args.save_chain.map(|path| add_chain(&path, &report.chain)).transpose()?;
 
     let (tls, uploads) = (report.tls, report.uploads);
     if args.json {
@@ -51,4 +57,18 @@ pub async fn run(args: Args) -> Result<(), Failure> {
          mpc    {mpc}\n  split  {split}\n  proxy  {proxy}",
         tls.version, tls.suite, tls.group,
     ))
+}
+
+fn add_chain(path: &Path, chain: &str) -> Result<(), Failure> {
+    let output = Output::public(Some(path))?;
+    let earlier = match &output {
+        Output::Stdout => String::new(),
+        _ if path.is_file() => jurat_net::read_text(path).map_err(Failure::usage)?,
+        _ => String::new(),
+    };
+    match earlier.trim_end() {
+        earlier if earlier.contains(chain.trim_end()) => Ok(()),
+        "" => output.write(chain),
+        earlier => output.write(&format!("{earlier}\n{chain}")),
+    }
 }

@@ -58,7 +58,7 @@ pub fn read_token(path: &Path) -> Result<String, Failure> {
 
 pub fn read_template(path: &Path) -> Result<Template, Failure> {
     Template::from_json(&read_text(path).map_err(Failure::usage)?)
-        .map_err(|error| Failure::wrong_input(error).in_file(path.display()))
+        .map_err(|error| Failure::wrong_input(error).within(path.display()))
 }
 
 async fn read_jwks(source: &str, network: NetworkArgs) -> Result<Jwks, Failure> {
@@ -75,5 +75,5 @@ async fn read_jwks(source: &str, network: NetworkArgs) -> Result<Jwks, Failure> 
             String::from_utf8_lossy(&response.body).into_owned()
         }
     };
-    Jwks::from_json(&text).map_err(|error| Failure::wrong_input(error).in_file(source))
+    Jwks::from_json(&text).map_err(|error| Failure::wrong_input(error).within(source))
 }

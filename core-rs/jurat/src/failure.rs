@@ -1,13 +1,16 @@
 //! Errors inside a session, before it is known whose they are.
 
+use jurat_batch::{STORE_CORRUPT, STORE_FAILED};
 use jurat_mpc::Error as Mpc;
 use jurat_mpc::channel::Channel;
 
+use crate::records::REQUEST_TAGS;
 use crate::{Error, Fault};
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
 pub(crate) const PROFILE_CHANGED: &str = "profile_changed";
+pub(crate) const SCRATCH_FAILED: &str = "scratch_failed";
 
 #[derive(Debug)]
 pub(crate) enum Failure {
@@ -38,6 +41,14 @@ impl Failure {
         Self::Peer(Mpc::Malformed(what))
     }
 
+    /// For a session in which an error about the site would tell which it is.
+    pub fn kept_private(self) -> Self {
+        match self {
+            Self::Public(error) => Self::Private(error),
+            other => other,
+        }
+    }
+
     /// Tells the other party what it may know, and returns the error for this party's host.
     pub fn end_session(self, channel: Channel, peer: Peer) -> Error {
         let (error, reason) = self.explain(peer);
@@ -59,6 +70,11 @@ impl Failure {
                 return (Error::new("connection_lost", Fault::Network, message), None);
             }
             Self::Peer(Mpc::Aborted(reason)) => return (hearsay(&reason, name, fault), None),
+            // An honest prover's statement fails if the verifier returned false tags, which it
+            // knows, or for something in the hidden bytes, which it must not learn.
+            Self::Peer(Mpc::Unsatisfied(REQUEST_TAGS)) => {
+                return Self::cheating(REQUEST_TAGS).explain(peer);
+            }
             Self::Peer(Mpc::Unsatisfied(what)) => {
                 let message = format!(
                     "The site's answer cannot be proven: it fails the check of {what}. Select \
@@ -66,6 +82,13 @@ impl Failure {
                 );
                 let error = Error::new("unprovable_response", Fault::Site, message);
                 return Self::Private(error).explain(peer);
+            }
+            Self::Peer(Mpc::Malformed(what @ (STORE_FAILED | STORE_CORRUPT))) => {
+                let message = format!(
+                    "The batch stopped, because {what}. Make room in the temporary folder, or \
+                     use a smaller batch."
+                );
+                return Self::Private(Error::new(SCRATCH_FAILED, Fault::User, message)).explain(peer);
             }
             Self::Peer(Mpc::Unsupported(what)) => {
                 Error::new("unsupported", Fault::User, format!("There is no support for {what}."))

@@ -1,5 +1,6 @@
 //! Feeds the site's log to the TLS states. Each party runs this for itself (rules S4 and P1).
 
+use jurat_mpc::Lane;
 use jurat_tls::tls12::{KeyExchange, SiteFinished, VERIFY_DATA_LEN};
 use jurat_tls::{
     AwaitHello, ClientHello, Greeting, Offer, Record, Step, VerifiedSite, Version, tls13,
@@ -7,6 +8,7 @@ use jurat_tls::{
 
 use crate::failure::{Failure, Result};
 use crate::messages::Dial;
+use crate::options::hidden::{FlightHash, Hellos};
 use crate::schedule::{Seeds, Transcript, curve};
 use crate::site::{PATIENCE, Site, silent};
 use crate::{Profile, Roots};
@@ -89,13 +91,9 @@ impl<'a> Greeted<'a> {
         self.greeting.profile()
     }
 
-    pub fn site_share(&self) -> &[u8] {
-        self.greeting.key_share()
-    }
-
     /// TLS 1.2 puts `client_share` into the transcript here; TLS 1.3 had it in the ClientHello.
     pub fn answer(self, client_share: &[u8]) -> Result<Handshake<'a>> {
-        let profile = self.profile();
+        let (profile, site_share) = (self.profile(), self.greeting.key_share().to_vec());
         let (seeds, state) = match self.greeting {
             Greeting::Tls13(hello) => {
                 (Seeds::Tls13 { hello_hash: hello.transcript_hash() }, State::Hello(hello))
@@ -110,7 +108,8 @@ impl<'a> Greeted<'a> {
                 (seeds, State::Exchange(exchange))
             }
         };
-        Ok(Handshake { reader: self.reader, profile, seeds, state: Some(state) })
+        let (reader, client_share) = (self.reader, client_share.into());
+        Ok(Handshake { reader, profile, client_share, site_share, seeds, state: Some(state), hidden: None })
     }
 }
 
@@ -118,9 +117,13 @@ impl<'a> Greeted<'a> {
 pub(crate) struct Handshake<'a> {
     reader: Reader<'a>,
     profile: Profile,
+    pub client_share: Vec<u8>,
+    pub site_share: Vec<u8>,
     seeds: Seeds,
     /// `None` after a failure.
     state: Option<State>,
+    /// If the site is hidden: where the prover announces the flight's hash.
+    hidden: Option<Lane>,
 }
 
 enum State {
@@ -128,6 +131,8 @@ enum State {
     Flight(tls13::Authenticated),
     Exchange(KeyExchange),
     Finished { site: SiteFinished, client_records: Vec<u8> },
+    /// The verifier's, if the site is hidden.
+    Announced { flight_hash: Option<Vec<u8>> },
 }
 
 const OUT_OF_TURN: &str = "the key schedule has read the site's flight by now";
@@ -141,14 +146,32 @@ impl Transcript for Handshake<'_> {
         self.seeds.clone()
     }
 
+    fn is_hidden(&self) -> bool {
+        self.hidden.is_some()
+    }
+
     async fn flight_hash(&mut self, site_secret: &[u8]) -> Result<Vec<u8>> {
-        let flight = match self.state.take() {
-            Some(State::Hello(hello)) => {
-                self.reader
-                    .drive(hello.decrypt_with(site_secret)?, tls13::AwaitFlight::feed)
-                    .await?
+        let flight = match (self.state.take(), &mut self.hidden) {
+            (Some(State::Hello(hello)), hidden) => {
+                let flight = hello.decrypt_with(site_secret)?;
+                let flight = self.reader.drive(flight, tls13::AwaitFlight::feed).await?;
+                if let Some(lane) = hidden {
+                    lane.send(&FlightHash(flight.transcript_hash())).await?;
+                }
+                flight
             }
-            Some(State::Flight(flight)) => flight,
+            (Some(State::Flight(flight)), _) => flight,
+            (Some(State::Announced { flight_hash }), Some(lane)) => {
+                let hash = match flight_hash {
+                    Some(hash) => hash,
+                    None => lane.recv::<FlightHash>().await?.0,
+                };
+                if hash.len() != self.profile.cipher.hash_len() {
+                    return Err(Failure::malformed("FlightHash"));
+                }
+                self.state = Some(State::Announced { flight_hash: Some(hash.clone()) });
+                return Ok(hash);
+            }
             _ => unreachable!("only TLS 1.3 has such a flight"),
         };
         let hash = flight.transcript_hash();
@@ -157,7 +180,46 @@ impl Transcript for Handshake<'_> {
     }
 }
 
-impl Handshake<'_> {
+impl<'a> Handshake<'a> {
+    /// All that the verifier has of a hidden site's handshake. Its log starts after the flight.
+    pub fn announced(
+        site: &'a Site<'a>,
+        profile: Profile,
+        client_share: Vec<u8>,
+        Hellos { site_share, hash }: Hellos,
+        lane: Lane,
+    ) -> Self {
+        Self {
+            reader: Reader { site, position: 0 },
+            profile,
+            client_share,
+            site_share,
+            seeds: Seeds::Tls13 { hello_hash: hash },
+            state: Some(State::Announced { flight_hash: None }),
+            hidden: Some(lane),
+        }
+    }
+
+    /// From now on the prover alone reads the handshake.
+    pub fn hide(&mut self, lane: Lane) {
+        self.hidden = Some(lane);
+    }
+
+    pub fn hello_hash(&self) -> &[u8] {
+        match &self.seeds {
+            Seeds::Tls13 { hello_hash } => hello_hash,
+            Seeds::Tls12 { .. } => unreachable!("only TLS 1.3 was offered"),
+        }
+    }
+
+    /// TLS 1.3, once it is read.
+    pub fn flight(&self) -> &tls13::Authenticated {
+        match &self.state {
+            Some(State::Flight(flight)) => flight,
+            _ => unreachable!("{OUT_OF_TURN}"),
+        }
+    }
+
     /// The client's records between its hello and the first under its application key. `secret` is
     /// the client's handshake secret, which TLS 1.2 does not need.
     pub fn client_flight(&self, secret: &[u8]) -> Result<Vec<u8>> {
@@ -200,6 +262,12 @@ impl Handshake<'_> {
         write([flight, finished.concat()].concat()).await?;
         self.finish(verify_data).await?;
         write(requests.concat()).await
+    }
+
+    /// Writes to the site, if this party dialled.
+    pub fn writer(&self) -> impl AsyncFnMut(Vec<u8>) -> Result<()> + use<'a> {
+        let site = self.reader.site;
+        async move |bytes| site.write(bytes).await
     }
 
     /// TLS 1.2, once finished.

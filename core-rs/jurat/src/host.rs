@@ -51,7 +51,8 @@ pub trait ProverHost: Host {
 /// The verifier's surroundings. The host owns the deadlines: it drops the future when one passes.
 /// An error from any method ends the session, and the prover is told.
 pub trait VerifierHost: Host {
-    /// Applies the policy, before anything is dialled or computed.
+    /// Applies the policy, before anything is dialled or computed. In a batch it is called again
+    /// for each proof.
     fn admit<'a>(&'a self, admission: &'a Admission) -> LocalBoxFuture<'a, Result<(), Error>>;
 
     /// The session is about to need this many bytes of memory in all. It is called before the
@@ -71,12 +72,18 @@ pub trait VerifierHost: Host {
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Admission {
-    /// A valid DNS name in lower case, or an IP address.
+    /// A valid DNS name in lower case, or an IP address. Empty if the site is hidden.
     pub site: String,
-    /// The site's port.
+    /// If the site is hidden, the names of which it is one.
+    pub sites: Vec<String>,
+    /// The site's port. Zero if the site is hidden.
     pub port: u16,
     /// The mode asked for.
     pub mode: Mode,
+    /// Those of [`OPTIONS`](crate::OPTIONS) that are asked for. Refuse any that you do not know.
+    pub options: Vec<&'static str>,
+    /// The number of proofs, if this is a batch.
+    pub batch: Option<usize>,
     /// Who is to dial.
     pub route: Route,
     /// The attestation's `aud`.
@@ -104,6 +111,8 @@ pub enum Phase {
     Connect,
     /// The zero-knowledge proof. It includes the time that the user takes to confirm.
     Prove,
+    /// Preparing a batch, or waiting for its next proof.
+    Batch,
 }
 
 /// How far a proof has come.

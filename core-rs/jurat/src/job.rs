@@ -17,6 +17,19 @@ pub struct Plan {
     pub expected_response_bytes: Option<usize>,
 }
 
+/// How the response is proven.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ProofSystem {
+    /// The cheap one. It assumes that learning parity with noise is hard.
+    #[default]
+    QuickSilver,
+    /// A circuit that the verifier garbles. It assumes less, and downloads about 5 MB for each KB
+    /// that it touches. Not in WebAssembly.
+    Garbled,
+}
+
 /// One proof. Start from [`Job::new`] and set what differs.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -28,6 +41,12 @@ pub struct Job {
     pub mode: Mode,
     /// Who dials the site. Only [`Mode::Mpc`] allows the prover to.
     pub route: Route,
+    /// How the response is proven.
+    pub proof: ProofSystem,
+    /// PEM text of the chains of 2 to 64 sites, as in [`SiteReport::chain`](crate::SiteReport::chain).
+    /// The verifier then learns only that one of them answered. It needs [`Mode::Mpc`],
+    /// [`Route::Prover`] and TLS 1.3.
+    pub hide_among: Vec<String>,
     /// Whom the proof is for.
     pub audience: Option<String>,
     /// The audience's challenge.

@@ -1,11 +1,13 @@
 //! The session's own messages, in the order in which they first appear.
 
-use jurat_disclosure::Layout;
+use jurat_disclosure::{Layout, MAX_LAYOUT_LEN};
 use jurat_mpc::e2f::Opening;
 use jurat_mpc::message;
 use serde::{Deserialize, Serialize};
 
+use crate::options::Options;
 use crate::records::MAX_RECORDS;
+use crate::setup::Setup;
 use crate::{MAX_REQUEST_BYTES, MAX_RESPONSE_BYTES, Mode, Profile, Route};
 
 /// The lanes besides the first.
@@ -16,6 +18,8 @@ pub(crate) mod lanes {
     pub const SITE: u8 = 4;
     /// It carries nothing; it is a handle on the counters.
     pub const METER: u8 = 5;
+    pub const HIDDEN_SITE: u8 = 6;
+    pub const BATCH: u8 = 7;
 }
 
 /// The first message in every version of the protocol.
@@ -40,8 +44,20 @@ pub(crate) struct Hello {
     pub nonce: Option<String>,
     pub token: Option<String>,
     pub request_id: Option<String>,
+    pub options: Options,
 }
-message!(Hello, 4 * MAX_TEXT + 512);
+message!(Hello, 32 << 10);
+
+impl Hello {
+    pub fn setup(&self, profile: Option<Profile>) -> Setup {
+        Setup { hidden: self.options.hides_site(), ..Setup::or_usual(profile, self.mode, self.capacity) }
+    }
+
+    /// The correlations to set up at the start.
+    pub fn correlations(&self) -> usize {
+        self.setup(self.tls.known()).correlations()
+    }
+}
 
 /// How the ClientHello's offer is chosen.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -125,7 +141,7 @@ pub(crate) struct Declared {
     /// The key that may present the commitments, if there are any.
     pub holder: Option<Vec<u8>>,
 }
-message!(Declared, MAX_RESPONSE_BYTES + (4 << 20) + 4 * MAX_RECORDS);
+message!(Declared, MAX_LAYOUT_LEN + 4 * MAX_RECORDS);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Token(pub String);

@@ -2,7 +2,6 @@
 
 use jurat_attestation::{Payload, Tls};
 use jurat_mpc::zk::Accepted;
-use jurat_tls::VerifiedSite;
 use serde::Serialize;
 
 use crate::{Phase, Profile, Uploads};
@@ -42,6 +41,8 @@ pub struct SiteReport {
     pub profile: Profile,
     /// The same by its IANA names.
     pub tls: Tls,
+    /// Its certificates in PEM, for [`Job::hide_among`](crate::Job::hide_among).
+    pub chain: String,
     /// For the request size that was asked about.
     pub uploads: Uploads,
 }
@@ -76,11 +77,6 @@ impl Verified {
     }
 }
 
-pub(crate) fn tls_names(site: &VerifiedSite) -> Tls {
-    let profile = site.profile();
-    Tls {
-        version: profile.version.name().into(),
-        suite: site.suite().into(),
-        group: profile.group.name().into(),
-    }
+pub(crate) fn tls_names(profile: Profile, suite: &str) -> Tls {
+    Tls { version: profile.version.name().into(), suite: suite.into(), group: profile.group.name().into() }
 }

@@ -27,9 +27,9 @@ pub async fn probe(
     let report = async {
         let mut prg = Prg::new(host.entropy());
         let profile = find_profile(host, &target.site, target.port, &mut prg).await?;
-        let tls =
+        let (tls, chain) =
             check_certificate(host, &target.site, target.port, profile, roots, &mut prg).await?;
-        Ok(SiteReport { profile, tls, uploads: Uploads::estimate(Some(&profile), request_bytes) })
+        Ok(SiteReport { profile, tls, chain, uploads: Uploads::estimate(Some(&profile), request_bytes) })
     };
     report.await.map_err(|failure: crate::failure::Failure| failure.explain(Peer::Verifier).0)
 }
@@ -64,7 +64,7 @@ pub(crate) async fn find_profile(
     }
 }
 
-/// Runs the handshake as far as the site's signature.
+/// Runs the handshake as far as the site's signature. Returns the chain as a ring takes it.
 async fn check_certificate(
     host: &dyn Host,
     name: &str,
@@ -72,7 +72,7 @@ async fn check_certificate(
     profile: Profile,
     roots: &Roots,
     prg: &mut Prg,
-) -> Result<jurat_attestation::Tls> {
+) -> Result<(jurat_attestation::Tls, String)> {
     let key = Ephemeral::new(profile.group, prg);
     let dial = Dial { random: prg.bytes(), session_id: prg.bytes(), own_share: None };
     let hello = client_hello(name, Some(profile), &dial, &key.share())?;
@@ -80,11 +80,11 @@ async fn check_certificate(
     let exchange = async {
         site.write(hello.record()).await?;
         let greeted = greet(&site, hello, roots, host.now().as_secs()).await?;
-        let (share, site_share) = (key.share(), greeted.site_share().to_vec());
-        let mut handshake = greeted.answer(&share)?;
-        schedule::clear::derive(&key.agree(&site_share)?, &mut handshake).await?;
+        let mut handshake = greeted.answer(&key.share())?;
+        schedule::clear::derive(&key.agree(&handshake.site_share)?, &mut handshake).await?;
         site.hang_up();
-        Ok(crate::outcome::tls_names(handshake.site()))
+        let member = jurat_ring::Member { name: name.into(), chain: handshake.site().chain().into() };
+        Ok((crate::outcome::tls_names(profile, handshake.site().suite()), member.to_pem()))
     };
     site.record(crate::site::Source::Alone(socket), |_| Ok(()), exchange).await
 }

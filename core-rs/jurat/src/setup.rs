@@ -29,6 +29,8 @@ pub(crate) struct Setup {
     pub mode: Mode,
     /// Bytes of requests that the circuit can encrypt.
     pub capacity: usize,
+    /// The verifier is not to learn the site.
+    pub hidden: bool,
 }
 
 /// What the garbled program leaves.
@@ -40,7 +42,7 @@ pub(crate) struct Garbled<W> {
 
 impl Setup {
     pub fn or_usual(profile: Option<Profile>, mode: Mode, capacity: usize) -> Self {
-        Self { profile: profile.unwrap_or(USUAL), mode, capacity }
+        Self { profile: profile.unwrap_or(USUAL), mode, capacity, hidden: false }
     }
 
     pub fn curve(&self) -> Curve {
@@ -77,7 +79,7 @@ impl Setup {
     pub fn tally(&self) -> Tally {
         let (mut tally, share) = (Tally::default(), vec![Nothing; self.curve().field_bits()]);
         if self.mode != Mode::Proxy {
-            count(self.program(&mut tally, &share, &share, &mut Blank(self.profile)));
+            count(self.program(&mut tally, &share, &share, &mut Blank(*self)));
         }
         tally
     }
@@ -98,16 +100,15 @@ impl Setup {
             (Tally::default(), vec![Nothing; 8 * schedule::root_len(self.profile)]);
         count(async {
             let derived =
-                schedule::derive(&mut tally, self.mode, &secret, &mut Blank(self.profile)).await?;
+                schedule::derive(&mut tally, self.mode, &secret, &mut Blank(*self)).await?;
             let keys = derived.complete(&mut tally, self.mode, &[]).await?;
             Ok(Keystream::new(&mut tally, &keys.client, &self.plan(1)).await?)
         });
     }
 
     /// About the bytes that the prover sends, for a response of a few kilobytes.
-    pub fn upload(&self) -> u64 {
+    pub fn upload(&self, tally: &Tally) -> u64 {
         const TRANSFERS: usize = 154 << 10;
-        let tally = self.tally();
         let key_share = if self.mode == Mode::Proxy { 0 } else { 260 * self.curve().field_bits() };
         let garbled = tally.table_bytes() + 16 * tally.public_bits + 64 * tally.opened_bits;
         (TRANSFERS + key_share + garbled + self.correlations() / 8 + 2 * self.capacity) as u64
@@ -134,7 +135,8 @@ impl Uploads {
     /// For requests of `request_bytes` in all. With no profile it assumes the commonest one.
     pub fn estimate(profile: Option<&Profile>, request_bytes: usize) -> Self {
         let [mpc, split, proxy] = [Mode::Mpc, Mode::Split, Mode::Proxy].map(|mode| {
-            Setup::or_usual(profile.copied(), mode, request_bytes.min(MAX_REQUEST_BYTES)).upload()
+            let setup = Setup::or_usual(profile.copied(), mode, request_bytes.min(MAX_REQUEST_BYTES));
+            setup.upload(&setup.tally())
         });
         Self { mpc, split, proxy }
     }

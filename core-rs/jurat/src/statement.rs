@@ -11,6 +11,7 @@ use zeroize::Zeroizing;
 use crate::Mode;
 use crate::failure::Result;
 use crate::handshake::Handshake;
+use crate::options::hidden::Hidden;
 use crate::records::{SealedRequest, SiteRecords, WireText};
 use crate::schedule::{self, Completed, Transcript};
 use crate::setup::BLOCK_CORRELATIONS;
@@ -23,9 +24,13 @@ pub(crate) struct LiveRun {
     pub masks: Vec<Block>,
     /// All that the verifier returned.
     pub opened: Vec<Vec<u8>>,
+    /// In a batch, where the verifier returns nothing: the site's handshake secret, as the prover
+    /// named it.
+    pub site_secret: Option<Secret>,
 }
 
 /// Where the proof's key schedule starts.
+#[derive(Clone, Copy)]
 pub(crate) enum Root<'a> {
     Shares {
         live: &'a LiveRun,
@@ -71,6 +76,9 @@ pub(crate) async fn prove_keys<Z: Reveal>(
     let seed = handshake.site_finished().map(|site| site.seed()).unwrap_or_default();
     let keys = derived.complete(&mut replay, mode, seed).await?;
     replay.finish();
+    if let Root::Shares { live: LiveRun { site_secret: Some(named), .. }, .. } = root {
+        zk.require_bytes("the site's handshake secret", &keys.site_handshake, named);
+    }
     Ok(ProvenKeys { keys, finished })
 }
 
@@ -81,6 +89,7 @@ pub(crate) struct Traffic<'a> {
     pub committed: Option<Vec<Block>>,
     pub site: SiteRecords<'a>,
     pub statement: &'a Statement,
+    pub hidden: Option<&'a Hidden>,
 }
 
 /// From this size on, a response with no hidden byte is not proven block by block.
@@ -100,18 +109,22 @@ impl Traffic<'_> {
         let cost = self.statement.cost();
         let read = if self.opens_key() { 0 } else { cost.bytes_read as u64 };
         let blocks = self.site.blocks() as u64 + (read + self.request.ciphertext.len() as u64) / 16;
-        (cost.and_gates + blocks * BLOCK_CORRELATIONS as u64).min(1 << 30) as usize
+        let ring = self.hidden.map_or(0, |hidden| hidden.and_gates as u64);
+        (ring + cost.and_gates + blocks * BLOCK_CORRELATIONS as u64).min(1 << 30) as usize
     }
 
     /// Returns the limbs of each committed value.
     pub async fn prove<Z: Reveal>(
-        self,
+        &self,
         zk: &mut Z,
         proven: ProvenKeys,
     ) -> Result<Vec<Vec<Vec<Block>>>> {
         let (ProvenKeys { keys, finished }, open_key) = (proven, self.opens_key());
         let mut sent =
-            WireText(self.request.prove(zk, &keys.client, &finished, self.committed).await?);
+            WireText(self.request.prove(zk, &keys.client, &finished, self.committed.as_deref()).await?);
+        if let Some(hidden) = self.hidden {
+            hidden.require(zk, &keys.site_handshake, &sent.0, self.statement).await?;
+        }
         let mut received = self.site.prove(zk, keys.site, &keys.site_finished, open_key).await?;
         Ok(self.statement.prove(zk, &mut sent, &mut received).await?)
     }

@@ -149,7 +149,7 @@ fn main() {
                     &mut RandomOtReceiver::setup(lane, &SESSION, prg, curve.ots_needed()).await?;
                 let share = VerifierShare::prepare(lane, &SESSION, curve, prg, ot).await?;
                 let site = share.key_share();
-                share.convert(lane, &site, ot).await.map(drop)
+                share.convert(lane, &site, ot, curve.field_bits()).await.map(drop)
             },
         );
     }

@@ -43,6 +43,11 @@ pub enum Cipher {
 }
 
 impl Cipher {
+    /// The IANA name of its one suite in TLS 1.3.
+    pub fn tls13_suite(self) -> &'static str {
+        Suite::ALL[self as usize].name
+    }
+
     /// Bytes of an AES key.
     pub const fn key_len(self) -> usize {
         match self {

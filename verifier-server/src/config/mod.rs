@@ -99,6 +99,9 @@ pub struct Policy {
     /// The modes that provers may use
     #[arg(long, value_delimiter = ',', default_value = "mpc,split,proxy", value_parser = mode)]
     pub modes: Vec<Mode>,
+    /// The protocol's options that provers may use, or none
+    #[arg(long, value_delimiter = ',', default_value = "hidden-site,garbled-proof,batch", value_parser = option)]
+    options: Vec<Option<&'static str>>,
     /// Serve provers that bring neither a token nor a proof request
     #[arg(long, value_name = "BOOL", default_value = "true")]
     #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new())]
@@ -144,6 +147,12 @@ pub struct Limits {
     /// The deadline for the proof, with the user's confirmation
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = seconds())]
     pub prove_seconds: u64,
+    /// The most proofs in a batch. Each sends the prover 60 MB or more
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = count())]
+    pub max_batch: usize,
+    /// The deadline for a whole batch, with the waits between its proofs
+    #[arg(long, value_name = "N", default_value_t = DAY, value_parser = seconds())]
+    pub batch_seconds: u64,
     /// How long sessions may go on after SIGTERM
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = seconds())]
     pub drain_seconds: u64,
@@ -172,6 +181,10 @@ impl Limits {
 }
 
 impl Policy {
+    pub fn options(&self) -> Vec<&'static str> {
+        self.options.iter().flatten().copied().collect()
+    }
+
     pub fn allows_site(&self, site: &str) -> bool {
         let matches = |pattern: &String| match pattern.strip_prefix('*') {
             Some(suffix) => site.ends_with(suffix),
@@ -216,4 +229,12 @@ fn site_pattern(text: &str) -> Result<String, &'static str> {
 
 fn mode(text: &str) -> Result<Mode, &'static str> {
     serde_json::from_value(text.trim().into()).map_err(|_| "expected mpc, split or proxy")
+}
+
+fn option(text: &str) -> Result<Option<&'static str>, String> {
+    match jurat::OPTIONS.iter().find(|name| **name == text.trim()) {
+        Some(name) => Ok(Some(name)),
+        None if text.trim() == "none" => Ok(None),
+        None => Err(format!("expected {} or none", jurat::OPTIONS.join(", "))),
+    }
 }

@@ -99,6 +99,7 @@ async fn info(State(app): Shared) -> impl IntoResponse {
         "version": env!("CARGO_PKG_VERSION"),
         "protocol_versions": jurat::PROTOCOL_VERSIONS,
         "modes": policy.modes,
+        "options": policy.options(),
         "anonymous": policy.anonymous,
         "limits": {
             "request_bytes": jurat::MAX_REQUEST_BYTES,
@@ -108,6 +109,8 @@ async fn info(State(app): Shared) -> impl IntoResponse {
             "approval_seconds": limits.approval_seconds,
             "connect_seconds": limits.connect_seconds,
             "prove_seconds": limits.prove_seconds,
+            "batch_proofs": limits.max_batch.min(jurat::MAX_BATCH),
+            "batch_seconds": limits.batch_seconds,
         },
     }))
 }

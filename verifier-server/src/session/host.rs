@@ -61,6 +61,10 @@ impl VerifierHost for SessionHost {
             self.mode.set(Some(admission.mode));
             self.app.capacity.charge(self.client)?;
             self.answering.replace(policy::admit(&self.app, admission).await?);
+            if self.slot.borrow().is_some() {
+                // The next proof of a batch.
+                return Ok(());
+            }
             self.slot.replace(Some(self.app.capacity.enter(self.client).await?));
             self.reserve(0)?;
             self.phase.set(Some((Phase::Start, Instant::now())));

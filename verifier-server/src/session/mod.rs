@@ -1,4 +1,4 @@
-//! One proof, on a thread of its own, under the server's deadlines.
+//! One proof or one batch, on a thread of its own, under the server's deadlines.
 
 mod host;
 mod meter;
@@ -77,14 +77,19 @@ async fn watch(host: &SessionHost) -> Error {
             return Error::new("upload_limit", Fault::User, message);
         }
         let phase = host.phase.get();
+        let mut since = phase.map_or(started, |(_, since)| since);
         let (what, seconds) = match phase.map(|(phase, _)| phase) {
             None => ("the prover's first message", ADMISSION_SECONDS),
+            Some(Phase::Batch) => {
+                since = started;
+                ("the batch to end", limits.batch_seconds)
+            }
             Some(Phase::Prepare) => ("the upload", limits.prepare_seconds),
             Some(Phase::Wait) => ("your approval", limits.approval_seconds),
             Some(Phase::Prove) => ("the proof", limits.prove_seconds),
             Some(_) => ("the exchange with the site", limits.connect_seconds),
         };
-        if phase.map_or(started, |(_, since)| since).elapsed().as_secs() >= seconds {
+        if since.elapsed().as_secs() >= seconds {
             return timed_out(what, seconds);
         }
         if received >= mark + LEAST_PROGRESS || !matches!(phase, Some((Phase::Prepare, _))) {

@@ -49,13 +49,21 @@ pub async fn admit(app: &App, admission: &Admission) -> Result<Option<Answering>
         let message = format!("This verifier does not allow the mode {mode}. Use {allowed}.");
         return Err(user("mode_not_allowed", message));
     }
-    check_site(app, &admission.site)?;
+    check_options(app, admission)?;
+    match admission.sites.as_slice() {
+        [] => check_site(app, &admission.site)?,
+        ring => ring.iter().try_for_each(|site| check_site(app, site))?,
+    }
     let Some(id) = &admission.request_id else { return Ok(None) };
 
     let request = pending_request(app, id).await?;
     let template = Template::from_json(&request.template).map_err(internal)?;
     check_binding(&request, &admission.audience, &admission.nonce)?;
-    let differs = if template.requests().iter().any(|wanted| wanted.site() != admission.site) {
+    let site_fits = match admission.sites.as_slice() {
+        [] => template.requests().iter().all(|wanted| wanted.site() == admission.site),
+        ring => ring.iter().all(|site| template.hidden_among().contains(site)),
+    };
+    let differs = if !site_fits {
         "site"
     } else if !template.allows_mode(admission.mode) {
         "mode"
@@ -65,6 +73,19 @@ pub async fn admit(app: &App, admission: &Admission) -> Result<Option<Answering>
         return Ok(Some(Answering { request, template }));
     };
     Err(user("template_mismatch", format!("The proof request does not allow this {differs}.")))
+}
+
+fn check_options(app: &App, admission: &Admission) -> Result<(), Error> {
+    let (allowed, most) = (app.config.policy.options(), app.config.limits.max_batch);
+    if let Some(name) = admission.options.iter().find(|name| !allowed.contains(name)) {
+        let message = format!("This verifier does not allow the option {name}. Prove without it.");
+        return Err(user("option_not_allowed", message));
+    }
+    if admission.batch.is_some_and(|count| count > most) {
+        let message = format!("This verifier allows {most} proofs in a batch. Use a smaller one.");
+        return Err(user("batch_too_large", message));
+    }
+    Ok(())
 }
 
 fn check_binding(

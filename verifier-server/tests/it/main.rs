@@ -8,6 +8,7 @@ mod files;
 mod keys;
 mod limits;
 mod operations;
+mod options;
 mod proving;
 mod requests;
 mod support;

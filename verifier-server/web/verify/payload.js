@@ -40,6 +40,7 @@ import {
  * @property {string | null} [nonce] The audience's challenge.
  * @property {{ jwk: unknown } | null} [cnf] The key that signs presentations.
  * @property {Mode} mode
+ * @property {string[]} [options] The protocol's options that were used, such as `garbled-proof`.
  * @property {Route} route
  * @property {'webpki' | 'custom'} trust
  * @property {string} [site] Absent if the site is hidden among `sites`.
@@ -85,6 +86,7 @@ export const PAYLOAD_MEMBERS = {
   nonce: maybe(string),
   cnf: maybe(object({ jwk: anything })),
   mode: MODE,
+  options: optional(list(string)),
   route: ROUTE,
   trust: oneOf('webpki', 'custom'),
   site: optional(string),

@@ -93,6 +93,7 @@ export function report(verified, now) {
         ['Vouched by', literal(payload.iss), ', which must not have colluded with the prover'],
         ['Key', literal(kid)],
         ['Mode', `${payload.mode}. ${MODES[payload.mode]}`],
+        payload.options?.[0] ? ['Options', literal(payload.options.join(', '))] : null,
         ['Route', ROUTES[payload.route]],
       ]),
     ),

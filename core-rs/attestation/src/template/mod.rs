@@ -196,6 +196,25 @@ impl Template {
         self.0.allow.routes.contains(&route)
     }
 
+    /// The sites among which a proof may hide its own. Empty if it must name it.
+    pub fn hidden_among(&self) -> &[String] {
+        &self.0.allow.hidden_among
+    }
+
+    /// The same requests at one of [`Self::hidden_among`], for a prover that will hide its site.
+    /// Check the result against the original template.
+    pub fn at_site(&self, site: &str) -> Result<Self> {
+        ensure!(
+            self.hidden_among().iter().any(|member| member == site),
+            "hidden_site_not_allowed",
+            "The template's allow.hidden_among does not list {}.",
+            crate::text::quoted(site)
+        );
+        let mut document = self.0.clone();
+        document.requests.iter_mut().for_each(|request| request.site = site.into());
+        Self::new(document)
+    }
+
     /// The age limit in force, given the reader's own.
     pub(crate) fn age_limit(&self, reader: Option<u64>) -> Option<u64> {
         match self.0.max_age {

@@ -47,13 +47,13 @@ fn the_risk_is_that_of_playing_the_game_in_every_way() {
 }
 
 #[test]
-fn a_whole_batch_is_cheated_with_a_chance_below_two_to_the_minus_forty() {
+fn a_whole_batch_is_cheated_with_a_chance_below_two_to_the_minus_41() {
     for executions in (1..=40).chain([100, 128, 500, 1023, 1024]) {
         let Parameters { main, recovery, .. } = Parameters::search(executions);
         let all_bad = Game { executions, size: main.size, fatal: main.size }.risk(main.total);
         let most_bad = Game { executions, size: recovery.size, fatal: recovery.size.div_ceil(2) };
         let cuts = executions as f64 * (all_bad + most_bad.risk(recovery.total));
-        assert!(cuts + one_in(difference::SPLITS as u32) + one_in(DISTANCE as u32) <= one_in(40));
+        assert!(cuts + one_in(difference::SPLITS as u32) + one_in(DISTANCE as u32) <= one_in(41));
     }
 }
 

@@ -1,23 +1,28 @@
 //! `jurat prove`.
 
+mod batch;
 mod link;
 mod plan;
 mod progress;
+mod results;
 mod stats;
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use jurat::{Fault, Job, Mode, Route};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jurat::{Batch, Fault, Job, Mode, ProofSystem, Route};
 use jurat_attestation::Template;
 use jurat_net::{Endpoint, NativeProver};
+use serde_json::json;
 use url::Url;
 
 use self::progress::Bar;
+use self::results::Results;
 use crate::curl::{self, Groups};
 use crate::failure::Failure;
 use crate::network::{NetworkArgs, is_protected, server_url};
-use crate::output::{Output, openings_beside};
+use crate::output::Output;
 use crate::profiles;
 use crate::verify::read_template;
 
@@ -40,6 +45,20 @@ pub struct Args {
     /// Dial the site through this relay (mpc only)
     #[arg(long, value_name = "URL", value_parser = server_url)]
     relay: Option<Url>,
+    /// Prove only that the site is one of those whose certificates this file holds (mpc only).
+    /// The site is dialled from here, or through --relay
+    #[arg(long, value_name = "CERTS.pem")]
+    hide_among: Vec<PathBuf>,
+    /// How the answer is proven. `garbled` assumes less, and downloads far more
+    #[arg(long, default_value = "quicksilver", value_parser = proof_system())]
+    proof: ProofSystem,
+    /// Prepare N proofs at once, and then make them in turn (split only)
+    #[arg(long, value_name = "N", conflicts_with = "request")]
+    #[arg(value_parser = clap::value_parser!(u16).range(2..=jurat::MAX_BATCH as i64))]
+    batch: Option<u16>,
+    /// Start a proof of the batch this often
+    #[arg(long, value_name = "SECONDS", requires = "batch", value_parser = seconds)]
+    every: Option<Duration>,
     /// Whom the proof is for, such as https://lender.example
     #[arg(long)]
     audience: Option<String>,
@@ -77,13 +96,7 @@ pub struct Args {
 }
 
 pub async fn run(mut args: Args) -> Result<(), Failure> {
-    let route = if args.direct || args.relay.is_some() { Route::Prover } else { Route::Verifier };
-    if route == Route::Prover && args.mode != Mode::Mpc {
-        return Err(Failure::usage(format!(
-            "--mode {} rests on the verifier dialling the site; leave out --direct and --relay",
-            args.mode
-        )));
-    }
+    let route = route(&args)?;
     let (client, roots) = args.network.load()?;
     let mut template = args.template.as_deref().map(read_template).transpose()?;
     let mut request_id = None;
@@ -98,14 +111,19 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     let mut job = Job::new(match &template {
         Some(template) => {
             check_allowed(template, args.mode, route)?;
-            plan::from_template(template, &args.groups.0, &args.input)?
+            match args.hide_among.is_empty() {
+                true => plan::from_template(template, &args.groups.0, &args.input)?,
+                false => plan::at_own_site(template, &args.groups.0, &args.input)?,
+            }
         }
         None if args.input.is_empty() => plan::from_flags(&args.groups.0)?,
         None => return Err(Failure::usage("--input goes with --template or --request")),
     });
     let (first_url, _) = curl::parse_url(&job.plan.requests[0].url)?;
     let site = Endpoint::of_url(&first_url).map_err(Failure::usage)?;
-    (job.mode, job.route) = (args.mode, route);
+    (job.mode, job.route, job.proof) = (args.mode, route, args.proof);
+    let rings = args.hide_among.iter().map(|path| jurat_net::read_text(path));
+    job.hide_among = rings.collect::<Result<_, _>>().map_err(Failure::usage)?;
     (job.audience, job.nonce, job.request_id) = (args.audience, args.nonce, request_id);
     job.token = args.token.filter(|token| !token.is_empty());
     (job.extra_roots, job.profile) = (roots.pem, profiles::load(&site));
@@ -117,10 +135,10 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
         return Err(Failure::usage("a token is not sent over http://; use https://"));
     }
 
-    let output = Output::public(args.output.as_deref())?;
-    let openings = openings_output(&job, args.openings, &output)?;
+    let count = args.batch.map(usize::from);
+    let results = Results::each(&job, args.output.as_deref(), args.openings.as_deref(), count)?;
     let stats = args.stats.as_deref().map(|path| Output::public(Some(path))).transpose()?;
-    if stats.as_ref().is_some_and(|stats| stats.path() == output.path()) {
+    if stats.as_ref().is_some_and(|stats| results.iter().any(|one| one.path() == stats.path())) {
         return Err(Failure::usage("--stats and the attestation need different files"));
     }
     if job.request_id.is_some() && !args.yes {
@@ -130,24 +148,53 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     let (bar, started) = (Bar::new(args.silent), Instant::now());
     let host =
         NativeProver::new(client, Some(args.verifier), args.relay).on_progress(bar.updater());
-    let outcome = jurat::prove(&host, job).await.map_err(|error| match error.fault {
-        Fault::User if !host.has_connected() => Failure::wrong_input(error),
-        _ => error.into(),
-    });
-    let elapsed = started.elapsed();
+    let outcome = match count.map(Batch::new) {
+        None => jurat::prove(&host, job).await.map_err(|error| explain(&host, error)).and_then(|proven| {
+            let elapsed = started.elapsed();
+            profiles::save(&site, proven.profile);
+            results[0].write(&proven, &bar, elapsed)?;
+            stats.map_or(Ok(()), |file| file.write(&stats::json(json!(proven.stats), elapsed)))
+        }),
+        Some(mut batch) => {
+            batch.every = args.every.unwrap_or_default();
+            batch::run(&host, job, batch, &results, stats, &bar).await
+        }
+    };
     bar.clear();
     host.close().await;
-    let proven = outcome?;
-    profiles::save(&site, proven.profile);
+    outcome
+}
 
-    let secret = openings.as_ref().zip(proven.openings.as_ref());
-    secret.map(|(file, text)| file.write(text)).transpose()?;
-    if let Err(failure) = output.write(&proven.attestation) {
-        secret.and_then(|(file, _)| file.path()).map(std::fs::remove_file);
-        return Err(failure);
+/// What is refused before anyone was reached is a matter of usage.
+fn explain(host: &NativeProver, error: jurat::Error) -> Failure {
+    match error.fault {
+        Fault::User if !host.has_connected() => Failure::wrong_input(error),
+        _ => error.into(),
     }
-    bar.finish(elapsed, &output, openings.as_ref());
-    stats.map_or(Ok(()), |file| file.write(&stats::json(&proven.stats, elapsed)))
+}
+
+fn route(args: &Args) -> Result<Route, Failure> {
+    if args.batch.is_some() && args.mode != Mode::Split {
+        return Err(Failure::usage("--batch goes with --mode split"));
+    }
+    if !args.direct && args.relay.is_none() && args.hide_among.is_empty() {
+        return Ok(Route::Verifier);
+    }
+    match args.mode {
+        Mode::Mpc => Ok(Route::Prover),
+        mode => Err(Failure::usage(format!(
+            "--mode {mode} rests on the verifier dialling the site; leave out --direct, --relay and --hide-among"
+        ))),
+    }
+}
+
+fn proof_system() -> impl TypedValueParser<Value = ProofSystem> {
+    PossibleValuesParser::new(["quicksilver", "garbled"]).try_map(|name| serde_json::from_value(name.into()))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("expected a number of seconds, such as 60 or 0.5")
 }
 
 /// The relying party would refuse the attestation, so no time is spent on it.
@@ -155,22 +202,8 @@ fn check_allowed(template: &Template, mode: Mode, route: Route) -> Result<(), Fa
     let flag = match route {
         _ if !template.allows_mode(mode) => format!("--mode {mode}"),
         _ if template.allows_route(route) => return Ok(()),
-        Route::Prover => "--direct or --relay".into(),
+        Route::Prover => "--direct, --relay or --hide-among".into(),
         Route::Verifier => "the verifier's tunnel; give --direct".into(),
     };
     Err(Failure::refused("template_mismatch", format!("The template does not allow {flag}.")))
-}
-
-fn openings_output(
-    job: &Job,
-    given: Option<PathBuf>,
-    attestation: &Output,
-) -> Result<Option<Output>, Failure> {
-    if job.plan.selections.iter().all(|selection| selection.commit.is_empty()) {
-        return Ok(None);
-    }
-    match given.or_else(|| attestation.path().map(openings_beside)) {
-        Some(path) if Some(&*path) != attestation.path() => Output::secret(&path).map(Some),
-        _ => Err(Failure::usage("the openings of a commitment need a file of their own; give -o")),
-    }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jurat::{Plan, Request, Selection};
 use jurat_attestation::{RequestTemplate, Template};
 
-use crate::curl::Group;
+use crate::curl::{Group, parse_url};
 use crate::failure::Failure;
 
 /// A plan of at least one request.
@@ -69,6 +69,15 @@ pub fn from_template(
         hide: wanted.hide(),
     });
     Ok(Plan { requests, selections: selections.collect(), ..Plan::default() })
+}
+
+/// For a hidden site: the user's own URL may be at any site that the template lists.
+pub fn at_own_site(template: &Template, groups: &[Group], inputs: &[String]) -> Result<Plan, Failure> {
+    let site = match groups.first().map(Group::urls).transpose()?.unwrap_or_default().first() {
+        Some(url) => parse_url(url)?.0.host_str().unwrap_or_default().into(),
+        None => template.requests()[0].site().to_owned(),
+    };
+    from_template(&template.at_site(&site)?, groups, inputs)
 }
 
 fn parse_inputs(

@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 use jurat::{Phase, Progress};
-
-use crate::output::Output;
 
 const STYLE: &str = "{spinner} {msg:20} {bar:28} {decimal_bytes} of {decimal_total_bytes} sent";
 
@@ -24,7 +22,10 @@ impl Bar {
         let bar = self.0.clone();
         move |progress| {
             if !bar.is_hidden() {
-                bar.set_message(label(progress.phase));
+                bar.set_message(match progress.phase {
+                    Phase::Batch => format!("{} of circuits", DecimalBytes(progress.bytes_down)),
+                    phase => label(phase).into(),
+                });
                 bar.set_length(progress.expected_up.max(progress.bytes_up).max(1));
                 bar.set_position(progress.bytes_up);
             }
@@ -35,16 +36,15 @@ impl Bar {
         self.0.finish_and_clear();
     }
 
-    /// Says where the results are.
-    pub fn finish(&self, elapsed: Duration, attestation: &Output, openings: Option<&Output>) {
-        if self.0.is_hidden() {
-            return;
-        }
-        if let Some(path) = attestation.path() {
-            eprintln!("Proven in {elapsed:.1?}. The attestation is in {}.", path.display());
-        }
-        if let Some(path) = openings.and_then(Output::path) {
-            eprintln!("Keep {} to yourself: it opens the commitments.", path.display());
+    /// Lets `write` have the terminal.
+    pub fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+        self.0.suspend(write)
+    }
+
+    /// A line for a person who is watching.
+    pub fn say(&self, line: &str) {
+        if !self.0.is_hidden() {
+            self.aside(|| eprintln!("{line}"));
         }
     }
 }

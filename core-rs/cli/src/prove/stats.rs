@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use jurat::Stats;
-use serde_json::json;
+use serde_json::Value;
 
 /// The protocol's own figures, with the time and memory of this process.
-pub fn json(stats: &Stats, elapsed: Duration) -> String {
-    let mut json = json!(stats);
+pub fn json(mut json: Value, elapsed: Duration) -> String {
     json["v"] = 1.into();
     json["total_ms"] = (elapsed.as_secs_f64() * 1e3).into();
     if let Some((cpu_ms, peak_memory_bytes)) = usage() {

@@ -1,6 +1,7 @@
 //! The prover's role: one session, or two where a second is safe and may help.
 
 mod connect;
+mod joint;
 mod prepare;
 mod prove;
 mod task;
@@ -13,19 +14,19 @@ use std::time::Duration;
 
 use futures::future::{Either, select};
 use jurat_mpc::channel::Channel;
-use jurat_mpc::ot::CotReceiver;
 use jurat_mpc::{Lane, zk};
 use jurat_primitives::Prg;
 use prepare::Session;
-use task::Task;
+pub(crate) use task::Task;
 
 use crate::failure::{PROFILE_CHANGED, Peer, Result};
 use crate::handshake::SITE_CLOSED;
 use crate::later::beside;
-use crate::messages::{TlsChoice, lanes};
+use crate::messages::{Hello, TlsChoice, lanes};
+use crate::options::batch::prover::Buckets;
 use crate::meter::Meter;
 use crate::site::Site;
-use crate::{Error, Fault, Job, Mode, Phase, Profile, Progress, Proven, ProverHost, Roots, seam};
+use crate::{Error, Fault, Job, Mode, Phase, Pipe, Profile, Progress, Proven, ProverHost, Roots, seam};
 
 /// The longest that an honest verifier is silent: a probe in which every connection is slow.
 const VERIFIER_PATIENCE: Duration = Duration::from_secs(90);
@@ -39,26 +40,17 @@ const MAY_HAVE_ACTED: &str =
 
 /// Runs one proof, and retries once where that is safe.
 pub async fn prove(host: &dyn ProverHost, job: Job) -> std::result::Result<Proven, Error> {
-    let mut task = Task::new(job)?;
-    let prover = Prover {
-        host,
-        roots: Roots::new(&task.job.extra_roots)?,
-        meter: Meter::new(host),
-        expected_up: Cell::new(0),
-        waits_for_user: Cell::new(false),
-        request_left: Cell::new(false),
-        may_retry: Cell::new(true),
-    };
+    let roots = Roots::new(&job.extra_roots)?;
+    let mut task = Task::new(job, &roots, host)?;
+    let prover = Prover::new(host, &roots);
     let mut tls = match (task.job.profile, task.job.mode) {
-        (Some(profile), _) if profile.validate().is_ok() => TlsChoice::Known(profile),
+        (Some(profile), _) if task.can_use(profile) => TlsChoice::Known(profile),
         (_, Mode::Proxy) => TlsChoice::Guess,
         _ => TlsChoice::Probe,
     };
     loop {
         tls = match Box::pin(prover.session(&mut task, tls)).await {
-            Ok(Ending::Attested { attestation, openings, profile }) => {
-                return Ok(Proven { attestation, openings, profile, stats: prover.meter.finish() });
-            }
+            Ok(Ending::Attested(proven)) => return Ok(prover.with_stats(proven)),
             Ok(Ending::Outgrown(profile)) => TlsChoice::Known(profile),
             Ok(Ending::Unfinished(profile)) => {
                 prover.may_retry.set(false);
@@ -72,12 +64,7 @@ pub async fn prove(host: &dyn ProverHost, job: Job) -> std::result::Result<Prove
             {
                 TlsChoice::Probe
             }
-            Err(mut error) => {
-                if prover.request_left.get() && !task.encoded.repeatable {
-                    error.message.push_str(MAY_HAVE_ACTED);
-                }
-                return Err(error);
-            }
+            Err(error) => return Err(prover.with_warning(error, &task)),
         };
     }
 }
@@ -89,11 +76,7 @@ fn may_be_stale(error: &Error, tls: TlsChoice) -> bool {
 
 /// How a session ends without an error.
 enum Ending {
-    Attested {
-        attestation: String,
-        openings: Option<String>,
-        profile: Profile,
-    },
+    Attested(Proven),
     /// The approved requests are longer than the ones that were prepared for.
     Outgrown(Profile),
     /// The site was slower than the quiet time, and the requests may be repeated.
@@ -101,40 +84,107 @@ enum Ending {
 }
 
 /// What outlives a session.
-struct Prover<'a> {
+pub(crate) struct Prover<'a> {
     host: &'a dyn ProverHost,
-    roots: Roots,
-    meter: Meter<'a>,
+    roots: &'a Roots,
+    pub meter: Meter<'a>,
     expected_up: Cell<u64>,
-    waits_for_user: Cell<bool>,
+    /// The verifier has no reason to speak: the wait is for the user, or for a hidden site.
+    paused: Cell<bool>,
     /// The site may have got a request.
     request_left: Cell<bool>,
     may_retry: Cell<bool>,
 }
 
-impl Prover<'_> {
+impl<'a> Prover<'a> {
+    pub fn new(host: &'a dyn ProverHost, roots: &'a Roots) -> Self {
+        Self {
+            host,
+            roots,
+            meter: Meter::new(host),
+            expected_up: Cell::new(0),
+            paused: Cell::new(false),
+            request_left: Cell::new(false),
+            may_retry: Cell::new(true),
+        }
+    }
+
+    /// One proof of a batch, whose terms are agreed already. It has no second try.
+    pub async fn prove_once(
+        self,
+        link: Pipe,
+        task: &mut Task,
+        hello: &Hello,
+        id: [u8; 32],
+        buckets: Buckets<'_>,
+    ) -> std::result::Result<Proven, Error> {
+        self.may_retry.set(false);
+        let steps = async |lane: &mut Lane| self.steps(lane, task, hello, id, Some(buckets)).await;
+        match Box::pin(self.over(link, steps)).await {
+            Ok(Ending::Attested(proven)) => Ok(self.with_stats(proven)),
+            Ok(_) => unreachable!("the requests were approved first, and may not be repeated"),
+            Err(error) => Err(self.with_warning(error, task)),
+        }
+    }
+
+    fn with_stats(self, proven: Proven) -> Proven {
+        Proven { stats: self.meter.finish(), ..proven }
+    }
+
+    fn with_warning(&self, mut error: Error, task: &Task) -> Error {
+        if self.request_left.get() && !task.encoded.repeatable {
+            error.message.push_str(MAY_HAVE_ACTED);
+        }
+        error
+    }
+
     /// Nothing that a session prepares outlives it (rule S6).
     async fn session(&self, task: &mut Task, tls: TlsChoice) -> std::result::Result<Ending, Error> {
         self.meter.enter(Phase::Start);
         self.expected_up.set(0);
-        let (channel, mut lane) = Channel::new(self.host.connect_verifier().await?);
+        let hides_site = task.ring.is_some();
+        let mut steps = async |lane: &mut Lane| {
+            let (hello, id) = self.introduce(lane, task, tls).await?;
+            self.steps(lane, task, &hello, id, None).await
+        };
+        let discreetly = async |lane: &mut Lane| match steps(lane).await {
+            Err(failure) if hides_site => Err(failure.kept_private()),
+            outcome => outcome,
+        };
+        self.over(self.host.connect_verifier().await?, discreetly).await
+    }
+
+    async fn over(
+        &self,
+        link: Pipe,
+        steps: impl AsyncFnOnce(&mut Lane) -> Result<Ending>,
+    ) -> std::result::Result<Ending, Error> {
+        let (channel, mut lane) = Channel::new(link);
         let (mut channel, counters) =
             (seam("prover's channel", channel), lane.sibling(lanes::METER));
-        let outcome = channel.run(self.watch(&counters, self.steps(&mut lane, task, tls))).await;
+        let outcome = channel.run(self.watch(&counters, steps(&mut lane))).await;
         self.meter.add_session(&counters);
         outcome.map_err(|failure| failure.end_session(channel, Peer::Verifier))
     }
 
-    async fn steps(&self, lane: &mut Lane, task: &mut Task, tls: TlsChoice) -> Result<Ending> {
+    async fn steps(
+        &self,
+        lane: &mut Lane,
+        task: &mut Task,
+        hello: &Hello,
+        id: [u8; 32],
+        buckets: Option<Buckets<'_>>,
+    ) -> Result<Ending> {
         let mut prg = Prg::new(self.host.entropy());
-        let (hello, id, correlations) = self.introduce(lane, task, tls, &mut prg).await?;
         let (fork, mut fork_prg) = (lane.fork(lanes::CORRELATIONS), prg.fork());
         let set_up = async |lane: &mut Lane| {
-            CotReceiver::setup(lane, &id, &mut fork_prg, correlations).await.map(zk::Prover::new)
+            let system = hello.options.system();
+            let prover = zk::Prover::setup(system, lane, &id, &mut fork_prg, hello.correlations());
+            Ok(seam("prover's own check", prover.await?))
         };
         let rest = async |zk| {
             let mut session = Session { id, zk, profile: hello.tls.known() };
-            let material = self.prepare(lane, task, &hello, &mut session, &mut prg).await?;
+            let material = self.prepare(lane, task, hello, &mut session, buckets, &mut prg).await?;
             if let Some(material) = &material
                 && material.outgrown_by(task)
             {
@@ -151,7 +201,7 @@ impl Prover<'_> {
     }
 
     /// Reports progress, and gives up on a verifier that has gone silent.
-    async fn watch<T>(&self, counters: &Lane, steps: impl Future<Output = Result<T>>) -> Result<T> {
+    pub async fn watch<T>(&self, counters: &Lane, steps: impl Future<Output = Result<T>>) -> Result<T> {
         let (mut steps, mut reported) = (pin!(steps), None);
         let reporting = poll_fn(|cx| {
             let poll = steps.as_mut().poll(cx);
@@ -177,13 +227,13 @@ impl Prover<'_> {
     }
 
     /// Ends, with the reason, when the session has been silent or has lasted for too long. Time
-    /// spent waiting for the user does not count.
+    /// spent paused does not count.
     async fn overdue(&self, counters: &Lane) -> &'static str {
         const STEP: Duration = Duration::from_secs(10);
         let (mut before, mut idle, mut spent) = (0, Duration::ZERO, Duration::ZERO);
         while spent < LONGEST_SESSION {
             self.host.sleep(STEP).await;
-            let step = if self.waits_for_user.get() { Duration::ZERO } else { STEP };
+            let step = if self.paused.get() { Duration::ZERO } else { STEP };
             // Passing on a slow site's bytes needs no answer, and stops when the credit does.
             let moved = counters.traffic().received + counters.traffic().sent;
             idle = if moved == before { idle + step } else { Duration::ZERO };

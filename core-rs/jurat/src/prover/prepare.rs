@@ -3,7 +3,7 @@
 use futures::channel::oneshot;
 use futures::future::try_join;
 use jurat_mpc::e2f::ProverShare;
-use jurat_mpc::garble::{Garbled, Garbler};
+use jurat_mpc::garble::{Garbled, Garbler, Tally};
 use jurat_mpc::ot::RandomOtSender;
 use jurat_mpc::{Error as Mpc, Lane, zk};
 use jurat_primitives::{Block, Prg};
@@ -13,6 +13,9 @@ use super::{Prover, Task};
 use crate::failure::{Failure, Peer, Result};
 use crate::later::Later;
 use crate::messages::{Hello, Probed, TlsChoice, Version, Welcome, lanes, session_id};
+use crate::options::batch::prover::Buckets;
+use crate::options::hidden::Members;
+use crate::options::require_tls13;
 use crate::probe::find_profile;
 use crate::records::Keystream;
 use crate::schedule::Blank;
@@ -28,11 +31,19 @@ pub(super) struct Session {
 }
 
 /// What `mpc` and `split` prepare besides.
-pub(super) struct Material {
+pub(super) struct Material<'a> {
     pub setup: Setup,
     pub transfers: RandomOtSender,
     pub share: ProverShare,
-    pub circuit: Circuit,
+    /// Bits that the prover alone will get.
+    pub mask_bits: usize,
+    pub schedule: Schedule<'a>,
+}
+
+/// How the key schedule will run.
+pub(super) enum Schedule<'a> {
+    Garbled(Box<Circuit>),
+    Batched(Box<Buckets<'a>>),
 }
 
 /// The prover's side of the garbled program. Wires are labels for zero.
@@ -43,22 +54,21 @@ pub(super) struct Circuit {
     pub keystream: Option<Keystream<Block>>,
 }
 
-impl Material {
+impl Material<'_> {
     pub fn outgrown_by(&self, task: &Task) -> bool {
         self.setup.mode == Mode::Mpc && task.encoded.bytes.len() > self.setup.capacity
     }
 }
 
 impl Prover<'_> {
-    /// Names the terms. Returns them, with the session's id and the correlations to set up.
-    pub(super) async fn introduce(
+    /// Names the terms. Returns them, with the session's id.
+    pub(crate) async fn introduce(
         &self,
         lane: &mut Lane,
         task: &Task,
         mut tls: TlsChoice,
-        prg: &mut Prg,
-    ) -> Result<(Hello, [u8; 32], usize)> {
-        let (job, target) = (&task.job, &task.encoded);
+    ) -> Result<(Hello, [u8; 32])> {
+        let (job, target, prg) = (&task.job, &task.encoded, &mut Prg::new(self.host.entropy()));
         if tls == TlsChoice::Probe && job.route == Route::Prover {
             // An error may name the prover's relay or its network.
             let profile = find_profile(self.host, &target.site, target.port, prg).await;
@@ -66,10 +76,17 @@ impl Prover<'_> {
                 profile.map_err(|failure| Failure::Private(failure.explain(Peer::Verifier).0))?,
             );
         }
+        let (site, port) = match (&task.ring, tls) {
+            (Some(_), TlsChoice::Known(profile)) => {
+                require_tls13("Hiding the site", profile).map(|_| Default::default())?
+            }
+            (Some(_), _) => unreachable!("a hidden site is probed by the prover"),
+            (None, _) => (target.site.clone(), target.port),
+        };
         let hello = Hello {
             random: prg.bytes(),
-            site: target.site.clone(),
-            port: target.port,
+            site,
+            port,
             mode: job.mode,
             route: job.route,
             tls,
@@ -78,28 +95,32 @@ impl Prover<'_> {
             nonce: job.nonce.clone(),
             token: job.token.clone(),
             request_id: job.request_id.clone(),
+            options: task.options.clone(),
         };
         lane.send(&Version(PROTOCOL_VERSIONS[0])).await?;
         lane.send(&hello).await?;
-        let correlations = Setup::or_usual(tls.known(), hello.mode, hello.capacity).correlations();
         let id = session_id(&hello, &lane.recv::<Welcome>().await?);
-        Ok((hello, id, correlations))
+        if let Some(ring) = &task.ring {
+            lane.send(&Members(ring.members().into())).await?;
+        }
+        Ok((hello, id))
     }
 
     /// Ends once the session is prepared and the user has approved it.
-    pub(super) async fn prepare(
+    pub(super) async fn prepare<'b>(
         &self,
         lane: &mut Lane,
         task: &mut Task,
         hello: &Hello,
         session: &mut Session,
+        buckets: Option<Buckets<'b>>,
         prg: &mut Prg,
-    ) -> Result<Option<Material>> {
+    ) -> Result<Option<Material<'b>>> {
         self.meter.enter(Phase::Prepare);
         let preparation = async {
-            let prepared = self.set_up(lane, hello, session, prg).await?;
+            let prepared = self.set_up(lane, hello, session, buckets, prg).await?;
             self.meter.enter(Phase::Wait);
-            self.waits_for_user.set(true);
+            self.paused.set(true);
             Ok(prepared)
         };
         let approval = async {
@@ -113,17 +134,18 @@ impl Prover<'_> {
             Ok::<_, Failure>(())
         };
         let outcome = try_join(preparation, approval).await;
-        self.waits_for_user.set(false);
+        self.paused.set(false);
         Ok(outcome?.0)
     }
 
-    async fn set_up(
+    async fn set_up<'b>(
         &self,
         lane: &mut Lane,
         hello: &Hello,
         session: &mut Session,
+        buckets: Option<Buckets<'b>>,
         prg: &mut Prg,
-    ) -> Result<Option<Material>> {
+    ) -> Result<Option<Material<'b>>> {
         let [mut share_lane, mut table_lane] =
             [lanes::KEY_SHARE, lanes::TABLES].map(|id| lane.fork(id));
         let (id, mut share_prg) = (session.id, prg.fork());
@@ -138,30 +160,35 @@ impl Prover<'_> {
             let share = ProverShare::prepare(lane, &id, setup.curve(), prg, &mut transfers).await?;
             Ok(Some((setup, transfers, share)))
         };
-        let circuit = async {
+        let schedule = async {
             if hello.tls == TlsChoice::Probe {
-                Setup::or_usual(None, hello.mode, hello.capacity).build_circuits();
+                hello.setup(None).build_circuits();
                 let Probed(found) = table_lane.recv().await?;
                 found.validate().or(Err(Failure::malformed("Probed")))?;
                 session.profile = Some(found);
             }
-            let setup = Setup::or_usual(session.profile, hello.mode, hello.capacity);
-            self.expected_up.set(setup.upload());
+            let setup = hello.setup(session.profile);
+            let tally = setup.tally();
+            self.expected_up.set(setup.upload(&if buckets.is_some() { Tally::default() } else { tally }));
             if hello.mode == Mode::Proxy {
                 return Ok(None);
             }
             tell_setup.send(setup).ok();
-            Ok(Some(garble(&mut table_lane, &id, setup, prg).await?))
+            let schedule = match buckets {
+                Some(buckets) => Schedule::Batched(buckets.into()),
+                None => Schedule::Garbled(garble(&mut table_lane, &id, setup, prg).await?.into()),
+            };
+            Ok(Some((schedule, tally.mask_bits)))
         };
-        let (share, circuit) = try_join(share, circuit).await?;
+        let (share, schedule) = try_join(share, schedule).await?;
         lane.join(share_lane);
         lane.join(table_lane);
-        let Some(((setup, transfers, share), circuit)) = share.zip(circuit) else {
+        let Some(((setup, transfers, share), (schedule, mask_bits))) = share.zip(schedule) else {
             return Ok(None);
         };
         // These modes commit during the handshake, which must not have to wait.
         session.zk.get(lane).await?;
-        Ok(Some(Material { setup, transfers, share, circuit }))
+        Ok(Some(Material { setup, transfers, share, mask_bits, schedule }))
     }
 }
 
@@ -175,7 +202,7 @@ async fn garble(
     let [prover_share, verifier_share] =
         [(); 2].map(|()| Zeroizing::new(garbler.input(setup.curve().field_bits())));
     let program = setup
-        .program(&mut garbler, &prover_share, &verifier_share, &mut Blank(setup.profile))
+        .program(&mut garbler, &prover_share, &verifier_share, &mut Blank(setup))
         .await?;
     Ok(Circuit {
         garbled: garbler.finish().await?,

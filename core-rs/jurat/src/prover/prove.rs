@@ -1,9 +1,9 @@
 //! After the freeze: read the response, and prove what the user approved and nothing else (rule P6).
 
 use jurat_attestation::{Openings, pedersen, unverified_payload};
-use jurat_disclosure::{Declaration, declare};
+use jurat_disclosure::{Declaration, declare, declare_hidden};
 use jurat_mpc::Lane;
-use jurat_mpc::zk::{Limb, Pedersen};
+use jurat_mpc::zk::{Limb, Proving};
 use jurat_primitives::Prg;
 
 use super::connect::{Exchanged, Secrets};
@@ -11,11 +11,11 @@ use super::prepare::Session;
 use super::{Ending, Prover, Task};
 use crate::failure::{Failure, Result};
 use crate::messages::{Declared, Frozen, Token};
-use crate::records::{Decrypted, REQUEST_TAGS, SiteRecords};
+use crate::records::{Decrypted, SiteRecords};
 use crate::schedule::{Transcript, clear};
 use crate::site::Site;
 use crate::statement::{Root, Traffic, generators, prove_keys};
-use crate::{Error, Exchange, Fault, seam};
+use crate::{Error, Exchange, Proven, Stats, seam};
 
 impl Prover<'_> {
     pub(super) async fn prove(
@@ -72,47 +72,40 @@ impl Prover<'_> {
             committed: sent.committed,
             site: site_records,
             statement: &statement,
+            hidden: sent.hidden.as_ref(),
         };
 
         let proof = session.zk.get(lane).await?;
-        proof.begin(frozen.nonce);
-        let mut zk = proof.on(lane);
-        let proven = prove_keys(&mut zk, task.job.mode, root, &mut sent.handshake).await?;
-        zk.flush().await?;
         lane.send(&declared).await?;
-        let mut zk = proof.on(lane);
-        zk.expect(traffic.correlations());
-        let values = traffic.prove(&mut zk, proven).await?;
-        if let Some(what) = seam("prover's own check", proof.violated()) {
-            return Err(false_statement(what));
-        }
-        proof.on(lane).finish().await?;
-
+        let mut limbs_each = Vec::new();
+        let everything = async |zk: &mut Proving<'_>| {
+            let proven = prove_keys(zk, task.job.mode, root, &mut sent.handshake).await?;
+            zk.expect(traffic.correlations());
+            let values = traffic.prove(zk, proven).await?;
+            limbs_each = values.iter().map(Vec::len).collect();
+            Ok::<_, Failure>(values.concat())
+        };
+        let limbs = proof.prove(lane, frozen.nonce, generators(), prg, everything).await?;
         let mut exchanges = statement.exchanges().to_vec();
         if let Some(openings) = &mut openings {
-            let limbs = values.concat();
-            let conversion =
-                Pedersen { generators: generators(), session: &session.id, limbs: &limbs };
-            let limbs = conversion.prove(proof.on(lane), prg).await?;
-            keep_openings(openings, &mut exchanges, values.iter().map(Vec::len), &limbs);
+            keep_openings(openings, &mut exchanges, limbs_each.into_iter(), &limbs);
         }
 
         let Token(attestation) = lane.recv().await?;
-        let job = &task.job;
+        let (job, options) = (&task.job, &task.options);
+        let site = if options.hides_site() { "" } else { &task.encoded.site };
         let as_proven = unverified_payload(&attestation).is_ok_and(|payload| {
-            (payload.exchanges, payload.site, payload.mode, payload.route)
-                == (exchanges, task.encoded.site.clone(), job.mode, job.route)
+            (payload.exchanges, payload.mode, payload.route) == (exchanges, job.mode, job.route)
+                && (payload.site.as_str(), &payload.sites) == (site, &options.sites)
+                && payload.options == options.names()
                 && (payload.aud, payload.nonce) == (job.audience.clone(), job.nonce.clone())
                 && payload.cnf == openings.as_ref().map(Openings::confirmation)
         });
         if !as_proven {
             return Err(Failure::cheating("what its attestation says"));
         }
-        Ok(Ending::Attested {
-            attestation,
-            openings: openings.map(|openings| openings.to_json().to_string()),
-            profile,
-        })
+        let openings = openings.map(|openings| openings.to_json().to_string());
+        Ok(Ending::Attested(Proven { attestation, openings, profile, stats: Stats::default() }))
     }
 
     /// Finds the selected values in the true response, and lets the user see them.
@@ -122,32 +115,20 @@ impl Prover<'_> {
         decrypted: &Decrypted,
         truncated: bool,
     ) -> Result<Declaration> {
-        let declaration = declare(
-            &task.encoded.bytes,
-            &decrypted.data,
-            decrypted.close_notify(),
-            &task.job.plan.selections,
-        );
+        let (sent, received, closed) = (&task.encoded.bytes, &decrypted.data, decrypted.close_notify());
+        let selections = &task.job.plan.selections;
+        let declaration = match &task.ring {
+            None => declare(sent, received, closed, selections),
+            Some(ring) => declare_hidden(sent, received, closed, selections, ring.host_width()),
+        };
         // That a response is cut short says no more than its length does.
         let failure = if truncated { Failure::Public } else { Failure::Private };
         let declaration = declaration.map_err(|error| failure(Error::from_content(error)))?;
-        self.waits_for_user.set(true);
+        self.paused.set(true);
         let confirmed = self.host.confirm(&declaration.statement.preview()).await;
-        self.waits_for_user.set(false);
+        self.paused.set(false);
         confirmed.map(|()| declaration).map_err(Failure::Private)
     }
-}
-
-/// An honest prover's statement fails if the verifier returned false tags, which it knows, or for
-/// something in the hidden bytes, which it must not learn.
-fn false_statement(what: &'static str) -> Failure {
-    if what == REQUEST_TAGS {
-        return Failure::cheating(what);
-    }
-    let message = format!(
-        "The site's answer cannot be proven: it fails the check of {what}. Select another value."
-    );
-    Failure::Private(Error::new("unprovable_response", Fault::Site, message))
 }
 
 /// Deals the limbs out to the commitments, which have `counts` of them.

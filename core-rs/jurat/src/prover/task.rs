@@ -1,18 +1,23 @@
 //! A job whose input has been checked.
 
-use jurat_content::{Encoded, encode_requests};
+use jurat_content::{Encoded, encode_requests, encode_requests_padded};
+use jurat_ring::Ring;
+use jurat_tls::Version;
 
 use crate::messages::MAX_TEXT;
-use crate::{Error, Fault, Job, Mode, Plan, Route};
+use crate::options::{Options, hidden};
+use crate::{Error, Fault, Host, Job, Mode, Plan, Profile, ProofSystem, Roots, Route};
 
-pub(super) struct Task {
+pub(crate) struct Task {
     pub job: Job,
+    pub options: Options,
+    pub ring: Option<Ring>,
     pub encoded: Encoded,
     pub approved: bool,
 }
 
 impl Task {
-    pub fn new(mut job: Job) -> Result<Self, Error> {
+    pub fn new(mut job: Job, roots: &Roots, host: &dyn Host) -> Result<Self, Error> {
         if job.route == Route::Prover && job.mode != Mode::Mpc {
             let message = format!(
                 "In `{}` mode the verifier must dial the site itself. Use `mpc`, or its tunnel.",
@@ -33,13 +38,25 @@ impl Task {
                 format!("The {name} is over the limit of {MAX_TEXT} bytes. Use a shorter one.");
             return Err(Error::new("input_too_long", Fault::User, message));
         }
-        Ok(Self { encoded: encode(&mut job.plan)?, job, approved: false })
+        let ring = hidden::ring_of(&job, roots, host.now().as_secs())?;
+        let options = Options {
+            sites: ring.iter().flat_map(Ring::names).map(String::from).collect(),
+            garbled_proof: job.proof == ProofSystem::Garbled,
+            ..Options::default()
+        };
+        let encoded = encode(&mut job.plan, ring.as_ref())?;
+        Ok(Self { job, options, ring, encoded, approved: false })
+    }
+
+    /// Whether a remembered profile is worth a try.
+    pub fn can_use(&self, profile: Profile) -> bool {
+        profile.validate().is_ok() && (self.ring.is_none() || profile.version == Version::Tls13)
     }
 
     /// Takes the user's last word on the plan.
     pub fn approve(&mut self, revision: Option<Plan>) -> Result<(), Error> {
         if let Some(mut plan) = revision {
-            let encoded = encode(&mut plan)?;
+            let encoded = encode(&mut plan, self.ring.as_ref())?;
             if (&encoded.site, encoded.port) != (&self.encoded.site, self.encoded.port) {
                 let message = "The approved requests go to another site than the prepared ones. Start a new proof.";
                 return Err(Error::new("site_changed", Fault::User, message));
@@ -51,9 +68,19 @@ impl Task {
     }
 }
 
-fn encode(plan: &mut Plan) -> Result<Encoded, Error> {
+fn encode(plan: &mut Plan, ring: Option<&Ring>) -> Result<Encoded, Error> {
     plan.selections.resize_with(plan.requests.len().max(plan.selections.len()), Default::default);
-    let encoded = encode_requests(&plan.requests).map_err(Error::from_content)?;
-    jurat_disclosure::validate(&plan.requests, &plan.selections).map_err(Error::from_content)?;
+    let Plan { requests, selections, .. } = plan;
+    let encoded = match ring.map(Ring::host_width) {
+        None => encode_requests(requests)
+            .and_then(|encoded| jurat_disclosure::validate(requests, selections).map(|()| encoded)),
+        Some(width) => encode_requests_padded(requests, width).and_then(|encoded| {
+            jurat_disclosure::validate_hidden(requests, selections, width).map(|()| encoded)
+        }),
+    };
+    let encoded = encoded.map_err(Error::from_content)?;
+    if let Some(ring) = ring {
+        ring.require_name(&encoded.site).map_err(hidden::ring_error)?;
+    }
     Ok(crate::seam("prover's requests", encoded))
 }

@@ -201,11 +201,11 @@ impl SealedRequest {
         proof: &mut P,
         key: &Key<P::Wire>,
         verify_data: &[u8],
-        committed: Option<Vec<P::Wire>>,
+        committed: Option<&[P::Wire]>,
     ) -> std::result::Result<Vec<P::Wire>, P::Error> {
         let keystream = Keystream::new(proof, key, &self.plan).await?;
         let plaintext = xor(&keystream.bits(&self.plan), &proof.constant_bytes(&self.ciphertext));
-        let requests = committed.unwrap_or_else(|| self.plan.requests(&plaintext));
+        let requests = committed.map_or_else(|| self.plan.requests(&plaintext), <[_]>::to_vec);
         let expected =
             self.plan.interleave(verify_data, &requests, |bytes| proof.constant_bytes(bytes));
         proof.require(

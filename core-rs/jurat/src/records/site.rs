@@ -106,7 +106,7 @@ impl<'a> SiteRecords<'a> {
     /// Returns the application data, to be proven as it is read. `verify_data` is the site's, in
     /// TLS 1.2. With `open_key` the verifier gets the key, and decrypts the data by itself.
     pub async fn prove<Z: Reveal>(
-        self,
+        &self,
         zk: &mut Z,
         key: Key<Block>,
         verify_data: &[Block],
@@ -118,13 +118,13 @@ impl<'a> SiteRecords<'a> {
         let hash_key = block(zk.reveal(MASKS, &hash_key).await?);
 
         let mut data = Vec::new();
-        for Claimed { sealed, content_type, content_len, tail } in self.records {
+        for &Claimed { ref sealed, content_type, content_len, ref tail } in &self.records {
             let (tail, what) = if sealed.version == Version::Tls12 && sealed.sequence == 0 {
                 let mut finished = zk.constant_bytes(&finished_message(&[0; VERIFY_DATA_LEN])[..4]);
                 finished.extend_from_slice(verify_data);
                 (finished, "the site's Finished")
             } else {
-                (zk.constant_bytes(&tail), TYPES)
+                (zk.constant_bytes(tail), TYPES)
             };
             let end = sealed.ciphertext.len();
             let start = end - tail.len() / 8;
@@ -162,7 +162,7 @@ impl<'a> SiteRecords<'a> {
 async fn decrypt<Z: Reveal>(
     zk: &mut Z,
     key: &Key<Block>,
-    records: &[(Sealed<'_>, usize)],
+    records: &[(&Sealed<'_>, usize)],
 ) -> Result<Vec<u8>> {
     const WHAT: &str = "the site's opened key";
     let (key, iv) = (zk.reveal(WHAT, &key.key).await?, zk.reveal(WHAT, &key.iv).await?);

@@ -12,6 +12,7 @@ use jurat_mpc::garble::Joint;
 use jurat_tls::{Cipher, Group, Secret, Version};
 
 use crate::failure::Result;
+use crate::setup::Setup;
 use crate::{Mode, Profile};
 
 /// The public values that the schedule takes from the start.
@@ -27,20 +28,27 @@ pub(crate) trait Transcript {
 
     fn seeds(&self) -> Seeds;
 
+    /// TLS 1.3: whether only the prover may read the site's flight.
+    fn is_hidden(&self) -> bool;
+
     /// TLS 1.3: checks the site's flight, and returns the hash through its Finished.
     async fn flight_hash(&mut self, site_secret: &[u8]) -> Result<Vec<u8>>;
 }
 
 /// The transcript of a run that comes before the connection. The circuits do not depend on it.
-pub(crate) struct Blank(pub Profile);
+pub(crate) struct Blank(pub Setup);
 
 impl Transcript for Blank {
     fn profile(&self) -> Profile {
-        self.0
+        self.0.profile
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.0.hidden
     }
 
     fn seeds(&self) -> Seeds {
-        match self.0.version {
+        match self.0.profile.version {
             Version::Tls13 => Seeds::Tls13 { hello_hash: vec![] },
             Version::Tls12 => {
                 Seeds::Tls12 { master: vec![], key_block: vec![], client_finished: vec![] }
@@ -93,6 +101,8 @@ pub(crate) struct Completed<W> {
     pub site: Key<W>,
     /// TLS 1.3 outside `mpc`: the client's handshake secret, now open.
     pub client_handshake: Vec<u8>,
+    /// TLS 1.3: the site's handshake secret.
+    pub site_handshake: Vec<W>,
     /// TLS 1.2: the site's verify_data.
     pub site_finished: Vec<W>,
 }
@@ -106,9 +116,13 @@ pub(crate) async fn shared_secret<M: Joint>(
 ) -> Result<Vec<M::Wire>> {
     let curve = curve(group);
     let add = modular::add(curve.modulus(), curve.field_bits());
-    let mut sum = m.run(&add, &[prover, verifier].concat()).await?;
-    sum.resize(8 * curve.field_len(), M::Wire::default());
-    Ok(if group == Group::X25519 { sum } else { swap_bytes(&sum) })
+    Ok(in_tls_order(group, m.run(&add, &[prover, verifier].concat()).await?, M::Wire::default()))
+}
+
+/// The whole bytes of a field element, from its bits with the least significant first.
+pub(crate) fn in_tls_order<W: Copy>(group: Group, mut bits: Vec<W>, zero: W) -> Vec<W> {
+    bits.resize(8 * curve(group).field_len(), zero);
+    if group == Group::X25519 { bits } else { swap_bytes(&bits) }
 }
 
 /// `secret` is the shared secret; in `proxy` it is the handshake secret of TLS 1.3 or the master
@@ -168,7 +182,7 @@ pub(crate) fn curve(group: Group) -> Curve {
     }
 }
 
-fn hash(cipher: Cipher) -> Hash {
+pub(crate) fn hash(cipher: Cipher) -> Hash {
     match cipher {
         Cipher::Aes128 => Hash::Sha256,
         Cipher::Aes256 => Hash::Sha384,

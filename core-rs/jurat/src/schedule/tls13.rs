@@ -15,6 +15,7 @@ pub(super) struct Rest<W> {
     master: Hmac<W>,
     flight_hash: Vec<u8>,
     client_handshake: Vec<W>,
+    site_handshake: Vec<W>,
     client_traffic: Vec<W>,
 }
 
@@ -43,8 +44,9 @@ pub(super) async fn derive<M: Joint>(
         handshake.of(m, labels.each_ref().map(Vec::as_slice), len).await?;
     let pads = Pads::of(m, hash, &derived).await?;
     let for_prover = Output::ToProver(if mode == Mode::Proxy { &[] } else { &client_handshake });
+    let for_readers = if transcript.is_hidden() { Output::ToProver } else { Output::ToBoth };
     let [finished, site_secret, inner] =
-        m.open([for_prover, Output::ToBoth(&site_handshake), pads.inner()]).await?;
+        m.open([for_prover, for_readers(&site_handshake), pads.inner()]).await?;
 
     // Rule P1: nothing goes on until this party has checked the site's certificate.
     let flight_hash = transcript.flight_hash(&site_secret).await?;
@@ -66,6 +68,7 @@ pub(super) async fn derive<M: Joint>(
             master,
             flight_hash,
             client_handshake,
+            site_handshake,
             client_traffic,
         }),
     })
@@ -90,7 +93,8 @@ impl<W: Wire> Rest<W> {
             Mode::Mpc => [vec![]],
             _ => m.open([Output::ToBoth(&self.client_handshake)]).await?,
         };
-        Ok(Completed { client, site, client_handshake, site_finished: vec![] })
+        let site_handshake = self.site_handshake;
+        Ok(Completed { client, site, client_handshake, site_handshake, site_finished: vec![] })
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{Mode, Request};
 #[test]
 fn the_garbled_ands_are_pinned() {
     let ands = |mode, capacity| {
-        Setup { profile: profile(Version::Tls13), mode, capacity }.tally().garbled_ands()
+        Setup::or_usual(Some(profile(Version::Tls13)), mode, capacity).tally().garbled_ands()
     };
     assert_eq!(ands(Mode::Split, 64 << 10), ands(Mode::Split, 256));
     assert_eq!(ands(Mode::Proxy, 256), 0);

@@ -23,6 +23,10 @@ const MASKS: [Block; 512] = [Block::ZERO; 512];
 struct Rfc;
 
 impl Transcript for Rfc {
+    fn is_hidden(&self) -> bool {
+        false
+    }
+
     fn profile(&self) -> Profile {
         Profile::tls13(Cipher::Aes128, Group::X25519)
     }

@@ -2,6 +2,7 @@
 
 mod account;
 pub(crate) mod cheat;
+mod batch;
 mod compatibility;
 mod conditions;
 mod connection;
@@ -10,6 +11,8 @@ mod costs;
 mod false_content;
 mod false_garbling;
 mod false_records;
+mod garbled_proof;
+mod hidden_site;
 mod hosts;
 mod http;
 mod key_schedule;
@@ -22,5 +25,6 @@ mod prying;
 mod requests;
 mod retries;
 mod scene;
+mod sweep;
 mod tls;
 mod trial;

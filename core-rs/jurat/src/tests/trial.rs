@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::RefCell;
+use std::io::Cursor;
 use std::rc::Rc;
 
 use futures::executor::LocalPool;
@@ -14,7 +15,7 @@ use jurat_testkit::Ca;
 use super::cheat::{self, Change};
 use super::hosts::{MakeLink, TestHost, World};
 use crate::{
-    Error, Host, Job, Mode, Pipe, Plan, Proven, Request, Roots, Route, Selection, Stats, prove,
+    Batch, Error, Host, Job, Mode, Pipe, Plan, Proven, Request, Roots, Route, Selection, Stats, prove, prove_batch,
 };
 
 pub(super) const MODES: [Mode; 3] = [Mode::Mpc, Mode::Split, Mode::Proxy];
@@ -24,6 +25,7 @@ pub(super) type Sent = Vec<(&'static str, Vec<u8>)>;
 
 pub(super) struct Trial {
     pub job: Job,
+    pub batch: Option<Batch>,
     pub verifier_roots: Vec<String>,
     /// What the user approves in place of the job's plan.
     pub revision: Option<Plan>,
@@ -31,12 +33,17 @@ pub(super) struct Trial {
     /// Timeouts run this many times faster.
     pub haste: u32,
     pub link: MakeLink,
+    /// Whether a change that is never reached is a mistake in the test.
+    strict: bool,
     changes: Vec<(&'static str, Change)>,
     tampers: [Vec<Tamper>; 2],
 }
 
 pub(super) struct Outcome {
+    /// Of a batch: the error that ended it, or else its last proof.
     pub prover: Result<Proven, Error>,
+    /// A batch's other proofs.
+    pub earlier: Vec<Result<Proven, Error>>,
     /// One for each session.
     pub verifier: Vec<Result<Stats, Error>>,
     pub prover_sent: Sent,
@@ -58,10 +65,12 @@ impl Trial {
         Self {
             verifier_roots: job.extra_roots.clone(),
             job,
+            batch: None,
             revision: None,
             confirms: true,
             haste: 1,
             link: Box::new(|_| Pipe::pair(0)),
+            strict: true,
             changes: Vec::new(),
             tampers: Default::default(),
         }
@@ -78,6 +87,14 @@ impl Trial {
 
     pub fn direct(self) -> Self {
         self.with(|trial| trial.job.route = Route::Prover)
+    }
+
+    pub fn batch(self, count: usize) -> Self {
+        self.mode(Mode::Split).with(|trial| trial.batch = Some(Batch::new(count)))
+    }
+
+    pub fn garbled(self) -> Self {
+        self.with(|trial| trial.job.proof = crate::ProofSystem::Garbled)
     }
 
     pub fn reveal(self, selector: &str) -> Self {
@@ -123,7 +140,11 @@ impl Trial {
 
     /// The prover sends the end of its proof even if it knows the statement to be false.
     pub fn shameless(self) -> Self {
-        self.cheat("prover's own check", |violated: &mut Option<&'static str>| *violated = None)
+        self.cheat("prover's own check", jurat_mpc::zk::Prover::go_on_regardless)
+    }
+
+    pub fn allowing_unreached(self) -> Self {
+        self.with(|trial| trial.strict = false)
     }
 
     pub fn prover_tampers(self, tamper: Tamper) -> Self {
@@ -170,14 +191,25 @@ impl Trial {
             link: self.link,
             spawner: pool.spawner(),
         }));
+        let mut earlier = Vec::new();
         let (prover, unreached) = cheat::with(self.changes, || {
-            let outcome = pool.run_until(prove(&host, self.job));
+            let outcome = match self.batch {
+                None => pool.run_until(prove(&host, self.job)),
+                Some(batch) => {
+                    let each = |proof| {
+                        earlier.push(proof);
+                        Ok(())
+                    };
+                    pool.run_until(prove_batch(&host, self.job, batch, Cursor::new(vec![]), each))
+                        .and_then(|_| earlier.pop().unwrap())
+                }
+            };
             pool.run();
             outcome
         });
         let harmless = |seam: &&str| seam.ends_with("channel") || seam.ends_with("own check");
         assert!(
-            unreached.iter().all(harmless),
+            !self.strict || unreached.iter().all(harmless),
             "never reached {unreached:?}: {:?}",
             prover.as_ref().err()
         );
@@ -185,6 +217,7 @@ impl Trial {
         let jwks = Jwks::from(vec![host.0.key.public_key()]);
         Outcome {
             prover,
+            earlier,
             verifier: host.0.sessions.take(),
             prover_sent,
             verifier_sent,

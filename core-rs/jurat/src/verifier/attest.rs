@@ -1,22 +1,23 @@
 //! After the freeze: open the verifier's share, check the proof, and write down what it showed.
 
 use jurat_attestation::{Confirmation, Payload, Trust, VERSION, pedersen};
-use jurat_disclosure::{Facts, check};
+use jurat_disclosure::{Facts, Host, Statement, check};
 use jurat_mpc::Lane;
-use jurat_mpc::zk::Pedersen;
-use jurat_primitives::Prg;
+use jurat_mpc::zk::Verifying;
+use jurat_primitives::{Block, Prg};
 
-use super::Verifier;
+use super::terms::MEMORY_A_REQUEST_BYTE;
+use super::{Terms, Verifier};
 use super::connect::{Keys, Recorded};
-use super::prepare::{MEMORY_A_REQUEST_BYTE, Session};
+use super::prepare::Session;
 use crate::failure::{Failure, Result};
-use crate::handshake::greet;
+use crate::handshake::{Handshake, greet};
 use crate::messages::{Declared, Frozen, ToSite};
 use crate::outcome::tls_names;
 use crate::records::{RecordPlan, SealedRequest, SiteRecords};
 use crate::schedule::Transcript;
 use crate::site::Site;
-use crate::statement::{Root, Traffic, generators, prove_keys};
+use crate::statement::{ProvenKeys, Root, Traffic, generators, prove_keys};
 use crate::{Error, Fault, MAX_REQUEST_BYTES, Route, Verified};
 
 /// What a declaration may hold besides the site's bytes: the requests, the selectors and the claims.
@@ -34,97 +35,77 @@ impl Verifier<'_> {
         site: &'a Site<'a>,
         prg: &mut Prg,
     ) -> Result<Verified> {
-        let Session { id, hello, mut zk, memory, .. } = session;
+        let Session { terms, mut zk, .. } = session;
         let Recorded { keys, from_prover, done, frozen_at } = recorded;
-        let (log, nonce) = (site.log(), prg.bytes());
         // The nonce must come after the set-up, which fixes the prover's random bits.
-        let state = zk.get(lane).await?;
-        state.begin(nonce);
+        let (log, proof, nonce) = (site.log(), zk.get(lane).await?, prg.bytes());
 
         let (live, verifier_share);
-        let (mut handshake, root, joint_request) = match keys {
+        let (mut handshake, root, joint_request, hidden) = match keys {
             Keys::Shared(joint) => {
                 // Rule S3: only a `Recorded` gets here, and its log has stopped for good.
                 let opening = joint.secret.open();
                 (live, verifier_share) = (joint.live, opening.share().to_vec());
                 lane.send(&Frozen { opening: Some(opening), nonce }).await?;
                 last_word(lane, done).await?;
-                (
-                    joint.handshake,
-                    Root::Shares { live: &live, verifier_share: &verifier_share },
-                    joint.request,
-                )
+                let root = Root::Shares { live: &live, verifier_share: &verifier_share };
+                (joint.handshake, root, joint.request, joint.hidden)
             }
             Keys::Prover { hello, dialled_at } => {
                 lane.send(&Frozen { opening: None, nonce }).await?;
                 let own_share = last_word(lane, done).await?;
-                (
-                    greet(site, hello, self.roots, dialled_at).await?.answer(&own_share)?,
-                    Root::Witness(None),
-                    None,
-                )
+                let greeted = greet(site, hello, self.roots, dialled_at).await?;
+                (greeted.answer(&own_share)?, Root::Witness(None), None, None)
             }
         };
-        let mut zk = state.on(lane);
-        let proven = prove_keys(&mut zk, hello.mode, root, &mut handshake).await?;
-        zk.flush()?;
 
         let declared: Declared = lane.recv_at_most(2 * log.len() + DECLARATION_ROOM).await?;
-        let (version, sent_len) = (handshake.profile().version, declared.request_len);
-        let (request, committed) = match joint_request {
-            Some((request, committed)) if committed.len() / 8 == sent_len => {
-                (request, Some(committed))
-            }
-            None if (1..=MAX_REQUEST_BYTES).contains(&sent_len) => {
-                self.reserve(
-                    &memory,
-                    MEMORY_A_REQUEST_BYTE * sent_len.saturating_sub(hello.capacity),
-                )?;
-                // Rule S5: the handshake's records are known to the byte, and all others are proven.
-                let flight = handshake.client_flight(&proven.keys.client_handshake)?;
-                let records = from_prover.strip_prefix(flight.as_slice());
-                let records = records.ok_or(Failure::cheating("the client's handshake records"))?;
-                (SealedRequest::parse(RecordPlan::new(version, sent_len, sent_len), records)?, None)
-            }
-            _ => return Err(Failure::malformed("Declared")),
+        let (mut exchanges, mut limbs_each) = (Vec::new(), Vec::new());
+        let everything = async |zk: &mut Verifying<'_>| {
+            let proven = prove_keys(zk, terms.hello.mode, root, &mut handshake).await?;
+            let (request, committed) = match joint_request {
+                Some((request, committed)) if committed.len() / 8 == declared.request_len => {
+                    (request, Some(committed))
+                }
+                Some(_) => return Err(Failure::malformed("Declared")),
+                None => {
+                    let length = declared.request_len;
+                    (self.read_request(&terms, &handshake, &proven, &from_prover, length)?, None)
+                }
+            };
+            let site = SiteRecords::new(
+                handshake.profile().version,
+                &log[handshake.protected_start()..],
+                &declared.records,
+                &declared.alerts,
+            )?;
+            let statement = self.check_layout(&terms, &declared, &site)?;
+            let hidden = hidden.as_ref();
+            let traffic = Traffic { request, committed, site, statement: &statement, hidden };
+            zk.expect(traffic.correlations());
+            let values = traffic.prove(zk, proven).await?;
+            exchanges = statement.exchanges().to_vec();
+            limbs_each = values.iter().map(Vec::len).collect();
+            Ok::<Vec<Vec<Block>>, Failure>(values.concat())
         };
-        let records = SiteRecords::new(
-            version,
-            &log[handshake.protected_start()..],
-            &declared.records,
-            &declared.alerts,
-        )?;
-        let (received_len, close_notify) = (records.data_len, records.close_notify);
-        let host = jurat_disclosure::Host::Named { site: &hello.site, port: hello.port };
-        let facts = Facts { host, sent_len, received_len, close_notify };
-        let statement = check(&declared.layout, &facts)
-            .map_err(|error| Error::new(error.code(), Fault::User, error.to_string()))?;
-        self.reserve(&memory, MEMORY_A_GATE * statement.cost().and_gates.min(1 << 20) as usize)?;
+        let (accepted, points) = proof.verify(lane, nonce, generators(), prg, everything).await?;
 
-        let traffic = Traffic { request, committed, site: records, statement: &statement };
-        let mut zk = state.on(lane);
-        zk.expect(traffic.correlations());
-        let values = traffic.prove(&mut zk, proven).await?;
-        let accepted = zk.finish().await?;
-
-        let (mut exchanges, mut cnf) = (statement.exchanges().to_vec(), None);
-        if !values.is_empty() {
+        let mut cnf = None;
+        if !limbs_each.is_empty() {
             let holder = declared.holder.and_then(|key| Confirmation::from_sec1(&key).ok());
             cnf = Some(holder.ok_or(Failure::malformed("Declared"))?);
-            let conversion =
-                Pedersen { generators: generators(), session: &id, limbs: &values.concat() };
-            let mut points = conversion.verify(zk, &accepted, prg).await?.into_iter();
-            for (commitment, limbs) in
-                exchanges.iter_mut().flat_map(|exchange| &mut exchange.commitments).zip(&values)
-            {
-                commitment.points = points
-                    .by_ref()
-                    .take(limbs.len())
-                    .map(|point| pedersen::encode_point(&point))
-                    .collect();
-            }
+        }
+        let mut points = points.iter().map(pedersen::encode_point);
+        let commitments = exchanges.iter_mut().flat_map(|exchange| &mut exchange.commitments);
+        for (commitment, limbs) in commitments.zip(limbs_each) {
+            commitment.points = points.by_ref().take(limbs).collect();
         }
 
+        let (Terms { hello, ring, .. }, profile) = (terms, handshake.profile());
+        let (trust, suite) = match ring {
+            Some(ring) => (ring.trust(), profile.cipher.tls13_suite()),
+            None => (handshake.site().trust(), handshake.site().suite()),
+        };
         let payload = Payload {
             v: VERSION,
             iss: String::new(),
@@ -135,18 +116,61 @@ impl Verifier<'_> {
             nonce: hello.nonce,
             cnf,
             mode: hello.mode,
+            options: hello.options.names().into_iter().map(String::from).collect(),
             route: hello.route,
-            trust: match handshake.site().trust() {
+            trust: match trust {
                 jurat_tls::Trust::WebPki => Trust::Webpki,
                 jurat_tls::Trust::Extra => Trust::Custom,
             },
             site: hello.site,
-            sites: vec![],
+            sites: hello.options.sites,
             port: (hello.route == Route::Verifier).then_some(hello.port),
-            tls: tls_names(handshake.site()),
+            tls: tls_names(profile, suite),
             exchanges,
         };
         Ok(Verified::new(accepted, payload))
+    }
+
+    /// In `split` and `proxy`: the records of `length` bytes of requests, in all that the prover `sent`.
+    fn read_request(
+        &self,
+        terms: &Terms,
+        handshake: &Handshake<'_>,
+        proven: &ProvenKeys,
+        sent: &[u8],
+        length: usize,
+    ) -> Result<SealedRequest> {
+        if !(1..=MAX_REQUEST_BYTES).contains(&length) {
+            return Err(Failure::malformed("Declared"));
+        }
+        let more = length.saturating_sub(terms.hello.capacity);
+        self.reserve(&terms.memory, MEMORY_A_REQUEST_BYTE * more)?;
+        // Rule S5: the handshake's records are known to the byte, and all others are proven.
+        let flight = handshake.client_flight(&proven.keys.client_handshake)?;
+        let records = sent.strip_prefix(flight.as_slice());
+        let records = records.ok_or(Failure::cheating("the client's handshake records"))?;
+        SealedRequest::parse(RecordPlan::new(handshake.profile().version, length, length), records)
+    }
+
+    fn check_layout(
+        &self,
+        Terms { hello, ring, memory, .. }: &Terms,
+        declared: &Declared,
+        records: &SiteRecords<'_>,
+    ) -> Result<Statement> {
+        let facts = Facts {
+            host: match ring {
+                Some(ring) => Host::Hidden { width: ring.host_width() },
+                None => Host::Named { site: &hello.site, port: hello.port },
+            },
+            sent_len: declared.request_len,
+            received_len: records.data_len,
+            close_notify: records.close_notify,
+        };
+        let statement = check(&declared.layout, &facts)
+            .map_err(|error| Error::new(error.code(), Fault::User, error.to_string()))?;
+        self.reserve(memory, MEMORY_A_GATE * statement.cost().and_gates.min(1 << 20) as usize)?;
+        Ok(statement)
     }
 }
 

@@ -4,21 +4,18 @@ use std::cell::Cell;
 use std::pin::pin;
 
 use futures::future::{Either, select};
-use jurat_circuits::Proof;
-use jurat_mpc::e2f::VerifierSecret;
-use jurat_mpc::garble::{Evaluator, opening};
-use jurat_mpc::{Lane, zk};
-use jurat_primitives::{Block, Prg};
+use jurat_mpc::Lane;
+use jurat_primitives::Prg;
 use jurat_tls::ClientHello;
 
-use super::Verifier;
+use super::joint::{self, Joint};
 use super::prepare::{Material, Session};
+use super::{Terms, Verifier};
 use crate::failure::{Failure, Result};
-use crate::handshake::{Greeted, Handshake, client_hello, greet};
-use crate::messages::{Dial, MAX_CLIENT_BYTES, Sending, Tags, ToSite, lanes};
-use crate::records::SealedRequest;
+use crate::handshake::{client_hello, greet};
+use crate::messages::{Dial, MAX_CLIENT_BYTES, ToSite, lanes};
+use crate::options::hidden;
 use crate::site::{Site, Source};
-use crate::statement::LiveRun;
 use crate::{Mode, Route, seam};
 
 /// The log, the layout, the payload and the token can each hold the whole response.
@@ -43,14 +40,6 @@ pub(super) enum Keys<'a> {
     },
 }
 
-pub(super) struct Joint<'a> {
-    pub handshake: Handshake<'a>,
-    pub secret: VerifierSecret,
-    pub live: LiveRun,
-    /// In `mpc`: the records, and the prover's commitment to the requests in them.
-    pub request: Option<(SealedRequest, Vec<Block>)>,
-}
-
 impl Verifier<'_> {
     pub(super) async fn connect<'a>(
         &self,
@@ -60,15 +49,17 @@ impl Verifier<'_> {
         site: &'a Site<'a>,
         prg: &mut Prg,
     ) -> Result<Recorded<'a>> {
-        let Session { hello: terms, zk, profile, memory, .. } = session;
-        let dial: Dial = lane.recv().await?;
-        let share = match (&material, &dial.own_share) {
-            (Some(material), None) => material.share.key_share(),
-            (None, Some(share)) => share.clone(),
-            _ => return Err(Failure::malformed("Dial")),
-        };
-        // Rule S4: the verifier builds the ClientHello, and the site's signature will cover it.
-        let hello = client_hello(&terms.site, *profile, &dial, &share)?;
+        let Terms { hello: terms, ring, memory, .. } = &session.terms;
+        let joint_share = material.as_ref().map(|material| material.share.key_share());
+        let mut hello = None;
+        if ring.is_none() {
+            let dial: Dial = lane.recv().await?;
+            let ((Some(share), None) | (None, Some(share))) = (&joint_share, &dial.own_share) else {
+                return Err(Failure::malformed("Dial"));
+            };
+            // Rule S4: the verifier builds the ClientHello, and the site's signature will cover it.
+            hello = Some(client_hello(&terms.site, session.profile, &dial, share)?);
+        }
         let site_lane = lane.sibling(lanes::SITE);
         let source = match terms.route {
             Route::Verifier => {
@@ -87,15 +78,20 @@ impl Verifier<'_> {
         };
         let exchange = async {
             let dialled_at = seam("verifier's clock", self.host.now().as_secs());
-            site.write(hello.record()).await?;
-            let keys = match material {
-                Some(material) => {
-                    let greeted = greet(site, hello, self.roots, dialled_at).await?;
-                    let zk = zk.get(lane).await?;
-                    let joint = self.run_jointly(lane, zk, material, greeted, site, prg).await?;
-                    Keys::Shared(Box::new(joint))
+            if let Some(hello) = &hello {
+                site.write(hello.record()).await?;
+            }
+            let keys = match (material.zip(joint_share), hello) {
+                (Some((material, share)), hello) => {
+                    let handshake = match hello {
+                        Some(hello) => greet(site, hello, self.roots, dialled_at).await?.answer(&share)?,
+                        None => hidden::hear(lane, site, material.setup.profile, share).await?,
+                    };
+                    let zk = session.zk.get(lane).await?;
+                    Keys::Shared(Box::new(joint::run(lane, zk, material, handshake, ring.as_ref(), prg).await?))
                 }
-                None => Keys::Prover { hello, dialled_at },
+                (None, Some(hello)) => Keys::Prover { hello, dialled_at },
+                (None, None) => unreachable!("only `mpc` hides its site"),
             };
             let room = if terms.mode == Mode::Mpc { 0 } else { MAX_CLIENT_BYTES };
             let (from_prover, done) = relay(lane, site, room).await?;
@@ -106,60 +102,6 @@ impl Verifier<'_> {
         Ok(Recorded { keys, from_prover, done, frozen_at: self.host.now().as_secs() })
     }
 
-    /// `mpc` and `split`.
-    async fn run_jointly<'a>(
-        &self,
-        lane: &mut Lane,
-        proof: &mut zk::Verifier,
-        material: Material,
-        greeted: Greeted<'a>,
-        site: &'a Site<'a>,
-        prg: &mut Prg,
-    ) -> Result<Joint<'a>> {
-        let Material { setup, mut transfers, share, tables } = material;
-        let site_share = greeted.site_share().to_vec();
-        let mut handshake = greeted.answer(&share.key_share())?;
-        let (secret, own_labels) = share.convert(lane, &site_share, &mut transfers).await?;
-
-        // Rule S1: the prover's inputs are fixed before anything is returned to it.
-        let mut zk = proof.on(lane);
-        let share = zk.witness(own_labels.len(), None).await?;
-        let masks = zk.random(setup.tally().mask_bits).await?;
-        zk.flush()?;
-
-        let mut evaluator = Evaluator::new(lane, tables);
-        let prover_labels = evaluator.input(own_labels.len()).await?;
-        let program =
-            setup.program(&mut evaluator, &prover_labels, &own_labels, &mut handshake).await?;
-
-        let mut request = None;
-        if let Some(keystream) = program.keystream {
-            let Sending { flight, request_len } = evaluator.lane.recv().await?;
-            if !(1..=setup.capacity).contains(&request_len) {
-                return Err(Failure::malformed("Sending"));
-            }
-            let mut zk = proof.on(evaluator.lane);
-            let committed = zk.witness(8 * request_len, None).await?;
-            zk.flush()?;
-
-            let plan = setup.plan(request_len);
-            let ciphertext = evaluator.encrypt(&keystream.bits(&plan), prg).await?;
-            let ciphertext = seam("verifier's ciphertext", ciphertext);
-            let tags =
-                opening::decode(evaluator.lane, &keystream.into_tags(&plan, &ciphertext)).await?;
-            evaluator.lane.send(&Tags(tags.clone())).await?;
-            let sealed = SealedRequest { plan, ciphertext, tags };
-            let write = async |bytes| site.write(bytes).await;
-            handshake.deliver(flight, &program.derived.finished, &sealed.records(), write).await?;
-            request = Some((sealed, committed));
-        }
-        Ok(Joint {
-            handshake,
-            secret,
-            live: LiveRun { share, masks, opened: evaluator.into_opened() },
-            request,
-        })
-    }
 }
 
 /// Passes on and records up to `room` bytes of the prover's, until it is done or the site is.

@@ -43,7 +43,7 @@ pub(super) struct Shared {
     pub dequeued: u64,
     pub traffic: Traffic,
     #[cfg(any(test, feature = "tampering"))]
-    pub tamper: Option<super::testing::Tamper>,
+    pub hooks: super::testing::Hooks,
 }
 
 /// Moves frames between a [`Pipe`] and its lanes.

@@ -72,7 +72,10 @@ impl Lane {
     pub async fn send<M: Message>(&mut self, message: &M) -> Result<(), Error> {
         let bytes = postcard::to_allocvec(message).map_err(|_| Error::Malformed(M::NAME))?;
         #[cfg(any(test, feature = "tampering"))]
-        let bytes = super::testing::apply(&self.shared, M::NAME, bytes);
+        for letter in super::testing::apply(&self.shared, self.id, M::NAME, bytes) {
+            self.send_bytes(letter.name, &letter.bytes).await;
+        }
+        #[cfg(not(any(test, feature = "tampering")))]
         self.send_bytes(M::NAME, &bytes).await;
         Ok(())
     }

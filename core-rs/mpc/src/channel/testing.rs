@@ -13,6 +13,23 @@ use crate::Error;
 /// change comes before the transcript's hash, as a dishonest party's would.
 pub type Tamper = Box<dyn FnMut(&'static str, &mut Vec<u8>)>;
 
+/// A message on its way out.
+#[derive(Clone)]
+pub struct Letter {
+    pub lane: u8,
+    pub name: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+/// Gives the messages that leave in place of one, on its lane.
+pub type Substitute = Box<dyn FnMut(Letter) -> Vec<Letter>>;
+
+#[derive(Default)]
+pub(super) struct Hooks {
+    tamper: Option<Tamper>,
+    substitute: Option<Substitute>,
+}
+
 /// Changes every message of type `M`.
 pub fn edit<M: Message>(mut change: impl FnMut(&mut M) + 'static) -> Option<Tamper> {
     Some(Box::new(move |name, bytes| {
@@ -26,15 +43,29 @@ pub fn edit<M: Message>(mut change: impl FnMut(&mut M) + 'static) -> Option<Tamp
 
 impl Channel {
     pub fn tamper(&mut self, tamper: Option<Tamper>) {
-        self.shared.borrow_mut().tamper = tamper;
+        self.shared.borrow_mut().hooks.tamper = tamper;
+    }
+
+    pub fn substitute(&mut self, substitute: Substitute) {
+        self.shared.borrow_mut().hooks.substitute = Some(substitute);
     }
 }
 
-pub(super) fn apply(shared: &RefCell<Shared>, name: &'static str, mut bytes: Vec<u8>) -> Vec<u8> {
-    if let Some(tamper) = &mut shared.borrow_mut().tamper {
+pub(super) fn apply(
+    shared: &RefCell<Shared>,
+    lane: u8,
+    name: &'static str,
+    mut bytes: Vec<u8>,
+) -> Vec<Letter> {
+    let hooks = &mut shared.borrow_mut().hooks;
+    if let Some(tamper) = &mut hooks.tamper {
         tamper(name, &mut bytes);
     }
-    bytes
+    let letter = Letter { lane, name, bytes };
+    match &mut hooks.substitute {
+        Some(substitute) => substitute(letter),
+        None => vec![letter],
+    }
 }
 
 /// Runs two honest parties to their ends.

@@ -90,7 +90,7 @@ impl ProverShare {
     }
 
     /// Computes the prover's share of the secret, and gives the verifier one label of each pair:
-    /// `label_pairs[i]` is for bit `i` of its share, least significant first.
+    /// `label_pairs[i]` is for bit `i` of its share, least significant first. There may be none.
     pub async fn convert(
         self,
         lane: &mut Lane,
@@ -100,7 +100,6 @@ impl ProverShare {
     ) -> Result<ProverSecret, Error> {
         let Self { half, verifier_point } = self;
         let (curve, field) = (half.curve, half.curve.field());
-        assert_eq!(label_pairs.len(), curve.field_bits(), "one pair for each bit of a share");
         let (site_point, point) = half.multiply(site_share)?;
 
         let differences = half.masks.masked_differences(Role::Prover, &point);
@@ -144,12 +143,14 @@ impl VerifierShare {
         self.0.key_share.clone()
     }
 
-    /// The other side of [`ProverShare::convert`], which also returns the labels. It speaks first.
+    /// The other side of [`ProverShare::convert`], which also returns the labels of the first
+    /// `labels` bits. It speaks first.
     pub async fn convert(
         self,
         lane: &mut Lane,
         site_share: &[u8],
         ot: &mut RandomOtReceiver,
+        labels: usize,
     ) -> Result<(VerifierSecret, Vec<Block>), Error> {
         let Self(half) = self;
         let (curve, field) = (half.curve, half.curve.field());
@@ -162,7 +163,7 @@ impl VerifierShare {
             half.masks.masked_products(&open(&field, &differences, &theirs.differences)?);
         let opened = open(&field, &products, &theirs.products)?;
         let share = Zeroizing::new(half.masks.x_share(curve, Role::Verifier, &point[0], opened)?);
-        let (share_bits, pending) = ot.choose(&field.bits_of(&share));
+        let (share_bits, pending) = ot.choose(&field.bits_of(&share)[..labels]);
         lane.send(&VerifierProducts { products: encode(&field, &products), share_bits }).await?;
 
         let labels = pending.finish(lane.recv::<Answer>().await?)?;
