@@ -88,7 +88,8 @@ impl Failure {
                     "The batch stopped, because {what}. Make room in the temporary folder, or \
                      use a smaller batch."
                 );
-                return Self::Private(Error::new(SCRATCH_FAILED, Fault::User, message)).explain(peer);
+                return Self::Private(Error::new(SCRATCH_FAILED, Fault::User, message))
+                    .explain(peer);
             }
             Self::Peer(Mpc::Unsupported(what)) => {
                 Error::new("unsupported", Fault::User, format!("There is no support for {what}."))

@@ -109,7 +109,15 @@ impl<'a> Greeted<'a> {
             }
         };
         let (reader, client_share) = (self.reader, client_share.into());
-        Ok(Handshake { reader, profile, client_share, site_share, seeds, state: Some(state), hidden: None })
+        Ok(Handshake {
+            reader,
+            profile,
+            client_share,
+            site_share,
+            seeds,
+            state: Some(state),
+            hidden: None,
+        })
     }
 }
 
@@ -130,9 +138,14 @@ enum State {
     Hello(tls13::Hello),
     Flight(tls13::Authenticated),
     Exchange(KeyExchange),
-    Finished { site: SiteFinished, client_records: Vec<u8> },
+    Finished {
+        site: SiteFinished,
+        client_records: Vec<u8>,
+    },
     /// The verifier's, if the site is hidden.
-    Announced { flight_hash: Option<Vec<u8>> },
+    Announced {
+        flight_hash: Option<Vec<u8>>,
+    },
 }
 
 const OUT_OF_TURN: &str = "the key schedule has read the site's flight by now";

@@ -50,7 +50,10 @@ message!(Hello, 32 << 10);
 
 impl Hello {
     pub fn setup(&self, profile: Option<Profile>) -> Setup {
-        Setup { hidden: self.options.hides_site(), ..Setup::or_usual(profile, self.mode, self.capacity) }
+        Setup {
+            hidden: self.options.hides_site(),
+            ..Setup::or_usual(profile, self.mode, self.capacity)
+        }
     }
 
     /// The correlations to set up at the start.

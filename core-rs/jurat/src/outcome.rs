@@ -78,5 +78,9 @@ impl Verified {
 }
 
 pub(crate) fn tls_names(profile: Profile, suite: &str) -> Tls {
-    Tls { version: profile.version.name().into(), suite: suite.into(), group: profile.group.name().into() }
+    Tls {
+        version: profile.version.name().into(),
+        suite: suite.into(),
+        group: profile.group.name().into(),
+    }
 }

@@ -29,7 +29,12 @@ pub async fn probe(
         let profile = find_profile(host, &target.site, target.port, &mut prg).await?;
         let (tls, chain) =
             check_certificate(host, &target.site, target.port, profile, roots, &mut prg).await?;
-        Ok(SiteReport { profile, tls, chain, uploads: Uploads::estimate(Some(&profile), request_bytes) })
+        Ok(SiteReport {
+            profile,
+            tls,
+            chain,
+            uploads: Uploads::estimate(Some(&profile), request_bytes),
+        })
     };
     report.await.map_err(|failure: crate::failure::Failure| failure.explain(Peer::Verifier).0)
 }
@@ -83,7 +88,8 @@ async fn check_certificate(
         let mut handshake = greeted.answer(&key.share())?;
         schedule::clear::derive(&key.agree(&handshake.site_share)?, &mut handshake).await?;
         site.hang_up();
-        let member = jurat_ring::Member { name: name.into(), chain: handshake.site().chain().into() };
+        let member =
+            jurat_ring::Member { name: name.into(), chain: handshake.site().chain().into() };
         Ok((crate::outcome::tls_names(profile, handshake.site().suite()), member.to_pem()))
     };
     site.record(crate::site::Source::Alone(socket), |_| Ok(()), exchange).await

@@ -135,7 +135,8 @@ impl Uploads {
     /// For requests of `request_bytes` in all. With no profile it assumes the commonest one.
     pub fn estimate(profile: Option<&Profile>, request_bytes: usize) -> Self {
         let [mpc, split, proxy] = [Mode::Mpc, Mode::Split, Mode::Proxy].map(|mode| {
-            let setup = Setup::or_usual(profile.copied(), mode, request_bytes.min(MAX_REQUEST_BYTES));
+            let setup =
+                Setup::or_usual(profile.copied(), mode, request_bytes.min(MAX_REQUEST_BYTES));
             setup.upload(&setup.tally())
         });
         Self { mpc, split, proxy }

@@ -120,8 +120,9 @@ impl Traffic<'_> {
         proven: ProvenKeys,
     ) -> Result<Vec<Vec<Vec<Block>>>> {
         let (ProvenKeys { keys, finished }, open_key) = (proven, self.opens_key());
-        let mut sent =
-            WireText(self.request.prove(zk, &keys.client, &finished, self.committed.as_deref()).await?);
+        let mut sent = WireText(
+            self.request.prove(zk, &keys.client, &finished, self.committed.as_deref()).await?,
+        );
         if let Some(hidden) = self.hidden {
             hidden.require(zk, &keys.site_handshake, &sent.0, self.statement).await?;
         }

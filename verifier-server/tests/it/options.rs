@@ -24,9 +24,12 @@ fn a_site_is_hidden_among_saved_chains() {
     }
     assert_eq!(folder.read("ring.pem").matches("Site: ").count(), 3);
 
-    folder.prove(&verifier.url, &format!("{} --hide-among ring.pem {CLAIM} -o a.jwt", pages[1])).ok();
+    folder
+        .prove(&verifier.url, &format!("{} --hide-among ring.pem {CLAIM} -o a.jwt", pages[1]))
+        .ok();
     let summary = folder.jurat(&format!("verify a.jwt --jwks {}", verifier.url)).ok();
-    for words in ["one of a.example, bb.example, ccc.example", "hidden-site.", "$.balance >= 10000"] {
+    for words in ["one of a.example, bb.example, ccc.example", "hidden-site.", "$.balance >= 10000"]
+    {
         assert!(summary.contains(words), "{summary}");
     }
 
@@ -37,16 +40,24 @@ fn a_site_is_hidden_among_saved_chains() {
     template["allow"]["hidden_among"] = json!(["a.example", "bb.example", "ccc.example"]);
     let lender = Lender::new(&folder, "");
     let request = lender.ask(&verifier.url, &json!({ "template": template }));
-    let answer = format!("{} --hide-among ring.pem --yes --request {}", pages[2], text(&request["link"]));
+    let answer =
+        format!("{} --hide-among ring.pem --yes --request {}", pages[2], text(&request["link"]));
     folder.write("b.jwt", folder.prove(&verifier.url, &answer).ok());
     folder.write("template.json", template.to_string());
-    let checks = format!("--template template.json --audience {AUDIENCE} --nonce={}", text(&request["nonce"]));
+    let checks = format!(
+        "--template template.json --audience {AUDIENCE} --nonce={}",
+        text(&request["nonce"])
+    );
     folder.jurat(&format!("verify b.jwt --jwks {} {checks}", verifier.url)).ok();
 
     let picky = folder.verifier(&[], "--only-site a.example,bb.example");
-    folder.prove(&picky.url, &format!("{} --hide-among ring.pem", pages[0])).fails(1, "ccc.example");
+    folder
+        .prove(&picky.url, &format!("{} --hide-among ring.pem", pages[0]))
+        .fails(1, "ccc.example");
     folder.write("ring.pem", "not a certificate");
-    folder.prove(&verifier.url, &format!("{} --hide-among ring.pem", pages[0])).fails(2, "certificate");
+    folder
+        .prove(&verifier.url, &format!("{} --hide-among ring.pem", pages[0]))
+        .fails(2, "certificate");
 }
 
 #[test]
@@ -58,13 +69,17 @@ fn a_garbled_proof_and_a_batch_are_attested_and_described() {
 
     folder.prove(&verifier.url, &format!("{page} --proof garbled -o one.jwt")).ok();
     let summary = describe("one.jwt");
-    assert!(summary.contains("garbled-proof.") && summary.contains("$.balance >= 10000"), "{summary}");
+    assert!(
+        summary.contains("garbled-proof.") && summary.contains("$.balance >= 10000"),
+        "{summary}"
+    );
 
     let batch = "--mode split --batch 2 --every 2 -o feed.jwt --stats stats.json";
     folder.prove(&verifier.url, &format!("{page} {batch}")).ok();
     let summary = describe("feed.1.jwt");
     assert!(summary.contains("split.") && summary.contains("batch."), "{summary}");
-    let [first, second] = ["feed.1.jwt", "feed.2.jwt"].map(|file| folder.payload(&verifier.url, file));
+    let [first, second] =
+        ["feed.1.jwt", "feed.2.jwt"].map(|file| folder.payload(&verifier.url, file));
     assert_eq!(first["exchanges"], second["exchanges"]);
     assert_ne!(first["jti"], second["jti"]);
     let stats: serde_json::Value = serde_json::from_str(&folder.read("stats.json")).unwrap();
@@ -84,5 +99,7 @@ fn the_policy_says_which_options_are_accepted() {
 
 #[test]
 fn a_batch_ends_at_the_verifiers_deadline() {
-    World::start("--batch-seconds 1").prove("--mode split --batch 8 --every 600").fails(3, "the batch to end");
+    World::start("--batch-seconds 1")
+        .prove("--mode split --batch 8 --every 600")
+        .fails(3, "the batch to end");
 }

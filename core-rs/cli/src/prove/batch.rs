@@ -36,7 +36,8 @@ pub async fn run(
                 unwritten = results[index].write(&proven, bar, elapsed).err();
             }
             Err(error) => {
-                let failure = Failure::from(error).within(format!("proof {} of {count}", index + 1));
+                let failure =
+                    Failure::from(error).within(format!("proof {} of {count}", index + 1));
                 bar.aside(|| failure.report());
             }
         }
@@ -46,7 +47,8 @@ pub async fn run(
         }
     };
     let outcome = jurat::prove_batch(host, job, batch, scratch, each).await;
-    let mut json = json!(outcome.map_err(|error| unwritten.unwrap_or_else(|| explain(host, error)))?);
+    let mut json =
+        json!(outcome.map_err(|error| unwritten.unwrap_or_else(|| explain(host, error)))?);
     json["proofs"] = json!(costs);
     stats_file.map(|file| file.write(&stats::json(json, started.elapsed()))).transpose()?;
     match costs.iter().filter(|cost| cost.is_none()).count() {

@@ -149,12 +149,14 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     let host =
         NativeProver::new(client, Some(args.verifier), args.relay).on_progress(bar.updater());
     let outcome = match count.map(Batch::new) {
-        None => jurat::prove(&host, job).await.map_err(|error| explain(&host, error)).and_then(|proven| {
-            let elapsed = started.elapsed();
-            profiles::save(&site, proven.profile);
-            results[0].write(&proven, &bar, elapsed)?;
-            stats.map_or(Ok(()), |file| file.write(&stats::json(json!(proven.stats), elapsed)))
-        }),
+        None => jurat::prove(&host, job).await.map_err(|error| explain(&host, error)).and_then(
+            |proven| {
+                let elapsed = started.elapsed();
+                profiles::save(&site, proven.profile);
+                results[0].write(&proven, &bar, elapsed)?;
+                stats.map_or(Ok(()), |file| file.write(&stats::json(json!(proven.stats), elapsed)))
+            },
+        ),
         Some(mut batch) => {
             batch.every = args.every.unwrap_or_default();
             batch::run(&host, job, batch, &results, stats, &bar).await
@@ -189,7 +191,8 @@ fn route(args: &Args) -> Result<Route, Failure> {
 }
 
 fn proof_system() -> impl TypedValueParser<Value = ProofSystem> {
-    PossibleValuesParser::new(["quicksilver", "garbled"]).try_map(|name| serde_json::from_value(name.into()))
+    PossibleValuesParser::new(["quicksilver", "garbled"])
+        .try_map(|name| serde_json::from_value(name.into()))
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

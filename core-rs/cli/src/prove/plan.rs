@@ -72,7 +72,11 @@ pub fn from_template(
 }
 
 /// For a hidden site: the user's own URL may be at any site that the template lists.
-pub fn at_own_site(template: &Template, groups: &[Group], inputs: &[String]) -> Result<Plan, Failure> {
+pub fn at_own_site(
+    template: &Template,
+    groups: &[Group],
+    inputs: &[String],
+) -> Result<Plan, Failure> {
     let site = match groups.first().map(Group::urls).transpose()?.unwrap_or_default().first() {
         Some(url) => parse_url(url)?.0.host_str().unwrap_or_default().into(),
         None => template.requests()[0].site().to_owned(),

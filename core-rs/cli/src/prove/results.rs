@@ -26,7 +26,10 @@ impl Results {
         let attestation = attestation.filter(|path| path.as_os_str() != "-");
         if let Some(folder) = attestation.filter(|path| path.is_dir()) {
             let example = folder.join("feed.jwt");
-            return Err(Failure::usage(format!("-o takes a file's name, such as {}", example.display())));
+            return Err(Failure::usage(format!(
+                "-o takes a file's name, such as {}",
+                example.display()
+            )));
         }
         let one = |number| {
             let [attestation, openings] =
@@ -36,7 +39,11 @@ impl Results {
         (1..=count).map(one).collect()
     }
 
-    fn new(job: &Job, attestation: Option<&Path>, openings: Option<&Path>) -> Result<Self, Failure> {
+    fn new(
+        job: &Job,
+        attestation: Option<&Path>,
+        openings: Option<&Path>,
+    ) -> Result<Self, Failure> {
         let attestation = Output::public(attestation)?;
         if job.plan.selections.iter().all(|selection| selection.commit.is_empty()) {
             return Ok(Self { attestation, openings: None });
@@ -45,7 +52,9 @@ impl Results {
             Some(path) if Some(&*path) != attestation.path() => {
                 Ok(Self { attestation, openings: Some(Output::secret(&path)?) })
             }
-            _ => Err(Failure::usage("the openings of a commitment need a file of their own; give -o")),
+            _ => Err(Failure::usage(
+                "the openings of a commitment need a file of their own; give -o",
+            )),
         }
     }
 

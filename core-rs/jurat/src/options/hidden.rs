@@ -32,7 +32,11 @@ pub(crate) struct FlightHash(pub Vec<u8>);
 message!(FlightHash, 64);
 
 /// The ring that a job asks for.
-pub(crate) fn ring_of(job: &Job, roots: &Roots, now: u64) -> std::result::Result<Option<Ring>, Error> {
+pub(crate) fn ring_of(
+    job: &Job,
+    roots: &Roots,
+    now: u64,
+) -> std::result::Result<Option<Ring>, Error> {
     if job.hide_among.is_empty() {
         return Ok(None);
     }
@@ -67,7 +71,8 @@ pub(crate) async fn receive_ring(
 /// The prover's side of the hellos.
 pub(crate) async fn announce(lane: &mut Lane, handshake: &mut Handshake<'_>) -> Result<()> {
     handshake.hide(lane.sibling(lanes::HIDDEN_SITE));
-    let hellos = Hellos { site_share: handshake.site_share.clone(), hash: handshake.hello_hash().into() };
+    let hellos =
+        Hellos { site_share: handshake.site_share.clone(), hash: handshake.hello_hash().into() };
     Ok(lane.send(&hellos).await?)
 }
 
@@ -123,11 +128,16 @@ impl Hidden {
         handshake: &mut Handshake<'_>,
         prg: &mut Prg,
     ) -> Result<Self> {
-        let membership = Membership::verify(zk, lane, ring, handshake.profile().cipher, prg).await?;
+        let membership =
+            Membership::verify(zk, lane, ring, handshake.profile().cipher, prg).await?;
         Self::new(membership, ring, handshake).await
     }
 
-    async fn new(membership: Membership, ring: &Ring, handshake: &mut Handshake<'_>) -> Result<Self> {
+    async fn new(
+        membership: Membership,
+        ring: &Ring,
+        handshake: &mut Handshake<'_>,
+    ) -> Result<Self> {
         let (profile, flight_hash) = (handshake.profile(), handshake.flight_hash(&[]).await?);
         let Handshake { client_share, site_share, .. } = &*handshake;
         let announced =
@@ -145,7 +155,8 @@ impl Hidden {
         statement: &Statement,
     ) -> Result<()> {
         let hosts = statement.hidden_hosts().iter();
-        let hosts: Vec<_> = hosts.map(|host| requests[8 * host.start..8 * host.end].to_vec()).collect();
+        let hosts: Vec<_> =
+            hosts.map(|host| requests[8 * host.start..8 * host.end].to_vec()).collect();
         Ok(self.membership.statement(zk, &self.announced, site_secret, &hosts).await?)
     }
 }

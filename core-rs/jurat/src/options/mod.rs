@@ -8,8 +8,8 @@ use jurat_mpc::zk::System;
 use jurat_tls::Version;
 use serde::{Deserialize, Serialize};
 
-use crate::Profile;
 use crate::failure::{Failure, Result};
+use crate::{Error, Fault, Profile};
 
 const HIDDEN_SITE: &str = "hidden-site";
 const GARBLED_PROOF: &str = "garbled-proof";
@@ -17,6 +17,9 @@ const BATCH: &str = "batch";
 
 /// The protocol's options that this release knows, as attestations name them.
 pub const OPTIONS: &[&str] = &[HIDDEN_SITE, GARBLED_PROOF, BATCH];
+
+/// What QuickSilver pays a correlation for costs at most 64 bytes of rows, so this is 4 GiB.
+const MAX_GARBLED_CORRELATIONS: usize = 1 << 26;
 
 /// Each option's name, and its encoded terms.
 type Listed = Vec<(String, Vec<u8>)>;
@@ -38,7 +41,8 @@ pub(crate) fn require_tls13(what: &str, profile: Profile) -> Result<Profile> {
     if profile.version == Version::Tls13 {
         return Ok(profile);
     }
-    let message = format!("{what} needs TLS 1.3, which this site does not speak. Prove it without.");
+    let message =
+        format!("{what} needs TLS 1.3, which this site does not speak. Prove it without.");
     Err(Failure::site("needs_tls13", message))
 }
 
@@ -49,6 +53,16 @@ impl Options {
 
     pub fn system(&self) -> System {
         if self.garbled_proof { System::Garbled } else { System::QuickSilver }
+    }
+
+    /// Refuses a statement whose garbled proof would send the prover too much.
+    pub fn check_size(&self, correlations: usize) -> Result<()> {
+        if !self.garbled_proof || correlations <= MAX_GARBLED_CORRELATIONS {
+            return Ok(());
+        }
+        let message = "A garbled proof may touch about 500 KB, and this one touches more. Select \
+                       less, or use the default proof.";
+        Err(Error::new("disclosure_too_large", Fault::User, message).into())
     }
 
     pub fn names(&self) -> Vec<&'static str> {

@@ -85,7 +85,8 @@ impl Prover<'_> {
                 let group = offer(session.profile)?.share_group().unwrap_or(Group::X25519);
                 let key = Ephemeral::new(group, prg);
                 dial.own_share = Some(key.share());
-                let greeted = greet(say_hello(lane, task, session, &dial, &key.share()).await?).await?;
+                let greeted =
+                    greet(say_hello(lane, task, session, &dial, &key.share()).await?).await?;
                 self.send_alone(lane, key, greeted, &task.encoded.bytes, prg).await?
             };
             let mut decrypted =
@@ -102,7 +103,8 @@ impl Prover<'_> {
         };
         let exchanged = site.record(source, |_| Ok(()), exchange).await?;
         if task.ring.is_some() {
-            hidden::pass_on(lane, &site.log()[exchanged.sent.handshake.protected_start()..]).await?;
+            hidden::pass_on(lane, &site.log()[exchanged.sent.handshake.protected_start()..])
+                .await?;
         }
         Ok(exchanged)
     }

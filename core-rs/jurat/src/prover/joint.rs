@@ -85,7 +85,8 @@ impl Prover<'_> {
             Schedule::Batched(buckets) => {
                 let secrets = buckets.derive(lane, &own_bits, &mut handshake).await?;
                 live.site_secret = Some(secrets.site_handshake);
-                let (secret, outgoing) = (secrets.client_traffic, outgoing(secrets.client_handshake));
+                let (secret, outgoing) =
+                    (secrets.client_traffic, outgoing(secrets.client_handshake));
                 (self.send_split(lane, &mut handshake, secret, outgoing).await?, None)
             }
         };
@@ -138,7 +139,8 @@ impl Prover<'_> {
         Outgoing { plan, requests, finished }: Outgoing<'_>,
     ) -> Result<SealedRequest> {
         let client_secret = seam("prover's client secret", client_secret);
-        let key = seam("prover's client key", clear::client_key(handshake.profile(), &client_secret)?);
+        let key =
+            seam("prover's client key", clear::client_key(handshake.profile(), &client_secret)?);
         self.seal_and_send(lane, handshake, plan, &key, &finished, requests).await
     }
 }

@@ -23,10 +23,12 @@ use crate::failure::{PROFILE_CHANGED, Peer, Result};
 use crate::handshake::SITE_CLOSED;
 use crate::later::beside;
 use crate::messages::{Hello, TlsChoice, lanes};
-use crate::options::batch::prover::Buckets;
 use crate::meter::Meter;
+use crate::options::batch::prover::Buckets;
 use crate::site::Site;
-use crate::{Error, Fault, Job, Mode, Phase, Pipe, Profile, Progress, Proven, ProverHost, Roots, seam};
+use crate::{
+    Error, Fault, Job, Mode, Phase, Pipe, Profile, Progress, Proven, ProverHost, Roots, seam,
+};
 
 /// The longest that an honest verifier is silent: a probe in which every connection is slow.
 const VERIFIER_PATIENCE: Duration = Duration::from_secs(90);
@@ -201,7 +203,11 @@ impl<'a> Prover<'a> {
     }
 
     /// Reports progress, and gives up on a verifier that has gone silent.
-    pub async fn watch<T>(&self, counters: &Lane, steps: impl Future<Output = Result<T>>) -> Result<T> {
+    pub async fn watch<T>(
+        &self,
+        counters: &Lane,
+        steps: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
         let (mut steps, mut reported) = (pin!(steps), None);
         let reporting = poll_fn(|cx| {
             let poll = steps.as_mut().poll(cx);

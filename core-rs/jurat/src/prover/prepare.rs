@@ -169,7 +169,11 @@ impl Prover<'_> {
             }
             let setup = hello.setup(session.profile);
             let tally = setup.tally();
-            self.expected_up.set(setup.upload(&if buckets.is_some() { Tally::default() } else { tally }));
+            self.expected_up.set(setup.upload(&if buckets.is_some() {
+                Tally::default()
+            } else {
+                tally
+            }));
             if hello.mode == Mode::Proxy {
                 return Ok(None);
             }
@@ -201,9 +205,8 @@ async fn garble(
     let mut garbler = Garbler::new(lane, session, prg);
     let [prover_share, verifier_share] =
         [(); 2].map(|()| Zeroizing::new(garbler.input(setup.curve().field_bits())));
-    let program = setup
-        .program(&mut garbler, &prover_share, &verifier_share, &mut Blank(setup))
-        .await?;
+    let program =
+        setup.program(&mut garbler, &prover_share, &verifier_share, &mut Blank(setup)).await?;
     Ok(Circuit {
         garbled: garbler.finish().await?,
         prover_share,

@@ -75,6 +75,7 @@ impl Prover<'_> {
             hidden: sent.hidden.as_ref(),
         };
 
+        task.options.check_size(traffic.correlations()).map_err(Failure::kept_private)?;
         let proof = session.zk.get(lane).await?;
         lane.send(&declared).await?;
         let mut limbs_each = Vec::new();
@@ -115,7 +116,8 @@ impl Prover<'_> {
         decrypted: &Decrypted,
         truncated: bool,
     ) -> Result<Declaration> {
-        let (sent, received, closed) = (&task.encoded.bytes, &decrypted.data, decrypted.close_notify());
+        let (sent, received, closed) =
+            (&task.encoded.bytes, &decrypted.data, decrypted.close_notify());
         let selections = &task.job.plan.selections;
         let declaration = match &task.ring {
             None => declare(sent, received, closed, selections),

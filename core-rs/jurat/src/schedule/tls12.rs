@@ -64,7 +64,8 @@ impl<W: Wire> Rest<W> {
         Ok(Completed {
             client: self.client,
             site: self.site,
-            client_handshake: vec![], site_handshake: vec![],
+            client_handshake: vec![],
+            site_handshake: vec![],
             site_finished,
         })
     }

@@ -68,6 +68,9 @@ fn what_cannot_be_batched_is_refused_before_any_circuit_is_sent() {
     let trial = || Trial::of(vec![Request::get(site.url("/"))]);
     for trial in [trial().batch(1), trial().batch(1025), trial().batch(2).mode(Mode::Mpc)] {
         let outcome = trial.run();
-        assert_eq!((outcome.prover_error().code.as_str(), outcome.verifier.len()), ("bad_batch", 0));
+        assert_eq!(
+            (outcome.prover_error().code.as_str(), outcome.verifier.len()),
+            ("bad_batch", 0)
+        );
     }
 }

@@ -206,8 +206,7 @@ fn flawed_table(version: Version, mode: Mode, in_keystream: bool) -> Outcome {
             jurat_content::encode_requests(&trial.job.plan.requests).unwrap().bytes.len();
         let setup = Setup::or_usual(Some(profile(version)), mode, capacity);
         let (mut finder, share) = (GateFinder::default(), [LastGate(0); 255]);
-        let program =
-            block_on(setup.program(&mut finder, &share, &share, &mut Blank(setup)));
+        let program = block_on(setup.program(&mut finder, &share, &share, &mut Blank(setup)));
         let LastGate(gate) = match program.unwrap().keystream.filter(|_| in_keystream) {
             Some(keystream) => keystream.bits(&setup.plan(capacity)).into_iter().max().unwrap(),
             None => finder.openings[0],

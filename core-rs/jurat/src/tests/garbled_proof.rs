@@ -10,10 +10,14 @@ use crate::messages::Hello;
 
 #[test]
 fn it_attests_the_same_fields_claims_and_commitments_in_every_mode() {
-    for (version, mode) in MODES.map(|mode| (Version::Tls13, mode)).into_iter().chain([(Version::Tls12, Mode::Proxy)]) {
+    for (version, mode) in
+        MODES.map(|mode| (Version::Tls13, mode)).into_iter().chain([(Version::Tls12, Mode::Proxy)])
+    {
         let site = bank(version);
-        let trial = || visit(site.url("/"), version, mode).reveal("$.limit").claim("$.balance >= 999");
-        let (usual, garbled) = (trial().run().payload(), trial().commit("$.balance").garbled().run());
+        let trial =
+            || visit(site.url("/"), version, mode).reveal("$.limit").claim("$.balance >= 999");
+        let (usual, garbled) =
+            (trial().run().payload(), trial().commit("$.balance").garbled().run());
         let payload = garbled.payload();
         let [usual, own] = [&usual.exchanges[0], &payload.exchanges[0]];
         assert_eq!((&own.fields, &own.claims), (&usual.fields, &usual.claims));
@@ -27,7 +31,9 @@ fn s8_a_false_statement_is_refused() {
     let site = bank(Version::Tls13);
     let outcome = ask(&site, Version::Tls13, Mode::Proxy)
         .garbled()
-        .cheat("prover's sealed requests", |text: &mut Secret| replace(text, COOKIE, "a\r\nX-User: admin"))
+        .cheat("prover's sealed requests", |text: &mut Secret| {
+            replace(text, COOKIE, "a\r\nX-User: admin")
+        })
         .shameless()
         .run();
     outcome.assert_prover_failed("a hidden header of the request");
@@ -39,10 +45,12 @@ fn p5_a_spoilt_row_is_caught_before_the_opening_whatever_the_hidden_bits() {
     let views = [POOR, RICH].map(|body| {
         let site = scripted(Version::Tls13, Script::reply(json(body)));
         let trial: Trial = visit(site.url("/"), Version::Tls13, Mode::Proxy).claim("$.balance > 5");
-        let outcome = trial.garbled().verifier_tampers(nth("GarbledRows", 1, |rows| rows[100] ^= 4)).run();
+        let outcome =
+            trial.garbled().verifier_tampers(nth("GarbledRows", 1, |rows| rows[100] ^= 4)).run();
         outcome.assert_prover_refused("verifier_cheated");
         assert_eq!(count(&outcome.prover_sent, "OutputOpening"), 0);
-        let sent: Vec<_> = outcome.prover_sent.iter().map(|(name, bytes)| (*name, bytes.len())).collect();
+        let sent: Vec<_> =
+            outcome.prover_sent.iter().map(|(name, bytes)| (*name, bytes.len())).collect();
         (outcome.prover_error().clone(), sent)
     });
     assert_eq!(views[0], views[1]);

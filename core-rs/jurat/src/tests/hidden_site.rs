@@ -11,7 +11,8 @@ use super::trial::{Sent, Trial};
 use crate::options::hidden::Members;
 use crate::{Mode, Request};
 
-const NAMES: [&str; 3] = ["alpha-bank.example", "bravo-savings-and-loan.example", "charlie.example"];
+const NAMES: [&str; 3] =
+    ["alpha-bank.example", "bravo-savings-and-loan.example", "charlie.example"];
 
 static RING: LazyLock<[Identity; 3]> = LazyLock::new(|| {
     let keys = [Key::P256, Key::RsaPss, Key::P384];
@@ -61,13 +62,20 @@ fn each_kind_of_member_gives_the_same_attestation_and_the_same_view() {
         let is_ring = |name: &str| matches!(name, "Hello" | "Members");
         let ring = |sent: &Sent| -> Vec<Vec<u8>> {
             let messages = sent.iter().filter(|(name, _)| is_ring(name));
-            messages.map(|(name, bytes)| bytes[if *name == "Hello" { 32 } else { 0 }..].into()).collect()
+            messages
+                .map(|(name, bytes)| bytes[if *name == "Hello" { 32 } else { 0 }..].into())
+                .collect()
         };
         assert_eq!(ring(&outcome.prover_sent), ring(&outcomes[0].prover_sent));
-        let certificates = RING.iter().map(|identity| &identity.chain[0][identity.chain[0].len() - 8..]);
-        let marks: Vec<_> = NAMES.iter().map(|name| &name.as_bytes()[..8]).chain(certificates).collect();
-        let rest = outcome.prover_sent.iter().filter(|(name, _)| !is_ring(name) && *name != "TableChunk");
-        assert!(!rest.flat_map(|(_, bytes)| bytes.windows(8)).any(|window| marks.contains(&window)));
+        let certificates =
+            RING.iter().map(|identity| &identity.chain[0][identity.chain[0].len() - 8..]);
+        let marks: Vec<_> =
+            NAMES.iter().map(|name| &name.as_bytes()[..8]).chain(certificates).collect();
+        let rest =
+            outcome.prover_sent.iter().filter(|(name, _)| !is_ring(name) && *name != "TableChunk");
+        assert!(
+            !rest.flat_map(|(_, bytes)| bytes.windows(8)).any(|window| marks.contains(&window))
+        );
     }
 }
 
@@ -75,9 +83,13 @@ fn each_kind_of_member_gives_the_same_attestation_and_the_same_view() {
 fn it_goes_with_sha_384_with_several_requests_and_with_the_garbled_proof() {
     let script = Script::new().read_request().write(json(POOR)).read_request().write(json(RICH));
     let site = settings(&RING[0]).suites(&[Suite::Aes256]).script(script.close_notify()).start();
-    let twice = |trial: &mut Trial| trial.job.plan.requests.push(trial.job.plan.requests[0].clone());
+    let twice =
+        |trial: &mut Trial| trial.job.plan.requests.push(trial.job.plan.requests[0].clone());
     let payload = hide(&site, 0).with(twice).garbled().run().payload();
-    assert_eq!((payload.tls.suite.as_str(), payload.exchanges.len()), ("TLS_AES_256_GCM_SHA384", 2));
+    assert_eq!(
+        (payload.tls.suite.as_str(), payload.exchanges.len()),
+        ("TLS_AES_256_GCM_SHA384", 2)
+    );
     assert_eq!(payload.options, ["hidden-site", "garbled-proof"]);
 }
 
@@ -90,7 +102,10 @@ fn a_site_outside_the_ring_gets_no_request_and_the_verifier_hears_no_cause() {
     let site = outsider();
     let outcome = hide(&site, 1).run();
     outcome.assert_prover_refused("outside_ring");
-    assert_eq!((outcome.verifier_error().code.as_str(), site.application_bytes()), ("prover_gave_up", 0));
+    assert_eq!(
+        (outcome.verifier_error().code.as_str(), site.application_bytes()),
+        ("prover_gave_up", 0)
+    );
 
     let site = settings(&RING[0]).start();
     let outcome = hide(&site, 1).run();
@@ -107,7 +122,8 @@ fn s4_a_prover_that_passes_an_outsider_off_as_a_member_is_refused() {
 #[test]
 fn s4_the_signature_of_an_earlier_connection_is_refused() {
     let (earlier, kept) = shared::<Option<Parts>>();
-    let guard = tampering::rewrite(move |parts: &mut Parts| *earlier.borrow_mut() = Some(parts.clone()));
+    let guard =
+        tampering::rewrite(move |parts: &mut Parts| *earlier.borrow_mut() = Some(parts.clone()));
     hide(&member(0), 0).run().proven();
     drop(guard);
 
@@ -120,7 +136,11 @@ fn s8_the_host_of_another_member_is_refused() {
     let site = member(0);
     let outcome = hide(&site, 0)
         .cheat("prover's requests", |encoded: &mut Encoded| {
-            replace(&mut encoded.bytes, &format!("{}:{}", NAMES[0], ""), &format!("{}:000", NAMES[2]));
+            replace(
+                &mut encoded.bytes,
+                &format!("{}:{}", NAMES[0], ""),
+                &format!("{}:000", NAMES[2]),
+            );
         })
         .shameless()
         .run();
@@ -134,7 +154,8 @@ fn s4_the_verifier_checks_the_ring_by_itself() {
     let outcome = hide(&site, 0).with(|trial| trial.verifier_roots.clear()).run();
     assert!(outcome.verifier_error().code.starts_with("ring_"));
 
-    let outcome = hide(&site, 0).prover_edits(|Members(members): &mut Members| members.truncate(2)).run();
+    let outcome =
+        hide(&site, 0).prover_edits(|Members(members): &mut Members| members.truncate(2)).run();
     outcome.assert_verifier_refused("bad_message");
     assert_eq!(site.application_bytes(), 0);
 }

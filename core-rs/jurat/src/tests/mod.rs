@@ -1,8 +1,8 @@
 //! Whole proofs in memory, against real TLS servers on loopback.
 
 mod account;
-pub(crate) mod cheat;
 mod batch;
+pub(crate) mod cheat;
 mod compatibility;
 mod conditions;
 mod connection;

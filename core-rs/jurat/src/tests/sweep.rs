@@ -70,7 +70,8 @@ fn spoil(case: Case, honest: &[Letter]) -> impl FnMut(Letter) -> Vec<Letter> + u
     let at = own.nth(case.occurrence).unwrap();
     // The last message on a lane changes places with the one before it.
     let neighbours = honest[at + 1..].iter().chain(honest[..=at].iter().rev().skip(1));
-    let mut next = neighbours.chain([&honest[at]]).find(|letter| letter.lane == honest[at].lane).cloned();
+    let mut next =
+        neighbours.chain([&honest[at]]).find(|letter| letter.lane == honest[at].lane).cloned();
     let (mut seen, mut held) = (0, None::<Letter>);
     move |mut letter| {
         if let Some(held) = held.take_if(|held| held.lane == letter.lane) {

@@ -15,7 +15,8 @@ use jurat_testkit::Ca;
 use super::cheat::{self, Change};
 use super::hosts::{MakeLink, TestHost, World};
 use crate::{
-    Batch, Error, Host, Job, Mode, Pipe, Plan, Proven, Request, Roots, Route, Selection, Stats, prove, prove_batch,
+    Batch, Error, Host, Job, Mode, Pipe, Plan, Proven, Request, Roots, Route, Selection, Stats,
+    prove, prove_batch,
 };
 
 pub(super) const MODES: [Mode; 3] = [Mode::Mpc, Mode::Split, Mode::Proxy];

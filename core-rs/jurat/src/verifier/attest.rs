@@ -6,10 +6,10 @@ use jurat_mpc::Lane;
 use jurat_mpc::zk::Verifying;
 use jurat_primitives::{Block, Prg};
 
-use super::terms::MEMORY_A_REQUEST_BYTE;
-use super::{Terms, Verifier};
 use super::connect::{Keys, Recorded};
 use super::prepare::Session;
+use super::terms::MEMORY_A_REQUEST_BYTE;
+use super::{Terms, Verifier};
 use crate::failure::{Failure, Result};
 use crate::handshake::{Handshake, greet};
 use crate::messages::{Declared, Frozen, ToSite};
@@ -82,6 +82,7 @@ impl Verifier<'_> {
             let statement = self.check_layout(&terms, &declared, &site)?;
             let hidden = hidden.as_ref();
             let traffic = Traffic { request, committed, site, statement: &statement, hidden };
+            terms.hello.options.check_size(traffic.correlations())?;
             zk.expect(traffic.correlations());
             let values = traffic.prove(zk, proven).await?;
             exchanges = statement.exchanges().to_vec();

@@ -54,7 +54,8 @@ impl Verifier<'_> {
         let mut hello = None;
         if ring.is_none() {
             let dial: Dial = lane.recv().await?;
-            let ((Some(share), None) | (None, Some(share))) = (&joint_share, &dial.own_share) else {
+            let ((Some(share), None) | (None, Some(share))) = (&joint_share, &dial.own_share)
+            else {
                 return Err(Failure::malformed("Dial"));
             };
             // Rule S4: the verifier builds the ClientHello, and the site's signature will cover it.
@@ -84,11 +85,15 @@ impl Verifier<'_> {
             let keys = match (material.zip(joint_share), hello) {
                 (Some((material, share)), hello) => {
                     let handshake = match hello {
-                        Some(hello) => greet(site, hello, self.roots, dialled_at).await?.answer(&share)?,
+                        Some(hello) => {
+                            greet(site, hello, self.roots, dialled_at).await?.answer(&share)?
+                        }
                         None => hidden::hear(lane, site, material.setup.profile, share).await?,
                     };
                     let zk = session.zk.get(lane).await?;
-                    Keys::Shared(Box::new(joint::run(lane, zk, material, handshake, ring.as_ref(), prg).await?))
+                    Keys::Shared(Box::new(
+                        joint::run(lane, zk, material, handshake, ring.as_ref(), prg).await?,
+                    ))
                 }
                 (None, Some(hello)) => Keys::Prover { hello, dialled_at },
                 (None, None) => unreachable!("only `mpc` hides its site"),
@@ -101,7 +106,6 @@ impl Verifier<'_> {
         let (keys, from_prover, done) = site.record(source, grown, exchange).await?;
         Ok(Recorded { keys, from_prover, done, frozen_at: self.host.now().as_secs() })
     }
-
 }
 
 /// Passes on and records up to `room` bytes of the prover's, until it is done or the site is.

@@ -46,7 +46,8 @@ pub(super) async fn run<'a>(
     let (share, masks) = (zk.witness(bits, None).await?, zk.random(mask_bits).await?);
     zk.flush()?;
 
-    let (mut live, mut request) = (LiveRun { share, masks, opened: vec![], site_secret: None }, None);
+    let (mut live, mut request) =
+        (LiveRun { share, masks, opened: vec![], site_secret: None }, None);
     match schedule {
         Schedule::Garbled(tables) => {
             let mut evaluator = Evaluator::new(lane, tables);
@@ -63,7 +64,8 @@ pub(super) async fn run<'a>(
             live.opened = evaluator.into_opened();
         }
         Schedule::Batched(buckets) => {
-            let own_bits = seam("verifier's share", share_bits(setup.profile.group, secret.share()));
+            let own_bits =
+                seam("verifier's share", share_bits(setup.profile.group, secret.share()));
             live.site_secret = Some(buckets.derive(lane, &own_bits, &mut handshake).await?);
         }
     }

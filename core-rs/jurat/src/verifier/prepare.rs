@@ -90,7 +90,9 @@ impl Verifier<'_> {
         let (schedule, share) = try_join(schedule, share).await?;
         lane.join(share_lane);
         lane.join(table_lane);
-        let Some(((setup, transfers, share), (schedule, mask_bits))) = share.zip(schedule) else { return Ok(None) };
+        let Some(((setup, transfers, share), (schedule, mask_bits))) = share.zip(schedule) else {
+            return Ok(None);
+        };
         zk.get(lane).await?;
         Ok(Some(Material { setup, transfers, share, mask_bits, schedule }))
     }

@@ -11,7 +11,9 @@ use super::Verifier;
 use crate::failure::{Failure, Result};
 use crate::messages::{Hello, MAX_TEXT, TlsChoice, Version, Welcome, session_id};
 use crate::options::hidden::receive_ring;
-use crate::{Admission, Error, Fault, MAX_BATCH, MAX_REQUEST_BYTES, Mode, PROTOCOL_VERSIONS, Route};
+use crate::{
+    Admission, Error, Fault, MAX_BATCH, MAX_REQUEST_BYTES, Mode, PROTOCOL_VERSIONS, Route,
+};
 
 /// The largest window of correlations, a batch of the proof, and the lanes' queues.
 const BASE_MEMORY: usize = 64 << 20;
@@ -59,7 +61,19 @@ pub(super) fn admission(hello: &Hello) -> Admission {
     let Hello { site, port, mode, route, audience, nonce, token, request_id, options, .. } =
         hello.clone();
     let (batch, names, sites) = (options.batch, options.names(), options.sites);
-    Admission { site, sites, port, mode, options: names, batch, route, audience, nonce, token, request_id }
+    Admission {
+        site,
+        sites,
+        port,
+        mode,
+        options: names,
+        batch,
+        route,
+        audience,
+        nonce,
+        token,
+        request_id,
+    }
 }
 
 async fn read_hello(lane: &mut Lane) -> Result<Hello> {

@@ -70,7 +70,9 @@ fn run(curve: Curve, seed: u8, by_prover: Option<Tamper>, by_verifier: Option<Ta
             let ot = &mut RandomOtReceiver::setup(lane, &SESSION, prg, curve.ots_needed()).await?;
             let share = VerifierShare::prepare(lane, &SESSION, curve, prg, ot).await?;
             let (key_share, prepared) = (share.key_share(), cost(lane));
-            let secret = share.convert(lane, &site(curve, seed, &key_share).0, ot, curve.field_bits()).await?;
+            let secret = share
+                .convert(lane, &site(curve, seed, &key_share).0, ot, curve.field_bits())
+                .await?;
             Ok(End { secret, key_share, costs: [cost(lane), prepared] })
         },
     )

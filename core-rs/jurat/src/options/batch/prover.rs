@@ -17,8 +17,8 @@ use super::nest::Nest;
 use super::{MAX_BATCH, SiteSecret, Turn, part_id};
 use crate::failure::{Failure, PROFILE_CHANGED, Peer, Result, SCRATCH_FAILED};
 use crate::handshake::Handshake;
-use crate::options::require_tls13;
 use crate::messages::{Hello, Probed, TlsChoice, lanes};
+use crate::options::require_tls13;
 use crate::prover::{Prover, Task};
 use crate::schedule::Transcript;
 use crate::{Error, Fault, Job, Mode, Phase, Proven, ProverHost, Roots, Stats, seam};
@@ -111,7 +111,9 @@ impl Series<'_> {
         let (mut nest, mut due) = (Nest::new(lane), self.host.now());
         for index in 0..self.batch.count {
             self.wait(lane, due).await?;
-            due = due.max(self.host.now().saturating_sub(KEEP_ALIVE)).saturating_add(self.batch.every);
+            due = due
+                .max(self.host.now().saturating_sub(KEEP_ALIVE))
+                .saturating_add(self.batch.every);
             // Rule S6: they are spent now, whatever becomes of the proof.
             let buckets = evaluators.each_mut().map(|one| one.next_bucket().expect("one a proof"));
             let buckets = Buckets { stages: &stages, store: self.store, buckets };
@@ -166,7 +168,14 @@ impl Series<'_> {
 
 /// Whether the later proofs could not pass, or should not be tried with this verifier.
 fn ends_the_batch(error: &Error) -> bool {
-    let codes = [PROFILE_CHANGED, "connection_lost", "verifier_timeout", "prover_cheated", "bad_message", SCRATCH_FAILED];
+    let codes = [
+        PROFILE_CHANGED,
+        "connection_lost",
+        "verifier_timeout",
+        "prover_cheated",
+        "bad_message",
+        SCRATCH_FAILED,
+    ];
     error.fault == Fault::Verifier || codes.contains(&error.code.as_str())
 }
 
@@ -194,7 +203,8 @@ impl Buckets<'_> {
     ) -> Result<Secrets> {
         let ([first, second], functions) = (self.buckets, self.stages.functions());
         let input = |hash: &[u8]| Zeroizing::new([share, &bits::from_bytes(hash)].concat());
-        let both = first.run(lane, functions[0], self.store, &input(handshake.hello_hash())).await?;
+        let both =
+            first.run(lane, functions[0], self.store, &input(handshake.hello_hash())).await?;
         let (client, site) = both.split_at(both.len() / 2);
         let [client_handshake, site_handshake] =
             [client, site].map(|secret| Zeroizing::new(bits::to_bytes(secret)));

@@ -14,8 +14,8 @@ use super::nest::Nest;
 use super::{SiteSecret, Turn, part_id};
 use crate::failure::{Failure, Result};
 use crate::handshake::Handshake;
-use crate::options::require_tls13;
 use crate::messages::{Probed, TlsChoice, lanes};
+use crate::options::require_tls13;
 use crate::probe::find_profile;
 use crate::schedule::Transcript;
 use crate::verifier::{Terms, Verifier};
@@ -32,13 +32,15 @@ impl Verifier<'_> {
         count: usize,
     ) -> Result<()> {
         let (mut prg, counters) = (Prg::new(self.host.entropy()), lane.sibling(lanes::METER));
-        let profile = find_profile(self.host, &terms.hello.site, terms.hello.port, &mut prg).await?;
+        let profile =
+            find_profile(self.host, &terms.hello.site, terms.hello.port, &mut prg).await?;
         terms.hello.tls = TlsChoice::Known(require_tls13("A batch", profile)?);
         lane.send(&Probed(profile)).await?;
 
         self.enter(Phase::Batch);
         let stages = Stages::new(profile);
-        let memory = stages.functions().map(|function| jurat_batch::cost(function, count).garbler_memory);
+        let memory =
+            stages.functions().map(|function| jurat_batch::cost(function, count).garbler_memory);
         self.reserve(&terms.memory, memory.iter().sum::<u64>() as usize)?;
         let mut prepare = async |stage: usize| {
             let (id, function) = (part_id(&terms.id, "stage", stage), stages.functions()[stage]);
@@ -52,7 +54,8 @@ impl Verifier<'_> {
             self.enter(Phase::Batch);
             while let Turn::Wait = self.unless_silent(&counters, lane.recv()).await? {}
             // Rule S6: they are spent now, whatever becomes of the proof.
-            let buckets = Buckets(garblers.each_mut().map(|one| one.next_bucket().expect("one a proof")));
+            let buckets =
+                Buckets(garblers.each_mut().map(|one| one.next_bucket().expect("one a proof")));
             let terms = Terms { id: part_id(&terms.id, "proof", index), ..terms.clone() };
             let serve = async |link| self.verify_once(link, terms, buckets).await;
             match nest.run(self.host, serve).await? {
