@@ -23,6 +23,7 @@ impl Payload {
             nonce: None,
             cnf: None,
             mode,
+            options: Vec::new(),
             route,
             trust,
             site: String::new(),

@@ -4,8 +4,7 @@ use futures::executor::block_on;
 use jurat_circuits::{Circuit, Hash, Machine, Proof, bits, hmac};
 use jurat_mpc::channel::testing::pair;
 use jurat_mpc::garble::{Evaluator, Garbler, Guide, Joint, Nothing, Output, Replay, Tables, Tally};
-use jurat_mpc::ot::{CotReceiver, CotSender};
-use jurat_mpc::zk::{self, Reveal};
+use jurat_mpc::zk::{self, Reveal, System};
 use jurat_mpc::{Error, Lane};
 use jurat_primitives::{Block, Prg};
 use jurat_testkit::rfc8448::*;
@@ -14,6 +13,7 @@ use jurat_tls::{Cipher, Group, Version};
 use super::scene::GARBLED;
 use crate::records::{Keystream, RecordPlan};
 use crate::schedule::{self, Seeds, Transcript};
+use crate::statement::generators;
 use crate::{Mode, Profile};
 
 const SESSION: [u8; 32] = [9; 32];
@@ -160,18 +160,25 @@ async fn replay(zk: &mut impl Reveal, mode: Mode, witness: Option<&[bool]>, open
 /// The verifier's verdict on a proof that the schedule opens these values.
 fn verdict(mode: Mode, opened: &[Vec<u8>]) -> Result<(), Error> {
     let prover = async |lane: &mut Lane| {
-        let cots = CotReceiver::setup(lane, &SESSION, &mut Prg::new([1; 32]), 450_000).await?;
-        let mut prover = zk::Prover::new(cots);
-        let mut zk = prover.on(lane);
-        replay(&mut zk, mode, Some(&shares().concat()), opened).await;
-        zk.finish().await
+        let prg = &mut Prg::new([1; 32]);
+        let mut prover =
+            zk::Prover::setup(System::QuickSilver, lane, &SESSION, prg, 450_000).await?;
+        prover.go_on_regardless();
+        let statement = async |zk: &mut zk::Proving<'_>| {
+            replay(zk, mode, Some(&shares().concat()), opened).await;
+            Ok(vec![])
+        };
+        prover.prove(lane, [0; 32], generators(), prg, statement).await
     };
     let verifier = async |lane: &mut Lane| {
-        let cots = CotSender::setup(lane, &SESSION, &mut Prg::new([2; 32]), 450_000).await?;
-        let mut verifier = zk::Verifier::new(cots);
-        let mut zk = verifier.on(lane);
-        replay(&mut zk, mode, None, opened).await;
-        zk.finish().await.map(drop)
+        let prg = &mut Prg::new([2; 32]);
+        let mut verifier =
+            zk::Verifier::setup(System::QuickSilver, lane, &SESSION, prg, 450_000).await?;
+        let statement = async |zk: &mut zk::Verifying<'_>| {
+            replay(zk, mode, None, opened).await;
+            Ok(vec![])
+        };
+        verifier.verify(lane, [0; 32], generators(), prg, statement).await.map(drop)
     };
     pair(prover, verifier).1
 }
