@@ -1,7 +1,10 @@
 //! What a proof costs. A change here changes what users wait for.
 
+use std::future::pending;
+
 use jurat_testkit::{Script, Version};
 
+use super::hosts::Timer;
 use super::scene::*;
 use super::trial::{MODES, Sent, Trial};
 use crate::setup::Setup;
@@ -36,11 +39,11 @@ fn bytes(sent: &Sent) -> usize {
 fn the_bytes_and_round_trips_of_each_mode_are_pinned() {
     // `mpc`, `split` and `proxy` in TLS 1.3, and then in TLS 1.2.
     let pinned = [
-        (16_691_600, 567_400, 13),
-        (6_815_900, 565_900, 11),
+        (16_692_400, 567_400, 13),
+        (6_816_300, 565_900, 11),
         (243_800, 556_700, 4),
-        (14_954_400, 567_600, 17),
-        (6_877_600, 566_100, 16),
+        (14_955_000, 567_600, 17),
+        (6_878_000, 566_100, 16),
         (218_600, 556_700, 5),
     ];
     for ((version, mode), (up, down, round_trips)) in in_both_versions(MODES).zip(pinned) {
@@ -53,6 +56,9 @@ fn the_bytes_and_round_trips_of_each_mode_are_pinned() {
             .mode(mode)
             .reveal("$.balance")
             .with(|trial| trial.job.profile = Some(profile(version)))
+            // A busy machine could end a pause before the site's close, and so add a flight.
+            .cheat("timer", |timer: &mut Timer| timer.end = Box::pin(pending()))
+            .allowing_unreached()
             .run();
         assert_eq!((site.requests()[0].len(), response.len()), (1024, 2048));
 

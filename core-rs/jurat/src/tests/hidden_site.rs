@@ -82,7 +82,8 @@ fn each_kind_of_member_gives_the_same_attestation_and_the_same_view() {
 #[test]
 fn it_goes_with_sha_384_with_several_requests_and_with_the_garbled_proof() {
     let script = Script::new().read_request().write(json(POOR)).read_request().write(json(RICH));
-    let site = settings(&RING[0]).suites(&[Suite::Aes256]).script(script.close_notify()).start();
+    let site = Site::builder().identity(RING[0].clone()).suites(&[Suite::Aes256]);
+    let site = site.script(script.close_notify()).start();
     let twice =
         |trial: &mut Trial| trial.job.plan.requests.push(trial.job.plan.requests[0].clone());
     let payload = hide(&site, 0).with(twice).garbled().run().payload();
@@ -107,8 +108,7 @@ fn a_site_outside_the_ring_gets_no_request_and_the_verifier_hears_no_cause() {
         ("prover_gave_up", 0)
     );
 
-    let site = settings(&RING[0]).start();
-    let outcome = hide(&site, 1).run();
+    let outcome = hide(&member(0), 2).run();
     assert!(outcome.prover_error().message.contains(NAMES[0]));
     assert_eq!(outcome.verifier_error().code, "prover_gave_up");
 }
@@ -128,7 +128,8 @@ fn s4_the_signature_of_an_earlier_connection_is_refused() {
     drop(guard);
 
     let _guard = tampering::rewrite(move |parts: &mut Parts| *parts = kept.take().unwrap());
-    hide(&member(0), 0).shameless().run().assert_prover_failed(checks::CLIENT_SHARE);
+    // The tests' seeds repeat the client's key share, which a real prover cannot do.
+    hide(&member(0), 0).shameless().run().assert_prover_failed(checks::SERVER_HELLO);
 }
 
 #[test]

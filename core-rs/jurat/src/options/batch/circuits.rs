@@ -97,6 +97,6 @@ mod tests {
     #[test]
     fn the_ands_are_those_of_8_and_14_compressions() {
         let stages = Stages::new(Profile::tls13(Cipher::Aes128, Group::X25519));
-        assert_eq!(stages.circuits.map(|circuit| circuit.and_count()), [0, 0]);
+        assert_eq!(stages.circuits.map(|circuit| circuit.and_count()), [173_852, 292_235]);
     }
 }
