@@ -51,7 +51,7 @@ fn encoded_requests(data: &[u8]) {
     assert_eq!(parsed.len(), requests.len());
     for (parsed, request) in parsed.iter().zip(&requests) {
         assert_eq!(parsed.method, request.method);
-        assert_eq!(parsed.host, authority(&encoded.site, encoded.port).as_bytes());
+        assert_eq!(parsed.host.1.open(), Some(authority(&encoded.site, encoded.port).as_bytes()));
         assert_eq!(view.get(parsed.body.clone()), request.body.as_deref());
         assert!(parsed.headers.0.len() <= request.headers.len() + 4);
     }

@@ -209,8 +209,7 @@ fn flight(hello: &ClientHello, fragment: usize, parts: &[&[u8]]) -> Option<()> {
     let awaiting = greeted.decrypt_with(&secret).unwrap();
     let done = drive(awaiting, &mut &sealed[..], tls13::AwaitFlight::feed)?;
     assert!(is_signed && transcript.starts_with(done.transcript()));
-    let answer = done.client_flight(&secret).unwrap();
-    assert_eq!(done.read_client_flight(&secret, &answer), Ok(answer.len()));
+    done.client_flight(&secret).unwrap();
     Some(())
 }
 

@@ -9,6 +9,7 @@ mod probe;
 mod profiles;
 mod prove;
 mod relay;
+mod ring;
 mod verify;
 
 use std::alloc::System;

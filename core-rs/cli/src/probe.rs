@@ -1,6 +1,6 @@
 //! `jurat probe`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use indicatif::DecimalBytes;
 use jurat::Roots;
@@ -11,7 +11,7 @@ use url::Url;
 use crate::failure::Failure;
 use crate::network::{NetworkArgs, server_url};
 use crate::output::Output;
-use crate::{curl, profiles};
+use crate::{curl, profiles, ring};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +24,7 @@ pub struct Args {
     /// Reach the site through this relay
     #[arg(long, value_name = "URL", value_parser = server_url)]
     relay: Option<Url>,
-    /// Add the site's certificates to this file, for `jurat prove --hide-among`
+    /// Put the site's certificates into this file, for `jurat prove --hide-among`
     #[arg(long, value_name = "FILE")]
     save_chain: Option<PathBuf>,
     /// Print JSON
@@ -42,7 +42,7 @@ pub async fn run(args: Args) -> Result<(), Failure> {
     let (roots, size) = (Roots::new(&roots.pem)?, args.request_bytes);
     let report = jurat::probe(&host, &format!("https://{site}/"), &roots, size as usize).await?;
     profiles::save(&site, report.profile);
-    args.save_chain.map(|path| add_chain(&path, &report.chain)).transpose()?;
+    args.save_chain.map(|path| ring::save(&path, site.host(), &report)).transpose()?;
 
     let (tls, uploads) = (report.tls, report.uploads);
     if args.json {
@@ -57,18 +57,4 @@ pub async fn run(args: Args) -> Result<(), Failure> {
          mpc    {mpc}\n  split  {split}\n  proxy  {proxy}",
         tls.version, tls.suite, tls.group,
     ))
-}
-
-fn add_chain(path: &Path, chain: &str) -> Result<(), Failure> {
-    let output = Output::public(Some(path))?;
-    let earlier = match &output {
-        Output::Stdout => String::new(),
-        _ if path.is_file() => jurat_net::read_text(path).map_err(Failure::usage)?,
-        _ => String::new(),
-    };
-    match earlier.trim_end() {
-        earlier if earlier.contains(chain.trim_end()) => Ok(()),
-        "" => output.write(chain),
-        earlier => output.write(&format!("{earlier}\n{chain}")),
-    }
 }

@@ -64,13 +64,13 @@ pub fn encode_requests(requests: &[Request]) -> Result<Encoded> {
 }
 
 /// As [`encode_requests`], with spaces after each Host value up to `host_width` bytes, so that no
-/// length tells the site. HTTP does not count them as part of the value.
+/// length tells the site, and likewise after each value that names it, such as an Origin. HTTP does
+/// not count them as part of the value.
 pub fn encode_requests_padded(requests: &[Request], host_width: usize) -> Result<Encoded> {
     let (Some(first), ..=MAX_REQUESTS) = (requests.first(), requests.len()) else {
         return Err(invalid(format!("a proof holds from 1 to {MAX_REQUESTS} requests")));
     };
     let Url { site, port, .. } = Url::parse(&first.url)?;
-    let host = format!("{:host_width$}", authority(&site, port));
     // Growing would leave copies of the credentials behind.
     let mut output = Output(Zeroizing::new(Vec::with_capacity(MAX_SENT)));
     for (index, request) in requests.iter().enumerate() {
@@ -81,11 +81,19 @@ pub fn encode_requests_padded(requests: &[Request], host_width: usize) -> Result
                 "the URLs of one proof must have the same host and port. Make one proof for each site",
             ));
         }
-        output.request(request, &url, &host, index + 1 == requests.len())?;
+        output.request(request, &url, host_width, index + 1 == requests.len())?;
     }
     let repeatable =
         requests.iter().all(|request| matches!(request.method.as_str(), "GET" | "HEAD"));
     Ok(Encoded { site, port, bytes: output.0, repeatable })
+}
+
+/// How often a header's value holds a site's name, in any case.
+pub fn mentions(value: &[u8], name: &str) -> usize {
+    value
+        .windows(name.len().max(1))
+        .filter(|text| text.eq_ignore_ascii_case(name.as_bytes()))
+        .count()
 }
 
 fn invalid(message: impl ToString) -> Error {
@@ -95,7 +103,13 @@ fn invalid(message: impl ToString) -> Error {
 struct Output(Zeroizing<Vec<u8>>);
 
 impl Output {
-    fn request(&mut self, request: &Request, url: &Url, host: &str, is_last: bool) -> Result<()> {
+    fn request(
+        &mut self,
+        request: &Request,
+        url: &Url,
+        host_width: usize,
+        is_last: bool,
+    ) -> Result<()> {
         let method = request.method.as_str();
         let body = request.body.as_deref().unwrap_or_default();
         if !sent::is_method(method.as_bytes()) {
@@ -109,11 +123,26 @@ impl Output {
                 "a {method} request has no body. Use POST, or move the data to the query"
             )));
         }
-        self.text(&[method, " ", &url.target, " HTTP/1.1\r\nHost: ", host, "\r\n"])?;
+        let host = authority(&url.site, url.port);
+        let padding = |value: &str| {
+            let (names, with_port) =
+                (mentions(value.as_bytes(), &url.site), mentions(value.as_bytes(), &host));
+            let used = names * url.site.len() + with_port * (host.len() - url.site.len());
+            " ".repeat((names * host_width).saturating_sub(used).min(MAX_SENT))
+        };
+        self.text(&[
+            method,
+            " ",
+            &url.target,
+            " HTTP/1.1\r\nHost: ",
+            &host,
+            &padding(&host),
+            "\r\n",
+        ])?;
         for (name, value) in &request.headers {
             let value = value.trim_matches([' ', '\t']);
             if is_sent(name, value, url)? {
-                self.text(&[name, ": ", value, "\r\n"])?;
+                self.text(&[name, ": ", value, &padding(value), "\r\n"])?;
             }
         }
         self.text(&["Accept-Encoding: identity\r\n"])?;

@@ -97,9 +97,11 @@ const WORTH_OPENING_THE_KEY: usize = 8 << 10;
 
 impl Traffic<'_> {
     /// The site's key protects nothing that the layout does not show anyway. Only close_notify
-    /// tells the prover that the verifier has kept no later record back.
+    /// tells the prover that the verifier has kept no later record back. But the key also opens the
+    /// site's tickets, which would tell a hidden one.
     fn opens_key(&self) -> bool {
-        self.statement.opens_all_received()
+        self.hidden.is_none()
+            && self.statement.opens_all_received()
             && self.site.close_notify
             && self.site.data_len >= WORTH_OPENING_THE_KEY
     }

@@ -33,11 +33,11 @@ pub enum Error {
     #[error("{0} is outside the ring. Save its chain with `jurat probe`, and add it.")]
     UnlistedName(String),
     #[error(
-        "{0} answered with a certificate that is outside the ring; it may have a new key, or several. Save its chain again with `jurat probe`, and add it."
+        "{0} answered with a certificate that is outside the ring; it may have a new key, or several. Save every chain of the ring again with `jurat probe`: if only this one were new, it would stand out."
     )]
     UnlistedKey(String),
     #[error(
-        "The handshake of {0} is over 2 KiB longer than the ring's longest chain allows. Save its chain again with `jurat probe`."
+        "The handshake of {0} is over 2 KiB longer than the ring's longest chain allows. Save every chain of the ring again with `jurat probe`."
     )]
     HandshakeTooLong(String),
     #[error("A hidden site must speak TLS 1.3. Prove this one by name, without a ring.")]

@@ -39,7 +39,7 @@ fn a_site_is_hidden_among_saved_chains() {
     template["allow"]["routes"] = json!(["prover"]);
     template["allow"]["hidden_among"] = json!(["a.example", "bb.example", "ccc.example"]);
     let lender = Lender::new(&folder, "");
-    let request = lender.ask(&verifier.url, &json!({ "template": template }));
+    let request = lender.ask(&verifier.url, &json!({ "template": &template }));
     let answer =
         format!("{} --hide-among ring.pem --yes --request {}", pages[2], text(&request["link"]));
     folder.write("b.jwt", folder.prove(&verifier.url, &answer).ok());
@@ -49,6 +49,14 @@ fn a_site_is_hidden_among_saved_chains() {
         text(&request["nonce"])
     );
     folder.jurat(&format!("verify b.jwt --jwks {} {checks}", verifier.url)).ok();
+
+    // A template that lists only the user's site must not be able to tell that it is theirs.
+    template["allow"]["hidden_among"] = json!(["a.example"]);
+    folder.write("template.json", template.to_string());
+    for page in &pages[..2] {
+        let args = format!("{page} --hide-among ring.pem --template template.json");
+        folder.prove(&verifier.url, &args).fails(1, "The ring holds bb.example");
+    }
 
     let picky = folder.verifier(&[], "--only-site a.example,bb.example");
     folder

@@ -1,6 +1,7 @@
 //! Proof requests. Their author is a stranger who picks the site and what is shown, so the user
 //! sees both first.
 
+use std::collections::BTreeSet;
 use std::io::{IsTerminal, stderr, stdin};
 
 use jurat::Job;
@@ -51,9 +52,18 @@ pub async fn fetch(client: &Client, link: &str) -> Result<ProofRequest, Failure>
 
 /// Asks on a terminal. A script may go on without `--yes` only if it named the URLs itself and
 /// none of its headers, such as a cookie, would be disclosed.
-pub fn get_consent(job: &Job, verifier: &Url, groups: &[Group]) -> Result<(), Failure> {
+pub fn get_consent(
+    job: &Job,
+    ring: &BTreeSet<String>,
+    verifier: &Url,
+    groups: &[Group],
+) -> Result<(), Failure> {
     let audience = job.audience.as_deref().unwrap_or_default();
     eprintln!("{} asks for this proof, which {verifier} will see too:", printable(audience));
+    if !ring.is_empty() {
+        let names: Vec<_> = ring.iter().map(|name| printable(name)).collect();
+        eprintln!("  with the site hidden among {}", names.join(", "));
+    }
     let mut shows_header = false;
     for (request, selection) in job.plan.requests.iter().zip(&job.plan.selections) {
         let address = request.url.split('?').next().unwrap_or_default();

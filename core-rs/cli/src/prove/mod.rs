@@ -23,8 +23,8 @@ use crate::curl::{self, Groups};
 use crate::failure::Failure;
 use crate::network::{NetworkArgs, is_protected, server_url};
 use crate::output::Output;
-use crate::profiles;
 use crate::verify::read_template;
+use crate::{profiles, ring};
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
@@ -108,10 +108,14 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     } else if let Some(method) = &args.request {
         return Err(Failure::usage(format!("--request takes a link here; write -X {method}")));
     }
+    let ring_files = args.hide_among.iter().map(|path| jurat_net::read_text(path));
+    let ring_files = ring_files.collect::<Result<Vec<_>, _>>().map_err(Failure::usage)?;
+    let ring = ring::names(&ring_files)?;
     let mut job = Job::new(match &template {
         Some(template) => {
             check_allowed(template, args.mode, route)?;
-            match args.hide_among.is_empty() {
+            ring::check_allowed(template, &ring)?;
+            match ring.is_empty() {
                 true => plan::from_template(template, &args.groups.0, &args.input)?,
                 false => plan::at_own_site(template, &args.groups.0, &args.input)?,
             }
@@ -122,8 +126,7 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     let (first_url, _) = curl::parse_url(&job.plan.requests[0].url)?;
     let site = Endpoint::of_url(&first_url).map_err(Failure::usage)?;
     (job.mode, job.route, job.proof) = (args.mode, route, args.proof);
-    let rings = args.hide_among.iter().map(|path| jurat_net::read_text(path));
-    job.hide_among = rings.collect::<Result<_, _>>().map_err(Failure::usage)?;
+    job.hide_among = ring_files;
     (job.audience, job.nonce, job.request_id) = (args.audience, args.nonce, request_id);
     job.token = args.token.filter(|token| !token.is_empty());
     (job.extra_roots, job.profile) = (roots.pem, profiles::load(&site));
@@ -142,7 +145,7 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
         return Err(Failure::usage("--stats and the attestation need different files"));
     }
     if job.request_id.is_some() && !args.yes {
-        link::get_consent(&job, &args.verifier, &args.groups.0)?;
+        link::get_consent(&job, &ring, &args.verifier, &args.groups.0)?;
     }
 
     let (bar, started) = (Bar::new(args.silent), Instant::now());

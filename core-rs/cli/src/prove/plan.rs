@@ -77,10 +77,12 @@ pub fn at_own_site(
     groups: &[Group],
     inputs: &[String],
 ) -> Result<Plan, Failure> {
-    let site = match groups.first().map(Group::urls).transpose()?.unwrap_or_default().first() {
-        Some(url) => parse_url(url)?.0.host_str().unwrap_or_default().into(),
-        None => template.requests()[0].site().to_owned(),
-    };
+    let urls = groups.first().map(Group::urls).transpose()?.unwrap_or_default();
+    // The template's own site is its author's choice, and so no secret from them.
+    let url = urls
+        .first()
+        .ok_or_else(|| Failure::usage("--hide-among needs the URL at your own site"))?;
+    let site = parse_url(url)?.0.host_str().unwrap_or_default().to_owned();
     from_template(&template.at_site(&site)?, groups, inputs)
 }
 

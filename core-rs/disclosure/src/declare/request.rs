@@ -17,6 +17,8 @@ const ALWAYS_OPEN: [&str; 4] = ["host", "content-length", "connection", "accept-
 /// These say how to read a body.
 const OPEN_WITH_BODY: [&str; 2] = ["content-type", "content-encoding"];
 
+const NAMES_THE_SITE: &str = "it would name the hidden site. Leave it out, or prove without a ring";
+
 pub fn hidden_ranges(
     sent: &[u8],
     request: &SentRequest,
@@ -49,7 +51,10 @@ pub fn hidden_ranges(
         .0
         .iter()
         .filter(|header| !must_be_open(header.name) && !is_shown(&header.range));
-    hidden.extend(headers.map(|header| header.range.clone()));
+    if host_width.is_some() {
+        refuse_to_name_the_site(sent, request, is_shown)?;
+    }
+    hidden.extend(headers.map(|header| with_padding(sent, &header.range)));
     for parameter in request.query.iter().filter(|parameter| !is_shown(&parameter.range)) {
         hidden.push(draft.hideable(parameter, Class::QueryValue)?);
     }
@@ -94,17 +99,32 @@ fn padded_host(
     width: usize,
 ) -> Result<Range<usize>> {
     if let Some(selector) = choices.shown.iter().find(|selector| is_host(selector)) {
-        return Err(unsupported(
-            selector,
-            "it would name the hidden site. Leave it out, or prove without a ring",
-        ));
+        return Err(unsupported(selector, NAMES_THE_SITE));
     }
-    let value = &request.host.0;
-    let padding = sent[value.end..].iter().take_while(|&&byte| byte == b' ').count();
-    if value.len() + padding != width {
+    let value = with_padding(sent, &request.host.0);
+    if value.len() != width {
         return Err(unhideable("the Host header does not have the ring's width"));
     }
-    Ok(value.start..value.end + padding)
+    Ok(value)
+}
+
+/// A header's value and the spaces after it, which only a hidden site's requests have.
+fn with_padding(sent: &[u8], value: &Range<usize>) -> Range<usize> {
+    value.start..value.end + sent[value.end..].iter().take_while(|&&byte| byte == b' ').count()
+}
+
+fn refuse_to_name_the_site(
+    sent: &[u8],
+    request: &SentRequest,
+    is_shown: impl Fn(&Range<usize>) -> bool,
+) -> Result<()> {
+    let host = String::from_utf8_lossy(&sent[request.host.0.clone()]);
+    let name = host.split(':').next().unwrap_or_default();
+    let mut shown = request.headers.0.iter().filter(|header| is_shown(&header.range));
+    match shown.find(|header| jurat_content::mentions(&sent[header.range.clone()], name) > 0) {
+        Some(header) => Err(unsupported(&RequestHeader(header.name.into()), NAMES_THE_SITE)),
+        None => Ok(()),
+    }
 }
 
 fn unhideable(reason: impl ToString) -> Error {

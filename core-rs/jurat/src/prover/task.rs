@@ -1,6 +1,6 @@
 //! A job whose input has been checked.
 
-use jurat_content::{Encoded, encode_requests, encode_requests_padded};
+use jurat_content::{Encoded, encode_requests_padded};
 use jurat_ring::Ring;
 use jurat_tls::Version;
 
@@ -71,16 +71,15 @@ impl Task {
 fn encode(plan: &mut Plan, ring: Option<&Ring>) -> Result<Encoded, Error> {
     plan.selections.resize_with(plan.requests.len().max(plan.selections.len()), Default::default);
     let Plan { requests, selections, .. } = plan;
-    let encoded = match ring.map(Ring::host_width) {
-        None => encode_requests(requests)
-            .and_then(|encoded| jurat_disclosure::validate(requests, selections).map(|()| encoded)),
-        Some(width) => encode_requests_padded(requests, width).and_then(|encoded| {
-            jurat_disclosure::validate_hidden(requests, selections, width).map(|()| encoded)
-        }),
+    let width = ring.map_or(0, Ring::host_width);
+    let encoded = encode_requests_padded(requests, width).map_err(Error::from_content)?;
+    let valid = match ring {
+        None => jurat_disclosure::validate(requests, selections),
+        Some(ring) => {
+            ring.require_name(&encoded.site).map_err(hidden::ring_error)?;
+            jurat_disclosure::validate_hidden(requests, selections, width)
+        }
     };
-    let encoded = encoded.map_err(Error::from_content)?;
-    if let Some(ring) = ring {
-        ring.require_name(&encoded.site).map_err(hidden::ring_error)?;
-    }
+    valid.map_err(Error::from_content)?;
     Ok(crate::seam("prover's requests", encoded))
 }

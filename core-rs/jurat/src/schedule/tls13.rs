@@ -4,7 +4,7 @@ use jurat_circuits::{Wire, hmac};
 use jurat_mpc::Error;
 use jurat_mpc::garble::{Joint, Output};
 use jurat_tls::tls13::{handshake_salt, hkdf_label};
-use jurat_tls::{Cipher, Version};
+use jurat_tls::{Cipher, Secret, Version};
 
 use super::hmac::{Hmac, Pads};
 use super::{Completed, Derived, Key, Transcript, hash};
@@ -49,7 +49,7 @@ pub(super) async fn derive<M: Joint>(
         m.open([for_prover, for_readers(&site_handshake), pads.inner()]).await?;
 
     // Rule P1: nothing goes on until this party has checked the site's certificate.
-    let flight_hash = transcript.flight_hash(&site_secret).await?;
+    let flight_hash = transcript.flight_hash(&Secret::new(site_secret)).await?;
 
     let [master_secret] = pads.opened(inner).of(m, [&vec![0; len]], len).await?;
     let master = Hmac::new(m, hash, &master_secret).await?;

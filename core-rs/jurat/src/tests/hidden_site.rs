@@ -9,6 +9,7 @@ use jurat_testkit::{Ca, Identity, Key, Leaf, Script, Site, SiteBuilder, Suite, V
 use super::scene::*;
 use super::trial::{Sent, Trial};
 use crate::options::hidden::Members;
+use crate::schedule::clear::ClearKeys;
 use crate::{Mode, Request};
 
 const NAMES: [&str; 3] =
@@ -32,7 +33,7 @@ pub(super) fn hide(site: &Site, index: usize) -> Trial {
     let pem = |(name, identity): (&&str, &Identity)| {
         Member { name: name.to_string(), chain: identity.chain.clone() }.to_pem()
     };
-    Trial::of(vec![Request::get(url).header("Cookie", COOKIE)])
+    Trial::of(vec![Request::get(&url).header("Cookie", COOKIE).header("Referer", url)])
         .direct()
         .claim("$.balance >= 500")
         .with(|trial| trial.job.hide_among = NAMES.iter().zip(&*RING).map(pem).collect())
@@ -92,6 +93,27 @@ fn it_goes_with_sha_384_with_several_requests_and_with_the_garbled_proof() {
         ("TLS_AES_256_GCM_SHA384", 2)
     );
     assert_eq!(payload.options, ["hidden-site", "garbled-proof"]);
+}
+
+/// The key would open the site's tickets, and they tell who issued them.
+#[test]
+fn p4_the_sites_key_stays_shut_even_if_all_of_the_response_is_shown() {
+    let body = format!(r#"{{"balance":1000,"notes":"{}"}}"#, "x".repeat(9000));
+    let script = Script::new().ticket().read_request().write(json(&body)).close_notify();
+    let site = Site::builder().identity(RING[0].clone()).script(script).start();
+    let (note, key) = shared::<Vec<u8>>();
+    let outcome = hide(&site, 0)
+        .with(|trial| trial.job.plan.selections[0].claims.clear())
+        .reveal("body")
+        .reveal("header:*")
+        .cheat("prover's keys", move |keys: &mut ClearKeys| {
+            *note.borrow_mut() = keys.site.key().into()
+        })
+        .run();
+    assert_eq!(outcome.values()[0], body);
+    let key = key.take();
+    let mut proof = outcome.prover_sent.iter().filter(|(name, _)| *name == "ProofBits");
+    assert!(!proof.any(|(_, bytes)| bytes.windows(key.len()).any(|window| window == key)));
 }
 
 fn outsider() -> Site {
@@ -169,6 +191,7 @@ fn what_would_show_the_site_is_refused_before_the_verifier_learns_anything() {
         (hide(&site, 0).mode(Mode::Split), "bad_route"),
         (hide(&site, 0).with(|trial| drop(trial.job.hide_among.remove(0))), "outside_ring"),
         (hide(&old, 0), "needs_tls13"),
+        (hide(&site, 0).reveal("request:header:Referer"), "invalid_selection"),
     ] {
         let outcome = trial.run();
         assert_eq!((outcome.prover_error().code.as_str(), outcome.prover_sent.len()), (code, 0));

@@ -73,11 +73,12 @@ impl Joint for Guide<'_> {
         outputs: [Output<'_, Nothing>; N],
     ) -> Result<[Vec<u8>; N], Error> {
         // XOR with a bit that the garbler knows only swaps the meaning of a wire's labels.
-        let (masks, delta) = (masks_of(&outputs, &mut self.masks), *self.garbled.delta);
+        let masks = Zeroizing::new(masks_of(&outputs, &mut self.masks));
+        let delta = *self.garbled.delta;
         let wires = opening::active(&self.next_labels(), delta, &masks);
         let masked = opening::short_as_prover(self.lane, &wires, delta).await?;
-        let plain: Vec<u8> =
-            masked.iter().zip(bits::to_bytes(&masks)).map(|(a, b)| a ^ b).collect();
+        let mut plain = Zeroizing::new(bits::to_bytes(&masks));
+        plain.iter_mut().zip(&masked).for_each(|(byte, masked)| *byte ^= masked);
         self.opened.push(masked);
         Ok(split(&outputs, &plain))
     }
