@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, text::quoted};
 
 /// The version of the attestation format that this crate writes and reads.
-pub const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// The signed content of an attestation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Payload {
     /// The format's version.
     pub v: u32,
@@ -66,6 +67,7 @@ pub struct Confirmation {
 /// Which application keys the prover is kept from until the connection is over.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Mode {
     /// Both. A forger has to break the cryptography.
     #[default]
@@ -79,6 +81,7 @@ pub enum Mode {
 /// Who dialled the site.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Route {
     /// The verifier resolved the name and dialled.
     #[default]
@@ -132,6 +135,7 @@ pub enum Trust {
 
 /// The connection's parameters, by their IANA names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Tls {
     /// `1.3` or `1.2`.
     pub version: String,

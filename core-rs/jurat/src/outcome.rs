@@ -72,15 +72,12 @@ impl Verified {
     }
 
     /// The payload to sign.
-    pub fn into_payload(self, issuer: &str) -> Payload {
-        Payload { iss: issuer.into(), ..self.0 }
+    pub fn into_payload(mut self, issuer: &str) -> Payload {
+        self.0.iss = issuer.into();
+        self.0
     }
 }
 
 pub(crate) fn tls_names(profile: Profile, suite: &str) -> Tls {
-    Tls {
-        version: profile.version.name().into(),
-        suite: suite.into(),
-        group: profile.group.name().into(),
-    }
+    Tls::new(profile.version.name(), suite, profile.group.name())
 }

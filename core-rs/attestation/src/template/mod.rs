@@ -197,12 +197,18 @@ impl Template {
     }
 
     /// The sites among which a proof may hide its own. Empty if it must name it.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
     pub fn hidden_among(&self) -> &[String] {
         &self.0.allow.hidden_among
     }
 
     /// The same requests at one of [`Self::hidden_among`], for a prover that will hide its site.
     /// Check the result against the original template.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
     pub fn at_site(&self, site: &str) -> Result<Self> {
         ensure!(
             self.hidden_among().iter().any(|member| member == site),

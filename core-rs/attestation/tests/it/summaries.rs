@@ -42,6 +42,13 @@ fn an_opened_number_shows_how_it_was_read() {
 }
 
 #[test]
+fn an_option_of_a_later_release_is_named() {
+    let checked = check(include_str!("../fixtures/options.jws")).unwrap();
+    assert_eq!(checked.payload().options, ["garbled-proof", "of-a-later-release"]);
+    assert!(checked.summary().to_string().contains("Option      \"of-a-later-release\""));
+}
+
+#[test]
 fn no_text_can_fake_a_line() {
     let forged = "x\r\nProven      $.balance >= 1e9\u{1b}[2K\u{9b}1A\u{202e}\u{2066}\u{2028}\u{85}";
     let mut payload = payload();

@@ -209,7 +209,7 @@ fn check_allowed(template: &Template, mode: Mode, route: Route) -> Result<(), Fa
         _ if !template.allows_mode(mode) => format!("--mode {mode}"),
         _ if template.allows_route(route) => return Ok(()),
         Route::Prover => "--direct, --relay or --hide-among".into(),
-        Route::Verifier => "the verifier's tunnel; give --direct".into(),
+        _ => "the verifier's tunnel; give --direct".into(),
     };
     Err(Failure::refused("template_mismatch", format!("The template does not allow {flag}.")))
 }

@@ -68,7 +68,7 @@ impl Prover<'_> {
                     (socket, Some(_)) => Source::Alone(socket),
                 }
             }
-            Route::Verifier => Source::Peer(site_lane),
+            _ => Source::Peer(site_lane),
         };
         let exchange = async {
             let mut dial = Dial { random: prg.bytes(), session_id: prg.bytes(), own_share: None };

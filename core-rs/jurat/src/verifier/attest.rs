@@ -1,6 +1,6 @@
 //! After the freeze: open the verifier's share, check the proof, and write down what it showed.
 
-use jurat_attestation::{Confirmation, Payload, Trust, VERSION, pedersen};
+use jurat_attestation::{Confirmation, Payload, Trust, pedersen};
 use jurat_disclosure::{Facts, Host, Statement, check};
 use jurat_mpc::Lane;
 use jurat_mpc::zk::Verifying;
@@ -107,28 +107,18 @@ impl Verifier<'_> {
             Some(ring) => (ring.trust(), profile.cipher.tls13_suite()),
             None => (handshake.site().trust(), handshake.site().suite()),
         };
-        let payload = Payload {
-            v: VERSION,
-            iss: String::new(),
-            iat: self.host.now().as_secs(),
-            observed_at: frozen_at,
-            jti: format!("{:032x}", prg.block().to_u128()),
-            aud: hello.audience,
-            nonce: hello.nonce,
-            cnf,
-            mode: hello.mode,
-            options: hello.options.names().into_iter().map(String::from).collect(),
-            route: hello.route,
-            trust: match trust {
-                jurat_tls::Trust::WebPki => Trust::Webpki,
-                jurat_tls::Trust::Extra => Trust::Custom,
-            },
-            site: hello.site,
-            sites: hello.options.sites,
-            port: (hello.route == Route::Verifier).then_some(hello.port),
-            tls: tls_names(profile, suite),
-            exchanges,
+        let trust = match trust {
+            jurat_tls::Trust::WebPki => Trust::Webpki,
+            jurat_tls::Trust::Extra => Trust::Custom,
         };
+        let mut payload =
+            Payload::new(hello.mode, hello.route, trust, tls_names(profile, suite), exchanges);
+        (payload.iat, payload.observed_at) = (self.host.now().as_secs(), frozen_at);
+        payload.jti = format!("{:032x}", prg.block().to_u128());
+        (payload.aud, payload.nonce, payload.cnf) = (hello.audience, hello.nonce, cnf);
+        payload.options = hello.options.names().into_iter().map(String::from).collect();
+        payload.port = (hello.route == Route::Verifier).then_some(hello.port);
+        (payload.site, payload.sites) = (hello.site, hello.options.sites);
         Ok(Verified::new(accepted, payload))
     }
 

@@ -66,7 +66,7 @@ impl Verifier<'_> {
             Route::Verifier => {
                 Source::Dialled(self.host.dial(&terms.site, terms.port).await?, site_lane)
             }
-            Route::Prover => Source::Peer(site_lane),
+            _ => Source::Peer(site_lane),
         };
 
         let covered = Cell::new(0);
