@@ -1,5 +1,6 @@
 //! Lines and header sections, which requests, responses and trailers share.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::{Part, View};
@@ -59,9 +60,10 @@ impl<'a> Headers<'a> {
         names.iter().any(|name| self.named(name).any(|header| header.value == Part::Hidden))
     }
 
-    /// The last open Content-Type, as a browser would take it.
-    pub fn content_type(&self) -> Option<&'a str> {
-        str::from_utf8(self.named("content-type").last()?.value.open()?).ok()
+    /// The last open Content-Type, as a browser would take it. Bytes that are not UTF-8 are
+    /// replaced, so that they cannot hide a charset beside them.
+    pub fn content_type(&self) -> Option<Cow<'a, str>> {
+        Some(String::from_utf8_lossy(self.named("content-type").last()?.value.open()?))
     }
 
     /// Whether Content-Encoding names anything but `identity`.

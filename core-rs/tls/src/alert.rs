@@ -9,6 +9,7 @@ const CLOSE_NOTIFY: u8 = 0;
 const BAD_RECORD_MAC: u8 = 20;
 const DECRYPT_ERROR: u8 = 51;
 const INTERNAL_ERROR: u8 = 80;
+const USER_CANCELED: u8 = 90;
 const UNRECOGNIZED_NAME: u8 = 112;
 const CERTIFICATE_REQUIRED: u8 = 116;
 const NO_APPLICATION_PROTOCOL: u8 = 120;
@@ -35,6 +36,11 @@ impl Alert {
     /// Whether this is the orderly end of the site's data.
     pub fn is_close_notify(self) -> bool {
         self.description == CLOSE_NOTIFY
+    }
+
+    /// Whether this only announces a close_notify (RFC 8446, section 6.1).
+    pub fn is_user_canceled(self) -> bool {
+        self == Self { level: WARNING, description: USER_CANCELED }
     }
 
     /// The error that this alert stands for. Pass `certificate_requested` if the site asked for a
@@ -73,7 +79,7 @@ impl fmt::Display for Alert {
             70 => "protocol_version",
             71 => "insufficient_security",
             INTERNAL_ERROR => "internal_error",
-            90 => "user_canceled",
+            USER_CANCELED => "user_canceled",
             109 => "missing_extension",
             110 => "unsupported_extension",
             other => return write!(f, "number {other}"),

@@ -131,7 +131,7 @@ fn scan_hidden_values(
     tasks: &mut Tasks,
 ) -> Result<()> {
     let headers = &request.headers;
-    let media = MediaType::new(headers.content_type());
+    let media = MediaType::new(headers.content_type().as_deref());
     let is_plain =
         headers.named("content-type").count() == 1 && !headers.is_encoded() && media.keeps_ascii();
     if is_plain && media.is_form() {

@@ -238,8 +238,9 @@ impl<'a> ResponseCheck<'a> {
         {
             return Err(invalid("a value's right side is not what follows it"));
         }
+        let content_type = self.response.headers.content_type();
         let opened = jurat_markup::Opened {
-            content_type: self.response.headers.content_type(),
+            content_type: content_type.as_deref(),
             evidence: &context
                 .evidence
                 .iter()
@@ -354,7 +355,7 @@ pub fn require_plain(response: &Response) -> Result<()> {
 }
 
 pub fn require_ascii_structure(response: &Response) -> Result<()> {
-    if !MediaType::new(response.headers.content_type()).keeps_ascii() {
+    if !MediaType::new(response.headers.content_type().as_deref()).keeps_ascii() {
         return Err(Error::site(
             "unsupported_charset",
             "JSON fields cannot be proven in the charset that the site declares. Reveal `body` instead",

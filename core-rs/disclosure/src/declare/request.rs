@@ -229,7 +229,7 @@ impl<'a> RequestDraft<'a> {
     }
 
     fn media_type(&self) -> MediaType {
-        MediaType::new(self.request.headers.content_type())
+        MediaType::new(self.request.headers.content_type().as_deref())
     }
 
     fn json(&self) -> Result<Document<'a>> {

@@ -143,6 +143,7 @@ impl<'a> ResponseDraft<'a> {
     ) -> Result<Range<usize>> {
         require_plain(self.response)?;
         let content_type = self.response.headers.content_type();
+        let content_type = content_type.as_deref();
         let found = jurat_markup::locate(self.body, content_type, target).map_err(markup_error)?;
         let checked = found.check(self.body, content_type).map_err(markup_error)?;
         let jurat_markup::Located { target, left, value, right, evidence } = found;

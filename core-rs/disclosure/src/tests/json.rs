@@ -67,6 +67,25 @@ fn what_cannot_be_proven_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_byte_that_is_not_utf8_does_not_hide_the_charset() {
+    let serving = |content_type: &str, body: &[u8]| {
+        let rest = format!("\"\r\nContent-Length: {}\r\n\r\n", body.len());
+        let head = format!("HTTP/1.1 200 OK\r\nContent-Type: {content_type}; name=\"");
+        Connection::answered([head.as_bytes(), b"\x96\xbe", rest.as_bytes(), body].concat())
+    };
+    let truth = serving("application/json; charset=Shift_JIS", b"[1]");
+    assert_eq!(truth.value("$[0]"), Err("unsupported_charset"));
+
+    let mut layout =
+        serving("application/json; charset=us-ascii ", b"[1]").layout(reveal(&["$[0]"]));
+    layout.received = truth.layout(reveal(&["body"])).received;
+    assert_eq!(truth.verify(&layout).err(), Some("unsupported_charset"));
+
+    let page = serving("text/html; charset=Shift_JIS", b"<b>\x83\x5c</b>");
+    assert_eq!(page.value("css:b").unwrap(), "ソ");
+}
+
+#[test]
 fn a_megabyte_before_a_field_is_scanned_once_and_nothing_after_it() {
     let filler = r#"{"text":"a \"quoted\" ] }, value","n":[1,2]},"#.repeat(24_000);
     let connection = Connection::serving(

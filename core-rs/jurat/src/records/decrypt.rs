@@ -74,7 +74,7 @@ impl Decrypted {
 
     /// Why the site sent no application data.
     pub fn silence(&self, site: &VerifiedSite, closed: bool) -> Failure {
-        match self.alerts.first().and_then(|alert| Alert::parse(alert).ok()) {
+        match super::site::ending(&self.alerts) {
             Some(alert) if !alert.is_close_notify() => site.early_alert(alert).into(),
             // A reset can overtake the alert that would have said so.
             _ if closed && site.certificate_requested() => Failure::site(

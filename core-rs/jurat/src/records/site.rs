@@ -34,7 +34,15 @@ struct Claimed<'a> {
 
 /// Whether the data ended in an orderly way, and not after some other alert.
 pub(super) fn close_notify(alerts: &[[u8; 2]]) -> bool {
-    alerts.first().and_then(|alert| Alert::parse(alert).ok()).is_some_and(Alert::is_close_notify)
+    ending(alerts).is_some_and(Alert::is_close_notify)
+}
+
+/// The alert that says how the data ended. Java sends user_canceled before every close_notify.
+pub(super) fn ending(alerts: &[[u8; 2]]) -> Option<Alert> {
+    alerts
+        .iter()
+        .filter_map(|alert| Alert::parse(alert).ok())
+        .find(|alert| !alert.is_user_canceled())
 }
 
 impl<'a> SiteRecords<'a> {

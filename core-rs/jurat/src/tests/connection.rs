@@ -50,6 +50,16 @@ fn c2_a_body_that_is_cut_short_is_truncated() {
 }
 
 #[test]
+fn c3_user_canceled_neither_ends_a_body_nor_spoils_its_close_notify() {
+    let response = format!("HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n{ACCOUNT}");
+    let canceled = Script::new().read_request().write(response).record(21, [1, 90]);
+    let run = |script| owner(&scripted(Version::Tls13, script), Mode::Split).run();
+    assert_eq!(run(canceled.clone().close_notify()).values(), [NAME]);
+    run(canceled.clone()).fails_with("truncated");
+    run(canceled.record(21, [2, 80]).close_notify()).fails_with("truncated");
+}
+
+#[test]
 fn c3_a_body_with_no_length_ends_only_at_a_close_notify() {
     let response = format!("HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n{ACCOUNT}");
     let unframed = Script::new().read_request().write(response);
