@@ -64,6 +64,9 @@ pub trait VerifierHost: Host {
     /// The session has entered a phase.
     fn phase(&self, _phase: Phase) {}
 
+    /// One proof of a batch has been attested, or has failed with this error.
+    fn batched_proof_ended(&self, _error: Option<&Error>) {}
+
     /// Signs, and returns the token that the prover gets.
     fn issue(&self, verified: Verified) -> LocalBoxFuture<'_, Result<String, Error>>;
 }

@@ -4,6 +4,8 @@
 //! supplies time, randomness and sockets. Both compute for long stretches and are not `Send`, so
 //! give each a thread of its own. To check a finished attestation, use `jurat-attestation`.
 
+#![warn(missing_docs)]
+
 mod error;
 mod failure;
 mod handshake;
@@ -49,6 +51,9 @@ pub const PROTOCOL_VERSIONS: &[u16] = &[1];
 pub const MAX_REQUEST_BYTES: usize = jurat_content::MAX_SENT;
 /// The most bytes of responses in one proof.
 pub const MAX_RESPONSE_BYTES: usize = jurat_content::MAX_RECEIVED;
+
+/// A role's future. Boxed, it is compiled once, in this crate, and not again in each program.
+type Role<'a, T> = futures::future::LocalBoxFuture<'a, Result<T, Error>>;
 
 /// A point at which a test makes a role break the protocol. Outside tests it is the identity.
 #[cfg(not(test))]

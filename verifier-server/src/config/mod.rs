@@ -99,8 +99,9 @@ pub struct Policy {
     /// The modes that provers may use
     #[arg(long, value_delimiter = ',', default_value = "mpc,split,proxy", value_parser = mode)]
     pub modes: Vec<Mode>,
-    /// The protocol's options that provers may use, or none
-    #[arg(long, value_delimiter = ',', default_value = "hidden-site,garbled-proof,batch", value_parser = option)]
+    /// The protocol's options that provers may use, or none [default: hidden-site,garbled-proof,
+    /// and batch unless --issuer is set or --listen is public]
+    #[arg(long, value_delimiter = ',', value_parser = option)]
     options: Vec<Option<&'static str>>,
     /// Serve provers that bring neither a token nor a proof request
     #[arg(long, value_name = "BOOL", default_value = "true")]
@@ -165,6 +166,15 @@ pub enum LogFormat {
 }
 
 impl Config {
+    /// A batch lets a prover claim hours of a slot and gigabytes, so strangers get none by default.
+    pub fn options(&self) -> Vec<&'static str> {
+        match self.policy.options.as_slice() {
+            [] if self.issuer.is_none() && self.listen.ip().is_loopback() => jurat::OPTIONS.into(),
+            [] => vec!["hidden-site", "garbled-proof"],
+            given => given.iter().flatten().copied().collect(),
+        }
+    }
+
     pub fn data_dir(&self) -> Result<PathBuf, String> {
         let usual = || Some(dirs::data_local_dir()?.join("jurat-verifier"));
         self.data_dir
@@ -181,10 +191,6 @@ impl Limits {
 }
 
 impl Policy {
-    pub fn options(&self) -> Vec<&'static str> {
-        self.options.iter().flatten().copied().collect()
-    }
-
     pub fn allows_site(&self, site: &str) -> bool {
         let matches = |pattern: &String| match pattern.strip_prefix('*') {
             Some(suffix) => site.ends_with(suffix),

@@ -99,7 +99,7 @@ async fn info(State(app): Shared) -> impl IntoResponse {
         "version": env!("CARGO_PKG_VERSION"),
         "protocol_versions": jurat::PROTOCOL_VERSIONS,
         "modes": policy.modes,
-        "options": policy.options(),
+        "options": app.config.options(),
         "anonymous": policy.anonymous,
         "limits": {
             "request_bytes": jurat::MAX_REQUEST_BYTES,

@@ -26,14 +26,16 @@ pub struct SessionHost {
     pub mode: Cell<Option<Mode>>,
     /// The current phase and when it began; `None` until the session is admitted.
     pub phase: Cell<Option<(Phase, Instant)>>,
+    /// In a batch: when its current proof began.
+    pub batch: Cell<Option<Instant>>,
     slot: RefCell<Option<Slot>>,
     answering: RefCell<Option<Answering>>,
 }
 
 impl SessionHost {
     pub fn new(app: Arc<App>, meter: Arc<Meter>, client: ClientId) -> Self {
-        let (mode, phase, slot, answering) = Default::default();
-        Self { app, meter, client, mode, phase, slot, answering }
+        let (mode, phase, batch, slot, answering) = Default::default();
+        Self { app, meter, client, mode, phase, batch, slot, answering }
     }
 }
 
@@ -59,6 +61,7 @@ impl VerifierHost for SessionHost {
     fn admit<'a>(&'a self, admission: &'a Admission) -> LocalBoxFuture<'a, Result<(), Error>> {
         Box::pin(async move {
             self.mode.set(Some(admission.mode));
+            self.batch.set(admission.batch.map(|_| Instant::now()));
             self.app.capacity.charge(self.client)?;
             self.answering.replace(policy::admit(&self.app, admission).await?);
             if self.slot.borrow().is_some() {
@@ -83,6 +86,11 @@ impl VerifierHost for SessionHost {
         if self.phase.get().is_some_and(|(current, _)| current != phase) {
             self.phase.set(Some((phase, Instant::now())));
         }
+    }
+
+    fn batched_proof_ended(&self, error: Option<&Error>) {
+        let time = self.batch.get().map(|began| began.elapsed()).unwrap_or_default();
+        super::report(self, error.map_or(Ok("attested"), Err), time, 0);
     }
 
     fn issue(&self, verified: Verified) -> LocalBoxFuture<'_, Result<String, Error>> {

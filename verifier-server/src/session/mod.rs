@@ -51,7 +51,8 @@ async fn verify(host: SessionHost, link: Pipe) {
     };
     // The pump discards the rest, so that the prover gets to read the verdict.
     host.meter.allow(u64::MAX);
-    report(&host, outcome, started.elapsed());
+    let success = if host.batch.get().is_some() { "batch_done" } else { "attested" };
+    report(&host, outcome.as_ref().map(|()| success), started.elapsed(), host.meter.received());
 }
 
 /// The frame with which a party ends a session. It is the same in every protocol version.
@@ -77,19 +78,18 @@ async fn watch(host: &SessionHost) -> Error {
             return Error::new("upload_limit", Fault::User, message);
         }
         let phase = host.phase.get();
-        let mut since = phase.map_or(started, |(_, since)| since);
+        if host.batch.get().is_some() && started.elapsed().as_secs() >= limits.batch_seconds {
+            return timed_out("the batch to end", limits.batch_seconds);
+        }
         let (what, seconds) = match phase.map(|(phase, _)| phase) {
             None => ("the prover's first message", ADMISSION_SECONDS),
-            Some(Phase::Batch) => {
-                since = started;
-                ("the batch to end", limits.batch_seconds)
-            }
+            Some(Phase::Batch) => ("the batch to end", limits.batch_seconds),
             Some(Phase::Prepare) => ("the upload", limits.prepare_seconds),
             Some(Phase::Wait) => ("your approval", limits.approval_seconds),
             Some(Phase::Prove) => ("the proof", limits.prove_seconds),
             Some(_) => ("the exchange with the site", limits.connect_seconds),
         };
-        if since.elapsed().as_secs() >= seconds {
+        if phase.map_or(started, |(_, since)| since).elapsed().as_secs() >= seconds {
             return timed_out(what, seconds);
         }
         if received >= mark + LEAST_PROGRESS || !matches!(phase, Some((Phase::Prepare, _))) {
@@ -106,22 +106,21 @@ fn timed_out(what: &str, seconds: u64) -> Error {
 }
 
 /// Neither the site nor the client is logged, nor an error's message, which may name them.
-fn report(host: &SessionHost, outcome: Result<(), Error>, time: Duration) {
+fn report(host: &SessionHost, outcome: Result<&'static str, &Error>, time: Duration, bytes: u64) {
     let mode = host.mode.get().map_or("unknown", Mode::as_str);
     let error = outcome.err();
-    let outcome = match &error {
-        None => "attested",
-        Some(error) if matches!(&*error.code, "verifier_busy" | "rate_limited") => "busy",
-        Some(error) if error.code == "session_timeout" => "timeout",
-        Some(_) if host.phase.get().is_none() => "refused",
-        Some(_) => "failed",
+    let outcome = match outcome {
+        Ok(success) => success,
+        Err(error) if matches!(&*error.code, "verifier_busy" | "rate_limited") => "busy",
+        Err(error) if error.code == "session_timeout" => "timeout",
+        Err(_) if host.phase.get().is_none() => "refused",
+        Err(_) => "failed",
     };
     // A prover that gives up sends a code of its own choice.
     let is_plain = |code: &&str| {
         code.len() <= 40 && code.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
     };
-    let code = error.as_ref().map(|error| &*error.code).filter(is_plain);
-    let bytes = host.meter.received();
+    let code = error.map(|error| &*error.code).filter(is_plain);
     host.app.metrics.session(mode, outcome, time, bytes);
     tracing::info!(mode, outcome, code, bytes, ms = time.as_millis() as u64, "session ended");
 }

@@ -76,7 +76,7 @@ pub async fn admit(app: &App, admission: &Admission) -> Result<Option<Answering>
 }
 
 fn check_options(app: &App, admission: &Admission) -> Result<(), Error> {
-    let (allowed, most) = (app.config.policy.options(), app.config.limits.max_batch);
+    let (allowed, most) = (app.config.options(), app.config.limits.max_batch);
     if let Some(name) = admission.options.iter().find(|name| !allowed.contains(name)) {
         let message = format!("This verifier does not allow the option {name}. Prove without it.");
         return Err(user("option_not_allowed", message));

@@ -12,3 +12,4 @@ mod options;
 mod proving;
 mod requests;
 mod support;
+mod surface;

@@ -92,6 +92,7 @@ fn a_garbled_proof_and_a_batch_are_attested_and_described() {
     assert_ne!(first["jti"], second["jti"]);
     let stats: serde_json::Value = serde_json::from_str(&folder.read("stats.json")).unwrap();
     assert!(stats["bytes_down"].as_u64() > Some(120_000_000), "{stats}");
+    assert_eq!(verifier.log().matches(r#""outcome":"attested""#).count(), 3);
     assert!(stats["proofs"][1]["bytes_down"].as_u64() < Some(5_000_000), "{stats}");
 }
 
@@ -101,6 +102,9 @@ fn the_policy_says_which_options_are_accepted() {
     world.prove("--proof garbled").fails(1, "option_not_allowed");
     world.prove("--mode split --batch 5").fails(1, "allows 4 proofs");
     world.prove("--batch 2").fails(2, "--mode split");
+    World::start("--issuer https://verifier.example")
+        .prove("--mode split --batch 2")
+        .fails(1, "option_not_allowed");
     World::start("--options none").prove("--mode split --batch 2").fails(1, "option_not_allowed");
     assert_eq!(world.site.connections(), 0);
 }

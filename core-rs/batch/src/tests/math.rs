@@ -59,7 +59,7 @@ fn a_whole_batch_is_cheated_with_a_chance_below_two_to_the_minus_41() {
 
 #[test]
 fn the_sizes_are_part_of_the_protocol() {
-    for (executions, main, recovery) in [(2, (11, 79), (25, 201)), (1024, (5, 7362), (9, 16129))] {
+    for (executions, main, recovery) in [(2, (11, 79), (25, 201)), (1024, (5, 7707), (9, 17207))] {
         let [main, recovery] = [main, recovery].map(|(size, total)| Buckets { size, total });
         assert_eq!(Parameters::search(executions), Parameters { executions, main, recovery });
     }

@@ -18,7 +18,8 @@ const BATCH: &str = "batch";
 /// The protocol's options that this release knows, as attestations name them.
 pub const OPTIONS: &[&str] = &[HIDDEN_SITE, GARBLED_PROOF, BATCH];
 
-/// What QuickSilver pays a correlation for costs at most 64 bytes of rows, so this is 4 GiB.
+/// What QuickSilver pays a correlation for costs at most 64 bytes of rows. It refuses early, by an
+/// estimate; the proof itself stops at 4 GiB.
 const MAX_GARBLED_CORRELATIONS: usize = 1 << 26;
 
 /// Each option's name, and its encoded terms.

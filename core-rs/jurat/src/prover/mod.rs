@@ -27,7 +27,7 @@ use crate::meter::Meter;
 use crate::options::batch::prover::Buckets;
 use crate::site::Site;
 use crate::{
-    Error, Fault, Job, Mode, Phase, Pipe, Profile, Progress, Proven, ProverHost, Roots, seam,
+    Error, Fault, Job, Mode, Phase, Pipe, Profile, Progress, Proven, ProverHost, Role, Roots, seam,
 };
 
 /// The longest that an honest verifier is silent: a probe in which every connection is slow.
@@ -36,12 +36,29 @@ const VERIFIER_PATIENCE: Duration = Duration::from_secs(90);
 /// The longest request uploads 450 MB, which takes this long at 1 Mbit/s.
 const LONGEST_SESSION: Duration = Duration::from_secs(3600);
 
-/// Most errors advise another try, which could pay or order twice.
-const MAY_HAVE_ACTED: &str =
-    " The site may have acted on the request already: check that before you send it again.";
-
 /// Runs one proof, and retries once where that is safe.
+///
+/// ```
+/// use jurat::{Error, Job, Plan, ProverHost, Request, Selection};
+///
+/// async fn prove_balance(host: &dyn ProverHost, cookie: &str) -> Result<String, Error> {
+///     let request = Request::get("https://bank.example/api/account").header("Cookie", cookie);
+///     let claims = vec!["$.balance >= 10000".into()];
+///     let selections = vec![Selection { claims, ..Selection::default() }];
+///     let mut job = Job::new(Plan { requests: vec![request], selections, ..Plan::default() });
+///     job.audience = Some("https://lender.example".into());
+///     Ok(jurat::prove(host, job).await?.attestation)
+/// }
+/// ```
 pub async fn prove(host: &dyn ProverHost, job: Job) -> std::result::Result<Proven, Error> {
+    #[inline(never)]
+    fn boxed(host: &dyn ProverHost, job: Job) -> Role<'_, Proven> {
+        Box::pin(attempts(host, job))
+    }
+    boxed(host, job).await
+}
+
+async fn attempts(host: &dyn ProverHost, job: Job) -> std::result::Result<Proven, Error> {
     let roots = Roots::new(&job.extra_roots)?;
     let mut task = Task::new(job, &roots, host)?;
     let prover = Prover::new(host, &roots);
@@ -133,11 +150,8 @@ impl<'a> Prover<'a> {
         Proven { stats: self.meter.finish(), ..proven }
     }
 
-    fn with_warning(&self, mut error: Error, task: &Task) -> Error {
-        if self.request_left.get() && !task.encoded.repeatable {
-            error.message.push_str(MAY_HAVE_ACTED);
-        }
-        error
+    fn with_warning(&self, error: Error, task: &Task) -> Error {
+        if self.request_left.get() { task.with_warning(error) } else { error }
     }
 
     /// Nothing that a session prepares outlives it (rule S6).
@@ -164,7 +178,7 @@ impl<'a> Prover<'a> {
         let (channel, mut lane) = Channel::new(link);
         let (mut channel, counters) =
             (seam("prover's channel", channel), lane.sibling(lanes::METER));
-        let outcome = channel.run(self.watch(&counters, steps(&mut lane))).await;
+        let outcome = channel.run(self.watch(&counters, LONGEST_SESSION, steps(&mut lane))).await;
         self.meter.add_session(&counters);
         outcome.map_err(|failure| failure.end_session(channel, Peer::Verifier))
     }
@@ -206,6 +220,7 @@ impl<'a> Prover<'a> {
     pub async fn watch<T>(
         &self,
         counters: &Lane,
+        longest: Duration,
         steps: impl Future<Output = Result<T>>,
     ) -> Result<T> {
         let (mut steps, mut reported) = (pin!(steps), None);
@@ -224,7 +239,7 @@ impl<'a> Prover<'a> {
             }
             poll
         });
-        match select(pin!(reporting), pin!(self.overdue(counters))).await {
+        match select(pin!(reporting), pin!(self.overdue(counters, longest))).await {
             Either::Left((outcome, _)) => outcome,
             Either::Right((message, _)) => {
                 Err(Error::new("verifier_timeout", Fault::Network, message).into())
@@ -234,10 +249,10 @@ impl<'a> Prover<'a> {
 
     /// Ends, with the reason, when the session has been silent or has lasted for too long. Time
     /// spent paused does not count.
-    async fn overdue(&self, counters: &Lane) -> &'static str {
+    async fn overdue(&self, counters: &Lane, longest: Duration) -> &'static str {
         const STEP: Duration = Duration::from_secs(10);
         let (mut before, mut idle, mut spent) = (0, Duration::ZERO, Duration::ZERO);
-        while spent < LONGEST_SESSION {
+        while spent < longest {
             self.host.sleep(STEP).await;
             let step = if self.paused.get() { Duration::ZERO } else { STEP };
             // Passing on a slow site's bytes needs no answer, and stops when the credit does.
@@ -248,6 +263,6 @@ impl<'a> Prover<'a> {
                 return "The verifier stopped answering. Try again, or use another verifier.";
             }
         }
-        "The proof passed its limit of an hour. Use a faster link, a shorter request or another verifier."
+        "The proof passed its time limit. Use a faster link, a shorter request or another verifier."
     }
 }

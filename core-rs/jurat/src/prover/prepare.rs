@@ -180,7 +180,7 @@ impl Prover<'_> {
             tell_setup.send(setup).ok();
             let schedule = match buckets {
                 Some(buckets) => Schedule::Batched(buckets.into()),
-                None => Schedule::Garbled(garble(&mut table_lane, &id, setup, prg).await?.into()),
+                None => Schedule::Garbled(garble(&mut table_lane, setup, prg).await?.into()),
             };
             Ok(Some((schedule, tally.mask_bits)))
         };
@@ -196,13 +196,8 @@ impl Prover<'_> {
     }
 }
 
-async fn garble(
-    lane: &mut Lane,
-    session: &[u8; 32],
-    setup: Setup,
-    prg: &mut Prg,
-) -> Result<Circuit> {
-    let mut garbler = Garbler::new(lane, session, prg);
+async fn garble(lane: &mut Lane, setup: Setup, prg: &mut Prg) -> Result<Circuit> {
+    let mut garbler = Garbler::new(lane, prg);
     let [prover_share, verifier_share] =
         [(); 2].map(|()| Zeroizing::new(garbler.input(setup.curve().field_bits())));
     let program =

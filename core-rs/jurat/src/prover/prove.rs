@@ -17,6 +17,9 @@ use crate::site::Site;
 use crate::statement::{Root, Traffic, generators, prove_keys};
 use crate::{Error, Exchange, Proven, Stats, seam};
 
+/// For a token's header, its signature, and the members besides the exchanges.
+const TOKEN_ROOM: usize = 256 << 10;
+
 impl Prover<'_> {
     pub(super) async fn prove(
         &self,
@@ -92,7 +95,9 @@ impl Prover<'_> {
             keep_openings(openings, &mut exchanges, limbs_each.into_iter(), &limbs);
         }
 
-        let Token(attestation) = lane.recv().await?;
+        // JSON takes far more memory once it is parsed, so there is no room for much else.
+        let expected = serde_json::to_vec(&exchanges).map_or(0, |json| json.len());
+        let Token(attestation) = lane.recv_at_most(expected / 3 * 4 + TOKEN_ROOM).await?;
         let (job, options) = (&task.job, &task.options);
         let site = if options.hides_site() { "" } else { &task.encoded.site };
         let as_proven = unverified_payload(&attestation).is_ok_and(|payload| {

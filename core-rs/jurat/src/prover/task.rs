@@ -53,6 +53,14 @@ impl Task {
         profile.validate().is_ok() && (self.ring.is_none() || profile.version == Version::Tls13)
     }
 
+    /// For an error after a request has left. Most advise another try, which could pay twice.
+    pub fn with_warning(&self, mut error: Error) -> Error {
+        if !self.encoded.repeatable {
+            error.message += " The site may have acted on the request already: check that before you send it again.";
+        }
+        error
+    }
+
     /// Takes the user's last word on the plan.
     pub fn approve(&mut self, revision: Option<Plan>) -> Result<(), Error> {
         if let Some(mut plan) = revision {

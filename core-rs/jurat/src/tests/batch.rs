@@ -12,11 +12,22 @@ fn feed(site: &Site, count: usize) -> Trial {
 }
 
 #[test]
-fn each_proof_of_a_batch_is_attested_and_a_failed_one_spoils_no_other() {
+fn a_failed_proof_spoils_no_other_but_a_cheating_verifier_ends_the_batch() {
     let site = std::rc::Rc::new(bank(Version::Tls13));
-    let mut later = ["{}", RICH].into_iter();
+    let mut later = ["{}", RICH, RICH].into_iter();
     let changing = site.clone();
-    let outcome = feed(&site, 3)
+    let (cheated, caught) = shared::<bool>();
+    let outcome = feed(&site, 4)
+        // In the last proof the verifier cheats, and then spoils the batch's link to hide that.
+        .verifier_tampers(nth("FerretResponse", 3, move |digest| {
+            digest[0] ^= 1;
+            cheated.replace(true);
+        }))
+        .verifier_tampers(Box::new(move |name, bytes| {
+            if *caught.borrow() && name == "Nested" && bytes == &[0] {
+                bytes.push(0);
+            }
+        }))
         .prover_tampers(Box::new(move |name, _| {
             if name == "Turn" && !changing.requests().is_empty() {
                 let script = Script::reply(json(later.next().unwrap()));
@@ -29,10 +40,11 @@ fn each_proof_of_a_batch_is_attested_and_a_failed_one_spoils_no_other() {
     assert_eq!(first.exchanges[0].fields[0].value, "1000");
     assert_eq!((first.mode, first.options), (Mode::Split, vec!["batch".to_owned()]));
     assert!(outcome.earlier[1].as_ref().is_err_and(|error| error.message.contains("$.balance")));
-    assert_eq!(outcome.values(), ["9000"]);
-    assert_ne!(first.jti, outcome.payload().jti);
+    let third = outcome.read(&outcome.earlier[2].as_ref().unwrap().attestation);
+    assert_eq!(third.exchanges[0].fields[0].value, "9000");
+    assert_ne!(first.jti, third.jti);
+    outcome.assert_prover_refused("verifier_cheated");
     assert_eq!((site.requests().len(), outcome.verifier.len()), (3, 1));
-    assert!(outcome.verifier[0].is_ok());
     // The prover garbles nothing, and so no pad's state is opened on the live connection.
     assert_eq!(count(&outcome.prover_sent, "TableChunk"), 0);
 }

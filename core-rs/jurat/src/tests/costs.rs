@@ -42,8 +42,8 @@ fn the_bytes_and_round_trips_of_each_mode_are_pinned() {
         (16_692_400, 567_400, 13),
         (6_816_300, 565_900, 11),
         (243_800, 556_700, 4),
-        (14_955_000, 567_600, 17),
-        (6_878_000, 566_100, 16),
+        (14_954_300, 567_600, 17),
+        (6_877_500, 566_100, 16),
         (218_600, 556_700, 5),
     ];
     for ((version, mode), (up, down, round_trips)) in in_both_versions(MODES).zip(pinned) {

@@ -252,6 +252,24 @@ fn s5_no_record_follows_the_attested_requests() {
     }
 }
 
+/// The first write takes the request's first byte along, which could as well be all but its last.
+#[test]
+fn s7_a_request_cannot_reach_the_site_in_parts() {
+    let mut writes = 0;
+    let move_a_byte = move |message: &mut ToSite| {
+        writes += 1;
+        match (message, writes) {
+            (ToSite::Records(flight), 1) => flight.push(23),
+            (ToSite::Records(requests), 2) => drop(requests.remove(0)),
+            _ => {}
+        }
+    };
+    let site = bank(Version::Tls13);
+    let outcome = ask(&site, Version::Tls13, Mode::Proxy).prover_edits(move_a_byte).run();
+    assert_eq!(site.requests().len(), 1);
+    outcome.assert_prover_failed("the requests' arrival in one piece");
+}
+
 #[test]
 fn s7_a_handshake_record_does_not_pass_as_the_response() {
     for mode in MODES {

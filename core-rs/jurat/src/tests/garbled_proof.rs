@@ -57,6 +57,15 @@ fn p5_a_spoilt_row_is_caught_before_the_opening_whatever_the_hidden_bits() {
 }
 
 #[test]
+fn a_statement_that_would_download_too_much_is_refused_before_it_is_declared() {
+    let body = format!(r#"{{"notes":"{}","balance":1}}"#, "x".repeat(800 << 10));
+    let site = scripted(Version::Tls13, Script::reply(json(&body)));
+    let outcome = ask(&site, Version::Tls13, Mode::Proxy).garbled().run();
+    outcome.assert_prover_refused("disclosure_too_large");
+    assert_eq!(count(&outcome.prover_sent, "Declared"), 0);
+}
+
+#[test]
 fn an_option_that_the_verifier_lacks_is_named() {
     let site = bank(Version::Tls13);
     let outcome = ask(&site, Version::Tls13, Mode::Proxy)

@@ -130,7 +130,7 @@ fn the_garbled_run_matches_rfc_8448() {
         let (nothing, mut tally) = ([Nothing; 255], Tally::default());
         block_on(run(&mut tally, mode, &nothing, &nothing));
         let prover = async |lane: &mut Lane| {
-            let mut garbler = Garbler::new(lane, &SESSION, &mut Prg::new([1; 32]));
+            let mut garbler = Garbler::new(lane, &mut Prg::new([1; 32]));
             let wires = garbler.input(510);
             run(&mut garbler, mode, &wires[..255], &wires[255..]).await;
             let garbled = garbler.finish().await?;
@@ -140,7 +140,7 @@ fn the_garbled_run_matches_rfc_8448() {
             Ok(guide.into_opened())
         };
         let verifier = async |lane: &mut Lane| {
-            let tables = Tables::receive(lane, &SESSION, &tally).await?;
+            let tables = Tables::receive(lane, &tally).await?;
             let mut evaluator = Evaluator::new(lane, tables);
             let labels = evaluator.input(510).await?;
             run(&mut evaluator, mode, &labels[..255], &labels[255..]).await;

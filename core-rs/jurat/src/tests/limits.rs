@@ -4,7 +4,9 @@ use jurat_testkit::{Script, Site, Version};
 
 use super::account::*;
 use super::compatibility::assert_documented;
+use super::scene::{ask, bank};
 use super::trial::{MODES, Trial};
+use crate::messages::Token;
 use crate::{MAX_REQUEST_BYTES, MAX_RESPONSE_BYTES, Mode, Request};
 
 const BALANCE: &str = "12,345.67";
@@ -86,4 +88,13 @@ fn a_length_over_the_limit_is_named_as_soon_as_it_is_read() {
     let head = "HTTP/1.1 200 OK\r\nContent-Length: 50000000\r\n\r\n";
     let site = scripted(Version::Tls13, Script::new().read_request().write(head).stay_open());
     assert!(balance(&site, Mode::Proxy).run().fails_with("response_too_large").contains("16 MB"));
+}
+
+#[test]
+fn a_token_far_longer_than_what_was_proven_is_not_parsed() {
+    let site = bank(Version::Tls13);
+    let outcome = ask(&site, Version::Tls13, Mode::Proxy)
+        .verifier_edits(|token: &mut Token| token.0 += &" ".repeat(300 << 10))
+        .run();
+    outcome.assert_prover_refused("bad_message");
 }

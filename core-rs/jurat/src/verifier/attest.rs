@@ -5,6 +5,7 @@ use jurat_disclosure::{Facts, Host, Statement, check};
 use jurat_mpc::Lane;
 use jurat_mpc::zk::Verifying;
 use jurat_primitives::{Block, Prg};
+use jurat_tls::Version;
 
 use super::connect::{Keys, Recorded};
 use super::prepare::Session;
@@ -122,13 +123,13 @@ impl Verifier<'_> {
         Ok(Verified::new(accepted, payload))
     }
 
-    /// In `split` and `proxy`: the records of `length` bytes of requests, in all that the prover `sent`.
+    /// In `split` and `proxy`: the records of `length` bytes of requests, in the prover's `writes`.
     fn read_request(
         &self,
         terms: &Terms,
         handshake: &Handshake<'_>,
         proven: &ProvenKeys,
-        sent: &[u8],
+        writes: &[Vec<u8>],
         length: usize,
     ) -> Result<SealedRequest> {
         if !(1..=MAX_REQUEST_BYTES).contains(&length) {
@@ -138,9 +139,16 @@ impl Verifier<'_> {
         self.reserve(&terms.memory, MEMORY_A_REQUEST_BYTE * more)?;
         // Rule S5: the handshake's records are known to the byte, and all others are proven.
         let flight = handshake.client_flight(&proven.keys.client_handshake)?;
+        let (sent, version) = (writes.concat(), handshake.profile().version);
         let records = sent.strip_prefix(flight.as_slice());
         let records = records.ok_or(Failure::cheating("the client's handshake records"))?;
-        SealedRequest::parse(RecordPlan::new(handshake.profile().version, length, length), records)
+        let request = SealedRequest::parse(RecordPlan::new(version, length, length), records)?;
+        // Rule S7: a site that is kept waiting for the rest may answer a part of a request.
+        let whole = request.records()[usize::from(version == Version::Tls12)..].concat();
+        match writes.last() == Some(&whole) {
+            true => Ok(request),
+            false => Err(Failure::cheating("the requests' arrival in one piece")),
+        }
     }
 
     fn check_layout(

@@ -25,7 +25,7 @@ const MEMORY_A_SITE_BYTE: usize = 8;
 pub(super) struct Recorded<'a> {
     pub keys: Keys<'a>,
     /// What the prover had sent to the site on its own by the freeze, after the ClientHello.
-    pub from_prover: Vec<u8>,
+    pub from_prover: Vec<Vec<u8>>,
     /// The prover's key share, if the freeze came after its last word.
     pub done: Option<Vec<u8>>,
     pub frozen_at: u64,
@@ -109,17 +109,21 @@ impl Verifier<'_> {
 }
 
 /// Passes on and records up to `room` bytes of the prover's, until it is done or the site is.
+/// They come in two writes: the end of the handshake, and the requests.
 async fn relay(
     lane: &mut Lane,
     site: &Site<'_>,
-    room: usize,
-) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+    mut room: usize,
+) -> Result<(Vec<Vec<u8>>, Option<Vec<u8>>)> {
     let mut recorded = Vec::new();
     while matches!(select(pin!(site.ends()), pin!(lane.readable())).await, Either::Right(_)) {
         match lane.recv().await? {
             ToSite::Done { own_share } => return Ok((recorded, Some(own_share))),
-            ToSite::Records(bytes) if (1..=room - recorded.len()).contains(&bytes.len()) => {
-                recorded.extend_from_slice(&bytes);
+            // The site closed while this was arriving, so it reaches nobody.
+            ToSite::Records(_) if site.ended() => break,
+            ToSite::Records(bytes) if (1..=room).contains(&bytes.len()) && recorded.len() < 2 => {
+                room -= bytes.len();
+                recorded.push(bytes.clone());
                 site.write(bytes).await?;
             }
             ToSite::Records(_) => return Err(Failure::malformed("ToSite")),

@@ -18,10 +18,22 @@ use crate::messages::{Token, lanes};
 use crate::meter::Meter;
 use crate::options::batch::verifier::Buckets;
 use crate::site::Site;
-use crate::{Error, Phase, Pipe, Roots, Stats, VerifierHost, seam};
+use crate::{Error, Phase, Pipe, Role, Roots, Stats, VerifierHost, seam};
 
 /// Serves one session. Each item of `link` is one binary WebSocket message.
 pub async fn verify(
+    host: &dyn VerifierHost,
+    link: Pipe,
+    roots: &Roots,
+) -> std::result::Result<Stats, Error> {
+    #[inline(never)]
+    fn boxed<'a>(host: &'a dyn VerifierHost, link: Pipe, roots: &'a Roots) -> Role<'a, Stats> {
+        Box::pin(serve(host, link, roots))
+    }
+    boxed(host, link, roots).await
+}
+
+async fn serve(
     host: &dyn VerifierHost,
     link: Pipe,
     roots: &Roots,

@@ -71,7 +71,7 @@ impl Verifier<'_> {
                 Some(buckets) => Schedule::Batched(buckets.into()),
                 None => {
                     self.reserve(memory, Tables::limit(&tally))?;
-                    Schedule::Garbled(Tables::receive(&mut table_lane, id, &tally).await?)
+                    Schedule::Garbled(Tables::receive(&mut table_lane, &tally).await?)
                 }
             };
             Ok(Some((schedule, tally.mask_bits)))

@@ -29,18 +29,14 @@ impl Tables {
         tally.table_bytes() + tally.garbled_ands() / 4 + (64 << 10)
     }
 
-    pub async fn receive(
-        lane: &mut Lane,
-        session: &[u8; 32],
-        tally: &Tally,
-    ) -> Result<Self, Error> {
+    pub async fn receive(lane: &mut Lane, tally: &Tally) -> Result<Self, Error> {
         let (mut chunks, mut room) = (VecDeque::new(), Self::limit(tally));
         loop {
-            let TableChunk { tables, last } = lane.recv().await?;
+            let TableChunk { tables, seed } = lane.recv().await?;
             room = room.checked_sub(tables.len() + 64).ok_or(Error::Malformed(TableChunk::NAME))?;
             chunks.push_back(tables);
-            if last {
-                return Ok(Self { chunks, read: 0, shards: Shards::new(session), ran_out: false });
+            if let Some(seed) = seed {
+                return Ok(Self { chunks, read: 0, shards: Shards::new(seed), ran_out: false });
             }
         }
     }

@@ -37,10 +37,16 @@ struct Gates {
 }
 
 impl<'a> Garbler<'a> {
-    pub fn new(lane: &'a mut Lane, session: &[u8; 32], prg: &mut Prg) -> Self {
+    pub fn new(lane: &'a mut Lane, prg: &mut Prg) -> Self {
         let delta = Zeroizing::new(prg.block().with_lsb(true));
         let garbled = Garbled { delta, labels: VecDeque::new() };
-        Self { lane, prg: prg.fork(), shards: Shards::new(session), tables: Vec::new(), garbled }
+        Self {
+            lane,
+            prg: prg.fork(),
+            shards: Shards::new(prg.bytes()),
+            tables: Vec::new(),
+            garbled,
+        }
     }
 
     /// Wires for an input whose labels the caller will deliver.
@@ -51,7 +57,7 @@ impl<'a> Garbler<'a> {
     }
 
     pub async fn finish(self) -> Result<Garbled, Error> {
-        self.lane.send(&TableChunk { tables: self.tables, last: true }).await?;
+        self.lane.send(&TableChunk { tables: self.tables, seed: Some(self.shards.seed) }).await?;
         Ok(self.garbled)
     }
 }
@@ -99,7 +105,7 @@ impl Machine for Garbler<'_> {
         }
         if self.tables.len() >= CHUNK_BYTES {
             let tables = std::mem::take(&mut self.tables);
-            self.lane.send(&TableChunk { tables, last: false }).await?;
+            self.lane.send(&TableChunk { tables, seed: None }).await?;
         }
         Ok(outputs)
     }

@@ -65,7 +65,9 @@ pub trait Joint: Machine<Wire: 'static, Error = Error> {
 pub struct TableChunk {
     #[serde(with = "serde_bytes")]
     pub tables: Vec<u8>,
-    pub last: bool,
+    /// In the last chunk: the seed of the gates' hash keys. They protect the garbler, so the
+    /// evaluator has no say in them.
+    pub seed: Option<[u8; 32]>,
 }
 message!(TableChunk, 4 << 20);
 

@@ -8,14 +8,13 @@ use jurat_primitives::Block;
 const GATES_A_SHARD: usize = 2048;
 
 pub(super) struct Shards {
-    session: [u8; 32],
+    pub seed: [u8; 32],
     count: u64,
 }
 
 impl Shards {
-    /// Neither party chose `session` alone.
-    pub fn new(session: &[u8; 32]) -> Self {
-        Self { session: blake3::derive_key("jurat 1 gate hash", session), count: 0 }
+    pub fn new(seed: [u8; 32]) -> Self {
+        Self { seed, count: 0 }
     }
 
     /// Each shard's hash key and inputs.
@@ -26,7 +25,7 @@ impl Shards {
 
     fn key(&mut self) -> Block {
         self.count += 1;
-        let key = blake3::keyed_hash(&self.session, &self.count.to_le_bytes());
+        let key = blake3::keyed_hash(&self.seed, &self.count.to_le_bytes());
         Block::from_bytes(key.as_bytes().as_chunks().0[0])
     }
 }
@@ -44,8 +43,8 @@ mod tests {
     fn no_key_serves_two_shards() {
         let inputs = vec![Block::ZERO; 8 * 150];
         let mut keys = HashSet::new();
-        for session in [[1; 32], [2; 32]] {
-            let mut shards = Shards::new(&session);
+        for seed in [[1; 32], [2; 32]] {
+            let mut shards = Shards::new(seed);
             for _ in 0..2 {
                 let cut = shards.cut(sbox::circuit(), &inputs);
                 let lanes: Vec<_> = cut.iter().map(|(_, inputs)| inputs.len() / 8).collect();

@@ -21,7 +21,6 @@ mod pedersen;
 mod prover;
 mod quicksilver;
 mod requirements;
-mod stepwise;
 mod verifier;
 
 #[cfg(not(target_arch = "wasm32"))]
@@ -32,7 +31,6 @@ pub use pedersen::{Generators, GlobalKeys, Limb};
 pub use prover::{Prover, Proving};
 pub use quicksilver::ProofEnd;
 use serde::{Deserialize, Serialize};
-pub use stepwise::Pedersen;
 pub use verifier::{Accepted, Verifier, Verifying};
 
 use crate::{Error, message};

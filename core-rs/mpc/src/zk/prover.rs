@@ -5,9 +5,9 @@ use super::{Generators, Limb, Reveal, System, quicksilver};
 use crate::{Error, Lane};
 
 /// The prover's state, from its first commitment to the end of its one proof.
-pub struct Prover(pub(super) State);
+pub struct Prover(State);
 
-pub(super) enum State {
+enum State {
     QuickSilver(Box<quicksilver::Prover>),
     #[cfg(not(target_arch = "wasm32"))]
     Garbled(Box<super::garbled::Prover>),

@@ -7,16 +7,16 @@ use crate::{Error, Lane};
 
 /// A proof passed its last check. Nothing else makes one.
 #[derive(Debug)]
-pub struct Accepted(pub(super) ());
+pub struct Accepted(());
 
 /// The verifier's state, from the prover's first commitment to the end of its one proof.
 pub struct Verifier {
-    pub(super) state: State,
+    state: State,
     /// A proof may give delta away, and with it the prover could forge the next.
-    pub(super) spent: bool,
+    spent: bool,
 }
 
-pub(super) enum State {
+enum State {
     QuickSilver(Box<quicksilver::Verifier>),
     #[cfg(not(target_arch = "wasm32"))]
     Garbled(Box<super::garbled::Verifier>),
@@ -52,7 +52,7 @@ impl Verifier {
 
     /// Checks a statement, and returns a Pedersen commitment for each limb that it returns.
     ///
-    /// `nonce` is fresh. The verifier must not have seen it until every public value that the
+    /// `nonce` is fresh. The prover must not have seen it until every public value that the
     /// verifier brings to the statement was fixed.
     pub async fn verify<E: From<Error>>(
         &mut self,

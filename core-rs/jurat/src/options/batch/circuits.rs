@@ -2,6 +2,8 @@
 //! the prover's share and a transcript hash; all labels are constants, so the prover cannot ask
 //! for the site's application secret.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use jurat_batch::Function;
 use jurat_circuits::hmac::Key;
 use jurat_circuits::{Bit, Builder, Circuit, modular};
@@ -16,7 +18,18 @@ pub(super) struct Stages {
 }
 
 impl Stages {
-    pub fn new(profile: Profile) -> Self {
+    /// They take tens of MB, so a process builds them once for each of the six profiles.
+    pub fn of(profile: Profile) -> Arc<Self> {
+        static BUILT: Mutex<Vec<(Profile, Arc<Stages>)>> = Mutex::new(Vec::new());
+        let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = built.iter().position(|(known, _)| *known == profile).unwrap_or_else(|| {
+            built.push((profile, Arc::new(Self::new(profile))));
+            built.len() - 1
+        });
+        built[known].1.clone()
+    }
+
+    fn new(profile: Profile) -> Self {
         let circuits = [handshake_secrets, client_secret].map(|stage| {
             let mut b = Builder::new();
             let (handshake, transcript) = start(&mut b, profile);

@@ -8,12 +8,17 @@ mod nest;
 pub(crate) mod prover;
 pub(crate) mod verifier;
 
+use std::time::Duration;
+
 use jurat_mpc::message;
 pub use prover::{Batch, prove_batch};
 use serde::{Deserialize, Serialize};
 
 /// The most proofs in a batch.
 pub const MAX_BATCH: usize = jurat_batch::MAX_EXECUTIONS;
+
+/// For a silent party. A batch may last for days, so its deadline does not find one that is gone.
+const PATIENCE: Duration = Duration::from_secs(90);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Turn {

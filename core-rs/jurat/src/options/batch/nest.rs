@@ -1,19 +1,16 @@
 //! Carries one session after another inside a batch's, so that a proof can fail alone.
 
 use std::pin::pin;
-use std::time::Duration;
 
 use futures::future::{Either, select, try_join};
 use futures::{SinkExt, StreamExt};
 use jurat_mpc::{Error as Mpc, Lane, message};
 use serde::{Deserialize, Serialize};
 
+use super::PATIENCE;
 use crate::messages::lanes;
 use crate::site::within;
 use crate::{Host, MAX_FRAME, Pipe};
-
-/// For the other party to notice that a session is over.
-const PATIENCE: Duration = Duration::from_secs(90);
 
 /// A frame of the inner session. An empty one is its end.
 #[derive(Serialize, Deserialize)]

@@ -2,29 +2,34 @@
 
 use std::cell::RefCell;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
 use jurat_batch::{Evaluator, EvaluatorBucket, Store};
 use jurat_circuits::bits;
-use jurat_mpc::Lane;
 use jurat_mpc::channel::Channel;
+use jurat_mpc::{Error as Mpc, Lane};
 use jurat_primitives::Prg;
 use jurat_tls::Secret;
 use zeroize::Zeroizing;
 
 use super::circuits::Stages;
 use super::nest::Nest;
-use super::{MAX_BATCH, SiteSecret, Turn, part_id};
+use super::{MAX_BATCH, PATIENCE, SiteSecret, Turn, part_id};
 use crate::failure::{Failure, PROFILE_CHANGED, Peer, Result, SCRATCH_FAILED};
 use crate::handshake::Handshake;
 use crate::messages::{Hello, Probed, TlsChoice, lanes};
 use crate::options::require_tls13;
 use crate::prover::{Prover, Task};
 use crate::schedule::Transcript;
-use crate::{Error, Fault, Job, Mode, Phase, Proven, ProverHost, Roots, Stats, seam};
+use crate::site::within;
+use crate::{Error, Fault, Job, Mode, Phase, Proven, ProverHost, Role, Roots, Stats, seam};
 
 /// Proxies close a WebSocket that is silent for a minute.
 const KEEP_ALIVE: Duration = Duration::from_secs(20);
+
+/// To prepare one proof: 300 MB at 2 Mbit/s.
+const LONGEST_A_PROOF: Duration = Duration::from_secs(1200);
 
 /// A series of proofs of one [`Job`].
 #[derive(Clone, Copy, Debug)]
@@ -56,16 +61,44 @@ pub async fn prove_batch(
     scratch: impl Read + Write + Seek,
     mut each: impl FnMut(std::result::Result<Proven, Error>) -> std::result::Result<(), Error>,
 ) -> std::result::Result<Stats, Error> {
+    #[inline(never)]
+    fn boxed<'a>(
+        host: &'a dyn ProverHost,
+        job: Job,
+        batch: Batch,
+        store: &'a dyn Store,
+        each: Each<'a>,
+    ) -> Role<'a, Stats> {
+        Box::pin(run(host, job, batch, store, each))
+    }
+    boxed(host, job, batch, &Scratch(RefCell::new(scratch)), &mut each).await
+}
+
+type Each<'a> =
+    &'a mut dyn FnMut(std::result::Result<Proven, Error>) -> std::result::Result<(), Error>;
+
+async fn run(
+    host: &dyn ProverHost,
+    job: Job,
+    batch: Batch,
+    store: &dyn Store,
+    each: Each<'_>,
+) -> std::result::Result<Stats, Error> {
     check(&job, batch)?;
     let roots = Roots::new(&job.extra_roots)?;
     let mut task = Task::new(job, &roots, host)?;
     task.options.batch = Some(batch.count);
+    task.approve(host.approve().await?)?;
     let (channel, mut lane) = Channel::new(host.connect_verifier().await?);
     let mut channel = seam("prover's channel", channel);
-    let scratch = Scratch(RefCell::new(scratch));
-    let series = Series { host, roots: &roots, batch, store: &scratch };
-    let outcome = channel.run(Box::pin(series.run(&mut lane, &mut task, &mut each))).await;
-    outcome.map_err(|failure| failure.end_session(channel, Peer::Verifier))
+    let series = Series { host, roots: &roots, batch, store, verdict: RefCell::default() };
+    let outcome = channel.run(Box::pin(series.run(&mut lane, &mut task, each))).await;
+    let outcome = outcome.map_err(|failure| failure.end_session(channel, Peer::Verifier));
+    outcome.map_err(|error| match series.verdict.take() {
+        Verdict::None => error,
+        Verdict::Pending => task.with_warning(error),
+        Verdict::Fatal(error) => error,
+    })
 }
 
 fn check(job: &Job, batch: Batch) -> std::result::Result<(), Error> {
@@ -86,25 +119,33 @@ struct Series<'a> {
     roots: &'a Roots,
     batch: Batch,
     store: &'a dyn Store,
+    verdict: RefCell<Verdict>,
+}
+
+/// Of the current proof. It is kept apart, or a verifier that was caught cheating could replace it
+/// with a lost connection.
+#[derive(Default)]
+enum Verdict {
+    #[default]
+    None,
+    /// The site may have got a request.
+    Pending,
+    Fatal(Error),
 }
 
 struct Prepared {
     hello: Hello,
     id: [u8; 32],
-    stages: Stages,
+    stages: Arc<Stages>,
     evaluators: [Evaluator; 2],
 }
 
 impl Series<'_> {
-    async fn run(
-        &self,
-        lane: &mut Lane,
-        task: &mut Task,
-        each: &mut dyn FnMut(std::result::Result<Proven, Error>) -> std::result::Result<(), Error>,
-    ) -> Result<Stats> {
+    async fn run(&self, lane: &mut Lane, task: &mut Task, each: Each<'_>) -> Result<Stats> {
         let (prover, counters) = (Prover::new(self.host, self.roots), lane.sibling(lanes::METER));
+        let longest = LONGEST_A_PROOF * self.batch.count as u32;
         let Prepared { hello, id, stages, mut evaluators } =
-            prover.watch(&counters, self.prepare(&prover, lane, task)).await?;
+            prover.watch(&counters, longest, self.prepare(&prover, lane, task)).await?;
         prover.meter.add_session(&counters);
         let stats = prover.meter.finish();
 
@@ -120,24 +161,20 @@ impl Series<'_> {
             let prove = async |link| {
                 let prover = Prover::new(self.host, self.roots);
                 let id = part_id(&id, "proof", index);
-                match prover.prove_once(link, task, &hello, id, buckets).await {
+                self.verdict.replace(Verdict::Pending);
+                let handled = match prover.prove_once(link, task, &hello, id, buckets).await {
                     Err(error) if ends_the_batch(&error) => Err(error),
                     outcome => each(outcome),
-                }
+                };
+                self.verdict.replace(handled.clone().err().map_or(Verdict::None, Verdict::Fatal));
+                handled
             };
             nest.run(self.host, prove).await?.map_err(Failure::Private)?;
         }
         Ok(stats)
     }
 
-    async fn prepare(
-        &self,
-        prover: &Prover<'_>,
-        lane: &mut Lane,
-        task: &mut Task,
-    ) -> Result<Prepared> {
-        let plan = self.host.approve().await.map_err(Failure::Private)?;
-        task.approve(plan).map_err(Failure::Private)?;
+    async fn prepare(&self, prover: &Prover<'_>, lane: &mut Lane, task: &Task) -> Result<Prepared> {
         // A stale profile would waste the whole batch, so the site is always probed.
         let (mut hello, id) = prover.introduce(lane, task, TlsChoice::Probe).await?;
         let Probed(profile) = lane.recv().await?;
@@ -145,7 +182,7 @@ impl Series<'_> {
         hello.tls = TlsChoice::Known(require_tls13("A batch", profile)?);
 
         prover.meter.enter(Phase::Batch);
-        let (stages, mut prg) = (Stages::new(profile), Prg::new(self.host.entropy()));
+        let (stages, mut prg) = (Stages::of(profile), Prg::new(self.host.entropy()));
         let mut prepare = async |stage: usize| {
             let (id, function) = (part_id(&id, "stage", stage), stages.functions()[stage]);
             Evaluator::prepare(lane, &id, function, self.batch.count, self.store, &mut prg).await
@@ -158,11 +195,16 @@ impl Series<'_> {
         let mut left = due.saturating_sub(self.host.now());
         while left > KEEP_ALIVE {
             self.host.sleep(KEEP_ALIVE).await;
-            lane.send(&Turn::Wait).await?;
+            self.tell(lane, Turn::Wait).await?;
             left = (left - KEEP_ALIVE).min(due.saturating_sub(self.host.now()));
         }
         self.host.sleep(left).await;
-        Ok(lane.send(&Turn::Prove).await?)
+        self.tell(lane, Turn::Prove).await
+    }
+
+    /// No other deadline runs between proofs.
+    async fn tell(&self, lane: &mut Lane, turn: Turn) -> Result<()> {
+        Ok(within(self.host, PATIENCE, lane.send(&turn)).await.unwrap_or(Err(Mpc::Closed))?)
     }
 }
 

@@ -1,7 +1,6 @@
 //! The verifier's side: it garbles the circuits, and then serves each proof when it is asked to.
 
 use std::pin::pin;
-use std::time::Duration;
 
 use futures::future::{Either, select};
 use jurat_batch::{Garbler, GarblerBucket};
@@ -11,7 +10,7 @@ use jurat_tls::Secret;
 
 use super::circuits::Stages;
 use super::nest::Nest;
-use super::{SiteSecret, Turn, part_id};
+use super::{PATIENCE, SiteSecret, Turn, part_id};
 use crate::failure::{Failure, Result};
 use crate::handshake::Handshake;
 use crate::messages::{Probed, TlsChoice, lanes};
@@ -20,9 +19,6 @@ use crate::probe::find_profile;
 use crate::schedule::Transcript;
 use crate::verifier::{Terms, Verifier};
 use crate::{Error, Fault, Phase};
-
-/// A batch may last for days, so the host's deadline does not find a prover that has vanished.
-const PATIENCE: Duration = Duration::from_secs(90);
 
 impl Verifier<'_> {
     pub(crate) async fn serve_batch(
@@ -38,7 +34,7 @@ impl Verifier<'_> {
         lane.send(&Probed(profile)).await?;
 
         self.enter(Phase::Batch);
-        let stages = Stages::new(profile);
+        let stages = Stages::of(profile);
         let memory =
             stages.functions().map(|function| jurat_batch::cost(function, count).garbler_memory);
         self.reserve(&terms.memory, memory.iter().sum::<u64>() as usize)?;
@@ -57,7 +53,11 @@ impl Verifier<'_> {
             let buckets =
                 Buckets(garblers.each_mut().map(|one| one.next_bucket().expect("one a proof")));
             let terms = Terms { id: part_id(&terms.id, "proof", index), ..terms.clone() };
-            let serve = async |link| self.verify_once(link, terms, buckets).await;
+            let serve = async |link| {
+                let outcome = self.verify_once(link, terms, buckets).await;
+                self.host.batched_proof_ended(outcome.as_ref().err());
+                outcome
+            };
             match nest.run(self.host, serve).await? {
                 Err(error) if matches!(&*error.code, "prover_cheated" | "bad_message") => {
                     return Err(error.into());

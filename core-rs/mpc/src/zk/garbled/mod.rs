@@ -31,6 +31,10 @@ const MAX_INPUT_BITS: usize = 1 << 23;
 /// Every message of rows but the last has this length, which fits one frame.
 const CHUNK_LEN: usize = 4095 * ROW_LEN;
 
+/// The most AND gates in a statement: 4 GiB of rows.
+const MAX_GATES: u64 = 1 << 28;
+
+const TOO_MANY_GATES: Error = Error::Unsupported("a garbled proof of over 4 GiB");
 const GATES_TOO_EARLY: Error = Error::Unsupported("gates ahead of a garbled proof");
 
 /// All that the statement commits to and reveals, in its order.

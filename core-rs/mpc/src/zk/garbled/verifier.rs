@@ -54,6 +54,7 @@ impl Verifier {
             one: delta ^ Block::ONE,
             rows: Vec::new(),
             told: Told::new(bits)?,
+            gates_left: super::MAX_GATES,
         };
         let limbs = statement(&mut self.run(lane, Some(&mut garbling))).await?;
         garbling.told.end()?;
@@ -132,6 +133,7 @@ struct Garbling {
     /// Not yet sent.
     rows: Vec<u8>,
     told: Told,
+    gates_left: u64,
 }
 
 impl Backend for Garbling {
@@ -182,6 +184,8 @@ impl Machine for Verifying<'_> {
     async fn run(&mut self, circuit: &Circuit, inputs: &[Block]) -> Result<Vec<Block>, Error> {
         let garbling = self.garbling.as_deref_mut().ok_or(super::GATES_TOO_EARLY)?;
         let gates = circuit.and_count() * circuit.lanes(inputs.len());
+        garbling.gates_left =
+            garbling.gates_left.checked_sub(gates as u64).ok_or(super::TOO_MANY_GATES)?;
         // Growing by doubling could take twice the memory that the verifier has set aside.
         garbling.rows.reserve_exact((gates * super::ROW_LEN).max(CHUNK_LEN - garbling.rows.len()));
         let outputs = circuit.run(garbling, inputs);

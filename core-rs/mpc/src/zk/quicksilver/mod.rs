@@ -9,7 +9,7 @@
 //! and of all that the prover has sent, that batch included. The hash must cover the earlier
 //! batches: if each stood alone, errors in many could be made to cancel (Wagner's algorithm).
 
-pub(super) mod conversion;
+mod conversion;
 mod prover;
 mod terms;
 mod verifier;

@@ -12,7 +12,7 @@ use crate::{Error, Lane};
 pub struct Prover {
     cots: CotReceiver,
     session: [u8; 32],
-    pub nonce: [u8; 32],
+    nonce: [u8; 32],
     batch: Vec<bool>,
     terms: Terms,
     pub requirements: Requirements,
@@ -27,12 +27,8 @@ impl Prover {
         prg: &mut Prg,
         correlations: usize,
     ) -> Result<Self, Error> {
-        Ok(Self::new(CotReceiver::setup(lane, session, prg, correlations).await?, session))
-    }
-
-    pub fn new(cots: CotReceiver, session: &[u8; 32]) -> Self {
-        Self {
-            cots,
+        Ok(Self {
+            cots: CotReceiver::setup(lane, session, prg, correlations).await?,
             session: *session,
             nonce: [0; 32],
             batch: Vec::new(),
@@ -40,7 +36,7 @@ impl Prover {
             requirements: Requirements::default(),
             used: 0,
             expected: 0,
-        }
+        })
     }
 
     pub fn on<'a>(&'a mut self, lane: &'a mut Lane) -> zk::Proving<'a> {
@@ -87,7 +83,7 @@ impl Proving<'_> {
     }
 
     /// Sends the end of the proof.
-    pub async fn finish(&mut self) -> Result<(), Error> {
+    async fn finish(&mut self) -> Result<(), Error> {
         let macs = self.random(128).await?;
         self.flush().await?;
         let mask = gf128::pack(&std::array::from_fn(|i| macs[i]));

@@ -14,7 +14,7 @@ use crate::{Error, Lane};
 pub struct Verifier {
     cots: CotSender,
     session: [u8; 32],
-    pub nonce: [u8; 32],
+    nonce: [u8; 32],
     batch: Vec<bool>,
     read: usize,
     challenge: Block,
@@ -31,12 +31,8 @@ impl Verifier {
         prg: &mut Prg,
         correlations: usize,
     ) -> Result<Self, Error> {
-        Ok(Self::new(CotSender::setup(lane, session, prg, correlations).await?, session))
-    }
-
-    pub fn new(cots: CotSender, session: &[u8; 32]) -> Self {
-        Self {
-            cots,
+        Ok(Self {
+            cots: CotSender::setup(lane, session, prg, correlations).await?,
             session: *session,
             nonce: [0; 32],
             batch: Vec::new(),
@@ -46,7 +42,7 @@ impl Verifier {
             requirements: Requirements::default(),
             used: 0,
             expected: 0,
-        }
+        })
     }
 
     pub fn on<'a>(&'a mut self, lane: &'a mut Lane) -> zk::Verifying<'a> {
@@ -95,7 +91,7 @@ impl Verifying<'_> {
     }
 
     /// Checks every gate and every requirement.
-    pub async fn finish(&mut self) -> Result<(), Error> {
+    async fn finish(&mut self) -> Result<(), Error> {
         let keys = self.random(128).await?;
         self.state.fold()?;
         let end: ProofEnd = self.lane.recv().await?;
