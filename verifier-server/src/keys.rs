@@ -90,11 +90,14 @@ impl KeyFile {
 
     fn read(&self) -> Result<Keys, String> {
         let path = self.0.display();
+        let text = jurat_net::read_text(&self.0)?;
         // The parser's own message could quote the key.
-        match serde_json::from_str::<Keys>(&jurat_net::read_text(&self.0)?) {
-            Ok(keys) if keys.v == VERSION => Ok(keys),
-            Ok(keys) => Err(format!("{path} has version {}; update jurat-verifier", keys.v)),
-            Err(_) => Err(format!("{path} is damaged; restore it from a backup")),
+        let damaged = |_| format!("{path} is damaged; restore it from a backup");
+        match serde_json::from_str::<Value>(&text).map_err(damaged)?["v"].as_u64() {
+            Some(v) if v != u64::from(VERSION) => {
+                Err(format!("{path} has version {v}; update jurat-verifier"))
+            }
+            _ => serde_json::from_str(&text).map_err(damaged),
         }
     }
 

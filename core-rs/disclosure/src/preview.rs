@@ -26,6 +26,7 @@ pub struct PreviewResponse {
 
 /// All that the verifier learns of the requests and the responses, but for status lines and chunk framing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Preview {
     /// What the attestation says.
     pub exchanges: Vec<Exchange>,
@@ -35,6 +36,7 @@ pub struct Preview {
 
 /// What the verifier sees of one exchange, and does not attest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Exposure {
     /// In bytes. The length of each hidden value in the request shows too.
     pub request_len: usize,

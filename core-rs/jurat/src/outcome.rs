@@ -71,7 +71,8 @@ impl Verified {
         Self(payload)
     }
 
-    /// The payload to sign.
+    /// The payload to sign: as JSON, in a compact JWS with `alg` ES256, `typ` `jurat+jwt` and a `kid`.
+    /// Any JOSE library does that.
     pub fn into_payload(mut self, issuer: &str) -> Payload {
         self.0.iss = issuer.into();
         self.0

@@ -151,16 +151,22 @@ impl Group {
 
 /// What a site chooses, and what a ClientHello must repeat to get the same choice again.
 ///
-/// It has a fixed size, so one from a peer needs only [`Profile::validate`].
+/// It has a fixed size, so one from a peer needs only [`Profile::validate`]. Programs keep it with
+/// serde; its fields and methods are private to Jurat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Profile {
+    #[doc(hidden)]
     pub version: Version,
+    #[doc(hidden)]
     pub cipher: Cipher,
+    #[doc(hidden)]
     pub group: Group,
     /// TLS 1.2 only: the site uses the extended master secret (RFC 7627).
+    #[doc(hidden)]
     pub extended_master_secret: bool,
     /// TLS 1.2 only: the group list includes P-384. That list also limits the curve of the site's
     /// certificate, so it cannot be cut down to `group`.
+    #[doc(hidden)]
     pub lists_p384: bool,
 }
 
