@@ -12,7 +12,8 @@ await main(async () => {
   const browsers = (['chrome', 'firefox'] as const).filter((name) => parts.includes(name));
   if (parts.includes('programs')) await step('Native programs', () => buildPrograms('release'));
   if (parts.includes('package')) await step('npm package', buildPackage);
-  if (browsers.length > 0) await step('Extension', () => buildExtension(browsers, 'zip'));
+  if (browsers.length > 0)
+    await step('Extension', () => buildExtension(browsers, 'release', 'zip'));
 
   console.log();
   if (parts.includes('programs')) {

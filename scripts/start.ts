@@ -4,7 +4,7 @@ import { main, step } from './lib/run.ts';
 
 await main(async () => {
   await step('Native programs (the first build takes some minutes)', () => buildPrograms('dev'));
-  await step('Extension', () => buildPackage().then(() => buildExtension(['chrome'])));
+  await step('Extension', () => buildPackage().then(() => buildExtension(['chrome'], 'dev')));
   // It imports the package that was just built.
   const { demonstrate } = await import('./lib/demo.ts');
   await demonstrate();

@@ -1,16 +1,18 @@
 // `npm test` runs every stage. `npm test -- lint browser` runs only the stages named.
+import { availableParallelism } from 'node:os';
 import { buildExtension, buildPackage, cargoWasm, extensionPath } from './lib/artifacts.ts';
 import { main, run, SetupError, step } from './lib/run.ts';
 import { wasmToolchain } from './lib/toolchain.ts';
 
 const PROJECTS = ['.', 'extension', 'extension/relying-party', 'verifier-server/web/request'];
+const OTHER_WORKSPACES = ['fuzz', 'scripts/bindgen'];
 const DENY_WARNINGS = ['--', '-D', 'warnings'];
 
 let building: Promise<void> | undefined;
 
 /** The type checks and the browser tests both need what the build generates. */
 function built(): Promise<void> {
-  building ??= buildPackage().then(() => buildExtension(['chrome', 'firefox']));
+  building ??= buildPackage().then(() => buildExtension(['chrome', 'firefox'], 'dev'));
   return building;
 }
 
@@ -19,14 +21,23 @@ const STAGES: Record<string, () => Promise<void>> = {
     await run('cargo', ['fmt', '--all', '--check']);
     await run('biome', ['ci', '--error-on-warnings', '.']);
     await run('cargo', ['clippy', '--workspace', '--all-targets', ...DENY_WARNINGS]);
-    await cargoWasm('clippy', 'single', DENY_WARNINGS);
+    await cargoWasm('clippy', 'single', 'dev', DENY_WARNINGS);
+    for (const folder of OTHER_WORKSPACES) {
+      const manifest = ['--manifest-path', `${folder}/Cargo.toml`];
+      await run('cargo', ['fmt', ...manifest, '--check']);
+      // The fuzzers' default feature only compiles libFuzzer.
+      const cheaply = ['--no-default-features', '--target-dir', 'target'];
+      await run('cargo', ['clippy', ...manifest, ...cheaply, ...DENY_WARNINGS]);
+    }
   },
   async types() {
     await built();
     for (const project of PROJECTS) await run('tsc', ['-p', project]);
   },
   async rust() {
-    await run('cargo', ['test', '--workspace']);
+    // Many of these tests wait for a timeout or a server, so there are more threads than cores.
+    const threads = process.env.RUST_TEST_THREADS ?? String(availableParallelism() + 1);
+    await run('cargo', ['test', '--workspace'], { env: { RUST_TEST_THREADS: threads } });
     await run('node', ['core-rs/primitives/test-wasm.mjs'], { env: await wasmToolchain() });
   },
   async unit() {

@@ -35,5 +35,5 @@ if (unknown) {
 }
 const chosen = named.length ? named : Object.keys(PARTS);
 await buildPrograms('release');
-if (chosen.includes('baseline')) await buildExtension(['chrome', 'firefox']);
+if (chosen.includes('baseline')) await buildExtension(['chrome', 'firefox'], 'release');
 for (const name of chosen) await PARTS[name]?.();

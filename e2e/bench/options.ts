@@ -105,7 +105,11 @@ export async function batchBlocks(): Promise<void> {
     ];
   });
   const stages = ['offline', 'its bytes', 'online', 'its bytes'];
-  table('Lindell-Riva', ['function', 'N', 'a bucket', ...stages, 'the paper, ms'], rows.sort(byName));
+  table(
+    'Lindell-Riva',
+    ['function', 'N', 'a bucket', ...stages, 'the paper, ms'],
+    rows.sort(byName),
+  );
 }
 
 function byName([a]: string[], [b]: string[]): number {

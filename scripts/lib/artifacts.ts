@@ -1,4 +1,4 @@
-import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { root, run, SetupError, which } from './run.ts';
 import { WASM_TARGET, wasmBindgen, wasmToolchain } from './toolchain.ts';
@@ -26,13 +26,28 @@ const RUSTFLAGS: Record<Flavour, string[]> = {
   ],
 };
 
+const WASM_PROFILES: Record<Profile, string> = { dev: 'wasm-dev', release: 'wasm' };
+
 /** Runs a cargo command on the WebAssembly crate, with the flags of one flavour. */
-export async function cargoWasm(command: string, flavour: Flavour, extra: string[] = []) {
+export async function cargoWasm(
+  command: string,
+  flavour: Flavour,
+  profile: Profile,
+  extra: string[] = [],
+) {
   const threads = flavour === 'threads';
   await run(
     'cargo',
     [
-      ...[command, '-p', 'jurat-wasm', '--profile', 'wasm', '--target', WASM_TARGET],
+      ...[
+        command,
+        '-p',
+        'jurat-wasm',
+        '--profile',
+        WASM_PROFILES[profile],
+        '--target',
+        WASM_TARGET,
+      ],
       ...['--target-dir', join(targetDir, `wasm-${flavour}`)],
       ...(threads ? ['--features', 'threads', '-Zbuild-std=std,panic_abort'] : []),
       ...extra,
@@ -49,16 +64,19 @@ export async function cargoWasm(command: string, flavour: Flavour, extra: string
 }
 
 /** Builds the prover into extension/.wasm/FLAVOUR. */
-export async function buildWasm(flavour: Flavour): Promise<void> {
-  await cargoWasm('build', flavour);
-  const built = join(targetDir, `wasm-${flavour}`, WASM_TARGET, 'wasm/jurat_wasm.wasm');
+export async function buildWasm(flavour: Flavour, profile: Profile): Promise<void> {
+  await cargoWasm('build', flavour, profile);
+  const folder = join(targetDir, `wasm-${flavour}`, WASM_TARGET, WASM_PROFILES[profile]);
+  const built = join(folder, 'jurat_wasm.wasm');
   const out = join(root, 'extension/.wasm', flavour);
   const manifest = join(out, 'package.json');
-  if (existsSync(manifest) && statSync(manifest).mtimeMs > statSync(built).mtimeMs) return;
+  // The pool's workers import this folder as a package.
+  const text = JSON.stringify({ type: 'module', main: 'jurat.js', profile });
+  const isNewer = existsSync(manifest) && statSync(manifest).mtimeMs > statSync(built).mtimeMs;
+  if (isNewer && readFileSync(manifest, 'utf8') === text) return;
 
   await run(await wasmBindgen(), [built, out]);
-  // The pool's workers import this folder as a package.
-  writeFileSync(manifest, JSON.stringify({ type: 'module', main: 'jurat.js' }));
+  writeFileSync(manifest, text);
 }
 
 /** Where the unpacked extension is built. */
@@ -67,12 +85,16 @@ export function extensionPath(browser: Browser): string {
 }
 
 /** Builds the provers and the extension, and with `zip` also packs it for the stores. */
-export async function buildExtension(browsers: Browser[], command: 'build' | 'zip' = 'build') {
+export async function buildExtension(
+  browsers: Browser[],
+  profile: Profile,
+  command: 'build' | 'zip' = 'build',
+) {
   // The tools are installed first, so that the builds, each of which links on one core, can overlap.
   await wasmToolchain();
   await wasmBindgen();
   const flavours: Flavour[] = browsers.includes('chrome') ? ['threads', 'single'] : ['single'];
-  await Promise.all(flavours.map(buildWasm));
+  await Promise.all(flavours.map((flavour) => buildWasm(flavour, profile)));
   for (const browser of browsers) {
     await run('wxt', [command, '--browser', browser], { cwd: join(root, 'extension') });
   }

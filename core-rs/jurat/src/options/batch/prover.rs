@@ -28,6 +28,9 @@ use crate::{Error, Fault, Job, Mode, Phase, Proven, ProverHost, Role, Roots, Sta
 /// Proxies close a WebSocket that is silent for a minute.
 const KEEP_ALIVE: Duration = Duration::from_secs(20);
 
+/// Without it the WebAssembly module would carry code that it never runs.
+const SUPPORTED: bool = !cfg!(target_arch = "wasm32");
+
 /// To prepare one proof: 300 MB at 2 Mbit/s.
 const LONGEST_A_PROOF: Duration = Duration::from_secs(1200);
 
@@ -49,7 +52,7 @@ impl Batch {
 }
 
 /// Prepares a batch of [`Mode::Split`] proofs at once, runs them in turn, and returns what the
-/// preparation cost. It needs TLS 1.3.
+/// preparation cost. It needs TLS 1.3, and is not for WebAssembly.
 ///
 /// The circuits go to `scratch`, such as a temporary file: 60 MB or more a proof, with every secret encrypted.
 /// `each` gets every proof's outcome, and stops the batch by returning an error. A proof that fails
@@ -102,7 +105,9 @@ async fn run(
 }
 
 fn check(job: &Job, batch: Batch) -> std::result::Result<(), Error> {
-    let message = if job.mode != Mode::Split {
+    let message = if !SUPPORTED {
+        "A batch needs a native program.".into()
+    } else if job.mode != Mode::Split {
         "A batch is made of `split` proofs. Choose that mode.".into()
     } else if !(2..=MAX_BATCH).contains(&batch.count) {
         format!("A batch has 2 to {MAX_BATCH} proofs.")
@@ -243,6 +248,9 @@ impl Buckets<'_> {
         share: &[bool],
         handshake: &mut Handshake<'_>,
     ) -> Result<Secrets> {
+        if !SUPPORTED {
+            unreachable!("no batch was prepared");
+        }
         let ([first, second], functions) = (self.buckets, self.stages.functions());
         let input = |hash: &[u8]| Zeroizing::new([share, &bits::from_bytes(hash)].concat());
         let both =

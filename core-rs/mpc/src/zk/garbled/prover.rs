@@ -64,7 +64,7 @@ impl Prover {
         let (mut values, mut bits) = (Values::default(), Vec::new());
         let limbs = statement(&mut self.run(lane, Pass::Clear(&mut values, &mut bits))).await?;
         self.requirements.satisfied()?;
-        if values.gates as u64 > super::MAX_GATES {
+        if values.gates > super::MAX_GATES {
             return Err(super::TOO_MANY_GATES.into());
         }
         let (mask, test) = (self.transfers.take(MASK_BITS)?, self.transfers.take(TEST_BITS)?);
