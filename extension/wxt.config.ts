@@ -37,6 +37,8 @@ export default defineConfig({
       'cookies',
       'scripting',
       'storage',
+      // Otherwise the browser may evict History, with the only keys to sealed values.
+      'unlimitedStorage',
       ...(browser === 'firefox' ? [] : ['offscreen']),
     ],
     // Asked for one site at a time. Cookies that are not marked Secure count as http.

@@ -3,14 +3,23 @@ import type { IncomingMessage } from 'node:http';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { createSecureContext, type SecureContext, type TlsOptions } from 'node:tls';
 import { bank, sampleAccount } from './bank.ts';
 import { broker } from './broker.ts';
-import { makeCredentials } from './ca.ts';
+import { makeAuthority } from './ca.ts';
 import { json, type Site, type SiteRequest } from './http.ts';
 import { payroll } from './payroll.ts';
 import { power } from './power.ts';
 
-export const SITE_NAMES = ['bank', 'broker', 'payroll', 'power', 'lender', 'bench'] as const;
+export const SITE_NAMES = [
+  'bank',
+  'savings',
+  'broker',
+  'payroll',
+  'power',
+  'lender',
+  'bench',
+] as const;
 export type SiteName = (typeof SITE_NAMES)[number];
 export type Sites = Awaited<ReturnType<typeof startSites>>;
 
@@ -24,13 +33,26 @@ async function readRequest(incoming: IncomingMessage): Promise<SiteRequest> {
   };
 }
 
-/** Serves every sample site on one loopback port, over TLS 1.3, under a root made just now. */
+/** Serves every sample site on one loopback port, over TLS 1.3, each with its own key, under a root made just now. */
 export async function startSites() {
   const hosts = SITE_NAMES.map((name) => `${name}.example`);
-  const { ca, spki, cert, key } = await makeCredentials(hosts);
+  const { ca, issue } = await makeAuthority();
+  const leaves = await Promise.all(hosts.map((host) => issue([host])));
+  const contexts = new Map<unknown, SecureContext>(
+    leaves.map((leaf, index) => [hosts[index], createSecureContext(leaf)]),
+  );
+  const handshakes: string[] = [];
+  const tls: TlsOptions = {
+    minVersion: 'TLSv1.3',
+    SNICallback(host, done) {
+      handshakes.push(host);
+      done(null, contexts.get(host));
+    },
+  };
   const account = sampleAccount();
   const mounted = new Map<string, Site>([
     ['bank.example', bank(account)],
+    ['savings.example', bank(account)],
     ['broker.example', broker()],
     ['payroll.example', payroll()],
     ['power.example', power()],
@@ -45,7 +67,7 @@ export async function startSites() {
     return (await reply) ?? json({ error: 'Not found.' }, 404);
   }
 
-  const server = createServer({ cert, key, minVersion: 'TLSv1.3' }, async (incoming, outgoing) => {
+  const server = createServer(tls, async (incoming, outgoing) => {
     const reply = await answer(incoming).catch((error) => json({ error: String(error) }, 500));
     const length = Buffer.byteLength(reply.body);
     const headers = { ...reply.headers, 'Cache-Control': 'no-store', 'Content-Length': length };
@@ -56,13 +78,17 @@ export async function startSites() {
 
   return {
     ca,
-    spki,
+    spki: leaves.map(({ spki }) => spki).join(),
     port,
     hosts,
     /** The bank's data, which a test may change. */
     account,
     /** Every request so far. */
     requests,
+    /** The name in every TLS handshake so far. */
+    handshakes,
+    /** Makes a site fail every handshake from now on. */
+    takeDown: (name: SiteName) => void contexts.delete(`${name}.example`),
     url: (name: SiteName, path = '') => `https://${name}.example:${port}${path}`,
     mount: (name: SiteName, site: Site) => void mounted.set(`${name}.example`, site),
     /** Lets a test answer, or delay, a request before the site does. */

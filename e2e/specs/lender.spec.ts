@@ -4,7 +4,7 @@ import { balanceTemplate } from '../sites/lender.ts';
 import { expect, provenRequests, test } from '../support/fixtures.ts';
 import { execute } from '../support/programs.ts';
 import { inspect } from '../support/screens.ts';
-import { button, clickToClose, heading, type User } from '../support/user.ts';
+import { ask, button, clickToClose, heading, type User } from '../support/user.ts';
 
 const templateFor = (sites: Sites) => balanceTemplate(new URL(sites.url('bank')));
 
@@ -16,20 +16,6 @@ async function openLender(user: User): Promise<Page> {
 
 const apply = (user: User, page: Page) =>
   user.windowFrom(() => button(page, 'Prove it with Jurat').click());
-
-/** Asks as any page could, without the package, and returns the extension's reply. */
-function ask(page: Page, request: object) {
-  return page.evaluate((request) => {
-    const id = crypto.randomUUID();
-    postMessage({ jurat: 1, type: 'request', id, ...request }, location.origin);
-    return new Promise<{ attestation?: string; error?: { code: string } }>((resolve) => {
-      addEventListener(
-        'message',
-        ({ data }) => data.id === id && data.type !== 'request' && resolve(data),
-      );
-    });
-  }, request);
-}
 
 test('the lender asks, the user logs in and agrees, and its server accepts the proof', async ({
   user,

@@ -91,6 +91,33 @@ test('H4: a page that shifts is proven as it is, and a changed value is confirme
   await expect(window.getByRole('listitem')).toHaveText([/€112,000\.25/]);
 });
 
+test('H4: other opened text needs approval too, also in a window that opens later', async ({
+  user,
+  sites,
+  tap,
+}) => {
+  const page = await user.logIn('bank');
+  await page.goto(sites.url('bank', '/api/account'));
+  const first = await user.windowFrom(() => user.provePage(page));
+  await first.getByRole('checkbox', { name: 'currency EUR' }).check();
+  await button(first, 'Review').click();
+  await expect(button(first, 'Make the proof')).toBeEnabled();
+  // The same key and value, in other bytes.
+  const respelt = { ...json({}), body: String.raw`{"\u0063urrency":"EUR"}` };
+  sites.intercept(() => respelt);
+
+  const release = tap.hold();
+  await button(first, 'Make the proof').click();
+  await heading(first, 'Making your proof').waitFor();
+  await first.close();
+  const window = await user.windowFrom(async () => release());
+  await window.getByText('The values are the same').waitFor();
+  await expect(window.getByText('u0063urrency')).toBeVisible();
+  expect(tap.received().includes('u0063urrency')).toBe(false);
+  await button(window, 'Share the new details').click();
+  await heading(window, 'Your proof is ready').waitFor();
+});
+
 const CHALLENGE: Reply = {
   status: 403,
   headers: { 'Content-Type': 'text/html', 'cf-mitigated': 'challenge' },

@@ -119,6 +119,22 @@ test('a server-rendered page: one value shown, and a fact proven of another', as
   expect(tap.received().includes('12,345')).toBe(false);
 });
 
+test('a frame that has yet to load does not hold up the search', async ({ user }) => {
+  const page = await user.logIn('power');
+  await user.provePage(page);
+  await page.reload();
+  await page.evaluate(() => {
+    const frame = Object.assign(document.createElement('iframe'), { loading: 'lazy', src: '/' });
+    frame.style.marginTop = '20000px';
+    document.body.append(frame);
+  });
+  await user.provePage(page);
+  const window = await user.windowFrom(() => button(page, 'Choose from a list').click());
+  await window.getByText('Tick the values').waitFor();
+  await expect(window.getByText('Looking in what the site sent')).toBeHidden();
+  await expect(window.getByText('before you allowed Jurat')).toBeHidden();
+});
+
 test('a date of birth is picked with the keyboard alone', async ({ user, check }) => {
   const page = await user.logIn('power');
   await user.provePage(page);

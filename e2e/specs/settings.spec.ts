@@ -11,6 +11,8 @@ test('the first run has access to no site, and tests the verifier', async ({
 }) => {
   const { home } = chromium;
   expect((await home.evaluate(() => chrome.permissions.getAll())).origins).toEqual([]);
+  const evictable = () => navigator.storage.persisted().then((persisted) => !persisted);
+  expect(await home.evaluate(evictable), 'History can be evicted').toBe(false);
   await inspect(home, 'welcome');
   const address = home.getByLabel('Verifier’s address');
 
@@ -53,6 +55,19 @@ test('a site that is removed is watched no more', async ({ user, chromium }) => 
   await button(settings, 'Remove bank.example').click();
   await settings.getByText('None yet').waitFor();
   await expect.poll(scripts).toEqual([]);
+});
+
+test('a content script cannot read the settings', async ({ user, chromium }) => {
+  await user.provePage(await user.logIn('bank'));
+  const outcome = await chromium.home.evaluate(async () => {
+    const [tab] = await chrome.tabs.query({ url: '*://bank.example/*' });
+    const [frame] = await chrome.scripting.executeScript({
+      target: { tabId: tab?.id ?? -1 },
+      func: () => chrome.storage.local.get('settings').then(JSON.stringify, String),
+    });
+    return frame?.result;
+  });
+  expect(outcome).toContain('not allowed');
 });
 
 for (const [name, mode] of [

@@ -23,6 +23,20 @@ export async function download(page: Page, name: string): Promise<string> {
   return (await readFile(await file.path(), 'utf8')).trim();
 }
 
+/** Asks as any page could, without the package, and returns the extension's reply. */
+export function ask(page: Page, request: object) {
+  return page.evaluate((request) => {
+    const id = crypto.randomUUID();
+    postMessage({ jurat: 1, type: 'request', id, ...request }, location.origin);
+    return new Promise<{ attestation?: string; error?: { code: string } }>((resolve) => {
+      addEventListener(
+        'message',
+        ({ data }) => data.id === id && data.type !== 'request' && resolve(data),
+      );
+    });
+  }, request);
+}
+
 /** What a person does with the extension, step by step. */
 export class User {
   constructor(

@@ -19,7 +19,7 @@ pub use check::{Facts, Host, check};
 pub use declare::{Declaration, declare, declare_hidden, validate, validate_hidden};
 pub use jurat_content::{Error, Fault, Result};
 pub use layout::Layout;
-pub use preview::{Exposure, Preview, PreviewResponse, preview};
+pub use preview::{Exposure, Preview, PreviewResponse, preview, preview_hidden};
 pub use selection::Selection;
 pub use statement::{Cost, Statement};
 

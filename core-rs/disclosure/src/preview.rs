@@ -4,12 +4,12 @@ use std::mem::replace;
 use std::ops::Range;
 
 use jurat_attestation::{BodyPart, Exchange};
-use jurat_content::{Body, Request, View, encode_requests};
+use jurat_content::{Body, Request, View, encode_requests, encode_requests_padded};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use crate::declare::is_always_open;
-use crate::{Error, Result, Selection, declare};
+use crate::{Error, Result, Selection, declare, declare_hidden};
 
 /// A response as a browser saw it.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -146,18 +146,38 @@ pub fn preview(
     responses: &[PreviewResponse],
     selections: &[Selection],
 ) -> Result<Preview> {
+    let received = write_responses(requests, responses)?;
+    let sent = encode_requests(requests)?;
+    Ok(declare(&sent.bytes, &received, false, selections)?.statement.preview())
+}
+
+/// [`preview`] for a hidden site, whose Host values are padded to `host_width` bytes.
+pub fn preview_hidden(
+    requests: &[Request],
+    responses: &[PreviewResponse],
+    selections: &[Selection],
+    host_width: usize,
+) -> Result<Preview> {
+    let received = write_responses(requests, responses)?;
+    let sent = encode_requests_padded(requests, host_width)?;
+    Ok(declare_hidden(&sent.bytes, &received, false, selections, host_width)?.statement.preview())
+}
+
+fn write_responses(
+    requests: &[Request],
+    responses: &[PreviewResponse],
+) -> Result<Zeroizing<Vec<u8>>> {
     if responses.len() != requests.len() {
         return Err(Error::user(
             "invalid_selection",
             "a preview needs one response for each request",
         ));
     }
-    let sent = encode_requests(requests)?;
     let mut received = Zeroizing::new(Vec::new());
     for (request, response) in requests.iter().zip(responses) {
         response.write(&mut received, request.method == "HEAD");
     }
-    Ok(declare(&sent.bytes, &received, false, selections)?.statement.preview())
+    Ok(received)
 }
 
 impl PreviewResponse {

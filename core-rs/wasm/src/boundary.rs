@@ -32,6 +32,12 @@ impl From<jurat_content::Error> for Problem {
     }
 }
 
+impl From<jurat_ring::Error> for Problem {
+    fn from(error: jurat_ring::Error) -> Self {
+        Self(Error::new(error.code(), Fault::Site, error.to_string()))
+    }
+}
+
 impl From<Problem> for JsValue {
     fn from(Problem(error): Problem) -> Self {
         js_sys::JSON::parse(&to_json(&error)).unwrap_or_else(|thrown| thrown)

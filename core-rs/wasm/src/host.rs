@@ -41,7 +41,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn approve(this: &JsHost) -> Promise;
     #[wasm_bindgen(method)]
-    fn confirm(this: &JsHost, exchanges: &str) -> Promise;
+    fn confirm(this: &JsHost, preview: &str) -> Promise;
 }
 
 pub struct BrowserHost {
@@ -132,8 +132,6 @@ impl ProverHost for BrowserHost {
     }
 
     fn confirm<'a>(&'a self, actual: &'a Preview) -> LocalBoxFuture<'a, Result<(), Error>> {
-        settle(self.js.confirm(&to_json(&actual.exchanges)))
-            .map(|answer| answer.map(drop))
-            .boxed_local()
+        settle(self.js.confirm(&to_json(actual))).map(|answer| answer.map(drop)).boxed_local()
     }
 }

@@ -8,6 +8,7 @@ mod boundary;
 mod history;
 mod host;
 mod review;
+mod ring;
 mod template;
 
 use wasm_bindgen::prelude::*;

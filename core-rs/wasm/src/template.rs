@@ -8,13 +8,20 @@ use wasm_bindgen::prelude::*;
 
 use crate::boundary::Result;
 
+/// The same template, for another site of its list.
+#[wasm_bindgen(js_name = templateAt)]
+pub fn template_at(text: &str, site: &str) -> Result<String> {
+    Ok(Template::from_json(text)?.at_site(site)?.to_json())
+}
+
 /// Checks a template, and says what a prover has to do for it.
 #[wasm_bindgen(js_name = readTemplate)]
 pub fn read_template(text: &str) -> Result<String> {
     let template = Template::from_json(text)?;
     let login = template.login_url().and_then(|url| encode_requests(&[Request::get(url)]).ok());
     // Where the template allows any port, that of its login page is the best guess.
-    let inputs = [("port".into(), login.map_or(443, |login| login.port).to_string())].into();
+    let likely_port = login.map_or(443, |login| login.port);
+    let inputs = [("port".into(), likely_port.to_string())].into();
     let describe = |request: &RequestTemplate| {
         let selection = json!({
             "reveal": request.reveal(), "claims": request.claim(),
@@ -27,6 +34,8 @@ pub fn read_template(text: &str) -> Result<String> {
         "document": template,
         "modes": modes.filter(|mode| template.allows_mode(*mode)).collect::<Vec<_>>(),
         "allowsRelay": template.allows_route(Route::Prover),
+        "allowsTunnel": template.allows_route(Route::Verifier),
+        "likelyPort": likely_port,
         "requests": template.requests().iter().map(describe).collect::<Value>(),
     });
     Ok(described.to_string())

@@ -2,7 +2,6 @@ import { type Browser, browser } from 'wxt/browser';
 import type { Intent } from '../shared/messages.ts';
 import { intents } from '../storage/session.ts';
 import { addAsker, allowedSites, hasAccess, patternFor } from '../storage/sites.ts';
-
 import { showWindow } from './windows.ts';
 
 /** Makes the content scripts run on the allowed sites, and nowhere else. */
@@ -45,6 +44,7 @@ export async function fulfilIntents(): Promise<void> {
     if (intent.purpose === 'ask') await addAsker(intent.url);
     await registerScripts();
     const tab = await browser.tabs.get(intent.tabId).catch(() => undefined);
-    if (tab?.url === intent.url) await start(intent);
+    // Not awaited: a page that is still loading must not hold up the background.
+    if (tab?.url === intent.url) void start(intent).catch(() => {});
   }
 }

@@ -1,5 +1,6 @@
 // A proof that the user has yet to approve.
 import { browser } from 'wxt/browser';
+import type { Ring } from '../hiding/ring.ts';
 import type { Task } from '../shared/jobs.ts';
 import type { Job, Mode, Plan, Selection } from '../shared/protocol.ts';
 import type { Settings } from '../storage/settings.ts';
@@ -34,7 +35,11 @@ export interface Terms extends Pick<Job, 'audience' | 'nonce' | 'token' | 'reque
   mode: Mode;
   relay?: string;
   extraRoots: string;
+  /** Present if the site is hidden. */
+  ring?: Ring;
 }
+
+export const rootsOf = ({ extraRoots }: Terms) => (extraRoots ? [extraRoots] : []);
 
 export function termsOf({ verifier, mode, relay, token, extraRoots }: Settings): Terms {
   const relayed = mode === 'mpc' && relay !== '';
@@ -47,6 +52,12 @@ export function termsOf({ verifier, mode, relay, token, extraRoots }: Settings):
   };
 }
 
+/** The certificates that a job carries. */
+export const certificatesOf = (terms: Terms) => ({
+  extra_roots: rootsOf(terms),
+  hide_among: terms.ring?.members.map(({ chain }) => chain),
+});
+
 async function currentParts({ source, tabId, allowsHeader }: Item, draft: Draft): Promise<Part[]> {
   const tab =
     tabId === undefined ? undefined : await browser.tabs.get(tabId).catch(() => undefined);
@@ -54,7 +65,7 @@ async function currentParts({ source, tabId, allowsHeader }: Item, draft: Draft)
   const around = {
     page: draft.page,
     calls: (onPage === undefined ? undefined : await readCalls(onPage)) ?? [],
-    cookies: await cookiesFor(source, draft.page, tabId),
+    cookies: await cookiesFor(source, draft.page),
     userAgent: navigator.userAgent,
     languages: navigator.languages,
   };
@@ -77,12 +88,14 @@ export async function planOf(draft: Draft): Promise<{ plan: Plan; parts: Part[][
 }
 
 export async function taskOf(id: string, draft: Draft, terms: Terms): Promise<Task> {
-  const { verifier, relay, extraRoots, receiver: _, ...options } = terms;
+  const { verifier, relay, ring, mode, audience, nonce, token, request_id } = terms;
+  const { plan } = await planOf(draft);
+  const { hostname } = new URL(plan.requests[0]?.url ?? draft.page);
   const job: Job = {
-    ...options,
-    plan: (await planOf(draft)).plan,
+    ...{ plan, mode, audience, nonce, token, request_id },
+    ...certificatesOf(terms),
     route: relay ? 'prover' : 'verifier',
-    extra_roots: extraRoots ? [extraRoots] : [],
+    profile: ring?.members.find(({ site }) => site === hostname)?.profile,
   };
   return { id, verifier, relay, job, labels: draft.labels, page: draft.page };
 }

@@ -2,6 +2,7 @@
 import { browser } from 'wxt/browser';
 import { ProblemError, toProblem } from '../shared/problem.ts';
 import type { Header } from '../shared/protocol.ts';
+import { parseUrl, siteOf } from '../shared/urls.ts';
 import { patternFor } from '../storage/sites.ts';
 import { tools } from '../worker/client.ts';
 import type { Template } from '../worker/tools.ts';
@@ -15,11 +16,18 @@ interface Visit {
   sources: Source[];
 }
 
+/** A template may name the login page, but only on the site that it is about. */
+export function homeOf({ site, port }: Template, page?: string | null): string {
+  const { href } = new URL(`https://${site}:${port}/`);
+  const url = parseUrl(page);
+  return url?.protocol === 'https:' && siteOf(url.href) === siteOf(href) ? url.href : href;
+}
+
 async function visitsTo(url: string): Promise<Visit[]> {
   const tabs = await browser.tabs.query({ url: patternFor('prove', url) });
   tabs.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
-  const visits = tabs.map(async ({ id, url }) => {
-    if (id === undefined || !url?.startsWith('https://')) return [];
+  const visits = tabs.map(async ({ id, url, frozen, discarded }) => {
+    if (id === undefined || frozen || discarded || !url?.startsWith('https://')) return [];
     const sources = sourcesOf((await readCalls(id)) ?? []);
     return [{ tabId: id, origin: new URL(url).origin, sources }];
   });

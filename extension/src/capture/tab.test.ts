@@ -18,16 +18,16 @@ vi.mock('wxt/browser', () => {
     };
     return { result: { frame, calls: [JSON.stringify(call)] } };
   };
-  const executeScript = async () => [
+  const frames = [
     inFrame('https://bank.example', 'own'),
     inFrame('https://advert.example', 'forged'),
     inFrame('null', 'sandboxed'),
   ];
-  const cookies = {
-    getAllCookieStores: async () => [],
-    getAll: async () => [{ name: 'session', value: 's' }],
-  };
-  return { browser: { scripting: { executeScript }, cookies } };
+  // The second tab is frozen.
+  const executeScript = ({ target }: { target: { tabId: number } }) =>
+    new Promise((resolve) => target.tabId === 1 && resolve(frames));
+  const cookies = { getAll: async () => [{ name: 'session', value: 's' }] };
+  return { browser: { scripting: { executeScript }, cookies, tabs: { get: async () => ({}) } } };
 });
 
 test('a frame of another site gets none of the page’s cookies, whoever it says it is', async () => {
@@ -40,4 +40,12 @@ test('a frame of another site gets none of the page’s cookies, whoever it says
     ['https://bank.example/own', [['session', 's']]],
     ['https://bank.example/forged', []],
   ]);
+});
+
+test('a tab that never answers is given up on', async () => {
+  vi.useFakeTimers();
+  const calls = readCalls(2);
+  await vi.runAllTimersAsync();
+  expect(await calls).toBeUndefined();
+  vi.useRealTimers();
 });

@@ -1,35 +1,55 @@
 // Reads from a tab. Functions passed to `executeScript` run there, and can use nothing from here.
 import * as v from 'valibot';
-import { browser } from 'wxt/browser';
+import { type Browser, browser } from 'wxt/browser';
 import { Call } from '../page/calls.ts';
 import { MAX_RESPONSE_BYTES, type Recorded } from '../page/recording.ts';
 import { ProblemError } from '../shared/problem.ts';
 import type { Header } from '../shared/protocol.ts';
+import { isContainer, storeOf } from './cookies.ts';
 import { expectContent, type Source, toSource } from './source.ts';
 
 const RecordedCall = v.pipe(v.string(), v.parseJson(), Call);
 
+/** The longest wait for a script that has nothing to wait for. */
+const SCRIPT_MS = 10_000;
+const DOWNLOAD_MS = 30_000;
+
+/**
+ * Runs a function in a tab, and gives no results if that fails. The browser never answers for a tab
+ * that is frozen or shows a dialog, and by default it also waits for frames that have yet to load.
+ */
+async function inTab<Args extends unknown[], Result>(
+  injection: { target: Browser.scripting.InjectionTarget; func(...args: Args): Result; args: Args },
+  patience = SCRIPT_MS,
+) {
+  const running = browser.scripting.executeScript({ ...injection, injectImmediately: true });
+  const late = new Promise<[]>((resolve) => setTimeout(resolve, patience, []));
+  return Promise.race([running.catch(() => []), late]);
+}
+
 /** The calls of all the tab's frames, or `undefined` if it loaded before Jurat was allowed there. */
 export async function readCalls(tabId: number): Promise<Call[] | undefined> {
-  const frames = await browser.scripting
-    .executeScript({
-      target: { tabId, allFrames: true },
-      func: () => ({ frame: window.origin, calls: (globalThis as Recorded).juratCalls }),
-    })
-    .catch(() => []);
+  const frames = await inTab({
+    target: { tabId, allFrames: true },
+    func: () => ({ frame: window.origin, calls: (globalThis as Recorded).juratCalls }),
+    args: [],
+  });
   if (!frames.some(({ result }) => result?.calls)) return undefined;
+  const store = await storeOf(tabId);
   return frames.flatMap(({ result }) => {
     // A sandboxed frame has no origin, and so no login.
     if (!result?.calls || !result.frame.startsWith('https://')) return [];
     return result.calls
       .map((text) => v.safeParse(RecordedCall, text))
-      .flatMap((parsed) => (parsed.success ? [{ ...parsed.output, frame: result.frame }] : []));
+      .flatMap((parsed) =>
+        parsed.success ? [{ ...parsed.output, frame: result.frame, store }] : [],
+      );
   });
 }
 
-async function download(url: string, headers: Header[], limit: number) {
+async function download(url: string, headers: Header[], limit: number, patience: number) {
   try {
-    const signal = AbortSignal.timeout(30_000);
+    const signal = AbortSignal.timeout(patience);
     const options = { credentials: 'include', redirect: 'manual', cache: 'no-store' } as const;
     const response = await fetch(url, { ...options, headers, signal });
     const responseHeaders: Header[] = [];
@@ -46,16 +66,20 @@ async function download(url: string, headers: Header[], limit: number) {
 
 /** GETs a URL with the user's cookies: from a tab of its origin if there is one. */
 export async function fetchSource(url: string, headers: Header[], tabId?: number): Promise<Source> {
-  const args: Parameters<typeof download> = [url, headers, MAX_RESPONSE_BYTES];
-  const inTab =
+  const args: Parameters<typeof download> = [url, headers, MAX_RESPONSE_BYTES, DOWNLOAD_MS];
+  const store = await storeOf(tabId);
+  const [frame] =
     tabId === undefined
       ? []
-      : await browser.scripting
-          .executeScript({ target: { tabId }, func: download, args })
-          .catch(() => []);
-  // A page's own policy may forbid the request.
-  const answer = inTab[0]?.result ?? (await download(...args));
+      : await inTab({ target: { tabId }, func: download, args }, DOWNLOAD_MS + SCRIPT_MS);
   const site = new URL(url).hostname;
+  // The extension's own request would carry the login of no container, which may be another account.
+  if (!frame?.result && isContainer(store)) {
+    const message = `Jurat cannot read this page of ${site} in a container tab. Open it in a tab without a container, and try again.`;
+    throw new ProblemError('container_unreadable', 'user', message);
+  }
+  // A page's own policy may forbid the request.
+  const answer = frame?.result ?? (await download(...args));
   if (!answer) {
     const message = `${site} did not answer. Check your connection, and try again.`;
     throw new ProblemError('site_unreachable', 'network', message);
@@ -68,7 +92,7 @@ export async function fetchSource(url: string, headers: Header[], tabId?: number
   }
   const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
   const call = { method: 'GET', url, headers, withCookies: true, sentAt: Date.now(), ...head };
-  return expectContent(toSource(call, bytes, true));
+  return expectContent(toSource({ ...call, store }, bytes, true));
 }
 
 /** The tab's address, if it still shows a page that can be proven. */
@@ -83,12 +107,9 @@ export async function tabUrl(tabId: number): Promise<string> {
 export async function readDocument(tabId: number): Promise<Source> {
   const url = await tabUrl(tabId);
   const func = () => document.contentType;
-  const [frame] = await browser.scripting
-    .executeScript({ target: { tabId }, func })
-    .catch(() => []);
+  const [frame] = await inTab({ target: { tabId }, func, args: [] });
   // Firefox's JSON viewer admits no scripts.
-  if (!frame?.result) return fetchSource(url, [['Accept', 'application/json']]);
-  return fetchSource(url, [['Accept', frame.result]], tabId);
+  return fetchSource(url, [['Accept', frame?.result ?? 'application/json']], tabId);
 }
 
 export async function focusTab(tabId: number): Promise<void> {

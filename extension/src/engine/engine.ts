@@ -36,7 +36,8 @@ export function createEngine(report: (state: JobState) => void) {
     runFor(task)?.approve(task, (status) => {
       const state = { ...status, ...about };
       channel.postMessage(state);
-      if (reported !== state.status) report(state);
+      const brief = state.status === 'changed' ? { ...state, change: undefined } : state;
+      if (reported !== state.status) report(brief);
       reported = state.status;
     });
   }

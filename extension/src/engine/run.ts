@@ -1,8 +1,8 @@
+import { newGiveaways } from '../hiding/giveaways.ts';
 import type { JobStatus, Task } from '../shared/jobs.ts';
 import { CANCELLED, toProblem } from '../shared/problem.ts';
-import type { Exchange, Progress } from '../shared/protocol.ts';
+import type { Preview, Progress } from '../shared/protocol.ts';
 import { addProof, payloadOf } from '../storage/history.ts';
-import { sameDisclosure } from './changes.ts';
 import { runSession } from './session.ts';
 import { timeLeftEstimator } from './time-left.ts';
 
@@ -53,6 +53,11 @@ export class Run {
     announce(this.#status);
   }
 
+  /** Says the status again, for a window that has just opened. */
+  announce(): void {
+    this.#announce?.(this.#status);
+  }
+
   /** The user accepts an answer that differs from the one they reviewed. */
   confirm(): void {
     this.#confirm();
@@ -73,13 +78,17 @@ export class Run {
     this.#set({ status: 'running', progress, secondsLeft });
   }
 
-  async #check(actual: Exchange[]): Promise<void> {
-    const { approved } = await this.#approval.promise;
-    if (!approved || sameDisclosure(approved, actual)) return;
+  async #check(actual: Preview, covered: boolean): Promise<void> {
+    const task = await this.#approval.promise;
+    const { approved, job } = task;
+    if (!approved) return;
+    const { hostname } = new URL(originOf(task));
+    const giveaways = job.hide_among ? newGiveaways(approved, actual, hostname) : [];
+    if (covered && giveaways.length === 0) return;
     const running = this.#status;
     await new Promise<void>((resolve) => {
       this.#confirm = resolve;
-      this.#set({ status: 'changed', approved, actual });
+      this.#set({ status: 'changed', change: { approved, actual, giveaways } });
     });
     if (this.#status.status === 'changed') this.#set(running);
   }
@@ -87,11 +96,12 @@ export class Run {
   async #prove(draft: Task): Promise<void> {
     const origin = originOf(draft);
     const { proven, memoryBytes, workersSeen } = await runSession(
-      { ...draft, job: { profile: profiles.get(origin), ...draft.job } },
+      { ...draft, job: { ...draft.job, profile: draft.job.profile ?? profiles.get(origin) } },
       {
         progress: (progress) => this.#progress(progress),
-        approve: async () => (await this.#approval.promise).job.plan,
-        confirm: (exchanges) => this.#check(exchanges),
+        approve: () =>
+          this.#approval.promise.then(({ job, approved }) => ({ plan: job.plan, approved })),
+        confirm: (actual, covered) => this.#check(actual, covered),
       },
       this.#abort.signal,
     );

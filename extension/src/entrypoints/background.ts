@@ -4,11 +4,13 @@ import { askWindowClosed, jobEnded, openAsk, rejectAsk, withdrawAsks } from '../
 import { updateBadge } from '../background/badge.ts';
 import { linkEngine } from '../background/engine-link.ts';
 import { fulfilIntents, registerScripts } from '../background/scripts.ts';
+import { noteUpdate, updateIfIdle } from '../background/updates.ts';
 import { showWindow, windowClosed } from '../background/windows.ts';
 import { isActive, type JobState } from '../shared/jobs.ts';
 import { listen } from '../shared/messages.ts';
 import { isAttended } from '../shared/presence.ts';
 import { intents, jobs, picks } from '../storage/session.ts';
+import { guardSettings } from '../storage/settings.ts';
 
 /** Each handler reads and then writes the session's state, so they take turns. */
 const inTurn =
@@ -38,6 +40,7 @@ export default defineBackground({
       trusted: {
         prepare: engine,
         prove: engine,
+        announce: engine,
         confirm: engine,
         cancel: engine,
         report: ({ state }) => report(state),
@@ -58,7 +61,8 @@ export default defineBackground({
 
     browser.permissions.onAdded.addListener(permissionsChanged);
     browser.permissions.onRemoved.addListener(permissionsChanged);
-    browser.storage.session.onChanged.addListener(inTurn(updateBadge));
+    browser.storage.session.onChanged.addListener(inTurn(() => updateBadge().then(updateIfIdle)));
+    browser.runtime.onUpdateAvailable.addListener(noteUpdate);
     browser.tabs.onRemoved.addListener((tabId) => withdraw(tabId));
     browser.windows.onRemoved.addListener(
       inTurn(async (windowId: number) => {
@@ -67,6 +71,7 @@ export default defineBackground({
       }),
     );
     browser.runtime.onInstalled.addListener(async ({ reason }) => {
+      await guardSettings();
       await permissionsChanged();
       if (reason !== 'install') return;
       await browser.tabs.create({ url: browser.runtime.getURL('/options.html#welcome') });

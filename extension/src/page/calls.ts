@@ -20,4 +20,6 @@ export const Call = v.object({
 export type Call = v.InferOutput<typeof Call> & {
   /** The origin of the frame that made it. This comes from the browser, and cannot be forged. */
   frame?: string;
+  /** In Firefox, the cookie store of its tab. Each container has its own logins. */
+  store?: string;
 };

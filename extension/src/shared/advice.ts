@@ -10,6 +10,11 @@ const ADVICE = new Map([
     'false_claim',
     'That fact is not true of your value, so it cannot be proven. Change the fact, or stop here.',
   ],
+  [
+    'outside_ring',
+    'Your site answered with another certificate than a moment ago, so it could not be hidden. Try again.',
+  ],
+  ['ring_handshake_too_long', 'Your site’s handshake is too long to be hidden among these sites.'],
   ['no_match', GONE],
   ['not_json', GONE],
   ['site unauthorized', 'The site wants you to log in. Log in again, then try again.'],

@@ -1,5 +1,5 @@
 import type { Problem } from './problem.ts';
-import type { Exchange, Job, Progress, Stats } from './protocol.ts';
+import type { Job, Preview, Progress, Stats } from './protocol.ts';
 
 /** One proof, as a window hands it to the engine. It holds credentials, and is never stored. */
 export interface Task {
@@ -8,7 +8,7 @@ export interface Task {
   relay?: string;
   job: Job;
   /** What the user approved. If the site answers otherwise, they are asked again. */
-  approved?: Exchange[];
+  approved?: Preview;
   /** The user's words for each selector. */
   labels?: Record<string, string>;
   /** The origin of the page on which the values were seen. */
@@ -23,9 +23,17 @@ export interface Measurements {
   workersSeen: number;
 }
 
+/** It can be far larger than the session's storage, so only the engine keeps it. */
+export interface Change {
+  approved: Preview;
+  actual: Preview;
+  /** Where the actual answer names a hidden site, and the approved one did not. */
+  giveaways: string[];
+}
+
 export type JobStatus =
   | { status: 'running'; progress: Progress; secondsLeft?: number }
-  | { status: 'changed'; approved: Exchange[]; actual: Exchange[] }
+  | { status: 'changed'; change?: Change }
   | ({ status: 'done'; proofId: string } & Measurements)
   | { status: 'failed'; problem: Problem };
 

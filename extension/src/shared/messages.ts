@@ -4,7 +4,8 @@ import { type Problem, ProblemError, toProblem } from './problem.ts';
 
 /** What the engine does. Windows send these to the background, which passes them on. */
 export type EngineCommand =
-  { type: 'prepare' | 'prove'; task: Task } | { type: 'confirm' | 'cancel'; id: string };
+  | { type: 'prepare' | 'prove'; task: Task }
+  | { type: 'announce' | 'confirm' | 'cancel'; id: string };
 
 /** What only the extension's own pages may send. */
 export type TrustedMessage =

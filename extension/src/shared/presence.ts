@@ -13,6 +13,11 @@ export async function isAttended(subject: Subject): Promise<boolean> {
   return held.some(({ name }) => name === subject);
 }
 
+export async function isAnyAttended(): Promise<boolean> {
+  const { held = [] } = await navigator.locks.query();
+  return held.some(({ name = '' }) => /^(job|tab):/.test(name));
+}
+
 /** Resolves once no window shows the subject. */
 export async function abandoned(subject: Subject): Promise<void> {
   await navigator.locks.request(subject, () => {});

@@ -36,6 +36,15 @@ export interface Job {
   request_id?: string;
   extra_roots?: string[];
   profile?: unknown;
+  /** The certificates of the sites among which this one is hidden, in PEM. */
+  hide_among?: string[];
+}
+
+/** What a probe learns of a site. */
+export interface SiteReport {
+  chain: string;
+  profile: unknown;
+  tls: { version: string; suite: string; group: string };
 }
 
 export interface Progress {
@@ -95,7 +104,16 @@ export interface Exchange {
 export interface Exposure {
   request_len: number;
   response_len: number;
+  body_len: number;
   body: (string | number)[];
+  /** Of trailers and interim responses. One whose value is shown is written `Name: value`. */
+  other_names: string[];
+}
+
+/** All that the verifier learns of the requests and the responses. */
+export interface Preview {
+  exchanges: Exchange[];
+  exposure: Exposure[];
 }
 
 export interface Payload {
@@ -106,7 +124,9 @@ export interface Payload {
   mode: Mode;
   route: 'verifier' | 'prover';
   trust: 'webpki' | 'custom';
-  site: string;
+  /** Absent if the site is hidden. It is then one of `sites`. */
+  site?: string;
+  sites?: string[];
   port?: number;
   exchanges: Exchange[];
 }

@@ -34,6 +34,10 @@ async function withDatabase<T>(work: (database: IDBPDatabase<Schema>) => Promise
     upgrade(created, oldVersion) {
       if (oldVersion < 1) created.createObjectStore('proofs', { keyPath: 'id' });
     },
+  }).catch((error) => {
+    if (error?.name !== 'VersionError') throw error;
+    const message = 'This history was saved by a newer Jurat. Update the extension.';
+    throw new ProblemError('history_unreadable', 'user', message);
   });
   return work(database).finally(() => database.close());
 }

@@ -33,5 +33,7 @@ export const intents = table<Intent>('intent');
 export const jobs = table<JobState>('job');
 /** By tab: the pick that its window opens with. */
 export const picks = table<Picked>('pick');
+/** The version that the browser is ready to install. */
+export const updates = table<string>('update');
 /** By route: the window that was opened for it. */
 export const windows = table<{ route: string; windowId: number }>('window');

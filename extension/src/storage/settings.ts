@@ -31,3 +31,12 @@ export async function loadSettings(): Promise<Settings> {
 }
 
 export const saveSettings = (settings: Settings) => browser.storage.local.set({ settings });
+
+/** Keeps the access key and the roots from content scripts, which share a process with their page. */
+export async function guardSettings(): Promise<void> {
+  try {
+    await browser.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
+  } catch {
+    // Firefox and older versions of Chrome cannot.
+  }
+}

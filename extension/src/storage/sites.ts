@@ -38,7 +38,8 @@ export async function allowedSites(): Promise<AllowedSite[]> {
   const site = (purpose: Purpose, pattern: string) => ({
     purpose,
     pattern,
-    name: pattern.replace(/^.*:\/\/(\*\.)?|\/\*$/g, ''),
+    // The browser's own menus can grant every site at once.
+    name: pattern.replace(/^.*:\/\/(\*\.)?|\/\*$/g, '').replace(/^\*$/, 'All sites'),
   });
   const { origins = [] } = await browser.permissions.getAll();
   const asking = await askers();

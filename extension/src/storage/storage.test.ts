@@ -1,6 +1,8 @@
 import 'fake-indexeddb/auto';
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { IDBFactory } from 'fake-indexeddb';
+import { openDB } from 'idb';
+import { beforeEach, expect, test, vi } from 'vitest';
 import {
   addProof,
   addProofs,
@@ -13,10 +15,44 @@ import {
   writeBackup,
 } from './history.ts';
 import { parseSettings } from './settings.ts';
-import { patternFor } from './sites.ts';
+import { mayAsk, patternFor } from './sites.ts';
 
 const fixture = (name: string) =>
   readFileSync(new URL(`fixtures/${name}`, import.meta.url), 'utf8');
+
+vi.mock('wxt/browser', () => ({
+  browser: {
+    storage: { local: { get: async () => JSON.parse(fixture('askers-v1.json')) } },
+    permissions: { contains: async () => true },
+  },
+}));
+
+beforeEach(() => void vi.stubGlobal('indexedDB', new IDBFactory()));
+
+/** Writes a database as a release left it, with none of today's code. */
+async function restore({ name, version, store, keyPath, records }: ReturnType<JSON['parse']>) {
+  const database = await openDB(name, version, {
+    upgrade: (created) => created.createObjectStore(store, { keyPath }),
+  });
+  for (const record of records) await database.put(store, record);
+  database.close();
+}
+
+test('a version 1 database is opened with all its proofs', async () => {
+  const saved = JSON.parse(fixture('database-v1.json'));
+  await restore(saved);
+  expect(await listProofs()).toEqual(saved.records);
+});
+
+test('a database of a later version is refused, not misread', async () => {
+  await restore({ ...JSON.parse(fixture('database-v1.json')), version: 2 });
+  await expect(listProofs()).rejects.toThrow(/newer Jurat/);
+});
+
+test('a version 1 list of the sites that may ask is read', async () => {
+  expect(await mayAsk('https://lender.example/apply')).toBe(true);
+  expect(await mayAsk('https://bank.example/')).toBe(false);
+});
 
 test('a version 1 backup goes through the database unchanged, and an import takes nothing away', async () => {
   const backup = fixture('history-v1.json');

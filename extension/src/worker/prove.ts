@@ -1,36 +1,32 @@
-import { type Remote, transfer } from 'comlink';
-import type { Exchange, Job, Plan, Progress, Proven } from '../shared/protocol.ts';
+import type { Job, Plan, Preview, Progress, Proven } from '../shared/protocol.ts';
+import { hostOf, type Network } from './host.ts';
 import { encodePlan, type Loaded } from './wasm.ts';
 
 const PROGRESS_INTERVAL_MS = 100;
 
-/** What the engine does for the prover. Sockets go by number. */
-export interface EngineHost {
-  connect(): Promise<number>;
-  dial(site: string, port: number): Promise<number>;
-  send(socket: number, bytes: Uint8Array<ArrayBuffer>): void;
-  receive(socket: number): Promise<Uint8Array[]>;
-  close(socket: number): void;
+/** What the prover tells the engine, and asks of it. */
+export interface SessionEvents {
   progress(progress: Progress): void;
-  approve(): Promise<Plan>;
-  confirm(exchanges: Exchange[]): Promise<void>;
+  approve(): Promise<{ plan: Plan; approved?: Preview }>;
+  /** `covered` says that the approved preview holds all that the actual one discloses. */
+  confirm(actual: Preview, covered: boolean): Promise<void>;
 }
 
-export async function prove(wasm: Loaded, job: Job, host: EngineHost) {
-  const engine = host as unknown as Remote<EngineHost>;
+export async function prove(wasm: Loaded, job: Job, engine: Network & SessionEvents) {
   let last = { phase: '', time: 0 };
+  let approved: Preview | undefined;
   await wasm.startPool();
   const result = await wasm.bindings.prove(JSON.stringify({ ...job, plan: encodePlan(job.plan) }), {
-    now: () => performance.timeOrigin + performance.now(),
-    sleep: (ms: number) => new Promise((resolve) => setTimeout(resolve, ms)),
-    connect: () => engine.connect(),
-    dial: (site: string, port: number) => engine.dial(site, port),
-    send: (socket: number, bytes: Uint8Array<ArrayBuffer>) =>
-      void engine.send(socket, transfer(bytes, [bytes.buffer])),
-    receive: (socket: number) => engine.receive(socket),
-    close: (socket: number) => engine.close(socket),
-    approve: async () => JSON.stringify(encodePlan(await engine.approve())),
-    confirm: (exchanges: string) => engine.confirm(JSON.parse(exchanges)),
+    ...hostOf(engine),
+    async approve() {
+      const approval = await engine.approve();
+      approved = approval.approved;
+      return JSON.stringify(encodePlan(approval.plan));
+    },
+    async confirm(actual: string) {
+      const covered = !!approved && wasm.bindings.covers(JSON.stringify(approved), actual);
+      await engine.confirm(JSON.parse(actual), covered);
+    },
     progress(json: string) {
       const progress: Progress = JSON.parse(json);
       const time = performance.now();

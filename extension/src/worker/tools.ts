@@ -1,13 +1,15 @@
 import type {
   Claim,
-  Exchange,
-  Exposure,
   Header,
+  Job,
   Mode,
   Payload,
   Plan,
+  Preview,
   Selection,
+  SiteReport,
 } from '../shared/protocol.ts';
+import { hostOf, type Network } from './host.ts';
 import { encodePlan, type Loaded } from './wasm.ts';
 
 export interface Answered {
@@ -16,9 +18,7 @@ export interface Answered {
   bytes: Uint8Array;
 }
 
-export interface Preview {
-  exchanges: Exchange[];
-  exposure: Exposure[];
+interface Costed extends Preview {
   uploads: Record<Mode, number>;
 }
 
@@ -35,9 +35,12 @@ interface Rule {
 }
 
 interface Described {
-  document: { login_url?: string; requests: Rule[] };
+  document: { login_url?: string; allow?: { hidden_among?: string[] }; requests: Rule[] };
   modes: Mode[];
   allowsRelay: boolean;
+  allowsTunnel: boolean;
+  /** For a template that allows any port. */
+  likelyPort: number;
   /** `url` is null if it has parts that only the user's own visit can supply. */
   requests: { method: string; url: string | null; selection: Selection }[];
 }
@@ -51,11 +54,14 @@ function outlineOf({ site, port, path = [] }: Rule): string {
   return parts.includes('…') ? outline : `${outline}…`;
 }
 
-function templateOf(json: string, { document, requests, ...allowed }: Described) {
+function templateOf(json: string, { document, requests, likelyPort, ...allowed }: Described) {
+  const { site = '', port = 443 } = document.requests[0] ?? {};
   return {
     json,
     ...allowed,
-    site: document.requests[0]?.site ?? '',
+    site,
+    port: port ?? likelyPort,
+    hiddenAmong: [...new Set(document.allow?.hidden_among)].sort(),
     loginUrl: document.login_url,
     requests: requests.map((request, index) => {
       const rule = document.requests[index] ?? { site: '' };
@@ -78,20 +84,27 @@ export interface Presentation {
 /** Typed calls into the Rust code that the verifier and the command line use too. */
 export function createTools(loaded: () => Loaded) {
   const rust = () => loaded().bindings;
+  const readTemplate = (json: string) => templateOf(json, JSON.parse(rust().readTemplate(json)));
   return {
     findText: (body: Uint8Array, contentType: string, text: string): string[] =>
       rust().findText(body, contentType, text),
-    preview(plan: Plan, answers: Answered[]): Preview {
+    preview(
+      plan: Plan,
+      answers: Answered[],
+      options: Pick<Job, 'hide_among' | 'extra_roots'> = {},
+    ): Costed {
       const heads = answers.map(({ status, responseHeaders }) => ({
         status,
         headers: responseHeaders,
       }));
       const bodies = answers.map(({ bytes }) => bytes);
-      return JSON.parse(
-        rust().preview(JSON.stringify(encodePlan(plan)), JSON.stringify(heads), bodies),
-      );
+      const asked = JSON.stringify({ ...encodePlan(plan), ...options });
+      return JSON.parse(rust().preview(asked, JSON.stringify(heads), bodies));
     },
-    readTemplate: (json: string) => templateOf(json, JSON.parse(rust().readTemplate(json))),
+    probeMember: async (url: string, extraRoots: string[], network: Network): Promise<SiteReport> =>
+      JSON.parse(await rust().probeMember(url, extraRoots, hostOf(network))),
+    readTemplate,
+    templateAt: (json: string, site: string) => readTemplate(rust().templateAt(json, site)),
     templateFits: (json: string, index: number, method: string, url: string, body: string) =>
       rust().templateFits(json, index, method, url, body),
     templateAllowsHeader: (json: string, index: number, name: string) =>

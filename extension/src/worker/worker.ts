@@ -1,6 +1,7 @@
 import { expose } from 'comlink';
 import type { Job } from '../shared/protocol.ts';
-import { type EngineHost, prove } from './prove.ts';
+import type { Network } from './host.ts';
+import { prove, type SessionEvents } from './prove.ts';
 import { createTools } from './tools.ts';
 import { instantiate, type Loaded } from './wasm.ts';
 
@@ -11,7 +12,7 @@ const api = {
   async load(module: WebAssembly.Module, threaded: boolean) {
     wasm = await instantiate(module, threaded);
   },
-  prove: (job: Job, host: EngineHost) => prove(wasm, job, host),
+  prove: (job: Job, engine: Network & SessionEvents) => prove(wasm, job, engine),
   ...createTools(() => wasm),
 };
 

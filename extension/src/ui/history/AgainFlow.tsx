@@ -1,8 +1,9 @@
 import { useState } from 'react';
 import { termsOf } from '../../capture/draft.ts';
+import { homeOf } from '../../capture/from-template.ts';
 import { loadSettings } from '../../storage/settings.ts';
 import { tools } from '../../worker/client.ts';
-import { homeOf } from '../ask/AskFlow.tsx';
+import { Consent } from '../ask/Consent.tsx';
 import { TemplateFlow } from '../ask/TemplateFlow.tsx';
 import { useLoad } from '../common/hooks.ts';
 import { Pending } from '../common/Screen.tsx';
@@ -21,16 +22,22 @@ export function AgainFlow({ proofId }: { proofId: string }) {
   const { value, problem } = useLoad(() => load(proofId), [proofId]);
   if (!value) return <Pending problem={problem} />;
   const { proof, template, terms } = value;
-  const home = homeOf(template, proof.page);
+  const offer = { template, home: homeOf(template, proof.page), terms, prepares: true };
   return (
     <TemplateFlow
       id={id}
-      title="Prove it again"
-      template={template}
-      home={home}
-      terms={terms}
       labels={proof.labels}
-      prepares
+      consent={(onAgree) => (
+        <Consent
+          title="Prove it again"
+          about={template.site}
+          asked={template.requests}
+          labels={proof.labels}
+          quit="Cancel"
+          offer={offer}
+          onAgree={onAgree}
+        />
+      )}
     />
   );
 }

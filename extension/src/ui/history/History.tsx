@@ -14,6 +14,7 @@ import { factsOf } from '../common/Facts.tsx';
 import { saveFile } from '../common/files.ts';
 import { useAction, useLoad } from '../common/hooks.ts';
 import { Button, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { siteIn } from './ProofSummary.tsx';
 
 const MAX_FILE_BYTES = 256 << 20;
 
@@ -34,11 +35,12 @@ async function importFile(file: File): Promise<number> {
 }
 
 function Entry({ proof }: { proof: Proof }) {
-  const { site, observed_at, exchanges } = payloadOf(proof.attestation);
+  const payload = payloadOf(proof.attestation);
+  const { site, observed_at, exchanges } = payload;
   const names = factsOf(exchanges, proof.labels).map(({ label }) => label);
   return (
     <a className="entry" href={`#proof/${encodeURIComponent(proof.id)}`}>
-      <b>{site}</b>
+      <b>{site ?? `Hidden: ${siteIn(payload)}`}</b>
       <span className="muted">{formatTime(observed_at)}</span>
       <span className="muted whole">{names.join(', ')}</span>
     </a>
@@ -70,7 +72,9 @@ export function History() {
 
   const exportAll = () => {
     saveFile('jurat-history.json', writeBackup(proofs));
-    setNews('Backup saved. Keep it private: it can open your sealed values.');
+    setNews(
+      'Backup saved. Keep it private: it can open your sealed values, and names hidden sites.',
+    );
   };
 
   return (

@@ -4,7 +4,7 @@ import { tools } from '../../worker/client.ts';
 import { saveFile } from '../common/files.ts';
 import { useAction, useLoad } from '../common/hooks.ts';
 import { Button, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
-import { downloadProof, fileName, loadProof, ProofSummary } from './ProofSummary.tsx';
+import { downloadProof, fileName, loadProof, ProofSummary, siteIn } from './ProofSummary.tsx';
 
 export const go = (route: string) => location.assign(`#${route}`);
 
@@ -21,12 +21,10 @@ export function ProofScreen({ id }: { id: string }) {
     });
   const remove = () => action.run(() => deleteProof(id).then(() => go('history')));
   const route = encodeURIComponent(id);
+  const payload = payloadOf(proof.attestation);
 
   return (
-    <Screen
-      title={`Proof from ${payloadOf(proof.attestation).site}`}
-      aside={<a href="#history">All proofs</a>}
-    >
+    <Screen title={`Proof from ${siteIn(payload)}`} aside={<a href="#history">All proofs</a>}>
       <ProofSummary proof={proof} />
       <ProblemNotice problem={action.problem} />
       <div className="row wrap">
@@ -36,8 +34,8 @@ export function ProofScreen({ id }: { id: string }) {
         {proof.openings && (
           <Button onClick={() => go(`present/${route}`)}>Share a sealed value</Button>
         )}
-        <Button onClick={() => go(`again/${route}`)}>Prove again</Button>
-        <Button onClick={saveTemplate}>Save as a template</Button>
+        {payload.site && <Button onClick={() => go(`again/${route}`)}>Prove again</Button>}
+        {payload.site && <Button onClick={saveTemplate}>Save as a template</Button>}
         <Button kind="danger" onClick={() => setDeleting(true)}>
           Delete
         </Button>

@@ -1,9 +1,12 @@
 import { formatTime, MODES } from '../../shared/labels.ts';
 import { ProblemError } from '../../shared/problem.ts';
+import type { Payload } from '../../shared/protocol.ts';
+import { parseUrl } from '../../shared/urls.ts';
 import { getProof, type Proof, payloadOf } from '../../storage/history.ts';
 import { Facts } from '../common/Facts.tsx';
 import { saveFile } from '../common/files.ts';
 import { Notice } from '../common/Screen.tsx';
+import { HiddenSite } from '../hiding/Notices.tsx';
 import { addressOf, Transcripts } from '../review/Transcript.tsx';
 
 export async function loadProof(id: string): Promise<Proof> {
@@ -16,8 +19,10 @@ export async function loadProof(id: string): Promise<Proof> {
   );
 }
 
+export const siteIn = ({ site, sites = [] }: Payload) => site ?? `one of ${sites.length} sites`;
+
 export function fileName({ attestation }: Proof, ending: string): string {
-  const { site, observed_at } = payloadOf(attestation);
+  const { site = 'hidden-site', observed_at } = payloadOf(attestation);
   return `${site}-${new Date(observed_at * 1000).toISOString().slice(0, 10)}${ending}`;
 }
 
@@ -25,7 +30,7 @@ export const downloadProof = (proof: Proof) =>
   saveFile(fileName(proof, '.jurat'), proof.attestation);
 
 export function ProofSummary({ proof }: { proof: Proof }) {
-  const { site, exchanges, observed_at, iss, aud, mode } = payloadOf(proof.attestation);
+  const { site, sites, exchanges, observed_at, iss, aud, mode } = payloadOf(proof.attestation);
   const addresses = new Set(exchanges.map(({ request }) => addressOf(site, request)));
   return (
     <>
@@ -37,6 +42,7 @@ export function ProofSummary({ proof }: { proof: Proof }) {
       )}
       <Facts exchanges={exchanges} labels={proof.labels} />
       <dl className="terms">
+        {sites && <HiddenSite sites={sites} own={parseUrl(proof.page)?.hostname} />}
         <dt>Address</dt>
         <dd>{[...addresses].join(', ')}</dd>
         <dt>Seen on</dt>

@@ -2,13 +2,13 @@ import { browser } from 'wxt/browser';
 import type { JobState } from '../../shared/jobs.ts';
 import { formatBytes } from '../../shared/labels.ts';
 import { send } from '../../shared/messages.ts';
-import type { Phase } from '../../shared/protocol.ts';
+import type { Phase, Preview } from '../../shared/protocol.ts';
 import { getProof } from '../../storage/history.ts';
-import { Facts } from '../common/Facts.tsx';
+import { Facts, factsOf } from '../common/Facts.tsx';
 import { useLoad } from '../common/hooks.ts';
 import { Button, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { Giveaways } from '../hiding/Notices.tsx';
 import { downloadProof, ProofSummary } from '../history/ProofSummary.tsx';
-
 import { Transcripts } from '../review/Transcript.tsx';
 
 type In<S extends JobState['status']> = { state: JobState & { status: S } };
@@ -61,7 +61,11 @@ function Running({ state }: In<'running'>) {
   );
 }
 
-function Changed({ state: { id, site, labels, approved, actual } }: In<'changed'>) {
+function Changed({ state: { id, site, labels, change } }: In<'changed'>) {
+  if (!change) return <Pending />;
+  const { approved, actual, giveaways } = change;
+  const facts = ({ exchanges }: Preview) => JSON.stringify(factsOf(exchanges));
+  const sameValues = facts(approved) === facts(actual);
   return (
     <Screen
       title="The site’s answer has changed"
@@ -71,16 +75,24 @@ function Changed({ state: { id, site, labels, approved, actual } }: In<'changed'
         <>
           <Button onClick={() => send({ type: 'cancel', id })}>Cancel</Button>
           <Button kind="primary" onClick={() => send({ type: 'confirm', id })}>
-            Use the new values
+            {sameValues ? 'Share the new details' : 'Use the new values'}
           </Button>
         </>
       }
     >
-      <h2>Now</h2>
-      <Facts exchanges={actual} labels={labels} />
-      <h2>What you reviewed</h2>
-      <Facts exchanges={approved} labels={labels} />
-      <Transcripts summary="Every detail of the new answer" exchanges={actual} />
+      <Giveaways site={site} texts={giveaways} />
+      {sameValues ? (
+        <Notice tone="info">The values are the same. What is shown around them is not.</Notice>
+      ) : (
+        <>
+          <h2>Now</h2>
+          <Facts exchanges={actual.exchanges} labels={labels} />
+          <h2>What you reviewed</h2>
+          <Facts exchanges={approved.exchanges} labels={labels} />
+        </>
+      )}
+      <Transcripts summary="Every detail of the new answer" open={sameValues} {...actual} />
+      <Transcripts summary="Every detail that you reviewed" {...approved} />
     </Screen>
   );
 }

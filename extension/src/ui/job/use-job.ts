@@ -19,7 +19,10 @@ export function useJob(id: string) {
   useAttend(`job:${id}`);
 
   useEffect(() => {
-    void jobs.get(id).then((stored) => setState((newer) => (newer?.id === id ? newer : stored)));
+    void jobs.get(id).then((stored) => {
+      setState((newer) => (newer?.id === id ? newer : stored));
+      if (stored && isActive(stored)) void send({ type: 'announce', id });
+    });
     return watchJobs((next) => {
       const cancelled = next.status === 'failed' && next.problem.code === 'cancelled';
       if (next.id === id) setState(cancelled ? undefined : next);

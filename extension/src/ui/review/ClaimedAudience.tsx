@@ -3,7 +3,8 @@ import { visible } from '../../shared/labels.ts';
 import { Notice } from '../common/Screen.tsx';
 
 /** Warns when the site that gets a proof says that it is for someone else. */
-export function ClaimedAudience({ terms: { receiver, audience = '' } }: { terms: Terms }) {
+export function ClaimedAudience({ terms }: { terms: Pick<Terms, 'receiver' | 'audience'> }) {
+  const { receiver, audience = '' } = terms;
   if (!receiver) return null;
   return (
     <Notice tone="warning">

@@ -1,13 +1,15 @@
 import { useEffect, useState } from 'react';
-import { type Draft, planOf, type Terms, taskOf } from '../../capture/draft.ts';
+import { certificatesOf, type Draft, planOf, type Terms, taskOf } from '../../capture/draft.ts';
 import { suspectValues } from '../../capture/secrets.ts';
 import { isSafe, nameOf } from '../../capture/source.ts';
+import { giveaways } from '../../hiding/giveaways.ts';
 import { formatBytes, MODES } from '../../shared/labels.ts';
 import { send } from '../../shared/messages.ts';
 import { tools } from '../../worker/client.ts';
 import { Facts } from '../common/Facts.tsx';
 import { useAction, useLoad } from '../common/hooks.ts';
 import { Busy, Button, Check, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { Giveaways, HiddenSite, ToldApart } from '../hiding/Notices.tsx';
 import { ClaimedAudience } from './ClaimedAudience.tsx';
 import { SentParts, ShownParts } from './RequestOptions.tsx';
 import { addressOf, Transcript } from './Transcript.tsx';
@@ -15,10 +17,10 @@ import { addressOf, Transcript } from './Transcript.tsx';
 /** The second click of a double click must not approve what the first one brought up. */
 const ARMING_MS = 700;
 
-async function previewOf(draft: Draft) {
+async function previewOf(draft: Draft, terms: Terms) {
   const { plan, parts } = await planOf(draft);
   const sources = draft.items.map(({ source }) => source);
-  const preview = await (await tools()).preview(plan, sources);
+  const preview = await (await tools()).preview(plan, sources, certificatesOf(terms));
   const credentials = parts
     .flat()
     .filter(({ kind, name }) => kind === 'cookie' || /auth|token/i.test(name))
@@ -31,7 +33,9 @@ async function previewOf(draft: Draft) {
 type Previewed = Awaited<ReturnType<typeof previewOf>>;
 
 function AlsoLearnt({ preview, terms, host }: { preview: Previewed; terms: Terms; host: string }) {
-  const addresses = preview.exchanges.map(({ request }) => addressOf(host, request));
+  const addresses = preview.exchanges.map(({ request }) =>
+    addressOf(terms.ring ? undefined : host, request),
+  );
   const total = (side: 'request_len' | 'response_len') =>
     formatBytes(preview.exposure.reduce((sum, lengths) => sum + lengths[side], 0));
   const nearby = preview.exchanges
@@ -42,6 +46,7 @@ function AlsoLearnt({ preview, terms, host }: { preview: Previewed; terms: Terms
   const showsBody = preview.exchanges.some(({ request }) => Array.isArray(request.body));
   return (
     <dl className="terms">
+      {terms.ring && <HiddenSite sites={terms.ring.members.map(({ site }) => site)} />}
       <dt>Address</dt>
       <dd>
         {[...new Set(addresses)].join(', ')}
@@ -103,7 +108,11 @@ interface Props {
 export function Review({ id, terms, back, editable, recipient, ...props }: Props) {
   const [draft, setDraft] = useState(props.draft);
   const [mayResend, setMayResend] = useState(false);
-  const { value: preview, problem, loading } = useLoad(() => previewOf(draft), [draft]);
+  const {
+    value: preview,
+    problem,
+    loading,
+  } = useLoad(() => previewOf(draft, terms), [draft, terms.ring]);
   const action = useAction();
   const [armed, setArmed] = useState(false);
   useEffect(() => {
@@ -112,12 +121,14 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
   }, [preview]);
   const { host, hostname } = new URL(draft.items[0]?.source.url ?? draft.page);
   const unsafe = draft.items.map(({ source }) => source).filter((source) => !isSafe(source));
+  const mentions = preview && terms.ring ? giveaways(preview, hostname) : [];
   const ready = preview && armed && !loading && !action.busy && (mayResend || unsafe.length === 0);
 
   const start = () =>
     action.run(async () => {
-      const task = { ...(await taskOf(id, draft, terms)), approved: preview?.exchanges };
-      await send({ type: 'prove', task });
+      if (!preview) return;
+      const approved = { exchanges: preview.exchanges, exposure: preview.exposure };
+      await send({ type: 'prove', task: { ...(await taskOf(id, draft, terms)), approved } });
     });
 
   return (
@@ -143,6 +154,8 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
         </Notice>
       ))}
       <ClaimedAudience terms={terms} />
+      {terms.ring && <Giveaways site={hostname} texts={mentions} />}
+      {terms.ring && <ToldApart ring={terms.ring} site={hostname} />}
       {preview && <Facts exchanges={preview.exchanges} labels={draft.labels} exact={!editable} />}
       {preview && unsafe.length > 0 && (
         <div className="notice warning">

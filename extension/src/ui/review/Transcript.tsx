@@ -6,10 +6,10 @@ const DOTS = '•••';
 const hidden = (length?: number) =>
   length === undefined ? DOTS : `${DOTS} (${formatBytes(length)})`;
 
-/** The address as a proof shows it. */
-export function addressOf(host: string, { path, query }: Exchange['request']): string {
+/** The address as a proof shows it. A hidden site has no host. */
+export function addressOf(host: string | undefined, { path, query }: Exchange['request']): string {
   const pairs = query.map(([name, value]) => `${name}=${value ?? DOTS}`).join('&');
-  return `${host}/${path.map((segment) => segment ?? DOTS).join('/')}${pairs && `?${pairs}`}`;
+  return `${host ?? DOTS}/${path.map((segment) => segment ?? DOTS).join('/')}${pairs && `?${pairs}`}`;
 }
 
 function bodyText(body: Exchange['request']['body']): string {
@@ -40,7 +40,11 @@ export function Transcript({ exchange, sent, exposure }: Props) {
     `${request.method} ${addressOf('', request)}`,
     ...lines(request.headers, sentLength),
   ];
-  const answered = [`Status ${response.status}`, ...lines(response.headers, () => undefined)];
+  const answered = [
+    `Status ${response.status}`,
+    ...lines(response.headers, () => undefined),
+    ...(exposure?.other_names ?? []),
+  ];
   return (
     <>
       <h2>Request</h2>
@@ -51,13 +55,22 @@ export function Transcript({ exchange, sent, exposure }: Props) {
   );
 }
 
-export function Transcripts({ summary, exchanges }: { summary: string; exchanges: Exchange[] }) {
+export function Transcripts(props: {
+  summary: string;
+  exchanges: Exchange[];
+  exposure?: Exposure[];
+  open?: boolean;
+}) {
   return (
-    <details>
-      <summary>{summary}</summary>
+    <details open={props.open}>
+      <summary>{props.summary}</summary>
       <div className="card">
-        {exchanges.map((exchange) => (
-          <Transcript key={JSON.stringify(exchange)} exchange={exchange} />
+        {props.exchanges.map((exchange, index) => (
+          <Transcript
+            key={JSON.stringify(exchange)}
+            exchange={exchange}
+            exposure={props.exposure?.[index]}
+          />
         ))}
       </div>
     </details>

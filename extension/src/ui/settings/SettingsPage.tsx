@@ -123,7 +123,8 @@ function SettingsForm({ saved, welcome }: { saved: Settings; welcome: boolean })
               <input placeholder="ws://127.0.0.1:7048" {...text('relay')} />
               <small>
                 With “jurat relay” running, sites see your own internet address, not the verifier’s.
-                It is used with the strongest protection only.
+                It is used with the strongest protection only, and lets you hide which site a proof
+                is from.
               </small>
             </label>
             <label className="field">

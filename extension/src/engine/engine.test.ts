@@ -1,0 +1,36 @@
+import { expect, test, vi } from 'vitest';
+import { JOB_CHANNEL, type JobState, type JobStatus } from '../shared/jobs.ts';
+import { createEngine } from './engine.ts';
+
+const { change } = vi.hoisted(() => {
+  const lengths = { request_len: 1, response_len: 1, body_len: 1, other_names: [] };
+  const large = { exchanges: [], exposure: [{ ...lengths, body: ['x'.repeat(1 << 20)] }] };
+  return { change: { approved: large, actual: large, giveaways: [] } };
+});
+
+vi.mock('./run.ts', () => ({
+  originOf: () => 'https://bank.example',
+  Run: class {
+    ended = new Promise(() => {});
+    announce = () => {};
+    approve(_: unknown, announce: (status: JobStatus) => void) {
+      this.announce = () => announce({ status: 'changed', change });
+      this.announce();
+    }
+  },
+}));
+
+test('a changed answer stays out of the session’s storage, and a later window is told it', async () => {
+  const reported: JobState[] = [];
+  const engine = createEngine((state) => reported.push(state));
+  const job = { plan: { requests: [], selections: [] } };
+  engine.run({ type: 'prove', task: { id: 'a', verifier: '', job } });
+  expect(reported).toMatchObject([{ status: 'changed' }]);
+  expect(JSON.stringify(reported).length).toBeLessThan(1000);
+
+  const channel = new BroadcastChannel(JOB_CHANNEL);
+  const heard = new Promise((resolve) => channel.addEventListener('message', resolve));
+  engine.run({ type: 'announce', id: 'a' });
+  expect(await heard).toHaveProperty('data.change', change);
+  channel.close();
+});
