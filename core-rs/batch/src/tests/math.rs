@@ -59,7 +59,7 @@ fn a_whole_batch_is_cheated_with_a_chance_below_two_to_the_minus_41() {
 
 #[test]
 fn the_sizes_are_part_of_the_protocol() {
-    for (executions, main, recovery) in [(2, (11, 79), (25, 201)), (1024, (5, 7707), (9, 17207))] {
+    for (executions, main, recovery) in [(2, (11, 83), (25, 210)), (1024, (5, 7707), (9, 17207))] {
         let [main, recovery] = [main, recovery].map(|(size, total)| Buckets { size, total });
         assert_eq!(Parameters::search(executions), Parameters { executions, main, recovery });
     }
@@ -77,7 +77,7 @@ fn the_cut_uses_each_circuit_once_and_puts_it_anywhere() {
         assert!(all.into_iter().eq(0..plan.circuit_count()));
         places[rounds.iter().position(|round| round.bucket.contains(&0)).unwrap_or(2)] += 1;
     }
-    // A bucket has 11 of the 79 circuits.
+    // A bucket has 11 of the 83 circuits.
     assert!(places[..2].iter().all(|count| (100..180).contains(count)), "{places:?}");
 }
 
