@@ -1,4 +1,4 @@
-//! All that a site can send: hellos, flights, records and tickets. Also files of roots.
+//! All that a site can send: hellos, flights, records and tickets. Also files of roots and rings.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use jurat_fuzz::site::{self, *};
 use jurat_fuzz::{parts, plant, seed};
 use jurat_primitives::Prg;
+use jurat_ring::{Member, Ring, read_pem};
 use jurat_tls::ContentType::{ApplicationData, Handshake};
 use jurat_tls::*;
 
@@ -15,8 +16,10 @@ const ENCRYPTED_EXTENSIONS: u8 = 8;
 const CERTIFICATE_REQUEST: u8 = 13;
 const CERTIFICATE_VERIFY: u8 = 15;
 const FINISHED: u8 = 20;
+/// Three sites, each its own root.
+const RING: &str = include_str!("../fixtures/ring.pem");
 
-static ROOTS: LazyLock<Roots> = LazyLock::new(|| Roots::new([PEM]).unwrap());
+static ROOTS: LazyLock<Roots> = LazyLock::new(|| Roots::new([PEM, RING]).unwrap());
 static HELLOS: LazyLock<[ClientHello; 5]> = LazyLock::new(|| {
     let exact = |profile| Offer::exact(profile).unwrap();
     let offers = [
@@ -35,14 +38,16 @@ static HELLOS: LazyLock<[ClientHello; 5]> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(init: plant(seeds), |data: &[u8]| {
     let [case, choice, data @ ..] = data else { return };
     let hello = &HELLOS[usize::from(choice % 5)];
-    match case % 7 {
+    match case % 9 {
         0 => drop(raw_flight(hello, data)),
         1 => drop(flight(hello, usize::from(choice / 5), &parts(data))),
         2 => drop(probe(&parts(data), usize::from(*choice))),
         3 => drop(records(*choice, data)),
         4 => drop(padded(data)),
         5 => tickets(data),
-        _ => drop(roots(&parts(data))),
+        6 => drop(roots(&parts(data))),
+        7 => drop(ring(data).inspect_err(jurat_fuzz::assert_printable)),
+        _ => drop(ring(&ring_file(&parts(data))).inspect_err(jurat_fuzz::assert_printable)),
     }
 });
 
@@ -107,6 +112,10 @@ fn seeds() -> Vec<Vec<u8>> {
     let public = include_bytes!("../../core-rs/tls/tests/it/public_chain.pem");
     seeds.extend([PEM.as_bytes(), public].map(|file| seed(&[6, 0], &[file])));
     seeds.push(seed(&[6, 0], &[certificate(), certificate()]));
+    let members = ring(RING.as_bytes()).unwrap().members().to_vec();
+    let labelled: String = members.iter().map(Member::to_pem).collect();
+    seeds.extend([RING.as_bytes(), labelled.as_bytes(), public].map(|file| seed(&[7, 0], &[file])));
+    seeds.push(seed(&[8, 0], &members.into_iter().flat_map(|it| it.chain).collect::<Vec<_>>()));
     seeds
 }
 
@@ -228,7 +237,8 @@ fn probe(connections: &[&[u8]], piece_len: usize) -> Result<()> {
         };
         match step {
             ProbeStep::Done(profile) => {
-                return Offer::exact(profile).map(drop).or_else(|error| panic!("{error}"));
+                Offer::exact(profile).unwrap();
+                return Ok(());
             }
             step => assert_eq!(step, ProbeStep::Redial),
         }
@@ -285,4 +295,18 @@ fn roots(parts: &[&[u8]]) -> Result<Trust> {
     let trust = Roots::new([parts[0]])?.verify(&chain, NAME, NOW);
     assert_ne!(trust, Ok(Trust::WebPki));
     trust.inspect_err(jurat_fuzz::assert_printable)
+}
+
+/// Each part is a certificate. Mutations of its DER reach further than those of its base64.
+fn ring_file(certificates: &[&[u8]]) -> Vec<u8> {
+    let chain = certificates.iter().map(|der| der.to_vec()).collect();
+    let labelled = Member { name: String::new(), chain }.to_pem();
+    labelled.split_once('\n').unwrap().1.into()
+}
+
+fn ring(file: &[u8]) -> std::result::Result<Ring, jurat_ring::Error> {
+    let ring = Ring::new(read_pem(file)?, &ROOTS, NOW)?;
+    let written: String = ring.members().iter().map(Member::to_pem).collect();
+    assert_eq!(read_pem(written.as_bytes()).unwrap(), ring.members());
+    Ok(ring)
 }

@@ -118,14 +118,6 @@ impl Group {
         }
     }
 
-    /// Bytes of the shared secret.
-    pub const fn secret_len(self) -> usize {
-        match self {
-            Self::X25519 | Self::P256 => 32,
-            Self::P384 => 48,
-        }
-    }
-
     pub(crate) const fn id(self) -> u16 {
         match self {
             Self::X25519 => 29,

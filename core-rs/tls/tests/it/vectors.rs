@@ -63,10 +63,8 @@ fn a_key_exchange_refuses_shares_off_the_curve_or_of_small_order() {
     for group in Group::ALL {
         let mut share = Ephemeral::new(group, &mut rng()).share();
         assert_eq!(share.len(), group.share_len());
-        assert_eq!(
-            Ephemeral::new(group, &mut rng()).agree(&share).unwrap().len(),
-            group.secret_len()
-        );
+        let secret = Ephemeral::new(group, &mut rng()).agree(&share).unwrap();
+        assert_eq!(secret.len(), if group == Group::P384 { 48 } else { 32 });
         share[1..].fill(0);
         share[0] = if group == Group::X25519 { 1 } else { 4 };
         assert!(Ephemeral::new(group, &mut rng()).agree(&share).is_err());
