@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::num::NonZeroU32;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -30,11 +29,25 @@ impl From<IpAddr> for ClientId {
     }
 }
 
+/// How much each client holds of something.
+type Ledger = Arc<Mutex<HashMap<ClientId, usize>>>;
+
+fn locked(ledger: &Ledger) -> MutexGuard<'_, HashMap<ClientId, usize>> {
+    ledger.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn give_back(ledger: &Ledger, client: ClientId, amount: usize) {
+    let mut held = locked(ledger);
+    if let Some(rest @ 1..) = held.remove(&client).map(|all| all - amount) {
+        held.insert(client, rest);
+    }
+}
+
 /// Counts what each client holds, up to a limit.
 #[derive(Clone)]
 pub struct PerClient {
     limit: usize,
-    held: Arc<Mutex<HashMap<ClientId, usize>>>,
+    held: Ledger,
 }
 
 /// One unit of a [`PerClient`], given back on drop.
@@ -46,25 +59,18 @@ impl PerClient {
     }
 
     pub fn take(&self, client: ClientId) -> Option<Share> {
-        let mut held = self.held();
+        let mut held = locked(&self.held);
         let count = held.entry(client).or_default();
         (*count < self.limit).then(|| {
             *count += 1;
             Share(self.clone(), client)
         })
     }
-
-    fn held(&self) -> MutexGuard<'_, HashMap<ClientId, usize>> {
-        self.held.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Drop for Share {
     fn drop(&mut self) {
-        let mut held = self.0.held();
-        if let Some(count @ 2..) = held.remove(&self.1) {
-            held.insert(self.1, count - 1);
-        }
+        give_back(&self.0.held, self.1, 1);
     }
 }
 
@@ -77,16 +83,16 @@ pub struct Capacity {
     sockets: PerClient,
     rate: Option<DefaultKeyedRateLimiter<ClientId>>,
     memory_budget: usize,
-    memory_reserved: Arc<AtomicUsize>,
+    memory_reserved: Ledger,
 }
 
 /// A running session's slot and memory, given back on drop.
 pub struct Slot {
     _permit: OwnedSemaphorePermit,
-    _share: Share,
+    share: Share,
     bytes: usize,
     budget: usize,
-    reserved: Arc<AtomicUsize>,
+    reserved: Ledger,
 }
 
 fn busy() -> Error {
@@ -153,7 +159,7 @@ impl Capacity {
         };
         Ok(Slot {
             _permit: permit,
-            _share: share,
+            share,
             bytes: 0,
             budget: self.memory_budget,
             reserved: self.memory_reserved.clone(),
@@ -165,7 +171,7 @@ impl Capacity {
     }
 
     pub fn memory_reserved(&self) -> usize {
-        self.memory_reserved.load(SeqCst)
+        locked(&self.memory_reserved).values().sum()
     }
 }
 
@@ -181,8 +187,15 @@ impl Slot {
             return Err(Error::new("memory_limit", Fault::User, message));
         }
         let more = bytes.saturating_sub(self.bytes);
-        let grown = |total: usize| total.checked_add(more).filter(|&total| total <= self.budget);
-        self.reserved.fetch_update(SeqCst, SeqCst, grown).map_err(|_| busy())?;
+        let (client, mut reserved) = (self.share.1, locked(&self.reserved));
+        let own = reserved.get(&client).copied().unwrap_or(0);
+        // One client's sessions together leave a quarter to the others.
+        let is_greedy =
+            own > self.bytes && more > (self.budget - self.budget / 4).saturating_sub(own);
+        if is_greedy || more > self.budget - reserved.values().sum::<usize>() {
+            return Err(busy());
+        }
+        reserved.insert(client, own + more);
         self.bytes += more;
         Ok(())
     }
@@ -190,7 +203,7 @@ impl Slot {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        self.reserved.fetch_sub(self.bytes, SeqCst);
+        give_back(&self.reserved, self.share.1, self.bytes);
     }
 }
 
@@ -224,18 +237,32 @@ mod tests {
         );
         assert_eq!([code(queued), code(refused)], ["ok", "verifier_busy"]);
         assert_eq!(capacity.sessions(), 0);
-        assert!(capacity.clients.held().is_empty());
+        assert!(locked(&capacity.clients.held).is_empty());
     }
 
     #[tokio::test]
     async fn reservations_never_exceed_the_budget() {
         let capacity = capacity("x --memory-mb 10");
         let mut first = capacity.enter(client("192.0.2.1")).await.unwrap();
-        let mut second = capacity.enter(client("192.0.2.1")).await.unwrap();
+        let mut second = capacity.enter(client("192.0.2.2")).await.unwrap();
         assert_eq!([4, 6, 2].map(|mb| code(first.reserve(mb << 20))), ["ok"; 3]);
         let outcomes = [4, 5, 11].map(|mb| code(second.reserve(mb << 20)));
         assert_eq!(outcomes, ["ok", "verifier_busy", "memory_limit"]);
         drop(first);
         assert_eq!(capacity.memory_reserved(), 4 << 20);
+    }
+
+    #[tokio::test]
+    async fn one_clients_sessions_leave_memory_for_the_others() {
+        let capacity = capacity("x --memory-mb 12");
+        let enter = async |address| capacity.enter(client(address)).await.unwrap();
+        let (mut first, mut second) = (enter("192.0.2.1").await, enter("192.0.2.1").await);
+        assert_eq!(code(first.reserve(5 << 20)), "ok");
+        assert_eq!([5, 4].map(|mb| code(second.reserve(mb << 20))), ["verifier_busy", "ok"]);
+        assert_eq!(code(enter("192.0.2.2").await.reserve(3 << 20)), "ok");
+        drop(second);
+        assert_eq!(code(first.reserve(12 << 20)), "ok");
+        drop(first);
+        assert!(locked(&capacity.memory_reserved).is_empty());
     }
 }

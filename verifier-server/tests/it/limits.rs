@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::time::Duration;
 
 use jurat::Mode;
 use jurat_testkit::{Link, Script, Shape, Site};
@@ -122,6 +123,22 @@ fn one_client_behind_a_proxy_cannot_hold_every_connection() {
 }
 
 #[test]
+fn a_connection_over_the_limit_is_served_once_another_closes() {
+    let world = World::start("--max-connections 1");
+    let first = TcpStream::connect(world.verifier.address()).unwrap();
+    let mut second = TcpStream::connect(world.verifier.address()).unwrap();
+    second.write_all(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+    let mut status_line = [0; 12];
+    second.set_read_timeout(Some(Duration::from_millis(500))).unwrap();
+    assert!(second.read_exact(&mut status_line).is_err());
+
+    drop(first);
+    second.set_read_timeout(None).unwrap();
+    second.read_exact(&mut status_line).unwrap();
+    assert_eq!(&status_line, b"HTTP/1.1 200");
+}
+
+#[test]
 fn a_phase_that_passes_its_deadline_is_named() {
     let world = World::start("--prepare-seconds 1");
     let link = Link::start(world.verifier.address(), Shape::new(8.0, 1));
@@ -132,4 +149,9 @@ fn a_phase_that_passes_its_deadline_is_named() {
     let mute = Site::builder().script(Script::new().read_request().stay_open());
     let world = World::with(mute, "--connect-seconds 1");
     world.prove("--mode proxy").fails(3, "for the exchange with the site");
+
+    let world = World::start("--prove-seconds 1");
+    let waiting = Waiting::unconfirmed(&world.verifier.url, job(&world.account_url(), Mode::Proxy));
+    let error = waiting.approve().err().unwrap();
+    assert!(error.message.contains("for the proof"), "{error}");
 }

@@ -6,9 +6,9 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use futures::channel::oneshot;
-use futures::future::LocalBoxFuture;
+use futures::future::{LocalBoxFuture, pending, ready};
 use futures::{SinkExt, StreamExt};
-use jurat::{Error, Host, Job, Mode, Pipe, Plan, Proven, ProverHost, Request, Selection};
+use jurat::{Error, Host, Job, Mode, Pipe, Plan, Preview, Proven, ProverHost, Request, Selection};
 use jurat_net::{Client, Dialer, ExtraRoots, NativeProver};
 use jurat_testkit::Ca;
 use tokio::runtime::Runtime;
@@ -59,9 +59,19 @@ pub struct Waiting {
 
 impl Waiting {
     pub fn start(verifier: &str, job: Job) -> Self {
+        Self::spawn(verifier, job, true)
+    }
+
+    /// Its user will never confirm what the site answered.
+    pub fn unconfirmed(verifier: &str, job: Job) -> Self {
+        Self::spawn(verifier, job, false)
+    }
+
+    fn spawn(verifier: &str, job: Job, confirms: bool) -> Self {
         let (verifier, (approval, approved)) = (verifier.to_owned(), oneshot::channel());
         let proof = std::thread::spawn(move || {
-            let host = Hesitant { native: native(&verifier), approved: Cell::new(Some(approved)) };
+            let approved = Cell::new(Some(approved));
+            let host = Hesitant { native: native(&verifier), approved, confirms };
             RUNTIME.block_on(jurat::prove(&host, job))
         });
         Self { approval, proof }
@@ -81,6 +91,7 @@ impl Waiting {
 struct Hesitant {
     native: NativeProver,
     approved: Cell<Option<oneshot::Receiver<()>>>,
+    confirms: bool,
 }
 
 impl Host for Hesitant {
@@ -113,5 +124,9 @@ impl ProverHost for Hesitant {
             }
             Ok(None)
         })
+    }
+
+    fn confirm<'a>(&'a self, _: &'a Preview) -> LocalBoxFuture<'a, Result<(), Error>> {
+        if self.confirms { Box::pin(ready(Ok(()))) } else { Box::pin(pending()) }
     }
 }
