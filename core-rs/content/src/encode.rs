@@ -8,6 +8,9 @@ use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 use crate::url::{Url, split_authority};
 use crate::{Error, MAX_REQUESTS, MAX_SENT, Result, authority, head, quoted, sent};
 
+/// How much longer than the ring's longest name the host of the page that asked may be.
+const PAGE_HOST_SLACK: usize = 24;
+
 /// An HTTP request. It holds credentials, so it is wiped when dropped and `Debug` shows no value.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
 pub struct Request {
@@ -64,8 +67,8 @@ pub fn encode_requests(requests: &[Request]) -> Result<Encoded> {
 }
 
 /// As [`encode_requests`], with spaces after each Host value up to `host_width` bytes, so that no
-/// length tells the site, and likewise after each value that names it, such as an Origin. HTTP does
-/// not count them as part of the value.
+/// length tells the site, and likewise after each value that names it or the page that asked. HTTP
+/// does not count them as part of the value.
 pub fn encode_requests_padded(requests: &[Request], host_width: usize) -> Result<Encoded> {
     let (Some(first), ..=MAX_REQUESTS) = (requests.first(), requests.len()) else {
         return Err(invalid(format!("a proof holds from 1 to {MAX_REQUESTS} requests")));
@@ -96,6 +99,34 @@ pub fn mentions(value: &[u8], name: &str) -> usize {
         .count()
 }
 
+/// Whether a header holds the page that made the request, which may be on another host of the site.
+pub fn names_the_page(header: &str) -> bool {
+    ["origin", "referer"].iter().any(|known| header.eq_ignore_ascii_case(known))
+}
+
+/// The spaces that bring each mention of the site in `value` to `width` bytes.
+fn site_padding(value: &str, url: &Url, width: usize) -> usize {
+    let host = authority(&url.site, url.port);
+    let [names, with_port] = [&url.site, &host].map(|name| mentions(value.as_bytes(), name));
+    let used = names * url.site.len() + with_port * (host.len() - url.site.len());
+    (names * width).saturating_sub(used).min(MAX_SENT)
+}
+
+/// The spaces after a header's value.
+fn padding(name: &str, value: &str, url: &Url, width: usize) -> Result<usize> {
+    let page = value.split_once("://").filter(|_| width > 0 && names_the_page(name));
+    let Some((_, address)) = page else { return Ok(site_padding(value, url, width)) };
+    let (host, rest) = address.split_at(address.find(['/', '?']).unwrap_or(address.len()));
+    let spare = (width + PAGE_HOST_SLACK).checked_sub(host.len()).ok_or_else(|| {
+        let message = format!(
+            "the host in the header {} is so long that its length would tell the site. Leave the header out",
+            quoted(name)
+        );
+        Error::user("cannot_hide", message)
+    })?;
+    Ok(spare + site_padding(rest, url, width))
+}
+
 fn invalid(message: impl ToString) -> Error {
     Error::user("invalid_request", message)
 }
@@ -124,25 +155,13 @@ impl Output {
             )));
         }
         let host = authority(&url.site, url.port);
-        let padding = |value: &str| {
-            let (names, with_port) =
-                (mentions(value.as_bytes(), &url.site), mentions(value.as_bytes(), &host));
-            let used = names * url.site.len() + with_port * (host.len() - url.site.len());
-            " ".repeat((names * host_width).saturating_sub(used).min(MAX_SENT))
-        };
-        self.text(&[
-            method,
-            " ",
-            &url.target,
-            " HTTP/1.1\r\nHost: ",
-            &host,
-            &padding(&host),
-            "\r\n",
-        ])?;
+        let spaces = " ".repeat(host_width.saturating_sub(host.len()));
+        self.text(&[method, " ", &url.target, " HTTP/1.1\r\nHost: ", &host, &spaces, "\r\n"])?;
         for (name, value) in &request.headers {
             let value = value.trim_matches([' ', '\t']);
             if is_sent(name, value, url)? {
-                self.text(&[name, ": ", value, &padding(value), "\r\n"])?;
+                let spaces = " ".repeat(padding(name, value, url, host_width)?);
+                self.text(&[name, ": ", value, &spaces, "\r\n"])?;
             }
         }
         self.text(&["Accept-Encoding: identity\r\n"])?;

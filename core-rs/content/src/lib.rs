@@ -19,7 +19,9 @@ mod view;
 
 pub use body::Body;
 pub use bounded::at_most;
-pub use encode::{Encoded, Request, encode_requests, encode_requests_padded, mentions};
+pub use encode::{
+    Encoded, Request, encode_requests, encode_requests_padded, mentions, names_the_page,
+};
 pub use error::{Error, Fault, Result, quoted};
 pub use head::{Header, Headers, MediaType};
 pub use received::{Response, parse_responses, responses_complete};

@@ -17,6 +17,8 @@ const TOO_LONG: &str = "the responses exceed the limit of 16 MB. Choose a smalle
 pub struct Response<'a> {
     /// The final status.
     pub status: u16,
+    /// The words after it.
+    pub reason: &'a [u8],
     /// The headers of the 1xx responses before it.
     pub interim: Headers<'a>,
     /// Its own headers.
@@ -136,7 +138,7 @@ impl<'a> Parser<'_, 'a> {
         let start = self.at;
         let mut interim = Headers::default();
         for _ in 0..=MAX_INTERIM {
-            let (status, is_old) = self.status_line()?;
+            let (status, reason, is_old) = self.status_line()?;
             let headers = self.headers()?;
             match status {
                 101 => return Err(Malformed("it switches to another protocol (status 101)")),
@@ -147,6 +149,7 @@ impl<'a> Parser<'_, 'a> {
                         self.body(&headers, is_old, to_head || matches!(status, 204 | 304))?;
                     return Ok(Response {
                         status,
+                        reason,
                         interim,
                         headers,
                         trailers,
@@ -173,8 +176,8 @@ impl<'a> Parser<'_, 'a> {
         self.view.get(line).ok_or(Malformed("a status line or chunk framing is hidden"))
     }
 
-    /// The status, and whether the version is HTTP/1.0.
-    fn status_line(&mut self) -> Parsed<(u16, bool)> {
+    /// The status, the words after it, and whether the version is HTTP/1.0.
+    fn status_line(&mut self) -> Parsed<(u16, &'a [u8], bool)> {
         let line = self.open_line()?;
         let status = line.get(9..12).and_then(|digits| head::number(digits, 10));
         match (line.get(..9), status, line.get(12)) {
@@ -182,7 +185,7 @@ impl<'a> Parser<'_, 'a> {
                 Some(version @ (b"HTTP/1.1 " | b"HTTP/1.0 ")),
                 Some(status @ 100..),
                 None | Some(b' '),
-            ) => Ok((status as u16, version == b"HTTP/1.0 ")),
+            ) => Ok((status as u16, line[12..].trim_ascii(), version == b"HTTP/1.0 ")),
             _ => Err(Malformed("it does not start with an HTTP/1 status line")),
         }
     }

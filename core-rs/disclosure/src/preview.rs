@@ -24,7 +24,7 @@ pub struct PreviewResponse {
     pub body: Vec<u8>,
 }
 
-/// All that the verifier learns of the requests and the responses, but for status lines and chunk framing.
+/// All that the verifier learns of the requests and the responses, but for chunk framing and interim statuses.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Preview {
@@ -44,6 +44,8 @@ pub struct Exposure {
     pub response_len: usize,
     /// In bytes, without chunk framing.
     pub body_len: usize,
+    /// The words after the status, such as `OK`. Only a real response has them.
+    pub reason: String,
     /// The response's body as the verifier sees it: keys on a path, contexts and values, between the
     /// lengths of what stays hidden. A new length starts with each hidden value, since its offset is
     /// declared too. Bytes that are not UTF-8 are replaced.
@@ -96,6 +98,7 @@ impl Exposure {
 pub(crate) struct Outline {
     pub request_len: usize,
     pub response_len: usize,
+    pub reason: String,
     pub body: Body,
     /// Where in the body the values of claims and commitments start, ascending.
     pub value_starts: Vec<usize>,
@@ -128,6 +131,7 @@ impl Outline {
             request_len: self.request_len,
             response_len: self.response_len,
             body_len: offset,
+            reason: self.reason.clone(),
             body,
             other_names: self.other_names.clone(),
         }

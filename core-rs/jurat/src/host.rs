@@ -34,7 +34,8 @@ pub trait ProverHost: Host {
     /// Called often; keep it cheap.
     fn progress(&self, _progress: Progress) {}
 
-    /// Awaited once, while the proof is being prepared; nothing goes to the site before it ends.
+    /// Awaited while the proof is being prepared; nothing goes to the site before it ends. A retry
+    /// drops an unfinished call and makes another, but none is made after one has ended.
     /// Until then the verifier learns the site, the mode and the requests' total size. `Some`
     /// replaces the job's plan; if its requests are longer, preparation starts again.
     fn approve(&self) -> LocalBoxFuture<'_, Result<Option<Plan>, Error>> {

@@ -58,7 +58,7 @@ pub struct Job {
     /// PEM text of certificates to trust besides the usual roots.
     pub extra_roots: Vec<String>,
     /// What an earlier proof learnt of this site and port. It saves the probe; a stale one costs
-    /// a retry.
+    /// a retry. A hidden site is always probed afresh.
     pub profile: Option<Profile>,
 }
 

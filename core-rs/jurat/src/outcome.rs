@@ -13,7 +13,8 @@ pub struct Proven {
     pub attestation: String,
     /// The openings file, if anything was committed to. It is a secret.
     pub openings: Option<String>,
-    /// For [`Job::profile`](crate::Job::profile) next time.
+    /// For [`Job::profile`](crate::Job::profile) next time. Do not keep a hidden site's: a verifier
+    /// sees which sites need no probe.
     pub profile: Profile,
     /// What the proof cost.
     pub stats: Stats,

@@ -12,6 +12,12 @@ pub fn read_payload(attestation: &str) -> Result<String> {
     Ok(to_json(&unverified_payload(attestation)?))
 }
 
+/// Throws unless these are well-formed openings.
+#[wasm_bindgen(js_name = checkOpenings)]
+pub fn check_openings(openings: &str) -> Result<()> {
+    Ok(Openings::from_json(openings).map(drop)?)
+}
+
 /// The template that asks for the same proof again.
 #[wasm_bindgen(js_name = templateFrom)]
 pub fn template_from(attestation: &str) -> Result<String> {

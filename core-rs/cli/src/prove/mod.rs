@@ -126,6 +126,7 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     let (first_url, _) = curl::parse_url(&job.plan.requests[0].url)?;
     let site = Endpoint::of_url(&first_url).map_err(Failure::usage)?;
     (job.mode, job.route, job.proof) = (args.mode, route, args.proof);
+    let hides_site = !ring_files.is_empty();
     job.hide_among = ring_files;
     (job.audience, job.nonce, job.request_id) = (args.audience, args.nonce, request_id);
     job.token = args.token.filter(|token| !token.is_empty());
@@ -155,7 +156,9 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
         None => jurat::prove(&host, job).await.map_err(|error| explain(&host, error)).and_then(
             |proven| {
                 let elapsed = started.elapsed();
-                profiles::save(&site, proven.profile);
+                if !hides_site {
+                    profiles::save(&site, proven.profile);
+                }
                 results[0].write(&proven, &bar, elapsed)?;
                 stats.map_or(Ok(()), |file| file.write(&stats::json(json!(proven.stats), elapsed)))
             },

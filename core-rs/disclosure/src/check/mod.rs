@@ -89,6 +89,7 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
         outlines.push(Outline {
             request_len: request_end - std::mem::replace(&mut request_start, request_end),
             response_len: response.range.len(),
+            reason: header_text(response.reason),
             body: response.body.clone(),
             value_starts,
             other_names: response

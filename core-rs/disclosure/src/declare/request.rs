@@ -121,7 +121,11 @@ fn refuse_to_name_the_site(
     let host = String::from_utf8_lossy(&sent[request.host.0.clone()]);
     let name = host.split(':').next().unwrap_or_default();
     let mut shown = request.headers.0.iter().filter(|header| is_shown(&header.range));
-    match shown.find(|header| jurat_content::mentions(&sent[header.range.clone()], name) > 0) {
+    let tells = |header: &&jurat_content::Header| {
+        jurat_content::names_the_page(header.name)
+            || jurat_content::mentions(&sent[header.range.clone()], name) > 0
+    };
+    match shown.find(tells) {
         Some(header) => Err(unsupported(&RequestHeader(header.name.into()), NAMES_THE_SITE)),
         None => Ok(()),
     }

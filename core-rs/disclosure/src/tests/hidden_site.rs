@@ -56,3 +56,25 @@ fn host_is_hidden_exactly_when_the_site_is_and_at_its_width() {
     assert!(open.statement.hidden_hosts().is_empty());
     assert_eq!(connection.refusal(&open.layout), "invalid_layout");
 }
+
+#[test]
+fn a_page_on_another_host_of_the_site_is_hidden_too() {
+    let from = |page: &str, site: &str| {
+        let request = Request::get(format!("https://{site}/")).header("Origin", page);
+        [request.header("Referer", format!("{page}/home?to={site}"))]
+    };
+    let sent_len =
+        |page, site| encode_requests_padded(&from(page, site), WIDTH).map(|it| it.bytes.len());
+    let lengths = [
+        sent_len("https://a.example", "a.example"),
+        sent_len("https://www.alpha.example", "api.alpha.example"),
+        sent_len("https://online.banking.bravobank.example:8443", "api.bravobank.example"),
+    ];
+    assert_eq!(lengths.map(Result::unwrap), [sent_len("https://b.de", "b.de").unwrap(); 3]);
+    let too_long = format!("https://{}.a.example", "w".repeat(40));
+    assert_eq!(sent_len(&too_long, "a.example").unwrap_err().code(), "cannot_hide");
+
+    let requests = from("https://www.alpha.example", "api.alpha.example");
+    let shown = validate_hidden(&requests, &[reveal(&["request:header:Origin"])], WIDTH);
+    assert_eq!(shown.unwrap_err().code(), "invalid_selection");
+}

@@ -251,6 +251,7 @@ fn p6_a_header_or_trailer_that_the_preview_lacked_is_not_approved() {
     };
     let approved = seen("a: 1", "B: 2", "header:*");
     assert_eq!(approved.exposure[0].other_names, ["B: 2"]);
+    assert_eq!(approved.exposure[0].reason, "OK");
     assert!(approved.covers(&seen("A: 1", "B: 2", "header:*")));
     assert!(!approved.covers(&seen("A: 1\r\nSet-Cookie: new", "B: 2", "header:*")));
     assert!(!approved.covers(&seen("A: 1", "B: 3", "header:*")));

@@ -2,7 +2,6 @@
 
 use jurat_content::{Encoded, encode_requests_padded};
 use jurat_ring::Ring;
-use jurat_tls::Version;
 
 use crate::messages::MAX_TEXT;
 use crate::options::{Options, hidden};
@@ -48,9 +47,10 @@ impl Task {
         Ok(Self { job, options, ring, encoded, approved: false })
     }
 
-    /// Whether a remembered profile is worth a try.
+    /// Whether a remembered profile is worth a try. A verifier may have supplied it, and could
+    /// tell a hidden site by an odd one.
     pub fn can_use(&self, profile: Profile) -> bool {
-        profile.validate().is_ok() && (self.ring.is_none() || profile.version == Version::Tls13)
+        profile.validate().is_ok() && self.ring.is_none()
     }
 
     /// For an error after a request has left. Most advise another try, which could pay twice.

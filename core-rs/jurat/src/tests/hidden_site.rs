@@ -95,6 +95,14 @@ fn it_goes_with_sha_384_with_several_requests_and_with_the_garbled_proof() {
     assert_eq!(payload.options, ["hidden-site", "garbled-proof"]);
 }
 
+/// A verifier could have planted it when it probed for an earlier proof.
+#[test]
+fn a_remembered_profile_does_not_mark_the_site() {
+    let odd = crate::Profile::tls13(jurat_tls::Cipher::Aes128, jurat_tls::Group::P256);
+    let payload = hide(&member(0), 0).with(|trial| trial.job.profile = Some(odd)).run().payload();
+    assert_eq!(payload.tls.group, "x25519");
+}
+
 /// The key would open the site's tickets, and they tell who issued them.
 #[test]
 fn p4_the_sites_key_stays_shut_even_if_all_of_the_response_is_shown() {
