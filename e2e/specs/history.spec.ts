@@ -43,6 +43,8 @@ test('a proof is viewed, made a template, exported, deleted, imported and made a
   }
   await importText('{"v":9}');
   await expect(page.getByRole('alert')).toContainText('not a proof or a backup');
+  await importText(backup.replace('"labels"', '"openings": "{}", "labels"'));
+  await expect(page.getByRole('alert')).toContainText('openings');
   await importText(`\uFEFF${backup.replaceAll('\n', '\r\n')}\r\n`);
   await expect(page.getByRole('status')).toHaveText('Imported 1 proof.');
   await importText(attestation);
@@ -57,6 +59,22 @@ test('a proof is viewed, made a template, exported, deleted, imported and made a
   await button(page, 'Continue').click();
   const [exchange] = (await check(await user.finish(page))).exchanges;
   expect(exchange?.fields).toMatchObject([{ selector: 'css:#balance', value: '€777.00' }]);
+});
+
+test('a backup holds a proof that was made after History was opened', async ({
+  user,
+  chromium,
+}) => {
+  const { window } = await user.reviewBalance();
+  const first = await user.finish(window);
+  const page = await user.visit(chromium.url('app.html#history'));
+  const again = await user.visit(chromium.url('app.html#history'));
+  await again.getByRole('link', { name: 'bank.example' }).click();
+  await button(again, 'Prove again').click();
+  await button(again, 'Continue').click();
+  const second = await user.finish(again);
+  const backup = await download(page, 'Export all');
+  expect([first, second].map((attestation) => backup.includes(attestation))).toEqual([true, true]);
 });
 
 test('a proof of a single-page app is made again with the token of the open tab', async ({

@@ -10,9 +10,9 @@ test('the first run has access to no site, and tests the verifier', async ({
   verifier,
 }) => {
   const { home } = chromium;
-  expect((await home.evaluate(() => chrome.permissions.getAll())).origins).toEqual([]);
-  const evictable = () => navigator.storage.persisted().then((persisted) => !persisted);
-  expect(await home.evaluate(evictable), 'History can be evicted').toBe(false);
+  const { origins, permissions } = await home.evaluate(() => chrome.permissions.getAll());
+  expect(origins).toEqual([]);
+  expect(permissions, 'History is exempt from eviction').toContain('unlimitedStorage');
   await inspect(home, 'welcome');
   const address = home.getByLabel('Verifier’s address');
 
@@ -40,6 +40,21 @@ test('the first run has access to no site, and tests the verifier', async ({
     await expect(popup.getByRole('status')).toContainText('must start with https');
     await inspect(popup, 'popup-no-page');
   });
+});
+
+test('the access key does not follow a change of verifier', async ({ user, chromium }) => {
+  const settings = await user.visit(chromium.url('options.html'));
+  const key = settings.getByLabel('Access key');
+  await settings.getByText('Advanced').click();
+  await key.fill('for the first verifier');
+  await button(settings, 'Save').click();
+  await settings.getByText('Saved.').waitFor();
+  await expect(key).toHaveValue('for the first verifier');
+
+  await settings.getByLabel('Verifier’s address').fill('https://second.example');
+  await button(settings, 'Save').click();
+  await settings.getByText('Saved.').waitFor();
+  await expect(key).toHaveValue('');
 });
 
 test('a site that is removed is watched no more', async ({ user, chromium }) => {

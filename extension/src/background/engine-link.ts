@@ -9,7 +9,8 @@ type Command = (command: EngineCommand) => Promise<void>;
 function offscreenEngine(): Command {
   let opening: Promise<void> | undefined;
   async function open() {
-    if (await browser.offscreen.hasDocument()) return;
+    const documents = await browser.runtime.getContexts({ contextTypes: ['OFFSCREEN_DOCUMENT'] });
+    if (documents.length > 0) return;
     await browser.offscreen.createDocument({
       url: '/offscreen.html',
       reasons: ['WORKERS'],

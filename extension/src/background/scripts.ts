@@ -36,10 +36,16 @@ async function start({ purpose, tabId }: Intent): Promise<void> {
   await (purpose === 'ask' ? injected : injected.catch(() => showWindow(`prove/${tabId}`)));
 }
 
-/** Carries out what the user asked for in the popup, which the browser's prompt may have closed. */
-export async function fulfilIntents(): Promise<void> {
+/**
+ * Carries out what the user asked for in the popup, which the browser's prompt may have closed.
+ * `patterns` were just asked for, or just granted.
+ */
+export async function fulfilIntents(patterns: string[]): Promise<void> {
   for (const intent of await intents.all()) {
-    if (!(await hasAccess(patternFor(intent.purpose, intent.url)))) continue;
+    const pattern = patternFor(intent.purpose, intent.url);
+    // A denial leaves the intent behind, and a later grant for proving must not let the site ask.
+    if (intent.purpose === 'ask' && !patterns.includes(pattern)) continue;
+    if (!(await hasAccess(pattern))) continue;
     await intents.remove(intent.tabId);
     if (intent.purpose === 'ask') await addAsker(intent.url);
     await registerScripts();

@@ -55,5 +55,8 @@ test('a container’s page is never read with the login of no container', async 
   tabs.set(1, 'firefox-container-2');
   executeScript.mockRejectedValueOnce(new Error('Missing host permission for the tab'));
   await expect(fetchSource(`${PAGE}/api`, [], 1)).rejects.toThrow(/container/);
+  await expect(fetchSource('https://api.bank.example/', [], undefined, 1)).rejects.toThrow(
+    /container/,
+  );
   expect(fetch).not.toHaveBeenCalled();
 });

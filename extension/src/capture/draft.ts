@@ -1,6 +1,6 @@
 // A proof that the user has yet to approve.
 import { browser } from 'wxt/browser';
-import type { Ring } from '../hiding/ring.ts';
+import { namesIn, type Ring } from '../hiding/ring.ts';
 import type { Task } from '../shared/jobs.ts';
 import type { Job, Mode, Plan, Selection } from '../shared/protocol.ts';
 import type { Settings } from '../storage/settings.ts';
@@ -90,12 +90,11 @@ export async function planOf(draft: Draft): Promise<{ plan: Plan; parts: Part[][
 export async function taskOf(id: string, draft: Draft, terms: Terms): Promise<Task> {
   const { verifier, relay, ring, mode, audience, nonce, token, request_id } = terms;
   const { plan } = await planOf(draft);
-  const { hostname } = new URL(plan.requests[0]?.url ?? draft.page);
   const job: Job = {
     ...{ plan, mode, audience, nonce, token, request_id },
     ...certificatesOf(terms),
     route: relay ? 'prover' : 'verifier',
-    profile: ring?.members.find(({ site }) => site === hostname)?.profile,
   };
-  return { id, verifier, relay, job, labels: draft.labels, page: draft.page };
+  const among = ring && namesIn(ring);
+  return { id, verifier, relay, job, among, labels: draft.labels, page: draft.page };
 }

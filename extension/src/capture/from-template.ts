@@ -74,7 +74,8 @@ export async function draftFrom(template: Template, home: string, mayFetch: bool
     if (!found && mayFetch && url && request.method === 'GET') {
       const visit = visits.find(({ origin }) => origin === new URL(url).origin);
       const accept: Header = ['Accept', request.accept];
-      found = { visit, source: await fetchSource(url, [accept], visit?.tabId) };
+      const source = await fetchSource(url, [accept], visit?.tabId, (visit ?? visits[0])?.tabId);
+      found = { visit, source };
     }
     if (!found) {
       const message = `Jurat has not seen this data yet. Open the page of ${template.site} that shows it, or reload that page.`;

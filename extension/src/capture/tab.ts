@@ -64,10 +64,18 @@ async function download(url: string, headers: Header[], limit: number, patience:
   }
 }
 
-/** GETs a URL with the user's cookies: from a tab of its origin if there is one. */
-export async function fetchSource(url: string, headers: Header[], tabId?: number): Promise<Source> {
+/**
+ * GETs a URL with the user's cookies: from a tab of its origin if there is one. The login is that of
+ * `loginTabId`, which may be on another host of the site.
+ */
+export async function fetchSource(
+  url: string,
+  headers: Header[],
+  tabId?: number,
+  loginTabId = tabId,
+): Promise<Source> {
   const args: Parameters<typeof download> = [url, headers, MAX_RESPONSE_BYTES, DOWNLOAD_MS];
-  const store = await storeOf(tabId);
+  const store = await storeOf(loginTabId);
   const [frame] =
     tabId === undefined
       ? []

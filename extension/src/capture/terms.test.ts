@@ -15,7 +15,11 @@ const template = (changes: Partial<Allowed>): Allowed => ({
 const named = (changes: Partial<Allowed>, settings: Partial<Settings> = {}) =>
   namedWay(template(changes), parseSettings(settings));
 const hidden = (changes: Partial<Allowed>, settings: Partial<Settings> = { relay: RELAY }) =>
-  hiddenWay(template(changes), parseSettings(settings), 'b.example', 'https://verifier.example');
+  hiddenWay(template(changes), parseSettings(settings), 'b.example', [
+    'https://verifier.example',
+    'no address',
+    'https://lender.example',
+  ]);
 
 test('a template raises the protection, and never lowers it', () => {
   expect(named({ modes: ['split', 'mpc'] }, { mode: 'proxy' }).terms?.mode).toBe('split');
@@ -39,7 +43,8 @@ test('where the site cannot be hidden there is a reason, and no other terms in i
   const many = Array.from({ length: 64 }, (_, index) => `s${index}.example`);
   const cases = [
     [hidden({}, {}), /Without a relay/],
-    [hidden({}, { relay: 'wss://relay.verifier.example' }), /verifier’s site/],
+    [hidden({}, { relay: 'wss://relay.verifier.example' }), /site of the verifier/],
+    [hidden({}, { relay: 'wss://relay.lender.example' }), /or the recipient/],
     [hidden({ modes: ['split'] }), /does not accept/],
     [hidden({ allowsRelay: false }), /does not accept/],
     [hidden({ hiddenAmong: ['b.example'] }), /no other sites/],

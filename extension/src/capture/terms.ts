@@ -1,7 +1,7 @@
 // How a template can be answered with the user's settings.
 import { MAX_MEMBERS } from '../hiding/ring.ts';
 import { MODES } from '../shared/labels.ts';
-import { isLoopback, siteOf } from '../shared/urls.ts';
+import { isLoopback, parseUrl, siteOf } from '../shared/urls.ts';
 import type { Settings } from '../storage/settings.ts';
 import type { Template } from '../worker/tools.ts';
 import { type Terms, termsOf } from './draft.ts';
@@ -33,12 +33,12 @@ export function namedWay(template: Allowed, settings: Settings): Way {
   };
 }
 
-/** A proof that does not say which site of the template's list it is from. */
+/** A proof that does not tell `readers`, its verifier and recipients, which listed site it is from. */
 export function hiddenWay(
   template: Allowed,
   settings: Settings,
   site: string,
-  verifier: string,
+  readers: (string | undefined)[],
 ): Way {
   const { hiddenAmong: sites, modes, allowsRelay } = template;
   if (!sites.includes(site) || sites.length < 2) {
@@ -60,8 +60,12 @@ export function hiddenWay(
   if (!settings.relay) {
     return { obstacle: `Without a relay, the verifier itself connects to it. ${SET_A_RELAY}` };
   }
-  if (!isLoopback(new URL(settings.relay)) && siteOf(settings.relay) === siteOf(verifier)) {
-    return { obstacle: `Your relay sees it, and belongs to the verifier’s site. ${SET_A_RELAY}` };
+  const relay = new URL(settings.relay);
+  const ownsRelay = (reader?: string) =>
+    reader && parseUrl(reader) && siteOf(reader) === siteOf(relay.href);
+  if (!isLoopback(relay) && readers.some(ownsRelay)) {
+    const whose = 'belongs to the site of the verifier or the recipient';
+    return { obstacle: `Your relay sees it, and ${whose}. ${SET_A_RELAY}` };
   }
   return { terms: termsOf({ ...settings, mode: 'mpc' }) };
 }

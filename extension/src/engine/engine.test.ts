@@ -3,7 +3,7 @@ import { JOB_CHANNEL, type JobState, type JobStatus } from '../shared/jobs.ts';
 import { createEngine } from './engine.ts';
 
 const { change } = vi.hoisted(() => {
-  const lengths = { request_len: 1, response_len: 1, body_len: 1, other_names: [] };
+  const lengths = { request_len: 1, response_len: 1, body_len: 1, reason: '', other_names: [] };
   const large = { exchanges: [], exposure: [{ ...lengths, body: ['x'.repeat(1 << 20)] }] };
   return { change: { approved: large, actual: large, giveaways: [] } };
 });
@@ -33,4 +33,10 @@ test('a changed answer stays out of the session’s storage, and a later window 
   engine.run({ type: 'announce', id: 'a' });
   expect(await heard).toHaveProperty('data.change', change);
   channel.close();
+});
+
+test('a job that an earlier engine left running is cleared when a window asks for it', () => {
+  const reported: JobState[] = [];
+  createEngine((state) => reported.push(state)).run({ type: 'announce', id: 'lost' });
+  expect(reported).toMatchObject([{ id: 'lost', problem: { code: 'cancelled' } }]);
 });

@@ -7,6 +7,7 @@ import { originOf, Run } from './run.ts';
 /** Runs proofs, whether or not a window is open. `report` hears of each change of status. */
 export function createEngine(report: (state: JobState) => void) {
   const runs = new Map<string, Run>();
+  const started = new Set<string>();
   const channel = new BroadcastChannel(JOB_CHANNEL);
 
   function runFor(task: Task): Run | undefined {
@@ -16,6 +17,7 @@ export function createEngine(report: (state: JobState) => void) {
     known?.cancel();
     const run = new Run(task);
     runs.set(task.id, run);
+    started.add(task.id);
     void run.ended.then(() => runs.get(task.id) === run && runs.delete(task.id));
     return run;
   }
@@ -54,7 +56,7 @@ export function createEngine(report: (state: JobState) => void) {
     run(command: EngineCommand): void {
       if ('task' in command) void (command.type === 'prove' ? prove : prepare)(command.task);
       else if (runs.has(command.id)) runs.get(command.id)?.[command.type]();
-      else if (command.type === 'cancel') forget(command.id);
+      else if (command.type === 'cancel' || !started.has(command.id)) forget(command.id);
     },
   };
 }

@@ -80,10 +80,10 @@ export class Run {
 
   async #check(actual: Preview, covered: boolean): Promise<void> {
     const task = await this.#approval.promise;
-    const { approved, job } = task;
+    const { approved, among } = task;
     if (!approved) return;
     const { hostname } = new URL(originOf(task));
-    const giveaways = job.hide_among ? newGiveaways(approved, actual, hostname) : [];
+    const giveaways = among ? newGiveaways(approved, actual, hostname, among) : [];
     if (covered && giveaways.length === 0) return;
     const running = this.#status;
     await new Promise<void>((resolve) => {
@@ -105,7 +105,8 @@ export class Run {
       },
       this.#abort.signal,
     );
-    profiles.set(origin, proven.profile);
+    // A verifier sees which sites need no probe.
+    if (!draft.among) profiles.set(origin, proven.profile);
     const { labels = {}, page } = await this.#approval.promise;
     const { attestation, stats } = proven;
     const id = payloadOf(attestation).jti;

@@ -11,6 +11,7 @@ import { listen } from '../shared/messages.ts';
 import { isAttended } from '../shared/presence.ts';
 import { intents, jobs, picks } from '../storage/session.ts';
 import { guardSettings } from '../storage/settings.ts';
+import { patternFor } from '../storage/sites.ts';
 
 /** Each handler reads and then writes the session's state, so they take turns. */
 const inTurn =
@@ -30,11 +31,14 @@ const report = inTurn(async (state: JobState) => {
 export default defineBackground({
   type: 'module',
   main() {
+    void guardSettings();
     const engine = linkEngine(report);
     const withdraw = inTurn(async (tabId: number | undefined, ticket?: string) => {
       for (const id of await withdrawAsks(tabId, ticket)) await engine({ type: 'cancel', id });
     });
-    const permissionsChanged = inTurn(() => fulfilIntents().then(registerScripts));
+    const permissionsChanged = inTurn((patterns: string[] = []) =>
+      fulfilIntents(patterns).then(registerScripts),
+    );
 
     listen({
       trusted: {
@@ -45,7 +49,10 @@ export default defineBackground({
         cancel: engine,
         report: ({ state }) => report(state),
         reject: inTurn(({ id, problem }) => rejectAsk(id, problem)),
-        intend: ({ intent }) => intents.set(intent.tabId, intent).then(permissionsChanged),
+        intend: ({ intent }) =>
+          intents
+            .set(intent.tabId, intent)
+            .then(() => permissionsChanged([patternFor(intent.purpose, intent.url)])),
       },
       pages: {
         picked: inTurn(async ({ picked }, { tab }) => {
@@ -59,8 +66,8 @@ export default defineBackground({
       },
     });
 
-    browser.permissions.onAdded.addListener(permissionsChanged);
-    browser.permissions.onRemoved.addListener(permissionsChanged);
+    browser.permissions.onAdded.addListener(({ origins }) => permissionsChanged(origins));
+    browser.permissions.onRemoved.addListener(() => permissionsChanged());
     browser.storage.session.onChanged.addListener(inTurn(() => updateBadge().then(updateIfIdle)));
     browser.runtime.onUpdateAvailable.addListener(noteUpdate);
     browser.tabs.onRemoved.addListener((tabId) => withdraw(tabId));
@@ -71,7 +78,6 @@ export default defineBackground({
       }),
     );
     browser.runtime.onInstalled.addListener(async ({ reason }) => {
-      await guardSettings();
       await permissionsChanged();
       if (reason !== 'install') return;
       await browser.tabs.create({ url: browser.runtime.getURL('/options.html#welcome') });

@@ -8,22 +8,42 @@ function textsIn(value: unknown): string[] {
   return typeof value === 'object' && value ? Object.values(value).flatMap(textsIn) : [];
 }
 
-/** Wherever the verifier would read the site's name: `northbank`, for `api.northbank.example`. */
-export function giveaways({ exchanges, exposure }: Preview, site: string): string[] {
-  const [name = site] = siteOf(`https://${site}`).split('.');
-  // A short name, such as `ing`, is part of too many words.
-  const mention = name.length < 5 ? `(?<![a-z])${name}(?![a-z])` : name.replaceAll('-', '.?');
-  const pattern = new RegExp(mention, 'gi');
-  const found = textsIn([exchanges, exposure]).flatMap((text) =>
-    [...text.matchAll(pattern)].map(({ index }) =>
-      text.slice(Math.max(0, index - AROUND), index + name.length + AROUND),
-    ),
+/**
+ * The labels that set a site apart in its ring: `northbank` for `api.northbank.example`, and `alpha`
+ * for `alpha.platform.example` beside `bravo.platform.example`.
+ */
+function namesOf(site: string, ring: string[]): string[] {
+  const domain = siteOf(`https://${site}`);
+  const siblings = ring.filter((other) => siteOf(`https://${other}`) === domain);
+  const isShared = (label: string) => siblings.every((other) => other.split('.').includes(label));
+  const owner = siblings.length < ring.length ? domain.split('.', 1) : [];
+  return [...owner, ...site.split('.').filter((label) => !isShared(label))];
+}
+
+/** A short name, such as `ing`, is part of too many words. A long one may be written apart. */
+const mentionOf = (name: string) =>
+  name.length < 5 ? `(?<![a-z])${name}(?![a-z])` : [...name.replaceAll('-', '')].join('[\\W_]?');
+
+/** Wherever the verifier would read the site's name. */
+export function giveaways(preview: Preview, site: string, ring: string[]): string[] {
+  const patterns = namesOf(site, ring).map((name) => new RegExp(mentionOf(name), 'gi'));
+  const found = textsIn([preview.exchanges, preview.exposure]).flatMap((text) =>
+    patterns
+      .flatMap((pattern) => [...text.matchAll(pattern)])
+      .map(({ index, 0: name }) =>
+        text.slice(Math.max(0, index - AROUND), index + name.length + AROUND),
+      ),
   );
   return [...new Set(found)];
 }
 
 /** Those that the user has not seen. The browser does not show every header that a site sends. */
-export function newGiveaways(approved: Preview, actual: Preview, site: string): string[] {
-  const seen = new Set(giveaways(approved, site).map((text) => text.toLowerCase()));
-  return giveaways(actual, site).filter((text) => !seen.has(text.toLowerCase()));
+export function newGiveaways(
+  approved: Preview,
+  actual: Preview,
+  site: string,
+  ring: string[],
+): string[] {
+  const seen = new Set(giveaways(approved, site, ring).map((text) => text.toLowerCase()));
+  return giveaways(actual, site, ring).filter((text) => !seen.has(text.toLowerCase()));
 }

@@ -7,7 +7,7 @@ async function probe(site: string): Promise<SiteReport> {
   if (site === 'down') throw new ProblemError('site_unreachable', 'network', 'refused');
   const version = site === 'old' ? '1.2' : '1.3';
   const group = site === 'odd' ? 'secp256r1' : 'x25519';
-  return { chain: `chain of ${site}`, profile: {}, tls: { version, suite: 'aes', group } };
+  return { chain: `chain of ${site}`, tls: { version, suite: 'aes', group } };
 }
 
 test('every site is fetched once and in order, a few at a time', async () => {

@@ -15,6 +15,8 @@ export interface Ring {
   leftOut: { site: string; problem: Problem }[];
 }
 
+export const namesIn = ({ members }: Ring) => members.map(({ site }) => site);
+
 async function meet(site: string, probe: (site: string) => Promise<SiteReport>) {
   try {
     const report = await probe(site);

@@ -7,6 +7,8 @@ export interface Task {
   verifier: string;
   relay?: string;
   job: Job;
+  /** The names of the sites among which this one is hidden. */
+  among?: string[];
   /** What the user approved. If the site answers otherwise, they are asked again. */
   approved?: Preview;
   /** The user's words for each selector. */

@@ -43,7 +43,6 @@ export interface Job {
 /** What a probe learns of a site. */
 export interface SiteReport {
   chain: string;
-  profile: unknown;
   tls: { version: string; suite: string; group: string };
 }
 
@@ -105,6 +104,8 @@ export interface Exposure {
   request_len: number;
   response_len: number;
   body_len: number;
+  /** The words after the status. Only a real answer has them. */
+  reason: string;
   body: (string | number)[];
   /** Of trailers and interim responses. One whose value is shown is written `Name: value`. */
   other_names: string[];

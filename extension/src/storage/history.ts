@@ -63,28 +63,38 @@ export async function listProofs(): Promise<Proof[]> {
     .map(({ proof }) => proof);
 }
 
-/** Stores all of the proofs or none. A proof that is already there keeps what it has. */
+/** `known` itself, unless the copy has something that it lacks. */
+function completed(known: Proof, copy: Proof): Proof {
+  const labels = { ...copy.labels, ...known.labels };
+  const { openings = copy.openings, page = copy.page } = known;
+  const hasNewLabels = Object.keys(labels).length > Object.keys(known.labels).length;
+  const isSame = !hasNewLabels && openings === known.openings && page === known.page;
+  return isSame ? known : { ...known, labels, openings, page };
+}
+
+/** Stores all of the proofs or none. A proof that is already there keeps what it has, and gains what it lacks. */
 function keep(proofs: Proof[]): Promise<{ ids: string[]; added: number }> {
   return withDatabase(async (database) => {
     const { store, done } = database.transaction('proofs', 'readwrite');
     const stored = new Map((await store.getAll()).map((proof) => [proof.attestation, proof]));
-    const before = stored.size;
     const ids = [];
+    let added = 0;
     for (const proof of proofs) {
       const known = stored.get(proof.attestation);
       // A verifier chooses the `jti`, and could repeat that of another proof.
       const id = known?.id ?? ((await store.count(proof.id)) ? crypto.randomUUID() : proof.id);
-      const kept = { ...(known ?? proof), id, openings: known?.openings ?? proof.openings };
+      const kept = known ? completed(known, proof) : { ...proof, id };
+      if (kept !== known) added += 1;
       await store.put(kept);
       stored.set(kept.attestation, kept);
       ids.push(id);
     }
     await done;
-    return { ids, added: stored.size - before };
+    return { ids, added };
   });
 }
 
-/** Returns how many were new. */
+/** Returns how many were new, or brought something new. */
 export const addProofs = async (proofs: Proof[]) => (await keep(proofs)).added;
 
 /** Returns the id under which this very proof is found. */

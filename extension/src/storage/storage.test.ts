@@ -65,6 +65,14 @@ test('a version 1 backup goes through the database unchanged, and an import take
   expect(JSON.parse(writeBackup(await listProofs()))).toEqual(JSON.parse(backup));
 });
 
+test('a backup completes a proof that was imported bare', async () => {
+  const [whole] = readBackup(fixture('history-v1.json')) as [Proof];
+  await addProof({ id: whole.id, attestation: whole.attestation, labels: {} });
+  expect([await addProofs([whole]), await addProofs([whole])]).toEqual([1, 0]);
+  const { labels, openings, page } = whole;
+  expect(await listProofs()).toEqual([expect.objectContaining({ labels, openings, page })]);
+});
+
 test('a proof that repeats another’s id neither replaces it nor is mistaken for it', async () => {
   const first = { id: 'repeated', attestation: 'a.first.s', labels: {} };
   const second = { ...first, attestation: 'a.second.s' };

@@ -50,13 +50,16 @@ export function AskConsent({ origin, request, receiver, template, onAgree }: Pro
   if (!settings) return <Pending problem={problem} />;
 
   const ownVerifier = asked.verifier === settings.verifier;
-  const hidden = site ? hiddenWay(template, settings, site, asked.verifier) : undefined;
+  const hidden = site
+    ? hiddenWay(template, settings, site, [asked.verifier, origin, asked.audience])
+    : undefined;
   const way = named ? namedWay(template, settings) : hidden;
   const own = [template, atSite.value].find((known) => known?.site === site);
   const offer = way?.terms &&
     own && {
       template: own,
-      home: homeOf(own, own.loginUrl),
+      // The asker's address could lead back to the asker, and so tell which site was chosen.
+      home: homeOf(own, named ? own.loginUrl : undefined),
       terms: { ...way.terms, ...asked, receiver, token: ownVerifier ? way.terms.token : undefined },
       hidesSite: !named,
       // A verifier that holds the request would tell its owner that the user is logged in. And a

@@ -2,7 +2,7 @@ import { useEffect } from 'react';
 import { browser } from 'wxt/browser';
 import type { Terms } from '../../capture/draft.ts';
 import { probeSite } from '../../hiding/probe.ts';
-import { fetchRing, obstacleTo, type Ring } from '../../hiding/ring.ts';
+import { fetchRing, namesIn, obstacleTo, type Ring } from '../../hiding/ring.ts';
 import { explain } from '../../shared/advice.ts';
 import type { Template } from '../../worker/tools.ts';
 import { useLoad } from '../common/hooks.ts';
@@ -57,9 +57,8 @@ export function FetchRing({ template, terms, onBack, onReady }: Props) {
       {obstacle && <Notice tone="error">{obstacle}</Notice>}
       {usable && (
         <Notice tone="warning">
-          The proof would say that your site is one of{' '}
-          <b>{usable.members.map((member) => member.site).join(', ')}</b>. A request can list sites
-          that do not exist, to narrow it down.
+          The proof would say that your site is one of <b>{namesIn(usable).join(', ')}</b>. A
+          request can list sites that do not exist, to narrow it down.
         </Notice>
       )}
       {ring && (

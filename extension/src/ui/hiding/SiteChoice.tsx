@@ -1,6 +1,7 @@
 import { useId } from 'react';
 import type { Way } from '../../capture/terms.ts';
 import { visible } from '../../shared/labels.ts';
+import { domainOf } from '../../shared/urls.ts';
 import { Obstacle } from '../ask/Obstacle.tsx';
 import { Check, Notice } from '../common/Screen.tsx';
 import { Clues } from './Notices.tsx';
@@ -24,6 +25,7 @@ interface Props {
 export function SiteChoice({ sites, nameable, hidden, chosen, onChange }: Props) {
   const name = useId();
   const { site, named } = chosen;
+  const [domain, ...otherDomains] = new Set(sites.map((option) => domainOf(option)));
   return (
     <fieldset className="card">
       <legend>Which site is yours?</legend>
@@ -43,6 +45,11 @@ export function SiteChoice({ sites, nameable, hidden, chosen, onChange }: Props)
           <b>The proof will not say which.</b> Only your relay is told. It gets the certificate of
           every listed site alike, so each sees a visit from your internet address.
           <Clues />
+        </Notice>
+      )}
+      {hidden?.terms && !named && domain && otherDomains.length === 0 && (
+        <Notice tone="warning">
+          Every listed site is a part of <b>{domain}</b>, so the proof does tell that much.
         </Notice>
       )}
       {hidden?.obstacle && !named && (

@@ -29,6 +29,7 @@ async function importFile(file: File): Promise<number> {
   const api = await tools();
   const proofs = readBackup(await file.text()).map(async (proof) => {
     const { jti } = await api.readPayload(proof.attestation);
+    if (proof.openings !== undefined) await api.checkOpenings(proof.openings);
     return { ...proof, id: jti, imported: true };
   });
   return addProofs(await Promise.all(proofs));
@@ -70,12 +71,15 @@ export function History() {
     });
   }
 
-  const exportAll = () => {
-    saveFile('jurat-history.json', writeBackup(proofs));
-    setNews(
-      'Backup saved. Keep it private: it can open your sealed values, and names hidden sites.',
-    );
-  };
+  const exportAll = () =>
+    action.run(async () => {
+      // Proofs may have been made since this page was opened.
+      saveFile('jurat-history.json', writeBackup(await listProofs()));
+      reload();
+      setNews(
+        'Backup saved. Keep it private: it can open your sealed values, and names hidden sites.',
+      );
+    });
 
   return (
     <Screen

@@ -3,6 +3,7 @@ import { certificatesOf, type Draft, planOf, type Terms, taskOf } from '../../ca
 import { suspectValues } from '../../capture/secrets.ts';
 import { isSafe, nameOf } from '../../capture/source.ts';
 import { giveaways } from '../../hiding/giveaways.ts';
+import { namesIn } from '../../hiding/ring.ts';
 import { formatBytes, MODES } from '../../shared/labels.ts';
 import { send } from '../../shared/messages.ts';
 import { tools } from '../../worker/client.ts';
@@ -121,7 +122,7 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
   }, [preview]);
   const { host, hostname } = new URL(draft.items[0]?.source.url ?? draft.page);
   const unsafe = draft.items.map(({ source }) => source).filter((source) => !isSafe(source));
-  const mentions = preview && terms.ring ? giveaways(preview, hostname) : [];
+  const mentions = preview && terms.ring ? giveaways(preview, hostname, namesIn(terms.ring)) : [];
   const ready = preview && armed && !loading && !action.busy && (mayResend || unsafe.length === 0);
 
   const start = () =>

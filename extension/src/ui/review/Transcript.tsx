@@ -41,7 +41,7 @@ export function Transcript({ exchange, sent, exposure }: Props) {
     ...lines(request.headers, sentLength),
   ];
   const answered = [
-    `Status ${response.status}`,
+    `Status ${response.status} ${exposure?.reason ?? ''}`.trimEnd(),
     ...lines(response.headers, () => undefined),
     ...(exposure?.other_names ?? []),
   ];

@@ -9,15 +9,17 @@ import { Busy, Button, Notice, Pending, ProblemNotice, Screen } from '../common/
 import { AllowedSites } from './AllowedSites.tsx';
 import { testConnection } from './connection.ts';
 
-async function checked(settings: Settings): Promise<Settings> {
+async function checked(settings: Settings, saved: Settings): Promise<Settings> {
   const extraRoots = settings.extraRoots.trim();
   if (extraRoots) await (await tools()).checkRoots(extraRoots);
+  const verifier = verifierAddress(settings.verifier);
+  const isKeyOfAnother = settings.token === saved.token && verifier !== saved.verifier;
   return {
     ...settings,
     extraRoots,
-    verifier: verifierAddress(settings.verifier),
+    verifier,
     relay: settings.relay.trim() && relayAddress(settings.relay),
-    token: settings.token.trim(),
+    token: isKeyOfAnother ? '' : settings.token.trim(),
   };
 }
 
@@ -31,8 +33,9 @@ function Welcome() {
   );
 }
 
-function SettingsForm({ saved, welcome }: { saved: Settings; welcome: boolean }) {
-  const [settings, setSettings] = useState(saved);
+function SettingsForm({ loaded, welcome }: { loaded: Settings; welcome: boolean }) {
+  const [saved, setSaved] = useState(loaded);
+  const [settings, setSettings] = useState(loaded);
   const [news, setNews] = useState<'connected' | 'saved'>();
   const test = useAction();
   const save = useAction();
@@ -50,14 +53,15 @@ function SettingsForm({ saved, welcome }: { saved: Settings; welcome: boolean })
   const onTest = () =>
     test.run(async () => {
       setNews(undefined);
-      await testConnection(await checked(settings));
+      await testConnection(await checked(settings, saved));
       setNews('connected');
     });
   function onSave(event: FormEvent) {
     event.preventDefault();
     save.run(async () => {
-      const clean = await checked(settings);
+      const clean = await checked(settings, saved);
       await saveSettings(clean);
+      setSaved(clean);
       setSettings(clean);
       setNews('saved');
     });
@@ -130,7 +134,9 @@ function SettingsForm({ saved, welcome }: { saved: Settings; welcome: boolean })
             <label className="field">
               Access key
               <input type="password" {...text('token')} />
-              <small>Only if your verifier asks for one.</small>
+              <small>
+                Only if your verifier asks for one. It is cleared when you change verifier.
+              </small>
             </label>
             <label className="field">
               Extra root certificates
@@ -159,5 +165,5 @@ function SettingsForm({ saved, welcome }: { saved: Settings; welcome: boolean })
 export function SettingsPage() {
   const { value, problem } = useLoad(loadSettings, []);
   if (!value) return <Pending problem={problem} />;
-  return <SettingsForm saved={value} welcome={location.hash === '#welcome'} />;
+  return <SettingsForm loaded={value} welcome={location.hash === '#welcome'} />;
 }
