@@ -83,7 +83,7 @@ fn overload(mode: Mode) {
                     }
                 });
             }
-            let honest = || [(); ROUNDS].map(|()| code(provers::prove(url, job(site, mode))));
+            let honest = || [(); ROUNDS].map(|()| patiently(url, job(site, mode)));
             let honest = [(); 2 * SLOTS].map(|()| scope.spawn(honest));
             let outcomes = honest.map(|prover| prover.join().unwrap()).concat();
             done.store(true, Ordering::Relaxed);
@@ -101,6 +101,15 @@ fn overload(mode: Mode) {
     println!("| `{mode}` | {attested} | {busy} | {peak:.0} | {} |", slowest.as_millis());
     assert_eq!(attested + busy, outcomes.len(), "{outcomes:?}");
     assert!(peak <= BUDGET_MB as f64, "the verifier passed its memory budget");
+}
+
+/// A prover that is told `verifier_busy` waits a moment before its next proof, as it is asked to.
+fn patiently(verifier: &str, job: Job) -> String {
+    let outcome = code(provers::prove(verifier, job));
+    if outcome == "verifier_busy" {
+        thread::sleep(Duration::from_secs(1));
+    }
+    outcome
 }
 
 fn while_running<T: Send>(work: impl FnOnce() -> T + Send, mut sample: impl FnMut()) -> T {
