@@ -114,6 +114,10 @@ test('a sealed value stays hidden, and a fact about it is presented later', asyn
   expect(tap.received().includes('12,345')).toBe(false);
 
   const page = await user.visit(chromium.url('app.html#history'));
+  const backup = { name: 'backup', mimeType: 'text/plain' };
+  const buffer = Buffer.from(await download(page, 'Export all'));
+  await page.locator('input[type=file]').setInputFiles({ ...backup, buffer });
+  await expect(page.getByRole('status')).toContainText('already have');
   await page.getByRole('link', { name: 'bank.example' }).click();
   await button(page, 'Share a sealed value').click();
   await page.getByLabel('Prove a fact').check();

@@ -11,6 +11,9 @@ use zeroize::Zeroizing;
 use crate::declare::is_always_open;
 use crate::{Error, Result, Selection, declare, declare_hidden};
 
+/// Words after a status that tell nothing, and so need no approval.
+const USUAL_REASONS: [&str; 7] = ["", "OK", "Ok", "200", "Created", "Accepted", "No Content"];
+
 /// A response as a browser saw it.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -66,7 +69,9 @@ impl Preview {
         };
         let same_exposure = |(a, b): (&Exposure, &Exposure)| {
             let mut with_values = b.other_names.iter().filter(|line| line.contains(':'));
-            a.open_text() == b.open_text() && with_values.all(|line| a.other_names.contains(line))
+            a.open_text() == b.open_text()
+                && (a.reason == b.reason || USUAL_REASONS.contains(&&*b.reason))
+                && with_values.all(|line| a.other_names.contains(line))
         };
         self.exchanges.len() == actual.exchanges.len()
             && self.exchanges.iter().zip(&actual.exchanges).all(same_exchange)

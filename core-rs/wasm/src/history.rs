@@ -1,5 +1,6 @@
 //! What the holder does with a finished proof.
 
+use jurat::{Error, Fault};
 use jurat_attestation::{Openings, Template, unverified_payload};
 use rand_core::UnwrapErr;
 use wasm_bindgen::prelude::*;
@@ -12,10 +13,14 @@ pub fn read_payload(attestation: &str) -> Result<String> {
     Ok(to_json(&unverified_payload(attestation)?))
 }
 
-/// Throws unless these are well-formed openings.
+/// Throws unless these openings hold the key that the attestation names.
 #[wasm_bindgen(js_name = checkOpenings)]
-pub fn check_openings(openings: &str) -> Result<()> {
-    Ok(Openings::from_json(openings).map(drop)?)
+pub fn check_openings(attestation: &str, openings: &str) -> Result<()> {
+    if unverified_payload(attestation)?.cnf == Some(Openings::from_json(openings)?.confirmation()) {
+        return Ok(());
+    }
+    let message = "The file pairs a proof with the openings of another. Use another backup.";
+    Err(Error::new("invalid_openings", Fault::User, message).into())
 }
 
 /// The template that asks for the same proof again.

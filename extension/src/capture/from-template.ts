@@ -6,6 +6,7 @@ import { parseUrl, siteOf } from '../shared/urls.ts';
 import { patternFor } from '../storage/sites.ts';
 import { tools } from '../worker/client.ts';
 import type { Template } from '../worker/tools.ts';
+import { storeOf } from './cookies.ts';
 import { type Draft, type Item, planOf } from './draft.ts';
 import { type Source, sourcesOf } from './source.ts';
 import { fetchSource, readCalls } from './tab.ts';
@@ -23,15 +24,18 @@ export function homeOf({ site, port }: Template, page?: string | null): string {
   return url?.protocol === 'https:' && siteOf(url.href) === siteOf(href) ? url.href : href;
 }
 
-async function visitsTo(url: string): Promise<Visit[]> {
+/** The site's tabs that share the login of the one used last, which may be a container's. */
+async function visitsTo(url: string): Promise<{ visits: Visit[]; lastTabId?: number }> {
   const tabs = await browser.tabs.query({ url: patternFor('prove', url) });
-  tabs.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
+  const [last] = tabs.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
+  const store = await storeOf(last?.id);
   const visits = tabs.map(async ({ id, url, frozen, discarded }) => {
     if (id === undefined || frozen || discarded || !url?.startsWith('https://')) return [];
+    if ((await storeOf(id)) !== store) return [];
     const sources = sourcesOf((await readCalls(id)) ?? []);
     return [{ tabId: id, origin: new URL(url).origin, sources }];
   });
-  return (await Promise.all(visits)).flat();
+  return { visits: (await Promise.all(visits)).flat(), lastTabId: last?.id };
 }
 
 async function recorded(template: Template, index: number, visits: Visit[]) {
@@ -60,7 +64,7 @@ async function openDocument(template: Template, index: number, visits: Visit[]) 
  * that no tab has made is sent now. Nothing else is ever sent before the user agrees.
  */
 export async function draftFrom(template: Template, home: string, mayFetch: boolean) {
-  const visits = await visitsTo(home);
+  const { visits, lastTabId } = await visitsTo(home);
   const api = await tools();
   const draft: Draft = { items: [], labels: {}, page: new URL(home).origin, overrides: {} };
   for (const [index, request] of template.requests.entries()) {
@@ -74,7 +78,7 @@ export async function draftFrom(template: Template, home: string, mayFetch: bool
     if (!found && mayFetch && url && request.method === 'GET') {
       const visit = visits.find(({ origin }) => origin === new URL(url).origin);
       const accept: Header = ['Accept', request.accept];
-      const source = await fetchSource(url, [accept], visit?.tabId, (visit ?? visits[0])?.tabId);
+      const source = await fetchSource(url, [accept], visit?.tabId, lastTabId);
       found = { visit, source };
     }
     if (!found) {

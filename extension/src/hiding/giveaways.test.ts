@@ -58,4 +58,7 @@ test('among the tenants of one platform it is the tenant’s name that tells', (
   const among = (header: string) =>
     found(preview({ header }), 'alpha.platform.example', 'bravo.platform.example');
   expect([among('X-Alpha-Tenant'), among('X-Platform-Id')]).toEqual([['X-Alpha-Tenant'], []]);
+  const tenant = preview({ header: 'X-Alpha-Tenant' });
+  expect(found(tenant, 'alpha.platform.example')).toHaveLength(1);
+  expect(found(tenant, 'api.platform.example', 'www.platform.example')).toEqual([]);
 });

@@ -2,6 +2,7 @@ import type { Preview } from '../shared/protocol.ts';
 import { siteOf } from '../shared/urls.ts';
 
 const AROUND = 24;
+const COMMON_HOST = /^(www|api|app|apps|m|my|web|online|secure|login|portal|bank|banking|v)\d*$/;
 
 function textsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
@@ -13,11 +14,12 @@ function textsIn(value: unknown): string[] {
  * for `alpha.platform.example` beside `bravo.platform.example`.
  */
 function namesOf(site: string, ring: string[]): string[] {
-  const domain = siteOf(`https://${site}`);
-  const siblings = ring.filter((other) => siteOf(`https://${other}`) === domain);
-  const isShared = (label: string) => siblings.every((other) => other.split('.').includes(label));
-  const owner = siblings.length < ring.length ? domain.split('.', 1) : [];
-  return [...owner, ...site.split('.').filter((label) => !isShared(label))];
+  const suffixLength = siteOf(`https://${site}`).split('.').length - 1;
+  const [owner = site, ...hosts] = site.split('.').reverse().slice(suffixLength);
+  const isShared = (label: string) => ring.every((other) => other.split('.').includes(label));
+  return [owner, ...hosts.filter((label) => !COMMON_HOST.test(label))].filter(
+    (label) => !isShared(label),
+  );
 }
 
 /** A short name, such as `ing`, is part of too many words. A long one may be written apart. */

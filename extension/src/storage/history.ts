@@ -65,7 +65,7 @@ export async function listProofs(): Promise<Proof[]> {
 
 /** `known` itself, unless the copy has something that it lacks. */
 function completed(known: Proof, copy: Proof): Proof {
-  const labels = { ...copy.labels, ...known.labels };
+  const labels = { ...(known.imported && copy.labels), ...known.labels };
   const { openings = copy.openings, page = copy.page } = known;
   const hasNewLabels = Object.keys(labels).length > Object.keys(known.labels).length;
   const isSame = !hasNewLabels && openings === known.openings && page === known.page;

@@ -67,7 +67,7 @@ test('a version 1 backup goes through the database unchanged, and an import take
 
 test('a backup completes a proof that was imported bare', async () => {
   const [whole] = readBackup(fixture('history-v1.json')) as [Proof];
-  await addProof({ id: whole.id, attestation: whole.attestation, labels: {} });
+  await addProof({ id: whole.id, attestation: whole.attestation, labels: {}, imported: true });
   expect([await addProofs([whole]), await addProofs([whole])]).toEqual([1, 0]);
   const { labels, openings, page } = whole;
   expect(await listProofs()).toEqual([expect.objectContaining({ labels, openings, page })]);

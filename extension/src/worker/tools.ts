@@ -111,7 +111,8 @@ export function createTools(loaded: () => Loaded) {
       rust().templateAllowsHeader(json, index, name),
     templateFrom: (attestation: string) => rust().templateFrom(attestation),
     readPayload: (attestation: string): Payload => JSON.parse(rust().readPayload(attestation)),
-    checkOpenings: (openings: string) => rust().checkOpenings(openings),
+    checkOpenings: (attestation: string, openings: string) =>
+      rust().checkOpenings(attestation, openings),
     checkRoots: (pem: string) => rust().checkRoots(pem),
     protocolVersions: () => [...rust().protocolVersions()],
     present: ({ attestation, openings, opens, claims, audience, nonce }: Presentation) =>

@@ -257,3 +257,14 @@ fn p6_a_header_or_trailer_that_the_preview_lacked_is_not_approved() {
     assert!(!approved.covers(&seen("A: 1", "B: 3", "header:*")));
     assert!(seen("A: 1", "B: 2", "body").covers(&seen("Set-Cookie: new", "C: 3", "body")));
 }
+
+#[test]
+fn p6_unusual_words_after_the_status_are_not_approved_unseen() {
+    let seen = |reason: &str| {
+        let response = format!("HTTP/1.1 200{reason}\r\nContent-Length: 0\r\n\r\n");
+        Connection::answered(response).declare(&[reveal(&[])]).unwrap().statement.preview()
+    };
+    let named = seen(" Welcome alice");
+    assert_eq!([seen(" OK"), named.clone()].map(|actual| seen("").covers(&actual)), [true, false]);
+    assert!(named.covers(&named));
+}

@@ -25,9 +25,11 @@ use crate::later::beside;
 use crate::messages::{Hello, TlsChoice, lanes};
 use crate::meter::Meter;
 use crate::options::batch::prover::Buckets;
+use crate::probe::find_profile;
 use crate::site::Site;
 use crate::{
-    Error, Fault, Job, Mode, Phase, Pipe, Profile, Progress, Proven, ProverHost, Role, Roots, seam,
+    Error, Fault, Job, Mode, Phase, Pipe, Profile, Progress, Proven, ProverHost, Role, Roots,
+    Route, seam,
 };
 
 /// The longest that an honest verifier is silent: a probe in which every connection is slow.
@@ -158,7 +160,7 @@ impl<'a> Prover<'a> {
     async fn session(&self, task: &mut Task, tls: TlsChoice) -> std::result::Result<Ending, Error> {
         self.meter.enter(Phase::Start);
         self.expected_up.set(0);
-        let hides_site = task.ring.is_some();
+        let (hides_site, tls) = (task.ring.is_some(), self.own_probe(task, tls).await?);
         let mut steps = async |lane: &mut Lane| {
             let (hello, id) = self.introduce(lane, task, tls).await?;
             self.steps(lane, task, &hello, id, None).await
@@ -168,6 +170,20 @@ impl<'a> Prover<'a> {
             outcome => outcome,
         };
         self.over(self.host.connect_verifier().await?, discreetly).await
+    }
+
+    /// A prover that dials probes before it calls the verifier, which could time a hidden site's.
+    async fn own_probe(
+        &self,
+        task: &Task,
+        tls: TlsChoice,
+    ) -> std::result::Result<TlsChoice, Error> {
+        if tls != TlsChoice::Probe || task.job.route != Route::Prover {
+            return Ok(tls);
+        }
+        let (target, prg) = (&task.encoded, &mut Prg::new(self.host.entropy()));
+        let profile = find_profile(self.host, &target.site, target.port, prg).await;
+        profile.map(TlsChoice::Known).map_err(|failure| failure.explain(Peer::Verifier).0)
     }
 
     async fn over(

@@ -10,17 +10,16 @@ use jurat_primitives::{Block, Prg};
 use zeroize::Zeroizing;
 
 use super::{Prover, Task};
-use crate::failure::{Failure, Peer, Result};
+use crate::failure::{Failure, Result};
 use crate::later::Later;
 use crate::messages::{Hello, Probed, TlsChoice, Version, Welcome, lanes, session_id};
 use crate::options::batch::prover::Buckets;
 use crate::options::hidden::Members;
 use crate::options::require_tls13;
-use crate::probe::find_profile;
 use crate::records::Keystream;
 use crate::schedule::Blank;
 use crate::setup::{Setup, transfers_needed};
-use crate::{Mode, PROTOCOL_VERSIONS, Phase, Profile, Route};
+use crate::{Mode, PROTOCOL_VERSIONS, Phase, Profile};
 
 /// What every mode prepares.
 pub(super) struct Session {
@@ -66,16 +65,9 @@ impl Prover<'_> {
         &self,
         lane: &mut Lane,
         task: &Task,
-        mut tls: TlsChoice,
+        tls: TlsChoice,
     ) -> Result<(Hello, [u8; 32])> {
         let (job, target, prg) = (&task.job, &task.encoded, &mut Prg::new(self.host.entropy()));
-        if tls == TlsChoice::Probe && job.route == Route::Prover {
-            // An error may name the prover's relay or its network.
-            let profile = find_profile(self.host, &target.site, target.port, prg).await;
-            tls = TlsChoice::Known(
-                profile.map_err(|failure| Failure::Private(failure.explain(Peer::Verifier).0))?,
-            );
-        }
         let (site, port) = match (&task.ring, tls) {
             (Some(_), TlsChoice::Known(profile)) => {
                 require_tls13("Hiding the site", profile).map(|_| Default::default())?

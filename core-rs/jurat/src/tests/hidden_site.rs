@@ -103,6 +103,18 @@ fn a_remembered_profile_does_not_mark_the_site() {
     assert_eq!(payload.tls.group, "x25519");
 }
 
+#[test]
+fn the_verifier_cannot_time_the_probe() {
+    let (site, (note, probes)) = (std::rc::Rc::new(member(0)), shared::<usize>());
+    let mut trial = hide(&site, 0);
+    trial.link = Box::new(move |_| {
+        *note.borrow_mut() = site.connections();
+        crate::Pipe::pair(0)
+    });
+    trial.run().proven();
+    assert_eq!(probes.take(), 1);
+}
+
 /// The key would open the site's tickets, and they tell who issued them.
 #[test]
 fn p4_the_sites_key_stays_shut_even_if_all_of_the_response_is_shown() {

@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Draft, Terms } from '../../capture/draft.ts';
+import { isSafe } from '../../capture/source.ts';
 import type { Ring } from '../../hiding/ring.ts';
 import type { Template } from '../../worker/tools.ts';
 import { FetchRing } from '../hiding/FetchRing.tsx';
@@ -26,6 +27,10 @@ interface Props {
   consent(onAgree: (agreement: Agreement) => void): ReactNode;
 }
 
+/** A site echoes Origin in a header, whose length would tell which it is. A read needs none. */
+const discreet = ({ items }: Draft): Draft['overrides'] =>
+  items.every(({ source }) => isSafe(source)) ? { 'header:origin': false } : {};
+
 /** Makes the proof that a template describes: for a site that asks, or once more for the user. */
 export function TemplateFlow({ id, labels, recipient, consent }: Props) {
   const [agreed, setAgreed] = useState<Agreement>();
@@ -51,6 +56,6 @@ export function TemplateFlow({ id, labels, recipient, consent }: Props) {
   }
   if (!draft) return <Gather {...agreed} quit={quit} onReady={setDraft} />;
   const back = { label: quit, run: () => window.close() };
-  const labelled = { ...draft, labels: labels ?? {} };
+  const labelled = { ...draft, labels: labels ?? {}, overrides: ring ? discreet(draft) : {} };
   return <Review id={id} draft={labelled} terms={terms} back={back} recipient={recipient} />;
 }

@@ -29,7 +29,7 @@ async function importFile(file: File): Promise<number> {
   const api = await tools();
   const proofs = readBackup(await file.text()).map(async (proof) => {
     const { jti } = await api.readPayload(proof.attestation);
-    if (proof.openings !== undefined) await api.checkOpenings(proof.openings);
+    if (proof.openings !== undefined) await api.checkOpenings(proof.attestation, proof.openings);
     return { ...proof, id: jti, imported: true };
   });
   return addProofs(await Promise.all(proofs));

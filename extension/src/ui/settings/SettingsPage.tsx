@@ -9,17 +9,15 @@ import { Busy, Button, Notice, Pending, ProblemNotice, Screen } from '../common/
 import { AllowedSites } from './AllowedSites.tsx';
 import { testConnection } from './connection.ts';
 
-async function checked(settings: Settings, saved: Settings): Promise<Settings> {
+async function checked(settings: Settings): Promise<Settings> {
   const extraRoots = settings.extraRoots.trim();
   if (extraRoots) await (await tools()).checkRoots(extraRoots);
-  const verifier = verifierAddress(settings.verifier);
-  const isKeyOfAnother = settings.token === saved.token && verifier !== saved.verifier;
   return {
     ...settings,
     extraRoots,
-    verifier,
+    verifier: verifierAddress(settings.verifier),
     relay: settings.relay.trim() && relayAddress(settings.relay),
-    token: isKeyOfAnother ? '' : settings.token.trim(),
+    token: settings.token.trim(),
   };
 }
 
@@ -40,7 +38,8 @@ function SettingsForm({ loaded, welcome }: { loaded: Settings; welcome: boolean 
   const test = useAction();
   const save = useAction();
   function change(patch: Partial<Settings>) {
-    setSettings({ ...settings, ...patch });
+    const isKeyOfAnother = 'verifier' in patch && settings.token === saved.token;
+    setSettings({ ...settings, ...patch, ...(isKeyOfAnother && { token: '' }) });
     setNews(undefined);
   }
   const text = (name: 'verifier' | 'token' | 'relay' | 'extraRoots') => ({
@@ -53,13 +52,13 @@ function SettingsForm({ loaded, welcome }: { loaded: Settings; welcome: boolean 
   const onTest = () =>
     test.run(async () => {
       setNews(undefined);
-      await testConnection(await checked(settings, saved));
+      await testConnection(await checked(settings));
       setNews('connected');
     });
   function onSave(event: FormEvent) {
     event.preventDefault();
     save.run(async () => {
-      const clean = await checked(settings, saved);
+      const clean = await checked(settings);
       await saveSettings(clean);
       setSaved(clean);
       setSettings(clean);
