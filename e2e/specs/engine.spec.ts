@@ -34,7 +34,7 @@ async function residentMegabytes({ devtools }: Chromium): Promise<number> {
   return sizes.split('\n').reduce((sum, kilobytes) => sum + Number(kilobytes) / 1024, 0);
 }
 
-test('E5: two proofs at once stay apart', async ({ chromium, sites, verifier }) => {
+test('two proofs at once stay apart', async ({ chromium, sites, verifier }) => {
   const words = ['first', 'second'];
   const states = await Promise.all(
     words.map((word) => proven(chromium, echo(sites, verifier.url, word))),
@@ -45,7 +45,7 @@ test('E5: two proofs at once stay apart', async ({ chromium, sites, verifier }) 
   }
 });
 
-test('E5: memory is flat over 50 proofs in a row', async ({ chromium, sites, verifier }) => {
+test('memory is flat over 50 proofs in a row', async ({ chromium, sites, verifier }) => {
   test.slow();
   const resident: number[] = [];
   let proverMegabytes = 0;
@@ -62,10 +62,7 @@ test('E5: memory is flat over 50 proofs in a row', async ({ chromium, sites, ver
   expect(growth).toBeLessThan(3 * proverMegabytes);
 });
 
-test('E6: without cross-origin isolation the proof runs on one thread', async ({
-  sites,
-  verifier,
-}) => {
+test('without cross-origin isolation the proof runs on one thread', async ({ sites, verifier }) => {
   const extension = unisolatedExtension(verifier.folder);
   const chromium = await launchChromium({ sites, verifier: verifier.url, extension });
   try {

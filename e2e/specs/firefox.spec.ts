@@ -54,7 +54,7 @@ function stored({ home }: Firefox): Promise<string> {
   });
 }
 
-test('E3, E6: Firefox proves a page with no shared memory, after its window is closed', async ({
+test('Firefox proves a page with no shared memory, after its window is closed', async ({
   firefox,
   sites,
   tap,

@@ -70,7 +70,7 @@ test('the lender asks, the user logs in and agrees, and its server accepts the p
   expect(replayed).toBe(400);
 });
 
-test('E4: a closed consent window tells the page at once, and nothing else', async ({
+test('a closed consent window tells the page at once, and nothing else', async ({
   user,
   chromium,
   sites,

@@ -3,7 +3,7 @@ import { expect, provenRequests, test } from '../support/fixtures.ts';
 import { inspect } from '../support/screens.ts';
 import { button, heading } from '../support/user.ts';
 
-test('E3: the proof goes on after its window is closed and the service worker is stopped', async ({
+test('the proof goes on after its window is closed and the service worker is stopped', async ({
   user,
   chromium,
   tap,
@@ -59,7 +59,7 @@ test('cancelling, or leaving before the proof starts, ends the session', async (
   expect(provenRequests(sites)).toEqual([]);
 });
 
-test('H4: a page that shifts is proven as it is, and a changed value is confirmed again', async ({
+test('a page that shifts is proven as it is, and a changed value is confirmed again', async ({
   user,
   sites,
   tap,
@@ -91,7 +91,7 @@ test('H4: a page that shifts is proven as it is, and a changed value is confirme
   await expect(window.getByRole('listitem')).toHaveText([/€112,000\.25/]);
 });
 
-test('H4: other opened text needs approval too, also in a window that opens later', async ({
+test('other opened text needs approval too, also in a window that opens later', async ({
   user,
   sites,
   tap,
@@ -124,7 +124,7 @@ const CHALLENGE: Reply = {
   body: '<title>Just a moment...</title>',
 };
 
-test('H7: each refusal by the site is explained, before the proof and during it', async ({
+test('each refusal by the site is explained, before the proof and during it', async ({
   user,
   sites,
 }) => {

@@ -154,7 +154,7 @@ test('a date of birth is picked with the keyboard alone', async ({ user, check }
   expect(exchange?.claims).toMatchObject([{ type: 'date', op: '<=', value: '2008-12-25' }]);
 });
 
-test('E2: a single-page app is reloaded to see its calls, and its newest token is sent', async ({
+test('a single-page app is reloaded to see its calls, and its newest token is sent', async ({
   user,
   sites,
   tap,
@@ -183,7 +183,7 @@ test('E2: a single-page app is reloaded to see its calls, and its newest token i
   expect(tap.received().includes(token.replace('Bearer ', ''))).toBe(false);
 });
 
-test('E1: of five GraphQL POSTs, the one with the value is sent again, after consent', async ({
+test('of five GraphQL POSTs, the one with the value is sent again, after consent', async ({
   user,
   sites,
   check,
@@ -220,11 +220,7 @@ test('E1: of five GraphQL POSTs, the one with the value is sent again, after con
   expect(sent?.headers).not.toHaveProperty('x-request-id');
 });
 
-test('E7: a value that holds markup is shown as text everywhere', async ({
-  user,
-  chromium,
-  sites,
-}) => {
+test('a value that holds markup is shown as text everywhere', async ({ user, chromium, sites }) => {
   const markup = '<img src=x onerror=alert(1)><b id="injected">Zoë</b>';
   sites.account.owner.name = markup;
   const page = await user.logIn('bank');

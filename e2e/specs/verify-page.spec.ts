@@ -104,7 +104,7 @@ test('checks the openings and range proofs of a dropped presentation', async ({ 
   await expect(report(page)).toBeEmpty();
 });
 
-test('E7: markup in a proof stays text', async ({ page }) => {
+test('markup in a proof stays text', async ({ page }) => {
   const markup = '<img src=x onerror="document.title=1"><a href="//a.example">&amp;</a>';
   const field = {
     selector: `css:${markup}`,

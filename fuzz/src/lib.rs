@@ -84,8 +84,10 @@ pub fn request(text: &str) -> jurat::Request {
     };
     let mut lines = head.split('\n');
     let (method, url) = pair(lines.next().unwrap_or_default(), ' ');
-    let headers = lines.map(|line| pair(line, ':')).collect();
-    jurat::Request { method, url, headers, body: Some(body.into()) }
+    let mut request = jurat::Request::new(method, url);
+    request.headers = lines.map(|line| pair(line, ':')).collect();
+    request.body = Some(body.into());
+    request
 }
 
 /// A response with a Content-Length if `chunk_len` is 0, and otherwise in chunks and with a trailer.

@@ -53,9 +53,10 @@ fn seeds() -> Vec<Vec<u8>> {
 /// Each line is a wish, after a letter for its kind.
 fn selection(text: &str) -> Selection {
     let lines = |kind| text.lines().filter_map(move |line| line.strip_prefix(kind));
-    let [reveal, claims, commit, hide] =
+    let mut wishes = Selection::default();
+    [wishes.reveal, wishes.claims, wishes.commit, wishes.hide] =
         ['r', 'c', 'm', 'h'].map(|kind| lines(kind).take(3).map(String::from).collect());
-    Selection { reveal, claims, commit, hide }
+    wishes
 }
 
 struct Connection {
@@ -137,14 +138,17 @@ fn arbitrary(data: &[u8]) {
     let exchange = &statement.exchanges()[0];
     let honestly = |selection| connection.declare(&[selection, Selection::default()]).unwrap();
     for field in exchange.fields.iter().filter(|field| field.context.is_none()) {
-        let truth = honestly(Selection { reveal: vec![field.selector.clone()], ..<_>::default() });
+        let mut showing = Selection::default();
+        showing.reveal.push(field.selector.clone());
+        let truth = honestly(showing);
         assert_eq!(truth.statement.exchanges()[0].fields[0], *field);
     }
     for claim in exchange.claims.iter().filter(|claim| claim.context.is_none()) {
         let number = claim.value.as_str().filter(|_| claim.kind == "number");
         let value = number.map_or(claim.value.to_string(), String::from);
         let format = claim.format.as_ref().map_or(String::new(), |format| format!(" as {format}"));
-        let claims = vec![format!("{} {} {value}{format}", claim.selector, claim.op)];
-        honestly(Selection { claims, ..<_>::default() });
+        let mut claiming = Selection::default();
+        claiming.claims.push(format!("{} {} {value}{format}", claim.selector, claim.op));
+        honestly(claiming);
     }
 }

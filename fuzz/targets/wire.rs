@@ -78,7 +78,7 @@ fn roots() -> Roots {
 /// The first three garble nothing.
 fn job(choice: u8) -> Job {
     let requests = vec![Request::get(format!("https://{NAME}/"))];
-    let mut job = Job::new(Plan { requests, ..Plan::default() });
+    let mut job = Job::new(Plan::new(requests, Vec::new()));
     let tls12 = Profile::tls12(Cipher::Aes128, Group::X25519, false);
     (job.mode, job.profile) = match choice % 5 {
         0 => (Mode::Proxy, None),

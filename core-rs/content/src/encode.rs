@@ -13,6 +13,7 @@ const PAGE_HOST_SLACK: usize = 24;
 
 /// An HTTP request. It holds credentials, so it is wiped when dropped and `Debug` shows no value.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[non_exhaustive]
 pub struct Request {
     /// For example `GET`.
     pub method: String,
@@ -27,9 +28,14 @@ pub struct Request {
 }
 
 impl Request {
+    /// A request with no headers and no body.
+    pub fn new(method: impl Into<String>, url: impl Into<String>) -> Self {
+        Self { method: method.into(), url: url.into(), headers: Vec::new(), body: None }
+    }
+
     /// A GET with no headers.
     pub fn get(url: impl Into<String>) -> Self {
-        Self { method: "GET".into(), url: url.into(), headers: Vec::new(), body: None }
+        Self::new("GET", url)
     }
 
     /// Adds a header.

@@ -14,7 +14,7 @@ fn refusal(request: Request) -> Error {
 const GET: &[u8] = b"GET / HTTP/1.1\r\nHost: a\r\n\r\n";
 
 #[test]
-fn h12_target_and_cookie_are_sent_unchanged_in_origin_form() {
+fn target_and_cookie_are_sent_unchanged_in_origin_form() {
     let request = Request::get("HTTPS://Bank.Example:443/a%2Fb/ü?q=%7e+x&r=[1] 2#top")
         .header("cookie", " s=YQ==; t=\"b\" ");
     assert_eq!(
@@ -73,7 +73,7 @@ fn bad_requests_are_refused_without_quoting_a_value() {
 }
 
 #[test]
-fn c2_no_prefix_of_a_response_is_complete() {
+fn no_prefix_of_a_response_is_complete() {
     for response in [
         "HTTP/1.1 103\r\nLink: x\r\n\r\nHTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nab",
         "HTTP/1.1 200 OK\r\nTransfer-Encoding: Chunked\r\n\r\nA ;x=y\r\n0\r\n\r\n56789\r\n0\r\nT: 1\r\n\r\n",
@@ -89,7 +89,7 @@ fn c2_no_prefix_of_a_response_is_complete() {
 }
 
 #[test]
-fn c3_a_body_without_a_length_needs_close_notify() {
+fn a_body_without_a_length_needs_close_notify() {
     let response = b"HTTP/1.0 200 OK\r\n\r\nab";
     assert_eq!(responses_complete(GET, response, true), Ok(true));
     assert_eq!(responses_complete(GET, response, false), Ok(false));

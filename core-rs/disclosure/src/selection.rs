@@ -1,7 +1,6 @@
 //! What the user chose to disclose.
 
 use jurat_claims::{ClaimSpec, CommitSpec, Predicate};
-use jurat_content::Request;
 use jurat_markup::Target;
 use jurat_selectors::Selector;
 use serde::{Deserialize, Serialize};
@@ -11,6 +10,7 @@ use crate::{Error, MAX_HIDDEN_ITEMS, MAX_ITEMS, Result, claim_error, markup_erro
 /// What to disclose of one request and its response.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Selection {
     /// Selectors of the values to show.
     pub reveal: Vec<String>,
@@ -43,12 +43,6 @@ pub(crate) struct Choices {
 }
 
 impl Selection {
-    /// Refuses, before anything is sent, whatever cannot work with this request. For several requests on
-    /// one connection, [`validate`](crate::validate) checks more.
-    pub fn validate(&self, request: &Request) -> Result<()> {
-        crate::validate(std::slice::from_ref(request), std::slice::from_ref(self))
-    }
-
     fn parse(&self) -> Result<Choices> {
         let parse = |text: &String| {
             text.parse::<Selector>().map_err(|error| Error::user(error.code(), error))

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 /// Who has to act.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Fault {
     /// The prover: its input, its settings or, as a verifier sees it, its conduct.
     User,
@@ -14,6 +15,7 @@ pub enum Fault {
     Network,
 }
 
+// This and `Fault` are on the wire too: a peer of an earlier release cannot read a new variant.
 /// Why there is no attestation. It never holds a hidden value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]

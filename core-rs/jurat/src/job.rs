@@ -7,6 +7,7 @@ use crate::{Mode, Profile, Request, Route, Selection};
 /// The requests to one site, and what to disclose of each.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Plan {
     /// They are pipelined on one connection.
     pub requests: Vec<Request>,
@@ -17,6 +18,13 @@ pub struct Plan {
     pub expected_response_bytes: Option<usize>,
 }
 
+impl Plan {
+    /// With no expectation of the responses' size.
+    pub fn new(requests: Vec<Request>, selections: Vec<Selection>) -> Self {
+        Self { requests, selections, expected_response_bytes: None }
+    }
+}
+
 /// How the response is proven.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,7 +33,7 @@ pub enum ProofSystem {
     /// The cheap one. It assumes that learning parity with noise is hard.
     #[default]
     QuickSilver,
-    /// A circuit that the verifier garbles. It assumes less, and downloads about 5 MB for each KB
+    /// A circuit that the verifier garbles. It assumes less, and downloads about 4.4 MB for each KB
     /// that it touches. Not in WebAssembly.
     Garbled,
 }

@@ -3,6 +3,10 @@
 //! [`prove`] is the prover's role and [`verify`] the verifier's. Neither does any I/O: a [`Host`]
 //! supplies time, randomness and sockets. Both compute for long stretches and are not `Send`, so
 //! give each a thread of its own. To check a finished attestation, use `jurat-attestation`.
+//!
+//! What these pages show keeps working in later releases, which may add fields, variants, error
+//! codes and provided methods. Hidden items are private to Jurat. The interface also uses types of
+//! `jurat-attestation`, `futures` 0.3, `serde` and `zeroize`.
 
 #![warn(missing_docs)]
 
@@ -33,7 +37,7 @@ pub use host::{Admission, Host, Phase, Progress, ProverHost, VerifierHost};
 pub use job::{Job, Plan, ProofSystem};
 pub use jurat_attestation::{Exchange, Mode, Route};
 pub use jurat_content::Request;
-pub use jurat_disclosure::{Preview, Selection};
+pub use jurat_disclosure::{Exposure, Preview, Selection};
 pub use jurat_mpc::channel::{MAX_FRAME, Pipe};
 pub use jurat_tls::Profile;
 pub use options::OPTIONS;

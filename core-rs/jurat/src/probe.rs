@@ -22,8 +22,8 @@ pub async fn probe(
     roots: &Roots,
     request_bytes: usize,
 ) -> std::result::Result<SiteReport, Error> {
-    let request = Request { method: "GET".into(), url: url.into(), headers: vec![], body: None };
-    let target = jurat_content::encode_requests(&[request]).map_err(Error::from_content)?;
+    let target =
+        jurat_content::encode_requests(&[Request::get(url)]).map_err(Error::from_content)?;
     let report = async {
         let mut prg = Prg::new(host.entropy());
         let profile = find_profile(host, &target.site, target.port, &mut prg).await?;

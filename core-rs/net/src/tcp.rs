@@ -41,7 +41,7 @@ pub async fn dial_site(dialer: &Dialer, site: &str, port: u16) -> Result<Pipe, E
 /// Moves bytes both ways. The pipe's input ends when the peer closes, and the connection closes
 /// when the pipe is dropped.
 pub(crate) async fn pump(mut stream: TcpStream, pipe: Pipe) {
-    let Pipe { mut tx, mut rx } = pipe;
+    let Pipe { mut tx, mut rx, .. } = pipe;
     let (mut reader, mut writer) = stream.split();
     let receive = async move {
         let mut buffer = vec![0; READ_SIZE];

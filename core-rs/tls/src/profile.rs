@@ -162,6 +162,7 @@ pub struct Profile {
     pub lists_p384: bool,
 }
 
+#[doc(hidden)]
 impl Profile {
     /// A TLS 1.3 profile.
     pub const fn tls13(cipher: Cipher, group: Group) -> Self {

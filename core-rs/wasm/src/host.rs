@@ -61,7 +61,7 @@ impl BrowserHost {
 
     async fn pipe(&self, opening: Promise) -> Result<Pipe, Error> {
         let socket = settle(opening).await?;
-        let (near, Pipe { tx, rx }) = Pipe::pair(QUEUED_FRAMES);
+        let (near, Pipe { tx, rx, .. }) = Pipe::pair(QUEUED_FRAMES);
         let (done, closed) = oneshot::channel();
         self.closed.borrow_mut().push(closed);
         spawn_local(send_all(self.js.clone(), socket.clone(), rx).map(|()| drop(done)));

@@ -27,7 +27,7 @@ test('what the user types becomes one JSON value', () => {
   expect(text('string', '==', 'a" as x')).toBe(String.raw`== "a\" as x"`);
 });
 
-test('H10: a number that reads two ways is claimed in the format that the user names', () => {
+test('a number that reads two ways is claimed in the format that the user names', () => {
   const place = {
     source: { key: 'a' } as Source,
     selector: 'css:#a',

@@ -28,7 +28,7 @@ function headers(source: Call, around: Partial<Surroundings>, overrides = {}) {
   );
 }
 
-test('E2: a token is replaced by the newest one that the same origin accepted', () => {
+test('a token is replaced by the newest one that the same origin accepted', () => {
   const bearer = (token: string, changes: Partial<Call>) =>
     call({ headers: [['authorization', token]], ...changes });
   const calls = [

@@ -8,7 +8,7 @@ function values(text: string) {
   );
 }
 
-test('H8: odd keys get selectors, after a guard prefix, and numbers keep their digits', () => {
+test('odd keys get selectors, after a guard prefix, and numbers keep their digits', () => {
   const document = String.raw`{"a.b": [null, ""], "it's \"x\"\\": 9007199254740993, "__proto__": {"n": 1.50}, "e": {}}`;
   expect(values(`)]}',\n${document}`)).toEqual({
     "$['a.b'][0]": 'null',

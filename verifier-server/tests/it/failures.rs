@@ -32,7 +32,7 @@ fn closed_port() -> (TcpSocket, u16) {
 }
 
 #[test]
-fn t8_a_wrong_certificate_stops_the_proof_before_the_request() {
+fn a_wrong_certificate_stops_the_proof_before_the_request() {
     let world = World::with(bank().leaf(Leaf::named(&["other.example"])), "");
     leaves_no_file(&world.folder, |output| world.prove(output)).fails(1, "certificate");
     let probe = world.folder.jurat(&format!("probe {} --cacert ca.pem", world.account_url()));
@@ -41,7 +41,7 @@ fn t8_a_wrong_certificate_stops_the_proof_before_the_request() {
 }
 
 #[test]
-fn t11_the_verifier_does_not_take_the_provers_root() {
+fn the_verifier_does_not_take_the_provers_root() {
     let ca = Ca::generate();
     let world = World::with(bank().identity(ca.issue(&Leaf::default())), "");
     world.folder.write("own.pem", ca.pem());
@@ -89,7 +89,7 @@ fn neither_the_tunnel_nor_the_relay_dials_loopback_unasked() {
 }
 
 #[test]
-fn c8_a_cut_connection_ends_both_sides() {
+fn a_cut_connection_ends_both_sides() {
     let world = World::start("");
     let link = Link::start(world.verifier.address(), Shape::new(4.0, 1));
     let verifier = format!("http://{}", link.address());

@@ -81,7 +81,7 @@ fn a_probe_is_remembered_and_stats_are_written() {
 }
 
 #[test]
-fn h12_pipelined_requests_reach_the_site_as_typed() {
+fn pipelined_requests_reach_the_site_as_typed() {
     let script = Script::serve(|_| http_response("application/json", ACCOUNT));
     let world = World::with(Site::builder().script(script), "");
     let (first, second) = (world.site.url("/users/u77?q=a%2fb'c"), world.site.url("/search"));

@@ -136,7 +136,7 @@ fn a_saved_template_accepts_its_own_proof_and_holds_no_value() {
 }
 
 #[test]
-fn h13_no_template_is_made_from_a_hidden_body() {
+fn no_template_is_made_from_a_hidden_body() {
     for proof in [
         with_body(Some("application/json"), json!({ "opaque": 40 })),
         with_body(None, json!(["{}"])),

@@ -19,15 +19,12 @@ fn follow(template: &Template, answer: &str) -> Payload {
     let inputs = rule.inputs().into_iter().map(|name| (name, "4077".into())).collect();
     let offered = [("Cookie", "session=1"), ("X-CSRF-Token", "2")].into_iter();
     let headers = offered.chain(rule.body_type().map(|value| ("Content-Type", value)));
-    let request = Request {
-        method: rule.method().into(),
-        url: rule.url(&inputs).unwrap(),
-        headers: headers
-            .filter(|(name, _)| rule.allows_header(name))
-            .map(|(name, value)| (name.into(), value.into()))
-            .collect(),
-        body: rule.body(&inputs).unwrap().map(String::into_bytes),
-    };
+    let mut request = headers
+        .filter(|(name, _)| rule.allows_header(name))
+        .fold(Request::new(rule.method(), rule.url(&inputs).unwrap()), |request, (name, value)| {
+            request.header(name, value)
+        });
+    request.body = rule.body(&inputs).unwrap().map(String::into_bytes);
     let content_type =
         if answer.starts_with('<') { "text/html; charset=utf-8" } else { "application/json" };
     let response = PreviewResponse {
@@ -35,12 +32,9 @@ fn follow(template: &Template, answer: &str) -> Payload {
         headers: vec![("Content-Type".into(), content_type.into())],
         body: answer.into(),
     };
-    let selection = Selection {
-        reveal: rule.reveal(),
-        claims: rule.claim(),
-        commit: rule.commit(),
-        hide: rule.hide(),
-    };
+    let mut selection = Selection::default();
+    (selection.reveal, selection.claims) = (rule.reveal(), rule.claim());
+    (selection.commit, selection.hide) = (rule.commit(), rule.hide());
     let exchanges = preview(&[request], &[response], &[selection]).unwrap().exchanges;
     let mut proof = payload();
     (proof.site, proof.port, proof.exchanges) = (rule.site().into(), None, exchanges);

@@ -35,7 +35,7 @@ fn committed_values_of_each_type_open() {
 }
 
 #[test]
-fn h10_claims_are_exact_at_their_boundaries() {
+fn claims_are_exact_at_their_boundaries() {
     let subjects = [
         ("$.savings", ["12345.5999999", "12345.60", "12345.6000001"]),
         ("$.debt", ["-250.7501", "-250.75", "-250.74999"]),

@@ -126,7 +126,7 @@ fn a_proof_must_fit_its_template() {
 }
 
 #[test]
-fn h13_a_body_that_changes_what_a_field_means_fails_the_template() {
+fn a_body_that_changes_what_a_field_means_fails_the_template() {
     run_all(include_str!("../vectors/bodies.json"));
 }
 

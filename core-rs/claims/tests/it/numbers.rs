@@ -17,7 +17,7 @@ fn settle(claim: &str, source: &str) -> Result<String, Error> {
 }
 
 #[test]
-fn h10_json_numbers_compare_exactly() {
+fn json_numbers_compare_exactly() {
     let values = "9999.99 10000 10000.01 -20000 1e5 1e4 1E+4 0.001e7 100000e-1 9007199254740993 \
         9007199254740992 -0 0 0.0 -0e9 -0.5 -0.05 1e999 -1e999 1e-999";
     for bound in ["10000", "9007199254740992", "0", "-20000", "-0.5"] {
@@ -72,7 +72,7 @@ fn overflow_fails() {
 }
 
 #[test]
-fn h10_an_unambiguous_format_is_inferred_and_proven() {
+fn an_unambiguous_format_is_inferred_and_proven() {
     for (source, format, value) in [
         ("10,000.00", "1,234.56", "10000"),
         ("$10,000.00", "$1,234.56", "10000"),
@@ -97,7 +97,7 @@ fn h10_an_unambiguous_format_is_inferred_and_proven() {
 }
 
 #[test]
-fn h10_an_ambiguous_number_needs_a_named_format() {
+fn an_ambiguous_number_needs_a_named_format() {
     for source in ["10.000", "10,000", "$10,000", "1.234 €"] {
         assert_eq!(settle(">= 0", source), Err(Error::AmbiguousNumber));
     }
@@ -111,7 +111,7 @@ fn h10_an_ambiguous_number_needs_a_named_format() {
 }
 
 #[test]
-fn h10_no_affix_hides_a_sign_or_a_size() {
+fn no_affix_hides_a_sign_or_a_size() {
     let judge = Judge::new("!= 7 as 1,234.56", &html());
     for source in ["(1,000.00)", "1,000.00 DR", "1,000.00-", "10k", "5 M€", "5 MIO", ".5", ">5"] {
         assert_eq!(settle(">= 0", source), Err(Error::UnknownAffix), "{source}");
@@ -165,7 +165,7 @@ fn the_circuit_reads_exactly_the_formats_that_the_clear_reader_does() {
 }
 
 #[test]
-fn h3_numbers_in_a_single_byte_charset_and_in_a_header() {
+fn numbers_in_a_single_byte_charset_and_in_a_header() {
     let judge = Judge::new("== 10000 as 1 234,56 €", &western());
     assert_eq!(judge.verdict(b"10\xa0000,00&nbsp;\x80"), Ok(true));
     assert!(judge.verdict(b"10\xa0000,00 \xa3").is_err());

@@ -51,7 +51,7 @@ fn s9_escapes_never_make_a_false_claim_pass() {
 }
 
 #[test]
-fn h3_entities_and_charsets_are_decoded() {
+fn entities_and_charsets_are_decoded() {
     let claim = r#"== "Zoë & AT&T €""#;
     assert_eq!(Judge::new(claim, &html()).verdict("Zo&euml; &amp; AT&T &#8364;"), Ok(true));
     let latin = Judge::new(claim, &western());

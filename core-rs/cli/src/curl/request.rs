@@ -56,7 +56,9 @@ pub fn parse_url(text: &str) -> Result<(Url, String), Failure> {
 
 impl From<HttpRequest> for jurat::Request {
     fn from(HttpRequest { method, url, target, headers, body }: HttpRequest) -> Self {
-        Self { method, url: url.origin().ascii_serialization() + &target, headers, body }
+        let mut request = Self::new(method, url.origin().ascii_serialization() + &target);
+        (request.headers, request.body) = (headers, body);
+        request
     }
 }
 

@@ -17,7 +17,7 @@ fn headers(request: &HttpRequest) -> Vec<String> {
 }
 
 #[test]
-fn h12_a_pasted_command_keeps_its_target_and_cookie() {
+fn a_pasted_command_keeps_its_target_and_cookie() {
     let url = r"https://Bank.example:8443/a/../b%2fc?q='x'&ids\[\]=1%20é#top";
     let pasted = ["curl", url, "-H", "accept: text/html", "-H", "x-empty;", "-H", "User-Agent:"];
     let request =

@@ -23,12 +23,8 @@ pub fn from_flags(groups: &[Group]) -> Result<Plan, Failure> {
             |flag| Ok::<_, Failure>(group.values(flag)?.into_iter().map(String::from).collect());
         for url in urls {
             plan.requests.push(group.request(url)?.into());
-            plan.selections.push(Selection {
-                reveal: list("reveal")?,
-                claims: list("claim")?,
-                commit: list("commit")?,
-                hide: list("hide")?,
-            });
+            let lists = [list("reveal")?, list("claim")?, list("commit")?, list("hide")?];
+            plan.selections.push(selection(lists));
         }
     }
     Ok(plan)
@@ -62,13 +58,15 @@ pub fn from_template(
         wanted.fits(&request.method, &request.url, request.body.as_deref().unwrap_or_default())?;
         request.headers.retain(|(name, _)| wanted.allows_header(name));
     }
-    let selections = wanted.iter().map(|wanted| Selection {
-        reveal: wanted.reveal(),
-        claims: wanted.claim(),
-        commit: wanted.commit(),
-        hide: wanted.hide(),
-    });
-    Ok(Plan { requests, selections: selections.collect(), ..Plan::default() })
+    let selections =
+        wanted.iter().map(|it| selection([it.reveal(), it.claim(), it.commit(), it.hide()]));
+    Ok(Plan::new(requests, selections.collect()))
+}
+
+fn selection(lists: [Vec<String>; 4]) -> Selection {
+    let mut selection = Selection::default();
+    [selection.reveal, selection.claims, selection.commit, selection.hide] = lists;
+    selection
 }
 
 /// For a hidden site: the user's own URL may be at any site that the template lists.

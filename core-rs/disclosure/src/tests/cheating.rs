@@ -53,7 +53,7 @@ fn s8_a_gap_cannot_move_a_field() {
 }
 
 #[test]
-fn h9_s8_decoys_are_refused() {
+fn s8_decoys_are_refused() {
     let b = || reveal(&["$.b"]);
     assert_eq!(forge(r#"{"x":{"y":1,"b":9}}"#, r#"{"x":111111,"b":9} "#, b()), NESTING);
     assert_eq!(

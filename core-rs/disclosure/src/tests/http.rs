@@ -10,7 +10,7 @@ fn account_selection() -> Selection {
 }
 
 #[test]
-fn h1_one_byte_chunks_extensions_and_trailers_give_the_same_fields() {
+fn one_byte_chunks_extensions_and_trailers_give_the_same_fields() {
     let plain = Connection::serving(JSON, ACCOUNT).attest(account_selection()).unwrap();
     let connection = Connection::answered(chunked(JSON, ACCOUNT.as_bytes().chunks(1)));
     let exchange = connection.attest(account_selection()).unwrap();
@@ -21,7 +21,7 @@ fn h1_one_byte_chunks_extensions_and_trailers_give_the_same_fields() {
 }
 
 #[test]
-fn h2_a_chunk_boundary_at_any_offset_splits_no_value_and_opens_no_secret() {
+fn a_chunk_boundary_at_any_offset_splits_no_value_and_opens_no_secret() {
     let expected = Connection::serving(JSON, ACCOUNT)
         .declare(&[account_selection()])
         .unwrap()
@@ -77,7 +77,7 @@ fn p4_the_layout_does_not_depend_on_any_hidden_byte() {
 }
 
 #[test]
-fn h5_an_encoded_body_is_offered_only_whole() {
+fn an_encoded_body_is_offered_only_whole() {
     let head = "HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nContent-Length: 7\r\n\r\n";
     let connection = Connection::answered([head, r#"{"a":1}"#].concat());
     for selector in ["$.a", "css:p", "text:\":{}}"] {
@@ -94,7 +94,7 @@ fn h5_an_encoded_body_is_offered_only_whole() {
 }
 
 #[test]
-fn h6_interim_responses_and_odd_headers_are_parsed() {
+fn interim_responses_and_odd_headers_are_parsed() {
     let connection = Connection::answered(
         "HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 Early Hints\r\nLink: x\r\n\r\nHTTP/1.1 200\r\ncontent-length:1\r\n\
          set-cookie: a\r\nset-cookie: b\r\ndate: \ttoday \r\nempty:\r\n\r\n5",
@@ -117,7 +117,7 @@ fn h6_interim_responses_and_odd_headers_are_parsed() {
 }
 
 #[test]
-fn h7_a_status_without_the_field_is_explained() {
+fn a_status_without_the_field_is_explained() {
     for (head, code) in [
         ("204 No Content", "no_content"),
         ("302 Found\r\nLocation: https://login.example/", "redirected"),
@@ -139,7 +139,7 @@ fn h7_a_status_without_the_field_is_explained() {
 }
 
 #[test]
-fn c2_s7_a_truncated_response_is_refused_by_both() {
+fn s7_a_truncated_response_is_refused_by_both() {
     for whole in [ok(JSON, ACCOUNT), chunked(JSON, ACCOUNT.as_bytes().chunks(40))] {
         let layout = Connection::answered(&whole).layout(Selection::default());
         for end in 0..whole.len() {
@@ -158,7 +158,7 @@ fn c2_s7_a_truncated_response_is_refused_by_both() {
 }
 
 #[test]
-fn c3_s7_a_body_that_ends_with_the_connection_needs_close_notify() {
+fn s7_a_body_that_ends_with_the_connection_needs_close_notify() {
     let cut = Connection::answered("HTTP/1.1 200 OK\r\n\r\n12");
     let closed = Connection { close_notify: true, ..cut.clone() };
     assert_eq!(closed.value("$").unwrap(), "12");
@@ -188,7 +188,7 @@ fn pipelined_responses_are_paired_in_order() {
 }
 
 #[test]
-fn h4_a_preview_covers_a_shifted_response_but_not_a_changed_value() {
+fn a_preview_covers_a_shifted_response_but_not_a_changed_value() {
     let headers =
         vec![("content-encoding".into(), "br".into()), ("set-cookie".into(), "a\nb".into())];
     let seen = PreviewResponse { status: 200, headers, body: ACCOUNT.into() };

@@ -7,7 +7,7 @@ use super::*;
 use crate::layout::{Item, Purpose};
 
 #[test]
-fn h3_h8_values_are_exact() {
+fn values_are_exact() {
     let body = "\u{feff})]}',\n {\r\n\t\"名前\" :\t\"Zoë 😀\", \"e\\u0301\": \"\\u00e9\\ud83d\\ude00\\n\", \"a.b\": {\"it's \\\"q\\\"\": null},\n\
         \"empty\": [\"\", [], {}, [ [ 0 ] ]], \"n\": -1.50E+3 , \"t\": true}\n";
     let connection = Connection::serving(JSON, body);
@@ -178,7 +178,7 @@ proptest! {
     }
 
     #[test]
-    fn h9_s8_of_all_offsets_only_the_true_one_is_accepted(document in documents(), pretty: bool, index in 0..3u32) {
+    fn s8_of_all_offsets_only_the_true_one_is_accepted(document in documents(), pretty: bool, index in 0..3u32) {
         let text = spelt(&document, pretty);
         let (step, truth) = match &document {
             Value::Array(items) => (Step::Index(index), items.get(index as usize)),

@@ -19,7 +19,7 @@ fn page_selection() -> Selection {
 }
 
 #[test]
-fn h2_h3_values_of_a_page_survive_any_chunking() {
+fn values_of_a_page_survive_any_chunking() {
     let connection = Connection::serving(HTML, PAGE);
     let expected = connection.attest(page_selection()).unwrap();
     assert_eq!([&expected.fields[0].value, &expected.fields[1].value], ["Zoë & 名", "Köln"]);
@@ -37,7 +37,7 @@ fn h2_h3_values_of_a_page_survive_any_chunking() {
 }
 
 #[test]
-fn h3_a_charset_comes_from_the_header_or_the_page() {
+fn a_charset_comes_from_the_header_or_the_page() {
     let by_header = Connection::serving("text/html; charset=iso-8859-1", b"<p id=n>M\xfcller</p>");
     let by_meta =
         Connection::serving("text/html", b"<meta charset=iso-8859-1><p id=n>M\xfcller</p>");
@@ -50,7 +50,7 @@ fn h3_a_charset_comes_from_the_header_or_the_page() {
 }
 
 #[test]
-fn h11_five_megabytes_before_a_value_cost_nothing() {
+fn five_megabytes_before_a_value_cost_nothing() {
     let connection = Connection::serving(
         HTML,
         "<p>filler text, and more of it</p>".repeat(160_000) + "<b id=sum>12</b>",

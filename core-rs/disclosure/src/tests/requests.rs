@@ -1,3 +1,5 @@
+use std::slice::from_ref;
+
 use serde_json::{Value, json};
 
 use super::*;
@@ -5,13 +7,13 @@ use super::*;
 const FORM: &str = "application/x-www-form-urlencoded";
 
 fn attested(request: Request, selection: Selection) -> std::result::Result<Value, Refusal> {
-    selection.validate(&request).map_err(|error| error.code())?;
+    validate(from_ref(&request), from_ref(&selection)).map_err(|error| error.code())?;
     let exchange = Connection::new(&[request], ok(JSON, "1")).attest(selection).unwrap();
     Ok(serde_json::to_value(exchange.request).unwrap())
 }
 
 #[test]
-fn h12_values_are_hidden_unless_revealed_and_attested_as_sent() {
+fn values_are_hidden_unless_revealed_and_attested_as_sent() {
     let request = get("/users/u-17/a%2Fb/?id=7&a%5B%5D=x%20y&flag&id=8&t=YQ==")
         .header("Cookie", "s=YQ==")
         .header("x-app", "web");
@@ -79,7 +81,7 @@ fn what_cannot_work_is_refused_before_anything_is_sent() {
 }
 
 #[test]
-fn h13_s8_a_body_that_could_be_read_as_a_request_is_refused() {
+fn s8_a_body_that_could_be_read_as_a_request_is_refused() {
     let requests =
         [post("text/plain", "GET /rich HTTP/1.1\r\nHost: bank.example\r\n\r\n"), get("/mine")];
     let connection = Connection::new(&requests, [ok(JSON, "0"), ok(JSON, "9")].concat());

@@ -11,7 +11,7 @@ fn decide(value: &str, predicate: &str) -> std::result::Result<(), Refusal> {
 }
 
 #[test]
-fn h10_numbers_compare_exactly_or_are_refused() {
+fn numbers_compare_exactly_or_are_refused() {
     for value in
         ["10000", "10000.01", "1e5", "9007199254740993", "\"10,000.00\"", "\"10.000,00 €\""]
     {

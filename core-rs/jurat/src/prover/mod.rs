@@ -45,9 +45,9 @@ const LONGEST_SESSION: Duration = Duration::from_secs(3600);
 ///
 /// async fn prove_balance(host: &dyn ProverHost, cookie: &str) -> Result<String, Error> {
 ///     let request = Request::get("https://bank.example/api/account").header("Cookie", cookie);
-///     let claims = vec!["$.balance >= 10000".into()];
-///     let selections = vec![Selection { claims, ..Selection::default() }];
-///     let mut job = Job::new(Plan { requests: vec![request], selections, ..Plan::default() });
+///     let mut selection = Selection::default();
+///     selection.claims.push("$.balance >= 10000".into());
+///     let mut job = Job::new(Plan::new(vec![request], vec![selection]));
 ///     job.audience = Some("https://lender.example".into());
 ///     Ok(jurat::prove(host, job).await?.attestation)
 /// }

@@ -88,17 +88,17 @@ fn on_stock(server: Stock) {
 }
 
 #[test]
-fn t1_t2_t3_t4_rustls_in_mpc() {
+fn rustls_in_mpc() {
     on_rustls(Mode::Mpc);
 }
 
 #[test]
-fn t1_t2_t3_t4_rustls_in_split() {
+fn rustls_in_split() {
     on_rustls(Mode::Split);
 }
 
 #[test]
-fn t1_t2_t3_t4_rustls_in_proxy() {
+fn rustls_in_proxy() {
     on_rustls(Mode::Proxy);
 }
 

@@ -15,7 +15,7 @@ use crate::{Error, Fault, Mode, Pipe, Profile, messages};
 const TLS12: Profile = Profile::tls12(jurat_tls::Cipher::Aes128, jurat_tls::Group::X25519, true);
 
 #[test]
-fn c1_a_full_body_needs_no_close_notify() {
+fn a_full_body_needs_no_close_notify() {
     for (mode, version) in every_setup() {
         let site = scripted(version, Script::new().read_request().write(account()));
         assert_eq!(owner(&site, mode).run().values(), [NAME]);
@@ -23,13 +23,13 @@ fn c1_a_full_body_needs_no_close_notify() {
 }
 
 #[test]
-fn c1_a_site_may_cancel_before_its_close_notify_as_java_does() {
+fn a_site_may_cancel_before_its_close_notify_as_java_does() {
     let script = Script::new().read_request().write(account()).record(21, [1, 90]).close_notify();
     assert_eq!(owner(&scripted(Version::Tls13, script), Mode::Split).run().values(), [NAME]);
 }
 
 #[test]
-fn c2_a_body_that_is_cut_short_is_truncated() {
+fn a_body_that_is_cut_short_is_truncated() {
     let (whole, chunks) = (account(), chunked(ACCOUNT, 16));
     let cut = |bytes: &[u8], by| Script::new().read_request().write(&bytes[..bytes.len() - by]);
     // The selected field has arrived in each of them.
@@ -50,7 +50,7 @@ fn c2_a_body_that_is_cut_short_is_truncated() {
 }
 
 #[test]
-fn c3_user_canceled_neither_ends_a_body_nor_spoils_its_close_notify() {
+fn user_canceled_neither_ends_a_body_nor_spoils_its_close_notify() {
     let response = format!("HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n{ACCOUNT}");
     let canceled = Script::new().read_request().write(response).record(21, [1, 90]);
     let run = |script| owner(&scripted(Version::Tls13, script), Mode::Split).run();
@@ -60,7 +60,7 @@ fn c3_user_canceled_neither_ends_a_body_nor_spoils_its_close_notify() {
 }
 
 #[test]
-fn c3_a_body_with_no_length_ends_only_at_a_close_notify() {
+fn a_body_with_no_length_ends_only_at_a_close_notify() {
     let response = format!("HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n{ACCOUNT}");
     let unframed = Script::new().read_request().write(response);
     for (mode, version) in every_setup() {
@@ -74,7 +74,7 @@ fn c3_a_body_with_no_length_ends_only_at_a_close_notify() {
 }
 
 #[test]
-fn c4_a_site_that_stays_open_costs_one_quiet_time_at_most() {
+fn a_site_that_stays_open_costs_one_quiet_time_at_most() {
     // It is longer than the tickets, which therefore cannot pass for it.
     let response = json(&format!("{ACCOUNT}{}", " ".repeat(2000)));
     let cases = [
@@ -99,7 +99,7 @@ fn c4_a_site_that_stays_open_costs_one_quiet_time_at_most() {
 }
 
 #[test]
-fn c5_pauses_before_the_head_and_between_chunks_lose_nothing() {
+fn pauses_before_the_head_and_between_chunks_lose_nothing() {
     let (response, pause) = (chunked(ACCOUNT, 16), Duration::from_secs(2));
     let (first, rest) = response.split_at(150);
     let script = Script::new().read_request().ticket().pause(pause).write(first).pause(pause);
@@ -112,7 +112,7 @@ fn c5_pauses_before_the_head_and_between_chunks_lose_nothing() {
 }
 
 #[test]
-fn c6_a_site_that_goes_around_the_request_is_named_on_both_sides() {
+fn a_site_that_goes_around_the_request_is_named_on_both_sides() {
     let (before, after) = (Script::new(), Script::new().read_request());
     let scripts = [
         before.clone(),
@@ -133,7 +133,7 @@ fn c6_a_site_that_goes_around_the_request_is_named_on_both_sides() {
 }
 
 #[test]
-fn c6_the_same_holds_when_the_prover_dials() {
+fn the_same_holds_when_the_prover_dials() {
     for version in announced(VERSIONS) {
         let site = scripted(version, Script::new().read_request().reset());
         let outcome = owner(&site, Mode::Mpc).direct().run();
@@ -143,7 +143,7 @@ fn c6_the_same_holds_when_the_prover_dials() {
 }
 
 #[test]
-fn c6_a_site_that_closes_at_every_hello_is_named_on_both_sides() {
+fn a_site_that_closes_at_every_hello_is_named_on_both_sides() {
     for (mode, version) in every_mode() {
         let site = bank(version).handshake_deadline(Duration::ZERO).start();
         let outcome = owner(&site, mode).run();
@@ -167,7 +167,7 @@ fn a_failed_dial_reaches_the_prover_with_its_cause() {
 
 /// The time is the link's, reckoned from its messages, so the machine's speed plays no part.
 #[test]
-fn c7_on_a_slow_link_the_handshake_takes_under_two_seconds() {
+fn on_a_slow_link_the_handshake_takes_under_two_seconds() {
     const BYTES_A_SECOND: f64 = 5e6 / 8.0;
     const ONE_WAY_SECONDS: f64 = 0.04;
     #[derive(Default)]
@@ -200,7 +200,7 @@ fn c7_on_a_slow_link_the_handshake_takes_under_two_seconds() {
 }
 
 #[test]
-fn c8_when_one_party_vanishes_the_other_fails_and_lets_go_of_the_site() {
+fn when_one_party_vanishes_the_other_fails_and_lets_go_of_the_site() {
     for (mode, version) in every_mode() {
         let request = if mode == Mode::Mpc { "Tags" } else { "ToSite" };
         for at in announced(["Hello", "Welcome", "Dial", "FromSite", request, "Frozen", "Declared"])
@@ -219,7 +219,7 @@ fn c8_when_one_party_vanishes_the_other_fails_and_lets_go_of_the_site() {
 }
 
 #[test]
-fn c8_a_verifier_that_falls_silent_is_given_up() {
+fn a_verifier_that_falls_silent_is_given_up() {
     let cases = [(Mode::Mpc, "Probed"), (Mode::Split, "Frozen"), (Mode::Proxy, "Hello")];
     side_by_side(cases, |(mode, at)| {
         let site = bank(Version::Tls13).start();
@@ -261,7 +261,7 @@ fn a_site_that_never_answers_the_hello_is_named() {
 }
 
 #[test]
-fn c9_a_megabyte_passes_through_tiny_socket_buffers() {
+fn a_megabyte_passes_through_tiny_socket_buffers() {
     let body = format!("{}<b>end</b>", ".".repeat(1 << 20));
     let routes = every_mode().map(|setup| (setup, false));
     let routes = routes.chain([((Mode::Mpc, Version::Tls12), true)]);
@@ -277,7 +277,7 @@ fn c9_a_megabyte_passes_through_tiny_socket_buffers() {
 }
 
 #[test]
-fn c10_a_mismatch_of_protocol_versions_names_both() {
+fn a_mismatch_of_protocol_versions_names_both() {
     let site = bank(Version::Tls13).start();
     let outcome =
         owner(&site, Mode::Mpc).prover_edits(|version: &mut messages::Version| version.0 = 9).run();

@@ -19,7 +19,7 @@ fn shown(response: Vec<u8>, selectors: &[&str]) -> Vec<String> {
 }
 
 #[test]
-fn h3_a_field_is_exactly_its_text_in_any_script() {
+fn a_field_is_exactly_its_text_in_any_script() {
     let body = "\u{feff}{\"before\":\"é 日本 🎉 \\u00e9\",\"name\":\"\\u005Ao\\u00eb 東京 \\ud83c\\udf89\"}";
     assert_eq!(shown(json(body), &["$.name"]), ["Zoë 東京 🎉"]);
     let latin = b"<p>Gr\xfc\xdfe</p><b id=name>Zo\xeb &amp; S&ouml;hne &#8364;</b>";
@@ -28,7 +28,7 @@ fn h3_a_field_is_exactly_its_text_in_any_script() {
 }
 
 #[test]
-fn h8_arrays_empty_values_odd_keys_and_a_guard_prefix_give_the_right_value() {
+fn arrays_empty_values_odd_keys_and_a_guard_prefix_give_the_right_value() {
     let body = r#")]}'
     {
       "list" : [ 1, [2, 3], { "id": 4 } ],
@@ -49,7 +49,7 @@ fn h8_arrays_empty_values_odd_keys_and_a_guard_prefix_give_the_right_value() {
 }
 
 #[test]
-fn h9_a_decoy_is_never_taken_for_the_field() {
+fn a_decoy_is_never_taken_for_the_field() {
     let decoys = r#""memo":"\",\"balance\":999999,\"","old":{"balance":888888}"#;
     let body = format!(r#"{{{decoys},"balance":5}}"#);
     assert_eq!(shown(json(&body), &["$.balance"]), ["5"]);
@@ -61,7 +61,7 @@ const NUMBERS: &str = r#"{"a":9999.99,"b":10000,"c":10000.01,"d":-20000,"e":1e5,
     "f":9007199254740993,"g":"10,000.00","h":"10.000,00 €","i":"10.000"}"#;
 
 #[test]
-fn h10_numbers_compare_exactly() {
+fn numbers_compare_exactly() {
     let claims = [
         "$.a < 10000",
         "$.b == 10000",
@@ -79,7 +79,7 @@ fn h10_numbers_compare_exactly() {
 }
 
 #[test]
-fn h10_a_false_or_ambiguous_claim_is_told_to_the_user_alone() {
+fn a_false_or_ambiguous_claim_is_told_to_the_user_alone() {
     for (claim, code) in [("$.a >= 10000", "false_claim"), ("$.i >= 10000", "ambiguous_number")] {
         let outcome = run(json(NUMBERS), |trial| trial.claim(claim));
         assert!(outcome.fails_with(code).contains(&claim[..3]));

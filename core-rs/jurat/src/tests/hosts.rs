@@ -96,7 +96,7 @@ impl Host for TestHost {
 
 fn pump(mut reader: TcpStream) -> Pipe {
     reader.set_nodelay(true).unwrap();
-    let (near, Pipe { mut tx, rx }) = Pipe::pair(0);
+    let (near, Pipe { mut tx, rx, .. }) = Pipe::pair(0);
     let mut writer = reader.try_clone().unwrap();
     std::thread::spawn(move || {
         block_on_stream(rx).for_each(|bytes| drop(writer.write_all(&bytes)));

@@ -10,7 +10,7 @@ use super::trial::Trial;
 use crate::{Exchange, Fault, Mode, Request};
 
 #[test]
-fn h1_chunks_of_one_byte_with_extensions_and_a_trailer_give_the_same_fields() {
+fn chunks_of_one_byte_with_extensions_and_a_trailer_give_the_same_fields() {
     for (mode, version) in every_mode() {
         let site = scripted(version, Script::reply(chunked(ACCOUNT, 1)));
         let outcome = owner(&site, mode).reveal("trailer:Digest").claim("$.balance > 12345").run();
@@ -20,7 +20,7 @@ fn h1_chunks_of_one_byte_with_extensions_and_a_trailer_give_the_same_fields() {
 }
 
 #[test]
-fn h2_values_and_secrets_may_straddle_chunks_and_records() {
+fn values_and_secrets_may_straddle_chunks_and_records() {
     const COOKIE: &str = "hunter2-Xq7pLw";
     // Records of one byte put a boundary at every offset.
     for ((mode, version), (chunk, record)) in every_mode().zip([(13, 17), (7, 1), (100, 1)]) {
@@ -35,7 +35,7 @@ fn h2_values_and_secrets_may_straddle_chunks_and_records() {
 }
 
 #[test]
-fn h4_the_user_confirms_what_the_site_really_answered() {
+fn the_user_confirms_what_the_site_really_answered() {
     let grown = r#"{"news":"An offer","owner":{"title":"Dr","name":"Zoë Berg"},"balance":7}"#;
     for (mode, version) in every_mode() {
         let site = scripted(version, Script::reply(json(grown)));
@@ -58,7 +58,7 @@ fn h4_the_user_confirms_what_the_site_really_answered() {
 }
 
 #[test]
-fn h4_a_declined_value_never_reaches_the_verifier() {
+fn a_declined_value_never_reaches_the_verifier() {
     for (mode, version) in every_mode() {
         let site = bank(version).start();
         let outcome = owner(&site, mode).with(|trial| trial.confirms = false).run();
@@ -69,7 +69,7 @@ fn h4_a_declined_value_never_reaches_the_verifier() {
 }
 
 #[test]
-fn h5_a_compressed_body_can_only_be_shown_whole() {
+fn a_compressed_body_can_only_be_shown_whole() {
     let gzip = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\x03\xab\x56\x4a\x54\
                  \xb2\x32\xac\x05\x00\xaf\xac\x1b\x56\x07\x00\x00\x00";
     let head = format!(
@@ -86,7 +86,7 @@ fn h5_a_compressed_body_can_only_be_shown_whole() {
 }
 
 #[test]
-fn h6_interim_responses_a_bare_status_and_odd_headers_are_parsed() {
+fn interim_responses_a_bare_status_and_odd_headers_are_parsed() {
     let head = format!(
         "HTTP/1.1 200\r\ncontent-type: application/json\r\nset-cookie: a=1\r\nset-cookie: b=2\r\n\
          date:today\r\nCONTENT-LENGTH: {}\r\n\r\n",
@@ -107,7 +107,7 @@ fn h6_interim_responses_a_bare_status_and_odd_headers_are_parsed() {
 }
 
 #[test]
-fn h7_each_refusal_of_a_site_is_explained_and_no_redirect_is_followed() {
+fn each_refusal_of_a_site_is_explained_and_no_redirect_is_followed() {
     let elsewhere = bank(Version::Tls13).start();
     let redirect = format!("302 Found\r\nLocation: {}", elsewhere.url("/login"));
     let cases = [
@@ -140,7 +140,7 @@ fn an_answer_that_is_not_http_is_named() {
 }
 
 #[test]
-fn h12_cookies_and_queries_are_sent_as_they_were_written() {
+fn cookies_and_queries_are_sent_as_they_were_written() {
     const TARGET: &str = "/a%2Fb/c?q=caf%C3%a9%20%26+x&empty=&flag";
     const COOKIE: &str = "id=YWJjZA==; next=\"/a+b\"";
     for (mode, version) in every_mode() {

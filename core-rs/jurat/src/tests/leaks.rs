@@ -142,7 +142,7 @@ fn noting_secrets(mut trial: Trial, version: Version) -> (Trial, impl FnOnce() -
 }
 
 #[test]
-fn h2_p4_the_verifier_gets_no_hidden_value_and_no_key() {
+fn p4_the_verifier_gets_no_hidden_value_and_no_key() {
     let tunnelled = in_both_versions(MODES).map(|(version, mode)| (version, mode, false));
     for (version, mode, direct) in tunnelled.chain(VERSIONS.map(|it| (it, Mode::Mpc, true))) {
         let site = scripted(version, script());

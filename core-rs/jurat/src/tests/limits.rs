@@ -23,7 +23,7 @@ fn with_cookie(site: &Site, length: usize) -> Request {
 }
 
 #[test]
-fn h11_a_500_kb_page_with_8_kb_of_cookies() {
+fn a_500_kb_page_with_8_kb_of_cookies() {
     for (mode, version) in every_mode() {
         let site = scripted(version, Script::reply(page(500_000)));
         let trial = Trial::of(vec![with_cookie(&site, 8300)]).mode(mode).reveal("css:#balance");
@@ -32,7 +32,7 @@ fn h11_a_500_kb_page_with_8_kb_of_cookies() {
 }
 
 #[test]
-fn h11_a_5_mb_page_is_not_uploaded_again_through_the_tunnel() {
+fn a_5_mb_page_is_not_uploaded_again_through_the_tunnel() {
     const SIZE: u64 = 5 << 20;
     let [small, large] = [2000, SIZE as usize].map(|length| replying(page(length)));
     let upload = |trial: Trial| {

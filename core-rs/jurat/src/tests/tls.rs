@@ -25,7 +25,7 @@ fn in_both_versions<T: Copy>(
 }
 
 #[test]
-fn t1_tickets_padding_and_empty_records_are_not_part_of_the_response() {
+fn tickets_padding_and_empty_records_are_not_part_of_the_response() {
     let response = account();
     let (head, rest) = response.split_at(30);
     let (middle, end) = rest.split_at(100);
@@ -39,7 +39,7 @@ fn t1_tickets_padding_and_empty_records_are_not_part_of_the_response() {
 }
 
 #[test]
-fn t2_tls_1_2_works_with_and_without_the_extended_master_secret() {
+fn tls_1_2_works_with_and_without_the_extended_master_secret() {
     let with = bank(Version::Tls12);
     for (settings, extended) in
         [(with.clone(), true), (with.without_extended_master_secret(), false)]
@@ -55,7 +55,7 @@ fn t2_tls_1_2_works_with_and_without_the_extended_master_secret() {
 }
 
 #[test]
-fn t3_a_hello_retry_request_leads_to_the_cheapest_group() {
+fn a_hello_retry_request_leads_to_the_cheapest_group() {
     // The first offer holds an X25519 share.
     let site = bank(Version::Tls13).groups(&[Group::P384, Group::P256]).start();
     for trial in [owner(&site, Mode::Mpc).direct(), owner(&site, Mode::Proxy)] {
@@ -64,7 +64,7 @@ fn t3_a_hello_retry_request_leads_to_the_cheapest_group() {
 }
 
 #[test]
-fn t4_a_site_that_prefers_aes_256_is_asked_for_aes_128() {
+fn a_site_that_prefers_aes_256_is_asked_for_aes_128() {
     for (mode, version) in every_mode() {
         let site = bank(version).suites(&[Suite::Aes256, Suite::Aes128]).start();
         assert!(owner(&site, mode).run().payload().tls.suite.ends_with("AES_128_GCM_SHA256"));
@@ -72,7 +72,7 @@ fn t4_a_site_that_prefers_aes_256_is_asked_for_aes_128() {
 }
 
 #[test]
-fn t5_the_sites_flight_may_be_cut_and_joined_anywhere() {
+fn the_sites_flight_may_be_cut_and_joined_anywhere() {
     for ((size, version), mode) in rotating(in_both_versions([1, 3, 97, 16_384])) {
         let site = bank(version).fragment_size(size).start();
         assert_eq!(owner(&site, mode).run().values(), [NAME]);
@@ -80,7 +80,7 @@ fn t5_the_sites_flight_may_be_cut_and_joined_anywhere() {
 }
 
 #[test]
-fn t6_every_kind_of_certificate_key_works() {
+fn every_kind_of_certificate_key_works() {
     for ((key, version), mode) in rotating(in_both_versions(Key::ALL)) {
         let site = bank(version).leaf(Leaf { key, ..Leaf::default() }).start();
         assert_eq!(owner(&site, mode).run().values(), [NAME]);
@@ -88,7 +88,7 @@ fn t6_every_kind_of_certificate_key_works() {
 }
 
 #[test]
-fn t7_shuffled_and_surplus_certificates_work() {
+fn shuffled_and_surplus_certificates_work() {
     for ((chain, version), mode) in rotating(in_both_versions([Chain::Shuffled, Chain::Surplus])) {
         let site = bank(version).leaf(Leaf { chain, ..Leaf::default() }).start();
         assert_eq!(owner(&site, mode).run().values(), [NAME]);
@@ -96,7 +96,7 @@ fn t7_shuffled_and_surplus_certificates_work() {
 }
 
 #[test]
-fn t7_under_a_wildcard_the_name_asked_for_is_attested() {
+fn under_a_wildcard_the_name_asked_for_is_attested() {
     let site = bank(Version::Tls13).leaf(Leaf::named(&["*.bank.example", "127.0.0.1"])).start();
     let port = site.address().port();
     let trial = |name| Trial::get(format!("https://{name}:{port}/account.json"));
@@ -107,7 +107,7 @@ fn t7_under_a_wildcard_the_name_asked_for_is_attested() {
 }
 
 #[test]
-fn t8_each_fault_of_a_certificate_has_its_message_and_nothing_is_sent() {
+fn each_fault_of_a_certificate_has_its_message_and_nothing_is_sent() {
     let issue = |leaf| Ca::shared().issue(&leaf);
     let cases = [
         ("certificate_expired", issue(Leaf { validity: Validity::Expired, ..Leaf::default() })),
@@ -133,7 +133,7 @@ fn t8_each_fault_of_a_certificate_has_its_message_and_nothing_is_sent() {
 }
 
 #[test]
-fn t9_an_optional_client_certificate_is_declined() {
+fn an_optional_client_certificate_is_declined() {
     for (mode, version) in every_setup() {
         let site = bank(version).client_certificate(ClientCertificate::Optional).start();
         assert_eq!(owner(&site, mode).run().values(), [NAME]);
@@ -141,7 +141,7 @@ fn t9_an_optional_client_certificate_is_declined() {
 }
 
 #[test]
-fn t10_a_demanded_client_certificate_is_named() {
+fn a_demanded_client_certificate_is_named() {
     const CODE: &str = "client_certificate_required";
     for (mode, version) in every_setup() {
         let site = bank(version).client_certificate(ClientCertificate::Required).start();
@@ -150,7 +150,7 @@ fn t10_a_demanded_client_certificate_is_named() {
 }
 
 #[test]
-fn t10_each_unsupported_site_is_named() {
+fn each_unsupported_site_is_named() {
     let cases = [
         ("only_cbc", bank(Version::Tls12).suites(&[Suite::Cbc])),
         ("only_chacha20", bank(Version::Tls13).suites(&[Suite::ChaCha20])),
@@ -190,7 +190,7 @@ fn a_key_update_and_a_renegotiation_are_named() {
 }
 
 #[test]
-fn t11_a_root_that_only_the_prover_knows_is_refused() {
+fn a_root_that_only_the_prover_knows_is_refused() {
     for (mode, version) in every_setup() {
         let site = bank(version).start();
         let outcome = owner(&site, mode).with(|trial| trial.verifier_roots.clear()).run();

@@ -61,7 +61,7 @@ impl Trial {
     /// Both parties trust the test CA, and the queues between them hold one frame.
     pub fn of(requests: Vec<Request>) -> Self {
         let selections = vec![Selection::default(); requests.len()];
-        let mut job = Job::new(Plan { requests, selections, expected_response_bytes: None });
+        let mut job = Job::new(Plan::new(requests, selections));
         job.extra_roots = vec![Ca::shared().pem().to_string()];
         Self {
             verifier_roots: job.extra_roots.clone(),

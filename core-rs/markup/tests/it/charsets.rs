@@ -4,7 +4,7 @@ use jurat_markup::{Error, Opened, check, locate};
 use crate::{prove, target};
 
 #[test]
-fn h3_text_is_decoded_by_header_mark_or_meta() {
+fn text_is_decoded_by_header_mark_or_meta() {
     let cases: [(&str, &[u8], &str); 9] = [
         ("text/html; charset=UTF-8", "\u{feff}é漢😀<b>Zoë 漢😀</b>".as_bytes(), "Zoë 漢😀"),
         ("text/html", b"<b>Zo&euml; &#x1F600;&#128; &notin; &amp &x;</b>", "Zoë 😀€ ∉ & &x;"),

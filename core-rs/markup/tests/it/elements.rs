@@ -88,7 +88,7 @@ fn the_text_of_a_script_is_raw() {
 }
 
 #[test]
-fn h10_a_located_value_carries_a_claim() {
+fn a_located_value_carries_a_claim() {
     let body = b"<td id=b>\n  10.000,00&nbsp;\x80\n  </td>";
     let content_type = Some("text/html;charset=ISO-8859-1");
     let located = locate(body, content_type, &target("css:#b")).unwrap();
@@ -100,7 +100,7 @@ fn h10_a_located_value_carries_a_claim() {
 }
 
 #[test]
-fn h11_large_and_deep_pages_are_handled() {
+fn large_and_deep_pages_are_handled() {
     let rows = "<tr class=row><td class=name>Item &amp; more<td class=price>1.00\n".repeat(80_000);
     let page = format!("<table>{rows}<tr><td id=total>80,000.00</table>");
     assert!(page.len() > 5_000_000);

@@ -20,7 +20,7 @@ fn a_pattern_takes_what_lies_between_its_sides() {
 }
 
 #[test]
-fn h3_a_pattern_is_narrowed_to_the_spelling_of_the_source() {
+fn a_pattern_is_narrowed_to_the_spelling_of_the_source() {
     let body = "<p>Geb&uuml;hr\n  heute: 10,00&nbsp;&euro;</p><p>5 &euro;</p>";
     let expected =
         "text:Geb&uuml;hr\n  heute: {}&nbsp;&euro;|Geb&uuml;hr\n  heute: |10,00|&nbsp;&euro;";

@@ -19,6 +19,7 @@ use serde::de::DeserializeOwned;
 /// One end of a two-way link, which the host pumps to and from a socket. Dropping it closes the
 /// link, after what was already sent.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Pipe {
     /// What this end sends.
     pub tx: mpsc::Sender<Vec<u8>>,

@@ -8,7 +8,7 @@ use rustls_pki_types::pem::PemObject;
 use crate::client::*;
 
 #[test]
-fn t6_every_kind_of_key_passes_in_both_versions() {
+fn every_kind_of_key_passes_in_both_versions() {
     for key in Key::ALL {
         let site = bank().leaf(Leaf { key, ..Leaf::default() }).start();
         assert_eq!(
@@ -37,7 +37,7 @@ fn s4_a_forged_certificate_of_any_kind_is_refused() {
 }
 
 #[test]
-fn t7_shuffled_and_surplus_certificates_pass() {
+fn shuffled_and_surplus_certificates_pass() {
     for (chain, len) in [(Chain::Shuffled, 3), (Chain::Surplus, 5)] {
         let site = bank().leaf(Leaf { chain, ..Leaf::default() }).start();
         for profile in [TLS13, TLS12] {
@@ -47,7 +47,7 @@ fn t7_shuffled_and_surplus_certificates_pass() {
 }
 
 #[test]
-fn t7_a_wildcard_covers_one_label_and_an_address_needs_its_own_entry() {
+fn a_wildcard_covers_one_label_and_an_address_needs_its_own_entry() {
     let site = bank().leaf(Leaf::named(&["*.bank.example", "127.0.0.1"])).start();
     let passes = |host| match Client::connect(site.address(), host, exact(TLS13), &roots()) {
         Ok(_) => true,
@@ -59,7 +59,7 @@ fn t7_a_wildcard_covers_one_label_and_an_address_needs_its_own_entry() {
 }
 
 #[test]
-fn t8_each_fault_has_its_own_message_and_nothing_is_sent() {
+fn each_fault_has_its_own_message_and_nothing_is_sent() {
     let issue = |leaf| Ca::shared().issue(&leaf);
     let cases = [
         (issue(Leaf { validity: Validity::Expired, ..Leaf::default() }), "certificate_expired"),
@@ -92,7 +92,7 @@ fn t8_each_fault_has_its_own_message_and_nothing_is_sent() {
 }
 
 #[test]
-fn t11_a_test_root_counts_only_where_it_was_added() {
+fn a_test_root_counts_only_where_it_was_added() {
     let chain = Ca::shared().issue(&Leaf::default()).chain;
     assert_eq!(Roots::default().verify(&chain, "localhost", now()), Err(Error::UnknownRoot));
     assert_eq!(

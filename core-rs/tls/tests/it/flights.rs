@@ -54,7 +54,7 @@ fn replay(profile: Profile, mut bytes: &[u8], roots: &Roots) -> Result<Greeting>
 }
 
 #[test]
-fn t5_messages_may_be_split_and_joined_anywhere() {
+fn messages_may_be_split_and_joined_anywhere() {
     for size in (1..=12).chain([31, 100, 333, 16_384]) {
         let site =
             bank().fragment_size(size).client_certificate(ClientCertificate::Optional).start();

@@ -14,13 +14,13 @@ fn a_usual_site_takes_one_connection() {
 }
 
 #[test]
-fn t3_a_hello_retry_request_names_the_group() {
+fn a_hello_retry_request_names_the_group() {
     let site = bank().groups(&[kit::Group::P256]).start();
     assert_eq!(probe(site.address()), (Ok(Profile::tls13(Cipher::Aes128, Group::P256)), 1));
 }
 
 #[test]
-fn t4_aes_256_is_used_only_if_nothing_else_is_accepted() {
+fn aes_256_is_used_only_if_nothing_else_is_accepted() {
     let site = bank().suites(&[Suite::Aes256, Suite::Aes128]).start();
     assert_eq!(probe(site.address()), (Ok(TLS13), 1));
     site.reconfigure(bank().suites(&[Suite::Aes256]));
@@ -28,7 +28,7 @@ fn t4_aes_256_is_used_only_if_nothing_else_is_accepted() {
 }
 
 #[test]
-fn t4_aes_128_in_tls_1_2_beats_aes_256_in_tls_1_3() {
+fn aes_128_in_tls_1_2_beats_aes_256_in_tls_1_3() {
     let (site, rng) = (bank().suites(&[Suite::Aes256]).start(), &mut rng());
     let mut probe = Probe::new("localhost", rng).unwrap();
     let mut attempt = || {
@@ -81,7 +81,7 @@ fn a_guess_serves_both_versions_or_asks_for_a_probe() {
 }
 
 #[test]
-fn t10_the_scripted_sites_refusals_are_named() {
+fn the_scripted_sites_refusals_are_named() {
     for version in [kit::Version::Tls13, kit::Version::Tls12] {
         let cause =
             |settings: kit::SiteBuilder| probe(settings.versions(&[version]).start().address()).0;
@@ -109,7 +109,7 @@ fn probe_answering(answer: &'static [u8], connections: usize) -> (Result<Profile
 }
 
 #[test]
-fn t10_a_site_that_is_not_tls_or_refuses_everything_is_named() {
+fn a_site_that_is_not_tls_or_refuses_everything_is_named() {
     assert_eq!(probe_answering(b"HTTP/1.1 400 Bad Request\r\n\r\n", 1), (Err(Error::NotTls), 1));
     assert_eq!(probe_answering(&[21, 3, 3, 0, 2, 2, 112], 1), (Err(Error::UnknownName), 1));
     assert_eq!(probe_answering(&[21, 3, 3, 0, 2, 2, 40], 9), (Err(Error::HandshakeRefused), 9));

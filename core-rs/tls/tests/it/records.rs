@@ -15,7 +15,7 @@ fn framing_waits_for_a_whole_record_and_refuses_early() {
 }
 
 #[test]
-fn t1_tickets_and_padding_are_told_from_data() {
+fn tickets_and_padding_are_told_from_data() {
     let response = response();
     let (head, tail) = response.split_at(20);
     let script = Script::new()

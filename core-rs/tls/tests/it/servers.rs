@@ -30,7 +30,7 @@ fn rsa_bank() -> SiteBuilder {
 }
 
 #[test]
-fn t1_t2_t3_t4_every_version_group_and_cipher_on_every_server() {
+fn every_version_group_and_cipher_on_every_server() {
     for (kit_group, group) in GROUPS {
         let settings = if group == Group::P256 { bank() } else { rsa_bank() }.groups(&[kit_group]);
         let check = |address| {
@@ -51,7 +51,7 @@ fn t1_t2_t3_t4_every_version_group_and_cipher_on_every_server() {
 }
 
 #[test]
-fn t4_the_probe_finds_a_site_with_only_aes_256_and_p384() {
+fn the_probe_finds_a_site_with_only_aes_256_and_p384() {
     for (kit_version, version) in VERSIONS {
         let settings = rsa_bank()
             .versions(&[kit_version])
@@ -68,7 +68,7 @@ fn t4_the_probe_finds_a_site_with_only_aes_256_and_p384() {
 }
 
 #[test]
-fn t2_tls_1_2_with_and_without_the_extended_master_secret() {
+fn tls_1_2_with_and_without_the_extended_master_secret() {
     let settings = bank().versions(&[kit::Version::Tls12]);
     assert_eq!(
         probe_and_get(settings.start_stock(Stock::Nginx).address()).unwrap().profile(),
@@ -83,7 +83,7 @@ fn t2_tls_1_2_with_and_without_the_extended_master_secret() {
 }
 
 #[test]
-fn t3_p384_is_avoided_unless_the_certificate_needs_it() {
+fn p384_is_avoided_unless_the_certificate_needs_it() {
     let settings =
         bank().versions(&[kit::Version::Tls12]).groups(&[kit::Group::P384, kit::Group::P256]);
     let profile = |settings: &SiteBuilder| {
@@ -99,7 +99,7 @@ fn t3_p384_is_avoided_unless_the_certificate_needs_it() {
 }
 
 #[test]
-fn t9_an_optional_client_certificate_is_declined() {
+fn an_optional_client_certificate_is_declined() {
     for (version, _) in VERSIONS {
         let settings = bank().versions(&[version]).client_certificate(ClientCertificate::Optional);
         on_stock(&settings, |_, address| {
@@ -109,7 +109,7 @@ fn t9_an_optional_client_certificate_is_declined() {
 }
 
 #[test]
-fn t10_a_demanded_client_certificate_is_named() {
+fn a_demanded_client_certificate_is_named() {
     for (version, _) in VERSIONS {
         on_stock(
             &bank().versions(&[version]).client_certificate(ClientCertificate::Required),
@@ -125,7 +125,7 @@ fn t10_a_demanded_client_certificate_is_named() {
 }
 
 #[test]
-fn t10_each_unsupported_site_is_named() {
+fn each_unsupported_site_is_named() {
     let cases = [
         (bank().suites(&[Suite::Cbc]), Error::OnlyCbc),
         (bank().suites(&[Suite::ChaCha20]), Error::OnlyChaCha20),

@@ -17,10 +17,9 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
 
 /// Shows the owner's name on the account page at `url`.
 pub fn job(url: &str, mode: Mode) -> Job {
-    let request = Request { method: "GET".into(), url: url.into(), headers: vec![], body: None };
-    let selection = Selection { reveal: vec!["$.owner.name".into()], ..Selection::default() };
-    let plan = Plan { requests: vec![request], selections: vec![selection], ..Plan::default() };
-    let mut job = Job::new(plan);
+    let mut selection = Selection::default();
+    selection.reveal.push("$.owner.name".into());
+    let mut job = Job::new(Plan::new(vec![Request::get(url)], vec![selection]));
     (job.mode, job.extra_roots) = (mode, vec![Ca::shared().pem()]);
     job
 }

@@ -34,7 +34,7 @@ impl Nest {
         host: &dyn Host,
         session: impl AsyncFnOnce(Pipe) -> T,
     ) -> Result<T, Mpc> {
-        let (link, Pipe { mut tx, mut rx }) = Pipe::pair(1);
+        let (link, Pipe { mut tx, mut rx, .. }) = Pipe::pair(1);
         let Self { sending, receiving } = self;
         let send = async move {
             while let Some(frame) = rx.next().await {
