@@ -157,8 +157,10 @@ fn p4_the_verifier_is_not_told_about_the_provers_own_route() {
     for known in [Some(profile(Version::Tls13)), None] {
         let trial = visit(url.clone(), Version::Tls13, Mode::Mpc).direct();
         let outcome = trial.with(|trial| trial.job.profile = known).run();
-        outcome.assert_prover_refused("site_unreachable");
-        assert_eq!(outcome.verifier_error().code, "prover_gave_up");
+        assert_eq!(outcome.prover_error().code, "site_unreachable");
+        // After a failed probe it is not even called.
+        let told: Vec<_> = outcome.verifier.into_iter().map(|it| it.unwrap_err().code).collect();
+        assert_eq!(told, Vec::from_iter(known.map(|_| "prover_gave_up")));
     }
 }
 
