@@ -9,6 +9,8 @@ use crate::{JsonPath, MAX_SELECTOR_LEN, SelectorError};
 const OPERATORS: [&str; 10] =
     ["==", "!=", "<=", ">=", "<", ">", "in", "startswith", "endswith", "contains"];
 
+const TOO_LONG: &str = "it is longer than 2048 bytes";
+
 /// Names one part of an exchange. Two spellings of the same selector parse to equal values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Selector {
@@ -110,7 +112,7 @@ impl Selector {
 
     fn parse(text: &str) -> Result<Self, &'static str> {
         if text.len() > MAX_SELECTOR_LEN {
-            return Err("it is longer than 2048 bytes");
+            return Err(TOO_LONG);
         }
         // Spaces at the end of a pattern are part of its right side.
         if let Some(pattern) = text.trim_start().strip_prefix("text:") {
@@ -145,13 +147,13 @@ impl Selector {
         if css.is_empty() || css.starts_with('$') {
             return Err("expected a CSS selector after `css:`, as in `css:#balance`");
         }
-        match json_path_start(css) {
-            Some(at) => Ok(Self::Script {
-                css: css[..at].trim_end().into(),
-                path: JsonPath::parse(&css[at..])?,
-            }),
-            None => Ok(Self::Css(css.into())),
+        let Some(at) = json_path_start(css) else { return Ok(Self::Css(css.into())) };
+        let element = css[..at].trim_end();
+        // In the canonical spelling it would escape the space, and the path would read as CSS.
+        if (element.len() - element.trim_end_matches('\\').len()) % 2 == 1 {
+            return Err("the CSS before the path ends in a backslash");
         }
+        Ok(Self::Script { css: element.into(), path: JsonPath::parse(&css[at..])? })
     }
 
     fn parse_request(part: &str) -> Result<Self, &'static str> {
@@ -214,7 +216,10 @@ impl FromStr for Selector {
     type Err = SelectorError;
 
     fn from_str(text: &str) -> Result<Self, SelectorError> {
-        Self::parse(text).map_err(|reason| SelectorError::new(text, reason))
+        // The canonical spelling may have more escapes, and has to parse again.
+        let fits = |selector: &Self| selector.to_string().len() <= MAX_SELECTOR_LEN;
+        let parsed = Self::parse(text).and_then(|it| fits(&it).then_some(it).ok_or(TOO_LONG));
+        parsed.map_err(|reason| SelectorError::new(text, reason))
     }
 }
 

@@ -49,6 +49,8 @@ fn errors_name_the_cause() {
         ("text:{} EUR", "both sides"),
         ("text:a{}b{}c", "only once"),
         ("css:", "CSS selector"),
+        ("css:script\\\u{85} $.a", "backslash"),
+        (&format!("$[\"{}\"]", "'".repeat(1500)), "longer than"),
         ("header:a b", "header name"),
         ("request:path:x", "path segment"),
     ] {

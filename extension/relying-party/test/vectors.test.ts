@@ -107,6 +107,7 @@ describe('the published schema', () => {
       'a number too long to compare',
       'a wildcard',
       'a day that does not exist',
+      'a script whose CSS ends in a backslash',
       'a parameter fixed and free in two spellings',
       'a parameter whose decoded name is another as it is sent',
       'a form field fixed and free in two spellings',

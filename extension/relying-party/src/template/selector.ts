@@ -20,6 +20,11 @@ export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 /** The canonical spelling of a selector of the response, or nothing if it is not one. */
 export function canonicalSelector(selector: string): string | undefined {
   if (shape.string(selector, '') || utf8(selector).length > MAX_BYTES) return undefined;
+  const canonical = respell(selector);
+  return canonical && utf8(canonical).length <= MAX_BYTES ? canonical : undefined;
+}
+
+function respell(selector: string): string | undefined {
   const pattern = trimStart(selector);
   if (pattern.startsWith('text:')) {
     const sides = pattern.slice('text:'.length).split('{}');
@@ -44,7 +49,11 @@ function canonicalCss(css: string): string | undefined {
   const [, element, json] = SCRIPT.exec(css) ?? [];
   if (element === undefined || json === undefined) return `css:${css}`;
   const path = canonicalPath(json);
-  return path && `css:${trimEnd(element)} ${path}`;
+  const trimmed = trimEnd(element);
+  // A last backslash would escape the space, and the path would read as CSS.
+  return path && !trimmed.replaceAll('\\\\', '').endsWith('\\')
+    ? `css:${trimmed} ${path}`
+    : undefined;
 }
 
 function canonicalPath(text: string): string | undefined {
