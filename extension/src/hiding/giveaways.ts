@@ -2,7 +2,7 @@ import type { Preview } from '../shared/protocol.ts';
 import { siteOf } from '../shared/urls.ts';
 
 const AROUND = 24;
-const COMMON_HOST = /^(www|api|app|apps|m|my|web|online|secure|login|portal|bank|banking|v)\d*$/;
+const COMMON_HOST = /^(www\d*|v\d+|api|apps?|m|my|web|online|secure|login|portal|bank|banking)$/;
 
 function textsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
@@ -11,20 +11,24 @@ function textsIn(value: unknown): string[] {
 
 /**
  * The labels that set a site apart in its ring: `northbank` for `api.northbank.example`, and `alpha`
- * for `alpha.platform.example` beside `bravo.platform.example`.
+ * for `alpha.platform.example` beside `bravo.platform.example`. If no label does, its domain or its
+ * whole name does.
  */
 function namesOf(site: string, ring: string[]): string[] {
-  const suffixLength = siteOf(`https://${site}`).split('.').length - 1;
+  const domain = siteOf(`https://${site}`);
+  const suffixLength = domain.split('.').length - 1;
   const [owner = site, ...hosts] = site.split('.').reverse().slice(suffixLength);
   const isShared = (label: string) => ring.every((other) => other.split('.').includes(label));
-  return [owner, ...hosts.filter((label) => !COMMON_HOST.test(label))].filter(
+  const labels = [owner, ...hosts.filter((label) => !COMMON_HOST.test(label))].filter(
     (label) => !isShared(label),
   );
+  if (labels.length > 0) return labels;
+  return [ring.every((other) => siteOf(`https://${other}`) === domain) ? site : domain];
 }
 
 /** A short name, such as `ing`, is part of too many words. A long one may be written apart. */
 const mentionOf = (name: string) =>
-  name.length < 5 ? `(?<![a-z])${name}(?![a-z])` : [...name.replaceAll('-', '')].join('[\\W_]?');
+  name.length < 5 ? `(?<![a-z])${name}(?![a-z])` : [...name.replace(/[-.]/g, '')].join('[\\W_]?');
 
 /** Wherever the verifier would read the site's name. */
 export function giveaways(preview: Preview, site: string, ring: string[]): string[] {

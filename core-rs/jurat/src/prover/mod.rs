@@ -77,9 +77,11 @@ async fn attempts(host: &dyn ProverHost, job: Job) -> std::result::Result<Proven
                 prover.may_retry.set(false);
                 TlsChoice::Known(profile)
             }
-            // The verifier's word is enough here only because no request has left.
+            // The verifier's word is enough here only because no request has left. It could time a
+            // hidden site's second probe, from its refusal to the next session.
             Err(error)
                 if may_be_stale(&error, tls)
+                    && task.ring.is_none()
                     && !prover.request_left.get()
                     && prover.may_retry.replace(false) =>
             {

@@ -6,6 +6,7 @@ use jurat_content::Encoded;
 use jurat_ring::{Member, Parts, checks, tampering};
 use jurat_testkit::{Ca, Identity, Key, Leaf, Script, Site, SiteBuilder, Suite, Version};
 
+use super::conditions::Fate;
 use super::scene::*;
 use super::trial::{Sent, Trial};
 use crate::options::hidden::Members;
@@ -113,6 +114,15 @@ fn the_verifier_cannot_time_the_probe() {
     });
     trial.run().proven();
     assert_eq!(probes.take(), 1);
+}
+
+#[test]
+fn the_verifier_cannot_ask_for_a_second_probe() {
+    let site = member(0);
+    let outcome = hide(&site, 0).link_fails("Hello", Fate::Refusal("profile_changed")).run();
+    outcome.fails_with("profile_changed");
+    let sessions = outcome.prover_sent.iter().filter(|(name, _)| *name == "Hello").count();
+    assert_eq!((sessions, site.connections()), (1, 1));
 }
 
 /// The key would open the site's tickets, and they tell who issued them.
