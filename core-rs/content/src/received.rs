@@ -1,5 +1,6 @@
 //! The responses of a connection, each proven complete and paired with its request.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::head::{self, Flaw, Flaw::Malformed};
@@ -19,6 +20,8 @@ pub struct Response<'a> {
     pub status: u16,
     /// The words after it.
     pub reason: &'a [u8],
+    /// The other free text that is always open: the words after a 1xx status, and chunk extensions.
+    pub remarks: BTreeSet<&'a [u8]>,
     /// The headers of the 1xx responses before it.
     pub interim: Headers<'a>,
     /// Its own headers.
@@ -85,7 +88,8 @@ pub fn parse_responses<'a>(
     if view.len() > MAX_RECEIVED {
         return Err(Error::site("response_too_large", TOO_LONG));
     }
-    let mut parser = Parser { view, at: 0, chunks: 0, headers: 0, close_notify };
+    let remarks = BTreeSet::new();
+    let mut parser = Parser { view, at: 0, chunks: 0, headers: 0, remarks, close_notify };
     let mut responses = Vec::new();
     for (index, request) in requests.iter().enumerate() {
         let (number, count) = (index + 1, requests.len());
@@ -130,6 +134,8 @@ struct Parser<'v, 'a> {
     at: usize,
     chunks: usize,
     headers: usize,
+    /// Of the response that is being read.
+    remarks: BTreeSet<&'a [u8]>,
     close_notify: bool,
 }
 
@@ -143,13 +149,17 @@ impl<'a> Parser<'_, 'a> {
             match status {
                 101 => return Err(Malformed("it switches to another protocol (status 101)")),
                 206 => return Err(Malformed("it holds only a part of the page (status 206)")),
-                ..200 => interim.0.extend(headers.0),
+                ..200 => {
+                    self.remark(reason);
+                    interim.0.extend(headers.0);
+                }
                 _ => {
                     let (body, trailers) =
                         self.body(&headers, is_old, to_head || matches!(status, 204 | 304))?;
                     return Ok(Response {
                         status,
                         reason,
+                        remarks: std::mem::take(&mut self.remarks),
                         interim,
                         headers,
                         trailers,
@@ -160,6 +170,12 @@ impl<'a> Parser<'_, 'a> {
             }
         }
         Err(Malformed("more than 16 interim responses come before it"))
+    }
+
+    fn remark(&mut self, text: &'a [u8]) {
+        if !text.is_empty() {
+            self.remarks.insert(text);
+        }
     }
 
     fn headers(&mut self) -> Parsed<Headers<'a>> {
@@ -221,7 +237,9 @@ impl<'a> Parser<'_, 'a> {
     fn chunked(&mut self) -> Parsed<(Body, Headers<'a>)> {
         let mut body = Body::default();
         loop {
-            let size = self.open_line()?.split(|byte| *byte == b';').next().unwrap_or_default();
+            let mut parts = self.open_line()?.splitn(2, |byte| *byte == b';');
+            let size = parts.next().unwrap_or_default();
+            self.remark(parts.next().unwrap_or_default());
             let size = head::number(size.trim_ascii_end(), 16)
                 .ok_or(Malformed("a chunk's size is not a number"))?;
             if size == 0 {

@@ -1,5 +1,6 @@
 //! What the verifier would learn, for the user to approve.
 
+use std::collections::BTreeSet;
 use std::mem::replace;
 use std::ops::Range;
 
@@ -12,7 +13,30 @@ use crate::declare::is_always_open;
 use crate::{Error, Result, Selection, declare, declare_hidden};
 
 /// Words after a status that tell nothing, and so need no approval.
-const USUAL_REASONS: [&str; 7] = ["", "OK", "Ok", "200", "Created", "Accepted", "No Content"];
+const USUAL_REASONS: &[&str] = &[
+    "",
+    "OK",
+    "Ok",
+    "200",
+    "Created",
+    "Accepted",
+    "No Content",
+    "Continue",
+    "Processing",
+    "Early Hints",
+];
+/// Likewise the values of headers that are always open. A browser does not show the framing, and gets another coding.
+const USUAL_VALUES: &[&str] = &[
+    "chunked",
+    "identity",
+    "gzip",
+    "deflate",
+    "br",
+    "zstd",
+    "application/json",
+    "text/html",
+    "text/plain",
+];
 
 /// A response as a browser saw it.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -27,7 +51,7 @@ pub struct PreviewResponse {
     pub body: Vec<u8>,
 }
 
-/// All that the verifier learns of the requests and the responses, but for chunk framing and interim statuses.
+/// All that the verifier learns of the requests and the responses, but for the sizes of chunks and the codes of interim statuses.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Preview {
@@ -49,6 +73,8 @@ pub struct Exposure {
     pub body_len: usize,
     /// The words after the status, such as `OK`. Only a real response has them.
     pub reason: String,
+    /// The words after interim statuses, and chunk extensions, each once.
+    pub remarks: Vec<String>,
     /// The response's body as the verifier sees it: keys on a path, contexts and values, between the
     /// lengths of what stays hidden. A new length starts with each hidden value, since its offset is
     /// declared too. Bytes that are not UTF-8 are replaced.
@@ -65,12 +91,12 @@ impl Preview {
         let same_exchange = |(a, b): (&Exchange, &Exchange)| {
             (&a.request, a.response.status, &a.fields, &a.claims, &a.commitments)
                 == (&b.request, b.response.status, &b.fields, &b.claims, &b.commitments)
-                && chosen_headers(b).all(|header| chosen_headers(a).any(|seen| seen == header))
+                && telling_headers(b).all(|header| telling_headers(a).any(|seen| seen == header))
         };
         let same_exposure = |(a, b): (&Exposure, &Exposure)| {
             let mut with_values = b.other_names.iter().filter(|line| line.contains(':'));
             a.open_text() == b.open_text()
-                && (a.reason == b.reason || USUAL_REASONS.contains(&&*b.reason))
+                && b.unusual_words().is_subset(&a.unusual_words())
                 && with_values.all(|line| a.other_names.contains(line))
         };
         self.exchanges.len() == actual.exchanges.len()
@@ -80,15 +106,26 @@ impl Preview {
     }
 }
 
-/// The headers of a response that are open because a selector asks for it, with names in lower case.
-fn chosen_headers(exchange: &Exchange) -> impl Iterator<Item = (String, &str)> {
+/// The open headers of a response that need approval, with names in lower case.
+fn telling_headers(exchange: &Exchange) -> impl Iterator<Item = (String, String)> {
     exchange.response.headers.iter().filter_map(|(name, value)| {
-        let value = value.as_deref().filter(|value| !value.is_empty() && !is_always_open(name))?;
-        Some((name.to_ascii_lowercase(), value))
+        let (name, value) =
+            (name.to_ascii_lowercase(), value.as_deref().filter(|value| !value.is_empty())?);
+        if !is_always_open(&name) {
+            return Some((name, value.into()));
+        }
+        let value =
+            value.to_ascii_lowercase().replace([' ', '\t', '"'], "").replace(";charset=utf-8", "");
+        (name != "content-length" && !USUAL_VALUES.contains(&&*value)).then_some((name, value))
     })
 }
 
 impl Exposure {
+    fn unusual_words(&self) -> BTreeSet<&str> {
+        let all = self.remarks.iter().chain([&self.reason]).map(String::as_str);
+        all.filter(|words| !USUAL_REASONS.contains(words)).collect()
+    }
+
     fn open_text(&self) -> String {
         self.body
             .iter()
@@ -104,6 +141,7 @@ pub(crate) struct Outline {
     pub request_len: usize,
     pub response_len: usize,
     pub reason: String,
+    pub remarks: Vec<String>,
     pub body: Body,
     /// Where in the body the values of claims and commitments start, ascending.
     pub value_starts: Vec<usize>,
@@ -137,6 +175,7 @@ impl Outline {
             response_len: self.response_len,
             body_len: offset,
             reason: self.reason.clone(),
+            remarks: self.remarks.clone(),
             body,
             other_names: self.other_names.clone(),
         }

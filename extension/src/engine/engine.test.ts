@@ -3,7 +3,14 @@ import { JOB_CHANNEL, type JobState, type JobStatus } from '../shared/jobs.ts';
 import { createEngine } from './engine.ts';
 
 const { change } = vi.hoisted(() => {
-  const lengths = { request_len: 1, response_len: 1, body_len: 1, reason: '', other_names: [] };
+  const lengths = {
+    request_len: 1,
+    response_len: 1,
+    body_len: 1,
+    reason: '',
+    remarks: [],
+    other_names: [],
+  };
   const large = { exchanges: [], exposure: [{ ...lengths, body: ['x'.repeat(1 << 20)] }] };
   return { change: { approved: large, actual: large, giveaways: [] } };
 });

@@ -21,7 +21,15 @@ function preview({
       },
     ],
     exposure: [
-      { request_len: 1, response_len: 1, body_len: 1, reason, body: [body, 5], other_names: [] },
+      {
+        request_len: 1,
+        response_len: 1,
+        body_len: 1,
+        reason,
+        remarks: [],
+        body: [body, 5],
+        other_names: [],
+      },
     ],
   };
 }
@@ -61,4 +69,13 @@ test('among the tenants of one platform it is the tenant’s name that tells', (
   const tenant = preview({ header: 'X-Alpha-Tenant' });
   expect(found(tenant, 'alpha.platform.example')).toHaveLength(1);
   expect(found(tenant, 'api.platform.example', 'www.platform.example')).toEqual([]);
+});
+
+test.each([
+  ['bank1.platform.example', 'bank2.platform.example', 'X-Bank1-Id'],
+  ['www.northbank.com', 'www.northbank.de', 'help@northbank.com'],
+  ['api.platform.example', 'www.platform.example', 'https://api.platform.example/'],
+])('%s is told from %s by %s', (site, other, value) => {
+  expect(found(preview({ value }), site, other)).toEqual([value]);
+  expect(found(preview({ value }), other, site)).toEqual([]);
 });

@@ -106,6 +106,8 @@ export interface Exposure {
   body_len: number;
   /** The words after the status. Only a real answer has them. */
   reason: string;
+  /** The words after an interim status, and chunk extensions. */
+  remarks: string[];
   body: (string | number)[];
   /** Of trailers and interim responses. One whose value is shown is written `Name: value`. */
   other_names: string[];

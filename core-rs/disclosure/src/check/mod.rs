@@ -90,6 +90,7 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
             request_len: request_end - std::mem::replace(&mut request_start, request_end),
             response_len: response.range.len(),
             reason: header_text(response.reason),
+            remarks: response.remarks.iter().map(|text| header_text(text)).collect(),
             body: response.body.clone(),
             value_starts,
             other_names: response

@@ -268,3 +268,32 @@ fn p6_unusual_words_after_the_status_are_not_approved_unseen() {
     assert_eq!([seen(" OK"), named.clone()].map(|actual| seen("").covers(&actual)), [true, false]);
     assert!(named.covers(&named));
 }
+
+#[test]
+fn p6_free_text_that_is_always_open_is_not_approved_unseen() {
+    let seen = |interim: &str, header: &str, extension: &str| {
+        let response = format!(
+            "{interim}HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n{header}\r\n\r\n\
+             1{extension}\r\n5\r\n0{extension}\r\n\r\n"
+        );
+        Connection::answered(response).declare(&[reveal(&[])]).unwrap().statement.preview()
+    };
+    let typed = "Content-Type: application/hal+json";
+    let approved = seen("", typed, "");
+    for harmless in [
+        seen("HTTP/1.1 103 Early Hints\r\n\r\n", typed, ";"),
+        seen("", "content-type: Application/HAL+json; charset=\"UTF-8\"", ""),
+        seen("", "Content-Encoding: gzip", ""),
+    ] {
+        assert!(approved.covers(&harmless), "{harmless:?}");
+    }
+    for telling in [
+        seen("HTTP/1.1 103 Wait, alice\r\n\r\n", typed, ""),
+        seen("", "Content-Type: application/hal+json; profile=\"/users/alice\"", ""),
+        seen("", "Content-Encoding: alice", ""),
+        seen("", typed, ";user=alice"),
+    ] {
+        assert!(!approved.covers(&telling) && telling.covers(&telling), "{telling:?}");
+    }
+    assert_eq!(seen("", typed, ";a=1;b").exposure[0].remarks, ["a=1;b"]);
+}

@@ -44,6 +44,7 @@ export function Transcript({ exchange, sent, exposure }: Props) {
     `Status ${response.status} ${exposure?.reason ?? ''}`.trimEnd(),
     ...lines(response.headers, () => undefined),
     ...(exposure?.other_names ?? []),
+    ...(exposure?.remarks ?? []),
   ];
   return (
     <>
