@@ -1,9 +1,14 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/fixtures.ts';
 import { execute } from '../support/programs.ts';
 import { inspect } from '../support/screens.ts';
 import { button, download, heading } from '../support/user.ts';
+
+const FOREIGN_OPENINGS = new URL(
+  '../../core-rs/attestation/tests/fixtures/openings.json',
+  import.meta.url,
+);
 
 test('a proof is viewed, made a template, exported, deleted, imported and made again', async ({
   user,
@@ -118,6 +123,12 @@ test('a sealed value stays hidden, and a fact about it is presented later', asyn
   const buffer = Buffer.from(await download(page, 'Export all'));
   await page.locator('input[type=file]').setInputFiles({ ...backup, buffer });
   await expect(page.getByRole('status')).toContainText('already have');
+  const mispaired = JSON.parse(buffer.toString());
+  mispaired.proofs[0].openings = readFileSync(FOREIGN_OPENINGS, 'utf8');
+  await page
+    .locator('input[type=file]')
+    .setInputFiles({ ...backup, buffer: Buffer.from(JSON.stringify(mispaired)) });
+  await expect(page.getByRole('alert')).toContainText('openings of another');
   await page.getByRole('link', { name: 'bank.example' }).click();
   await button(page, 'Share a sealed value').click();
   await page.getByLabel('Prove a fact').check();

@@ -52,6 +52,7 @@ test('the access key does not follow a change of verifier', async ({ user, chrom
   await expect(key).toHaveValue('for the first verifier');
 
   await settings.getByLabel('Verifier’s address').fill('https://second.example');
+  await expect(key).toHaveValue('');
   await button(settings, 'Save').click();
   await settings.getByText('Saved.').waitFor();
   await expect(key).toHaveValue('');

@@ -116,6 +116,7 @@ describe('the published schema', () => {
       'an index out of range before a name',
       'a name with half a surrogate pair',
       'a selector of over 2048 bytes in fewer characters',
+      'a selector of over 2048 bytes once it is escaped',
     ]);
   });
 

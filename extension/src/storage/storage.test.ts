@@ -73,6 +73,13 @@ test('a backup completes a proof that was imported bare', async () => {
   expect(await listProofs()).toEqual([expect.objectContaining({ labels, openings, page })]);
 });
 
+test('a backup cannot label a proof that was made here', async () => {
+  const own = { id: 'own', attestation: 'a.own.s', labels: {} };
+  await addProof(own);
+  expect(await addProofs([{ ...own, labels: { '$.debt': 'Savings' }, imported: true }])).toBe(0);
+  expect((await getProof('own'))?.labels).toEqual({});
+});
+
 test('a proof that repeats another’s id neither replaces it nor is mistaken for it', async () => {
   const first = { id: 'repeated', attestation: 'a.first.s', labels: {} };
   const second = { ...first, attestation: 'a.second.s' };
