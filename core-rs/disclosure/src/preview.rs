@@ -91,7 +91,7 @@ impl Preview {
         let same_exchange = |(a, b): (&Exchange, &Exchange)| {
             (&a.request, a.response.status, &a.fields, &a.claims, &a.commitments)
                 == (&b.request, b.response.status, &b.fields, &b.claims, &b.commitments)
-                && telling_headers(b).all(|header| telling_headers(a).any(|seen| seen == header))
+                && telling_headers(b).is_subset(&telling_headers(a))
         };
         let same_exposure = |(a, b): (&Exposure, &Exposure)| {
             let mut with_values = b.other_names.iter().filter(|line| line.contains(':'));
@@ -107,8 +107,8 @@ impl Preview {
 }
 
 /// The open headers of a response that need approval, with names in lower case.
-fn telling_headers(exchange: &Exchange) -> impl Iterator<Item = (String, String)> {
-    exchange.response.headers.iter().filter_map(|(name, value)| {
+fn telling_headers(exchange: &Exchange) -> BTreeSet<(String, String)> {
+    let telling = exchange.response.headers.iter().filter_map(|(name, value)| {
         let (name, value) =
             (name.to_ascii_lowercase(), value.as_deref().filter(|value| !value.is_empty())?);
         if !is_always_open(&name) {
@@ -117,7 +117,8 @@ fn telling_headers(exchange: &Exchange) -> impl Iterator<Item = (String, String)
         let value =
             value.to_ascii_lowercase().replace([' ', '\t', '"'], "").replace(";charset=utf-8", "");
         (name != "content-length" && !USUAL_VALUES.contains(&&*value)).then_some((name, value))
-    })
+    });
+    telling.collect()
 }
 
 impl Exposure {

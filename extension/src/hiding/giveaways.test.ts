@@ -74,6 +74,7 @@ test('among the tenants of one platform it is the tenant’s name that tells', (
 test.each([
   ['bank1.platform.example', 'bank2.platform.example', 'X-Bank1-Id'],
   ['www.northbank.com', 'www.northbank.de', 'help@northbank.com'],
+  ['kunden.northbank.de', 'www.northbank.com', 'help@northbank.de'],
   ['api.platform.example', 'www.platform.example', 'https://api.platform.example/'],
 ])('%s is told from %s by %s', (site, other, value) => {
   expect(found(preview({ value }), site, other)).toEqual([value]);

@@ -11,8 +11,8 @@ function textsIn(value: unknown): string[] {
 
 /**
  * The labels that set a site apart in its ring: `northbank` for `api.northbank.example`, and `alpha`
- * for `alpha.platform.example` beside `bravo.platform.example`. If no label does, its domain or its
- * whole name does.
+ * for `alpha.platform.example` beside `bravo.platform.example`. Beside `northbank.com`, it is all of
+ * `northbank.de`. If nothing else does, its whole name does.
  */
 function namesOf(site: string, ring: string[]): string[] {
   const domain = siteOf(`https://${site}`);
@@ -22,8 +22,9 @@ function namesOf(site: string, ring: string[]): string[] {
   const labels = [owner, ...hosts.filter((label) => !COMMON_HOST.test(label))].filter(
     (label) => !isShared(label),
   );
-  if (labels.length > 0) return labels;
-  return [ring.every((other) => siteOf(`https://${other}`) === domain) ? site : domain];
+  const spansDomains = ring.some((other) => siteOf(`https://${other}`) !== domain);
+  if (spansDomains && isShared(owner)) labels.push(domain);
+  return labels.length > 0 ? labels : [site];
 }
 
 /** A short name, such as `ing`, is part of too many words. A long one may be written apart. */
