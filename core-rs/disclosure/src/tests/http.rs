@@ -194,8 +194,14 @@ fn a_preview_covers_a_shifted_response_but_not_a_changed_value() {
     let seen = PreviewResponse { status: 200, headers, body: ACCOUNT.into() };
     let approved = preview(&[get("/")], &[seen], &[account_selection()]).unwrap();
     let actual = |body: String| {
-        let connection = Connection::answered(chunked(JSON, body.as_bytes().chunks(7)));
-        connection.declare(&[account_selection()]).unwrap().statement.preview()
+        let mut response = b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\
+            Transfer-Encoding: chunked\r\n\r\n"
+            .to_vec();
+        for chunk in body.as_bytes().chunks(7) {
+            response.extend([format!("{}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat());
+        }
+        response.extend(b"0\r\nDigest: d1gest\r\n\r\n");
+        Connection::answered(response).declare(&[account_selection()]).unwrap().statement.preview()
     };
     assert!(
         approved.covers(&actual(
