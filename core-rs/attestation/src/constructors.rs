@@ -30,6 +30,8 @@ impl Payload {
             sites: Vec::new(),
             port: None,
             tls,
+            certificate_sha256: None,
+            same_credentials: false,
             exchanges,
         }
     }

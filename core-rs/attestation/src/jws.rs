@@ -88,14 +88,14 @@ impl Token {
     }
 
     /// The payload, typed and as it stands. `known` lists the members that `crit` may name.
-    pub fn payload<T: DeserializeOwned>(&self, known: &[&str]) -> Result<(T, Value)> {
+    pub fn payload<T: DeserializeOwned>(&self, latest: u32, known: &[&str]) -> Result<(T, Value)> {
         let json =
             object(&self.compact[self.payload_start..self.signed_len]).ok_or_else(malformed)?;
         let version = json["v"].as_u64().ok_or_else(malformed)?;
         ensure!(
-            version == 1,
+            (1..=latest.into()).contains(&version),
             "unsupported_version",
-            "The token has version {version}, and this program reads version 1. Update Jurat."
+            "The token has version {version}, and this program reads up to version {latest}. Update Jurat."
         );
         if let Some(critical) = json.get("crit") {
             for name in critical.as_array().ok_or_else(malformed)? {

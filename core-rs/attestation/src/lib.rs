@@ -30,6 +30,7 @@
 mod base64url;
 mod constructors;
 mod error;
+mod headers;
 mod json;
 mod jws;
 mod keys;
@@ -56,6 +57,6 @@ pub use verify::{Attestation, Checks, verify};
 // Private to Jurat: what its own provers and verifiers need. These may change in any release.
 #[doc(hidden)]
 pub use {
-    keys::SigningKey, openings::Openings, presentation::present, template::RequestTemplate,
-    text::printable, verify::unverified_payload,
+    headers::is_credential_header, keys::SigningKey, openings::Openings, presentation::present,
+    template::RequestTemplate, text::printable, verify::unverified_payload,
 };

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, text::quoted};
 
-/// The version of the attestation format that this crate writes and reads.
-pub(crate) const VERSION: u32 = 1;
+/// The version of the attestation format that this crate writes. It reads all earlier ones too.
+pub(crate) const VERSION: u32 = 2;
 
 /// The signed content of an attestation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ pub struct Payload {
     pub iss: String,
     /// When it signed, in seconds since 1970.
     pub iat: u64,
-    /// When the site's answer was fixed, in seconds since 1970.
+    /// When the connection to the site began, in seconds since 1970. In version 1, when it ended.
     pub observed_at: u64,
     /// A unique id.
     pub jti: String,
@@ -52,6 +52,14 @@ pub struct Payload {
     pub port: Option<u16>,
     /// What the connection used.
     pub tls: Tls,
+    /// The SHA-256 of the site's certificate in hexadecimal, by which logs and revocations can be
+    /// looked up. Absent if the site is hidden, and in version 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub certificate_sha256: Option<String>,
+    /// Whether several requests are proven to carry the same Cookie, the same Authorization, and the
+    /// same value in each other hidden header that is not a browser's own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub same_credentials: bool,
     /// Each request with its response, in order.
     pub exchanges: Vec<Exchange>,
 }
@@ -183,13 +191,16 @@ pub struct Request {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Body {
-    /// Nothing is known but the length.
+    /// Nothing is known but the length. Only version 1 has this.
     Opaque {
         /// The length in bytes.
         opaque: u64,
     },
     /// Open text around hidden values.
     Parts(Vec<BodyPart>),
+    /// Nothing is known. It is written `{"opaque": true}`.
+    #[serde(with = "opaque")]
+    Hidden,
 }
 
 /// A stretch of a request's body.
@@ -199,8 +210,28 @@ pub enum Body {
 pub enum BodyPart {
     /// Text that was shown.
     Open(String),
-    /// The length in bytes of one hidden value.
+    /// The length in bytes of one hidden value. Only attestations of version 1 have this.
     Hidden(u64),
+    /// One hidden value. It is written `null`.
+    Withheld,
+}
+
+/// How [`Body::Hidden`] is written.
+mod opaque {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    #[derive(Serialize, Deserialize)]
+    struct Written {
+        opaque: bool,
+    }
+
+    pub fn serialize<S: Serializer>(to: S) -> Result<S::Ok, S::Error> {
+        Written { opaque: true }.serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<(), D::Error> {
+        Written::deserialize(from)?.opaque.then_some(()).ok_or(D::Error::custom("expected true"))
+    }
 }
 
 /// The head of an HTTP response.

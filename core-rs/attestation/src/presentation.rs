@@ -20,6 +20,7 @@ use crate::{
     verify::read_payload,
 };
 
+const VERSION: u32 = 1;
 /// The most openings, and the most claims, in one presentation.
 const MAX_ITEMS: usize = 64;
 const MAX_LIMBS: usize = 9;
@@ -85,7 +86,7 @@ pub fn present(
     );
     let binding = Binding::new(&token.compact, audience, nonce);
     let mut presentation = Presentation {
-        v: 1,
+        v: VERSION,
         iat: now,
         aud: audience.into(),
         nonce: nonce.into(),
@@ -169,7 +170,7 @@ pub(crate) fn verify(
     token: &Token,
     authenticate: impl FnOnce(&Token) -> Result<Attestation>,
 ) -> Result<Attestation> {
-    let (presentation, _) = token.payload::<Presentation>(MEMBERS)?;
+    let (presentation, _) = token.payload::<Presentation>(VERSION, MEMBERS)?;
     presentation.check_size()?;
     let inner = Token::parse(&presentation.attestation)?;
     ensure!(

@@ -6,7 +6,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::{
-    Attestation, Body, BodyPart, Claim, Context, Exchange, Mode, Payload, Route, Trust, printable,
+    Attestation, Body, BodyPart, Claim, Context, Exchange, Mode, Payload, Route, Trust,
+    headers::{LANGUAGE, header_values, is_login_header},
+    printable,
     text::{duration, quoted, quoted_up_to, timestamp},
 };
 
@@ -182,22 +184,13 @@ fn describe_body(body: &Body) -> String {
     let part = |part: &BodyPart| match part {
         BodyPart::Open(text) => quoted_up_to(text, VALUE_LIMIT),
         BodyPart::Hidden(length) => format!("<{length} hidden bytes>"),
+        BodyPart::Withheld => "<hidden>".into(),
     };
     match body {
         Body::Opaque { opaque } => part(&BodyPart::Hidden(*opaque)),
+        Body::Hidden => part(&BodyPart::Withheld),
         Body::Parts(parts) => parts.iter().map(part).collect::<Vec<_>>().join(" "),
     }
-}
-
-/// The value of each header with this name, or `None` where it is hidden.
-pub(crate) fn header_values<'a>(
-    headers: &'a [(String, Option<String>)],
-    name: &'a str,
-) -> impl Iterator<Item = Option<&'a str>> {
-    headers
-        .iter()
-        .filter(|(found, _)| found.eq_ignore_ascii_case(name))
-        .map(|(_, value)| value.as_deref())
 }
 
 fn assumptions(payload: &Payload) -> Lines {
@@ -215,6 +208,15 @@ fn assumptions(payload: &Payload) -> Lines {
     let mut lines = vec![("Mode", format!("{}. {mode}", payload.mode))];
     lines.extend(payload.options.iter().map(|name| ("Option", option(name))));
     lines.push(("Route", format!("{}. {route}", payload.route)));
+    if payload.same_credentials {
+        lines.push(("Login", "All requests carried the same credentials.".into()));
+    }
+    lines.extend(
+        payload
+            .certificate_sha256
+            .iter()
+            .map(|hash| ("Certificate", format!("SHA-256 {}", name(hash)))),
+    );
     lines.push(("Assumes", "The verifier did not collude with the prover.".into()));
     lines
 }
@@ -245,10 +247,13 @@ fn notices(attestation: &Attestation) -> Vec<Notice> {
         (payload.route == Route::Prover, "prover_route", "Some server with the site's certificate answered. Its address and port are not proven, nor that it received the whole request, so an error may be the prover's doing."),
         (payload.trust == Trust::Custom, "custom_trust", "The site's certificate comes from an authority that the verifier's operator added, not one that browsers trust."),
         (payload.site.is_empty(), "hidden_site", "The site is hidden, and any of the listed sites could have made this answer."),
-        (any(|e| matches!(e.request.body, Some(Body::Opaque { .. }))), "opaque_body", "A request's body is hidden, and it may have changed what the answer means."),
+        (any(|e| matches!(e.request.body, Some(Body::Opaque { .. } | Body::Hidden))), "opaque_body", "A request's body is hidden, and it may have changed what the answer means."),
+        (payload.differing_credential(|name| !is_login_header(name)).is_some(), "different_credentials", "The requests are not proven to carry the same credentials, so the answers may be about different people."),
+        (any(|e| header_values(&e.request.headers, LANGUAGE).any(|value| value.is_none())), "hidden_language", "A request asked for a language that is hidden, which can change how a number or a date reads."),
         (open && any(hides_target), "hidden_target", "A part of the address is hidden, so the answer may be about another account or record."),
         (open && any(|e| !(200..300).contains(&e.response.status)), "unusual_status", "The site answered with a redirect or an error."),
         (any(has_context), "context_only", "A value from a page is proven to stand between the texts shown, but not where on the page."),
+        (attestation.presented.is_some(), "presentation", "The holder named the recipient and the nonce afterwards. The site's answer may have been fetched for someone else."),
         (payload.aud.is_none(), "no_audience", "The proof names no recipient, so anyone with a copy can pass it off as their own."),
         (payload.aud.is_some() && !checked.audience, "audience_unchecked", "The recipient was not checked. Make sure that it is you."),
         (payload.nonce.is_none(), "no_nonce", "The proof has no nonce, so it may have been used before."),

@@ -6,6 +6,7 @@ use crate::{
     Jwks, Payload, Summary, Template,
     error::{Error, Result, ensure},
     jws::Token,
+    payload,
     presentation::{self, Presented},
     text::{duration, quoted, timestamp},
 };
@@ -30,6 +31,8 @@ const MEMBERS: &[&str] = &[
     "sites",
     "port",
     "tls",
+    "certificate_sha256",
+    "same_credentials",
     "exchanges",
 ];
 
@@ -41,7 +44,7 @@ pub struct Checks<'a> {
     pub audience: Option<&'a str>,
     /// The challenge that the reader issued, and accepts only once.
     pub nonce: Option<&'a str>,
-    /// The most seconds since the site answered. If the template states a limit too, both apply.
+    /// The most seconds since the site was dialled. If the template states a limit too, both apply.
     pub max_age: Option<u64>,
     /// What must have been asked and proven. With one, a token's `aud` and `nonce` cannot go unchecked.
     pub template: Option<&'a Template>,
@@ -162,7 +165,7 @@ pub(crate) fn read_payload(token: &Token) -> Result<(Payload, Value)> {
         "wrong_type",
         "This is a presentation. Use the attestation that it was made from."
     );
-    let (payload, json) = token.payload::<Payload>(MEMBERS)?;
+    let (payload, json) = token.payload::<Payload>(payload::VERSION, MEMBERS)?;
     ensure!(
         payload.site.is_empty() != payload.sites.is_empty(),
         "malformed",

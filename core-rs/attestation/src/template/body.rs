@@ -127,11 +127,11 @@ pub(super) fn form_pairs(body: &str) -> Vec<(String, Option<String>)> {
 pub(super) fn flatten(body: &Option<Body>) -> Option<String> {
     let text = |part: &BodyPart| match part {
         BodyPart::Open(text) => (!text.contains(HIDDEN)).then(|| text.clone()),
-        BodyPart::Hidden(_) => Some(HIDDEN.into()),
+        BodyPart::Hidden(_) | BodyPart::Withheld => Some(HIDDEN.into()),
     };
     match body {
         None | Some(Body::Opaque { opaque: 0 }) => Some(String::new()),
-        Some(Body::Opaque { .. }) => None,
+        Some(Body::Opaque { .. } | Body::Hidden) => None,
         Some(Body::Parts(parts)) => parts.iter().map(text).collect(),
     }
 }

@@ -11,7 +11,8 @@ use super::{
 use crate::{
     Exchange, Payload, Request, Response, Trust,
     error::{Error, Result, ensure},
-    summary::{header_values, target},
+    headers::header_values,
+    summary::target,
     text::quoted,
 };
 
@@ -27,6 +28,13 @@ impl Template {
 
     pub(crate) fn check_proof(&self, payload: &Payload, is_presentation: bool) -> Result<()> {
         let (allow, requests) = (&self.0.allow, self.requests());
+        // Its holder names the audience and the nonce, so a proof made for one reader could answer
+        // another's challenge.
+        ensure!(
+            !is_presentation || allow.presentations,
+            "presentation_not_allowed",
+            "This is a presentation of an earlier proof, and the template does not set allow.presentations."
+        );
         ensure!(
             self.allows_mode(payload.mode),
             "mode_not_allowed",
@@ -76,7 +84,24 @@ impl Template {
                 )
             })?;
         }
-        Ok(())
+        self.check_credentials(payload)
+    }
+
+    /// Without this, one person's name and another's balance could pass as one proof.
+    fn check_credentials(&self, payload: &Payload) -> Result<()> {
+        let is_fixed = |name: &str| {
+            self.requests().iter().all(|request| request.pins(name) || !request.allows_header(name))
+        };
+        match payload.differing_credential(is_fixed).filter(|_| self.needs_same_credentials()) {
+            None => Ok(()),
+            Some(name) => Err(Error::new(
+                "credentials_differ",
+                format!(
+                    "The requests are not proven to carry the same {} header, and the template does not set allow.different_credentials.",
+                    quoted(&name)
+                ),
+            )),
+        }
     }
 }
 
@@ -162,26 +187,6 @@ impl RequestTemplate {
         match &self.body {
             Some(rule) => ensure!(rule.admits(&body), MISMATCH, "Its body is not the template's."),
             None => ensure!(body.is_empty(), MISMATCH, "It has a body, and the template has none."),
-        }
-        Ok(())
-    }
-
-    fn check_headers(&self, headers: &Pairs) -> Result<()> {
-        for (name, _) in headers {
-            ensure!(
-                self.allows_header(name),
-                MISMATCH,
-                "The template does not list its header {}.",
-                quoted(name)
-            );
-        }
-        if let Some(rule) = &self.body {
-            ensure!(
-                rule.admits_type(&header_values(headers, "content-type").collect::<Vec<_>>()),
-                MISMATCH,
-                "Its body must be shown to have the Content-Type {}.",
-                self.body_type().unwrap_or("left out")
-            );
         }
         Ok(())
     }

@@ -8,28 +8,35 @@ use super::{
     Allow, INVALID, Template,
     body::{BodyRule, FORM, flatten, form_pairs},
     check::split_authority,
+    headers::{BROWSER, HeaderRule},
     json_match::{self, HIDDEN},
-    request::{BROWSER, is_browser_header, is_framing_header, media_type},
+    request::media_type,
 };
 use crate::{
     Commitment, Exchange, Mode, Payload, Request, Route, Trust,
     error::{Error, Result, ensure},
+    headers::{LANGUAGE, header_values, is_browser_header, is_framing_header},
     presentation::encoding,
-    summary::header_values,
 };
 
 const NOT_DERIVABLE: &str = "not_derivable";
 
 impl Template {
     /// The template that asks for the same proof again. It holds no field's value, but it does hold the
-    /// open parts of the request, and it allows whatever mode, route and trust this proof had.
+    /// open parts of the request, and it allows whatever mode, route, trust and change of
+    /// credentials this proof had.
     pub fn from_attestation(payload: &Payload) -> Result<Self> {
         ensure!(
             payload.sites.is_empty(),
             NOT_DERIVABLE,
             "The attestation hides its site, so no template can be made from it."
         );
-        let mut allow = Allow { custom_trust: payload.trust == Trust::Custom, ..Allow::default() };
+        let payload = &as_proven_today(payload);
+        let mut allow = Allow {
+            custom_trust: payload.trust == Trust::Custom,
+            different_credentials: payload.differing_credential(|name| name == LANGUAGE).is_some(),
+            ..Allow::default()
+        };
         allow.modes.extend(Some(payload.mode).filter(|mode| *mode != Mode::Mpc));
         allow.routes.extend(Some(payload.route).filter(|route| *route != Route::Verifier));
         let requests = payload.exchanges.iter().map(|exchange| request_rule(payload, exchange));
@@ -45,14 +52,32 @@ impl Template {
     }
 }
 
+/// What a new proof of the same requests would say. Provers send no hidden Accept-Language, and
+/// version 1 did not compare credentials, which is no reason to let them differ.
+fn as_proven_today(payload: &Payload) -> Payload {
+    let mut payload = payload.clone();
+    payload.same_credentials |= payload.v == 1;
+    for Exchange { request, .. } in &mut payload.exchanges {
+        request
+            .headers
+            .retain(|(name, value)| value.is_some() || !name.eq_ignore_ascii_case(LANGUAGE));
+    }
+    payload
+}
+
 fn request_rule(payload: &Payload, exchange: &Exchange) -> Result<Value> {
     let Exchange { request, response, fields, claims, commitments } = exchange;
     let first = |headers, name| header_values(headers, name).flatten().next();
-    let mut headers = vec![BROWSER];
-    for (name, _) in &request.headers {
-        if !is_framing_header(name) && !is_browser_header(name) && !headers.contains(&name.as_str())
-        {
-            headers.push(name);
+    let mut headers = vec![HeaderRule::Name(BROWSER.into())];
+    for (name, value) in &request.headers {
+        let rule = match value {
+            Some(value) if name.eq_ignore_ascii_case(LANGUAGE) => {
+                HeaderRule::Pinned((name.clone(), value.clone()))
+            }
+            _ => HeaderRule::Name(name.clone()),
+        };
+        if !is_framing_header(name) && !is_browser_header(name) && !headers.contains(&rule) {
+            headers.push(rule);
         }
     }
     let fields = fields.iter().map(

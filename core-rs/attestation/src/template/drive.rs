@@ -126,7 +126,8 @@ impl RequestTemplate {
         let hides_some = self.body_inputs().next().is_some();
         let body = (self.body.is_some() && !hides_some).then_some(Selector::RequestBody);
         let fields = self.fields.iter().map(|field| field.selector.clone());
-        distinct(fields.chain(self.query_selectors(true)).chain(body))
+        let headers = self.pinned_headers().map(|(name, _)| Selector::RequestHeader(name.into()));
+        distinct(fields.chain(self.query_selectors(true)).chain(headers).chain(body))
     }
 
     /// The claims to prove.

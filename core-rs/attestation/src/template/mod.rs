@@ -4,6 +4,7 @@ mod body;
 mod check;
 mod derive;
 mod drive;
+mod headers;
 mod json_match;
 mod request;
 mod rules;
@@ -59,6 +60,10 @@ struct Allow {
     custom_trust: bool,
     #[serde(skip_serializing_if = "is_default")]
     hidden_among: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    presentations: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    different_credentials: bool,
 }
 
 impl Default for Allow {
@@ -68,6 +73,8 @@ impl Default for Allow {
             routes: vec![Route::Verifier],
             custom_trust: false,
             hidden_among: Vec::new(),
+            presentations: false,
+            different_credentials: false,
         }
     }
 }
@@ -194,6 +201,22 @@ impl Template {
     #[doc(hidden)]
     pub fn allows_route(&self, route: Route) -> bool {
         self.0.allow.routes.contains(&route)
+    }
+
+    /// Whether a root that the verifier's operator added is accepted.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
+    pub fn allows_custom_trust(&self) -> bool {
+        self.0.allow.custom_trust
+    }
+
+    /// Whether all requests must carry the same credentials.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
+    pub fn needs_same_credentials(&self) -> bool {
+        self.0.requests.len() > 1 && !self.0.allow.different_credentials
     }
 
     /// The sites among which a proof may hide its own. Empty if it must name it.

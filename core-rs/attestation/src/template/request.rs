@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     INVALID, Stated,
     body::BodyRule,
+    headers::HeaderRule,
     is_default,
     rules::{ClaimRule, CommitmentRule, FieldRule},
     stated,
@@ -17,27 +18,7 @@ use crate::{
     text::quoted,
 };
 
-/// Stands for [`BROWSER_HEADERS`] in a list of header names.
-pub(super) const BROWSER: &str = "@browser";
-/// Every request may have these, because the prover writes them itself.
-const FRAMING_HEADERS: [&str; 4] = ["host", "connection", "accept-encoding", "content-length"];
-/// With these go all names that start with `Sec-`, which pages cannot set.
-const BROWSER_HEADERS: [&str; 13] = [
-    "accept",
-    "accept-language",
-    "authorization",
-    "cache-control",
-    "content-type",
-    "cookie",
-    "dnt",
-    "origin",
-    "pragma",
-    "priority",
-    "referer",
-    "upgrade-insecure-requests",
-    "user-agent",
-];
-const MAX_LIST_LEN: usize = 1024;
+pub(super) const MAX_LIST_LEN: usize = 1024;
 const BLANKS: [char; 2] = [' ', '\t'];
 
 /// Names with their values as they are sent. `None` stands for any value.
@@ -55,7 +36,7 @@ pub struct RequestTemplate {
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) query: Vec<(String, Option<String>)>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) headers: Option<Vec<String>>,
+    pub(super) headers: Option<Vec<HeaderRule>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) body: Option<BodyRule>,
     #[serde(default = "ok_status")]
@@ -93,22 +74,15 @@ impl RequestTemplate {
         &self.method
     }
 
-    /// Whether the request may carry this header.
-    pub fn allows_header(&self, name: &str) -> bool {
-        let listed = |name: &str| {
-            self.headers.iter().flatten().any(|other| other.eq_ignore_ascii_case(name))
-        };
-        is_framing_header(name)
-            || (is_token(name) && listed(name))
-            || (is_browser_header(name) && (self.headers.is_none() || listed(BROWSER)))
-            || (self.body_type().is_some() && name.eq_ignore_ascii_case("content-type"))
+    /// The statuses that the answer may have.
+    pub fn statuses(&self) -> &[u16] {
+        &self.statuses
     }
 
     pub(super) fn validate(&self) -> Result<()> {
         let lists = [
             self.path.len(),
             self.query.len(),
-            self.headers.as_ref().map_or(0, Vec::len),
             self.fields.len(),
             self.claims.len(),
             self.commitments.len(),
@@ -139,14 +113,7 @@ impl RequestTemplate {
             );
         }
         validate_pairs(&self.query)?;
-        for name in self.headers.iter().flatten() {
-            ensure!(
-                name == BROWSER || is_token(name),
-                INVALID,
-                "{} is neither a header name nor {BROWSER}.",
-                quoted(name)
-            );
-        }
+        self.validate_headers()?;
         ensure!(
             self.body.is_none() || !matches!(self.method(), "GET" | "HEAD"),
             INVALID,
@@ -197,16 +164,7 @@ pub(super) fn validate_pairs(pairs: &Pairs) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn is_framing_header(name: &str) -> bool {
-    FRAMING_HEADERS.iter().any(|known| known.eq_ignore_ascii_case(name))
-}
-
-pub(super) fn is_browser_header(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    name.starts_with("sec-") || BROWSER_HEADERS.contains(&name.as_str())
-}
-
-fn is_token(name: &str) -> bool {
+pub(super) fn is_token(name: &str) -> bool {
     !name.is_empty()
         && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&b))
 }

@@ -136,6 +136,32 @@ fn a_saved_template_accepts_its_own_proof_and_holds_no_value() {
 }
 
 #[test]
+fn a_saved_template_pins_a_shown_language_and_drops_a_hidden_one() {
+    for (language, pinned) in [(Some("de"), vec![("Accept-Language", "de")]), (None, vec![])] {
+        let mut proof = payload();
+        let header = ("Accept-Language".into(), language.map(String::from));
+        proof.exchanges[0].request.headers.push(header);
+        let saved = Template::from_attestation(&proof).unwrap();
+        let request = &saved.requests()[0];
+        assert_eq!(request.pinned_headers().collect::<Vec<_>>(), pinned);
+        let is_revealed = request.reveal().contains(&"request:header:Accept-Language".into());
+        assert_eq!(
+            [is_revealed, request.allows_header("accept-language")],
+            [language.is_some(); 2]
+        );
+    }
+}
+
+#[test]
+fn a_template_saved_from_version_1_demands_one_login() {
+    let mut proof = payload();
+    proof.exchanges.push(proof.exchanges[0].clone());
+    assert!(Template::from_attestation(&proof).unwrap().needs_same_credentials());
+    proof.v = 2;
+    assert!(!Template::from_attestation(&proof).unwrap().needs_same_credentials());
+}
+
+#[test]
 fn no_template_is_made_from_a_hidden_body() {
     for proof in [
         with_body(Some("application/json"), json!({ "opaque": 40 })),

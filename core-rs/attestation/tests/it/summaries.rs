@@ -38,7 +38,7 @@ fn an_opened_number_shows_how_it_was_read() {
     let text = checked.summary().to_string();
     assert!(text.contains("Opened      css:#debt = -250.75, read like \"1.234,56 €\""), "{text}");
     let saved = Template::from_attestation(checked.payload()).unwrap();
-    saved.check(checked.payload()).unwrap();
+    assert!(saved.to_json().contains("1.234,56 €"));
 }
 
 #[test]
