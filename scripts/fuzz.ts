@@ -2,6 +2,7 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { main, output, root, run, SetupError, step } from './lib/run.ts';
+import { lockFuzzers } from './lib/toolchain.ts';
 
 const folder = join(root, 'fuzz');
 const TARGETS = readdirSync(join(folder, 'targets')).map((file) => basename(file, '.rs'));
@@ -29,6 +30,7 @@ await main(async () => {
   if (!output('cargo', ['fuzz', '--version'])) {
     await step('cargo-fuzz', () => run('cargo', ['install', 'cargo-fuzz', '--debug']));
   }
+  lockFuzzers();
   for (const target of words.length > 0 ? words : TARGETS) {
     await step(target, () => fuzz(target, seconds));
   }

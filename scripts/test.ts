@@ -2,10 +2,11 @@
 import { availableParallelism } from 'node:os';
 import { buildExtension, buildPackage, cargoWasm, extensionPath } from './lib/artifacts.ts';
 import { main, run, SetupError, step } from './lib/run.ts';
-import { wasmToolchain } from './lib/toolchain.ts';
+import { lockFuzzers, wasmToolchain } from './lib/toolchain.ts';
 
 const PROJECTS = ['.', 'extension', 'extension/relying-party', 'verifier-server/web/request'];
-const OTHER_WORKSPACES = ['fuzz', 'scripts/bindgen'];
+// The fuzzers' lock file is made from the main one, so cargo may add to it.
+const OTHER_WORKSPACES = { fuzz: [], 'scripts/bindgen': ['--locked'] };
 const DENY_WARNINGS = ['--', '-D', 'warnings'];
 
 let building: Promise<void> | undefined;
@@ -20,14 +21,15 @@ const STAGES: Record<string, () => Promise<void>> = {
   async lint() {
     await run('cargo', ['fmt', '--all', '--check']);
     await run('biome', ['ci', '--error-on-warnings', '.']);
-    await run('cargo', ['clippy', '--workspace', '--all-targets', ...DENY_WARNINGS]);
+    await run('cargo', ['clippy', '--locked', '--workspace', '--all-targets', ...DENY_WARNINGS]);
     await cargoWasm('clippy', 'single', 'dev', DENY_WARNINGS);
-    for (const folder of OTHER_WORKSPACES) {
+    lockFuzzers();
+    for (const [folder, locked] of Object.entries(OTHER_WORKSPACES)) {
       const manifest = ['--manifest-path', `${folder}/Cargo.toml`];
       await run('cargo', ['fmt', ...manifest, '--check']);
       // The fuzzers' default feature only compiles libFuzzer.
       const cheaply = ['--no-default-features', '--target-dir', 'target'];
-      await run('cargo', ['clippy', ...manifest, ...cheaply, ...DENY_WARNINGS]);
+      await run('cargo', ['clippy', ...locked, ...manifest, ...cheaply, ...DENY_WARNINGS]);
     }
   },
   async types() {
@@ -37,7 +39,9 @@ const STAGES: Record<string, () => Promise<void>> = {
   async rust() {
     // Many of these tests wait for a timeout or a server, so there are more threads than cores.
     const threads = process.env.RUST_TEST_THREADS ?? String(availableParallelism() + 1);
-    await run('cargo', ['test', '--workspace'], { env: { RUST_TEST_THREADS: threads } });
+    await run('cargo', ['test', '--locked', '--workspace'], {
+      env: { RUST_TEST_THREADS: threads },
+    });
     await run('node', ['core-rs/primitives/test-wasm.mjs'], { env: await wasmToolchain() });
   },
   async unit() {
@@ -49,7 +53,7 @@ const STAGES: Record<string, () => Promise<void>> = {
       env: { NO_UPDATE_NOTIFIER: '1' },
     });
     // The programs as the Rust tests build them, which saves a second build.
-    await run('cargo', ['test', '--workspace', '--no-run', '--quiet']);
+    await run('cargo', ['test', '--locked', '--workspace', '--no-run', '--quiet']);
     await run('playwright', ['test', '--config', 'e2e']);
   },
 };

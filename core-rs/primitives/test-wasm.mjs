@@ -28,7 +28,7 @@ function build() {
     : ['test', '--lib', '--no-run'];
   const cargo = spawnSync(
     'cargo',
-    [...what, '--target', TARGET, '--message-format', 'json-render-diagnostics'],
+    [...what, '--locked', '--target', TARGET, '--message-format', 'json-render-diagnostics'],
     {
       cwd: fileURLToPath(new URL('.', import.meta.url)),
       env: { ...process.env, RUSTFLAGS: options['no-simd'] ? '' : '-Ctarget-feature=+simd128' },

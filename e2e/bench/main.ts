@@ -24,7 +24,8 @@ const PARTS: Record<string, () => Promise<void>> = {
   garbled: on('TLSv1.3', 0, garbledProofs),
   batch: on('TLSv1.3', 50, batches),
   'batch-blocks': batchBlocks,
-  blocks: () => run('cargo', ['run', '--release', '-p', 'jurat-mpc', '--example', 'costs']),
+  blocks: () =>
+    run('cargo', ['run', '--locked', '--release', '-p', 'jurat-mpc', '--example', 'costs']),
 };
 
 const named = process.argv.slice(2).filter((argument) => argument !== '--write');

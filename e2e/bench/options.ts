@@ -92,7 +92,7 @@ const LINDELL_RIVA: Record<string, string> = {
 };
 
 export async function batchBlocks(): Promise<void> {
-  await run('cargo', ['build', '--workspace', '--release', '--example', 'executions']);
+  await run('cargo', ['build', '--locked', '--workspace', '--release', '--example', 'executions']);
   const program = join(dirname(programPath('jurat', 'release')), 'examples/executions');
   const lines = execFileSync(program, ['32', '128', '1024'], { encoding: 'utf8' }).trim();
   const rows = lines.split('\n').map((line) => {

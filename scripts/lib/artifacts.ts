@@ -41,6 +41,7 @@ export async function cargoWasm(
     [
       ...[
         command,
+        '--locked',
         '-p',
         'jurat-wasm',
         '--profile',
@@ -110,7 +111,7 @@ export async function buildPrograms(profile: Profile): Promise<void> {
   if (!which('cargo')) {
     throw new SetupError('Jurat needs Rust: install it from https://rustup.rs and run this again.');
   }
-  await run('cargo', ['build', '--workspace', '--bins', '--profile', profile]);
+  await run('cargo', ['build', '--locked', '--workspace', '--bins', '--profile', profile]);
 }
 
 /** Where a native program is built. `JURAT_BIN_DIR` names another folder. */

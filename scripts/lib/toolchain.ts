@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { type Env, output, root, run, SetupError, which } from './run.ts';
@@ -53,6 +53,11 @@ export async function wasmBindgen(): Promise<string> {
   if (existsSync(program)) return program;
 
   // Unoptimised, it builds in half the time and still runs in seconds.
-  await run('cargo', ['install', '--debug', '--path', source, '--root', prefix]);
+  await run('cargo', ['install', '--locked', '--debug', '--path', source, '--root', prefix]);
   return program;
+}
+
+/** Gives the fuzzers' workspace the main lock file, so that they test the versions that ship. */
+export function lockFuzzers(): void {
+  copyFileSync(join(root, 'Cargo.lock'), join(root, 'fuzz/Cargo.lock'));
 }

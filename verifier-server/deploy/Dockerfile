@@ -6,7 +6,7 @@
 FROM rust:1-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN cargo build --release -p jurat-verifier
+RUN cargo build --locked --release -p jurat-verifier
 
 FROM debian:bookworm-slim
 RUN useradd --system --uid 10001 jurat && install -d -o jurat -m 700 /data
