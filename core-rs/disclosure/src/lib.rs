@@ -4,6 +4,7 @@
 //! The prover [`declare`]s a [`Layout`]. Both parties [`check`] it, which trusts nothing in it, and get
 //! the same [`Statement`]. What the statement says is true only once [`Statement::prove`] has passed.
 
+mod approval;
 mod check;
 mod declare;
 mod layout;
@@ -15,6 +16,7 @@ mod statement;
 #[cfg(test)]
 mod tests;
 
+pub use approval::Unasked;
 pub use check::{Facts, Host, check};
 pub use declare::{Declaration, declare, declare_hidden, validate, validate_hidden};
 pub use jurat_content::{Error, Fault, Result};

@@ -1,6 +1,5 @@
 //! What the verifier would learn, for the user to approve.
 
-use std::collections::BTreeSet;
 use std::mem::replace;
 use std::ops::Range;
 
@@ -9,34 +8,7 @@ use jurat_content::{Body, Request, View, encode_requests, encode_requests_padded
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
-use crate::declare::is_always_open;
-use crate::{Error, Result, Selection, declare, declare_hidden};
-
-/// Words after a status that tell nothing, and so need no approval.
-const USUAL_REASONS: &[&str] = &[
-    "",
-    "OK",
-    "Ok",
-    "200",
-    "Created",
-    "Accepted",
-    "No Content",
-    "Continue",
-    "Processing",
-    "Early Hints",
-];
-/// Likewise the values of headers that are always open. A browser does not show the framing, and gets another coding.
-const USUAL_VALUES: &[&str] = &[
-    "chunked",
-    "identity",
-    "gzip",
-    "deflate",
-    "br",
-    "zstd",
-    "application/json",
-    "text/html",
-    "text/plain",
-];
+use crate::{Error, Result, Selection, Unasked, declare, declare_hidden};
 
 /// A response as a browser saw it.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -59,6 +31,9 @@ pub struct Preview {
     pub exchanges: Vec<Exchange>,
     /// What the verifier sees besides, for each exchange.
     pub exposure: Vec<Exposure>,
+    /// What of this nobody asked to show. It is usually empty.
+    #[serde(default)]
+    pub unasked: Vec<Unasked>,
 }
 
 /// What the verifier sees of one exchange, and does not attest.
@@ -82,59 +57,6 @@ pub struct Exposure {
     /// The names of the trailers, and of the headers of interim responses. One whose value is opened is
     /// written `Name: value`.
     pub other_names: Vec<String>,
-}
-
-impl Preview {
-    /// Whether a user who approved this has approved `actual` too: the same request, status, values and
-    /// opened text. Lengths, offsets and the names of response headers may differ.
-    pub fn covers(&self, actual: &Self) -> bool {
-        let same_exchange = |(a, b): (&Exchange, &Exchange)| {
-            (&a.request, a.response.status, &a.fields, &a.claims, &a.commitments)
-                == (&b.request, b.response.status, &b.fields, &b.claims, &b.commitments)
-                && telling_headers(b).is_subset(&telling_headers(a))
-        };
-        let same_exposure = |(a, b): (&Exposure, &Exposure)| {
-            let mut with_values = b.other_names.iter().filter(|line| line.contains(':'));
-            a.open_text() == b.open_text()
-                && b.unusual_words().is_subset(&a.unusual_words())
-                && with_values.all(|line| a.other_names.contains(line))
-        };
-        self.exchanges.len() == actual.exchanges.len()
-            && self.exchanges.iter().zip(&actual.exchanges).all(same_exchange)
-            && self.exposure.len() == actual.exposure.len()
-            && self.exposure.iter().zip(&actual.exposure).all(same_exposure)
-    }
-}
-
-/// The open headers of a response that need approval, with names in lower case.
-fn telling_headers(exchange: &Exchange) -> BTreeSet<(String, String)> {
-    let telling = exchange.response.headers.iter().filter_map(|(name, value)| {
-        let (name, value) =
-            (name.to_ascii_lowercase(), value.as_deref().filter(|value| !value.is_empty())?);
-        if !is_always_open(&name) {
-            return Some((name, value.into()));
-        }
-        let value =
-            value.to_ascii_lowercase().replace([' ', '\t', '"'], "").replace(";charset=utf-8", "");
-        (name != "content-length" && !USUAL_VALUES.contains(&&*value)).then_some((name, value))
-    });
-    telling.collect()
-}
-
-impl Exposure {
-    fn unusual_words(&self) -> BTreeSet<&str> {
-        let all = self.remarks.iter().chain([&self.reason]).map(String::as_str);
-        all.filter(|words| !USUAL_REASONS.contains(words)).collect()
-    }
-
-    fn open_text(&self) -> String {
-        self.body
-            .iter()
-            .filter_map(
-                |part| if let BodyPart::Open(text) = part { Some(text.as_str()) } else { None },
-            )
-            .collect()
-    }
 }
 
 /// What a statement keeps of an exchange, to make its [`Exposure`] when asked.

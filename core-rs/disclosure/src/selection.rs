@@ -20,6 +20,8 @@ pub struct Selection {
     pub commit: Vec<String>,
     /// Selectors of the parts of the request to hide.
     pub hide: Vec<String>,
+    /// The statuses that the response may have. If none is listed, it must be one of 200 to 299.
+    pub statuses: Vec<u16>,
 }
 
 /// What is wanted of one value of a response.
@@ -43,6 +45,12 @@ pub(crate) struct Choices {
 }
 
 impl Selection {
+    /// Whether `selector` is among those to show, in any spelling.
+    #[doc(hidden)]
+    pub fn reveals(&self, selector: &Selector) -> bool {
+        self.reveal.iter().any(|text| text.parse().is_ok_and(|own: Selector| own == *selector))
+    }
+
     fn parse(&self) -> Result<Choices> {
         let parse = |text: &String| {
             text.parse::<Selector>().map_err(|error| Error::user(error.code(), error))

@@ -36,7 +36,7 @@ impl Statement {
     pub fn preview(&self) -> Preview {
         let view = self.received.view();
         let exposure = self.outlines.iter().map(|outline| outline.exposure(&view)).collect();
-        Preview { exchanges: self.exchanges.clone(), exposure }
+        Preview { exchanges: self.exchanges.clone(), exposure, unasked: Vec::new() }
     }
 
     /// Roughly what the proof takes.

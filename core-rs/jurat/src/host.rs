@@ -44,8 +44,10 @@ pub trait ProverHost: Host {
 
     /// Shows all that the verifier is about to learn of what the site really answered. An error
     /// ends the proof. [`Preview::covers`] compares it with what the user approved.
-    fn confirm<'a>(&'a self, _actual: &'a Preview) -> LocalBoxFuture<'a, Result<(), Error>> {
-        ready(Ok(())).boxed_local()
+    ///
+    /// The default has nobody to ask, so it refuses unless [`Preview::unasked`] is empty.
+    fn confirm<'a>(&'a self, actual: &'a Preview) -> LocalBoxFuture<'a, Result<(), Error>> {
+        ready(crate::refuse_unasked(&actual.unasked)).boxed_local()
     }
 }
 

@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Mode, Profile, Request, Route, Selection};
+use crate::{Mode, Profile, Request, Route, Selection, Template};
 
 /// The requests to one site, and what to disclose of each.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Plan {
-    /// They are pipelined on one connection.
+    /// They are pipelined on one connection. Accept-Language is sent only if it is revealed, since
+    /// it can change how a number reads.
     pub requests: Vec<Request>,
     /// One for each request; missing ones disclose the least.
     pub selections: Vec<Selection>,
@@ -45,6 +46,11 @@ pub enum ProofSystem {
 pub struct Job {
     /// What to ask and to disclose.
     pub plan: Plan,
+    /// What the proof must pass. It supplies the selections, the statuses and its pinned headers, and
+    /// headers that it does not allow are left out. A proof that it would reject is an error.
+    pub template: Option<Template>,
+    /// The kinds of [`Unasked`](crate::Unasked) text that may be shown with no further question.
+    pub allow_showing: Vec<String>,
     /// It is never weakened.
     pub mode: Mode,
     /// Who dials the site. Only [`Mode::Mpc`] allows the prover to.

@@ -24,6 +24,7 @@ mod probe;
 mod prover;
 mod records;
 mod roots;
+mod rules;
 mod schedule;
 mod setup;
 mod site;
@@ -35,9 +36,9 @@ mod verifier;
 pub use error::{Error, Fault};
 pub use host::{Admission, Host, Phase, Progress, ProverHost, VerifierHost};
 pub use job::{Job, Plan, ProofSystem};
-pub use jurat_attestation::{Exchange, Mode, Route};
+pub use jurat_attestation::{Exchange, Mode, Route, Template};
 pub use jurat_content::Request;
-pub use jurat_disclosure::{Exposure, Preview, Selection};
+pub use jurat_disclosure::{Exposure, Preview, Selection, Unasked};
 pub use jurat_mpc::channel::{MAX_FRAME, Pipe};
 pub use jurat_tls::Profile;
 pub use options::OPTIONS;
@@ -46,6 +47,8 @@ pub use outcome::{Proven, SiteReport, Stats, Verified};
 pub use probe::probe;
 pub use prover::prove;
 pub use roots::Roots;
+#[doc(hidden)]
+pub use rules::{refuse_unasked, require_provable};
 pub use setup::Uploads;
 pub use verifier::verify;
 

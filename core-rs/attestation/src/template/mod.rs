@@ -245,7 +245,10 @@ impl Template {
     }
 
     /// The age limit in force, given the reader's own.
-    pub(crate) fn age_limit(&self, reader: Option<u64>) -> Option<u64> {
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
+    pub fn age_limit(&self, reader: Option<u64>) -> Option<u64> {
         match self.0.max_age {
             None => reader.or(Some(DEFAULT_MAX_AGE)),
             Some(own) => own.into_iter().chain(reader).min(),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use jurat_selectors::Selector;
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 
@@ -77,6 +78,28 @@ impl RequestTemplate {
     /// The statuses that the answer may have.
     pub fn statuses(&self) -> &[u16] {
         &self.statuses
+    }
+
+    /// The site's port, unless any will do.
+    pub fn port(&self) -> Option<u16> {
+        self.port
+    }
+
+    /// The answer's Content-Type, unless it must have none.
+    pub fn content_type(&self) -> Option<&str> {
+        self.content_type.as_ref()?.as_deref()
+    }
+
+    /// Each field's selector, with its type and its format where those are stated.
+    pub fn field_types(&self) -> impl Iterator<Item = (&Selector, Option<&str>, Option<&str>)> {
+        self.fields.iter().map(|it| (&it.selector, it.kind.as_deref(), it.format.as_deref()))
+    }
+
+    /// The selectors of the fields, the claims and the commitments.
+    pub fn selectors(&self) -> impl Iterator<Item = &Selector> {
+        let fields = self.fields.iter().map(|field| &field.selector);
+        let claims = self.claims.iter().map(|claim| &claim.selector);
+        fields.chain(claims).chain(self.commitments.iter().map(|commitment| &commitment.selector))
     }
 
     pub(super) fn validate(&self) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Whole disclosures in the clear-text backend.
 
+mod approval;
 mod automata;
 mod cheating;
 mod hidden_site;

@@ -15,7 +15,7 @@ use crate::records::{Decrypted, SiteRecords};
 use crate::schedule::{Transcript, clear};
 use crate::site::Site;
 use crate::statement::{Root, Traffic, generators, prove_keys};
-use crate::{Error, Exchange, Proven, Stats, seam};
+use crate::{Error, Exchange, Proven, Stats, rules, seam};
 
 /// For a token's header, its signature, and the members besides the exchanges.
 const TOKEN_ROOM: usize = 256 << 10;
@@ -54,8 +54,10 @@ impl Prover<'_> {
             return Err(decrypted.silence(sent.handshake.site(), site_closed));
         }
         let decrypted = seam("prover's reading", decrypted);
+        let trust =
+            task.ring.as_ref().map_or_else(|| sent.handshake.site().trust(), |ring| ring.trust());
         let Declaration { layout, statement, .. } =
-            self.declare(task, &decrypted, truncated).await?;
+            self.declare(task, &decrypted, truncated, trust).await?;
 
         let commits = statement.exchanges().iter().any(|exchange| !exchange.commitments.is_empty());
         let mut openings = commits.then(|| Openings::new(prg));
@@ -110,20 +112,25 @@ impl Prover<'_> {
         if !as_proven {
             return Err(Failure::cheating("what its attestation says"));
         }
+        rules::check_token(job, &attestation).map_err(Failure::Private)?;
         let openings = openings.map(|openings| openings.to_json().to_string());
         Ok(Ending::Attested(Proven { attestation, openings, profile, stats: Stats::default() }))
     }
 
-    /// Finds the selected values in the true response, and lets the user see them.
+    /// Finds the selected values in the true response, holds them against the job, and lets the
+    /// user see them.
     async fn declare(
         &self,
         task: &Task,
         decrypted: &Decrypted,
         truncated: bool,
+        trust: jurat_tls::Trust,
     ) -> Result<Declaration> {
         let (sent, received, closed) =
             (&task.encoded.bytes, &decrypted.data, decrypted.close_notify());
         let selections = &task.job.plan.selections;
+        // It comes first, or a claim would be called false of an error page.
+        rules::check_statuses(&task.job, sent, received, closed).map_err(Failure::Private)?;
         let declaration = match &task.ring {
             None => declare(sent, received, closed, selections),
             Some(ring) => declare_hidden(sent, received, closed, selections, ring.host_width()),
@@ -131,8 +138,11 @@ impl Prover<'_> {
         // That a response is cut short says no more than its length does.
         let failure = if truncated { Failure::Public } else { Failure::Private };
         let declaration = declaration.map_err(|error| failure(Error::from_content(error)))?;
+        let mut preview = declaration.statement.preview();
+        rules::check_answers(task, &preview, trust).map_err(Failure::Private)?;
+        preview.unasked = task.job.unasked(&preview, &task.encoded.site, &task.options.sites);
         self.paused.set(true);
-        let confirmed = self.host.confirm(&declaration.statement.preview()).await;
+        let confirmed = self.host.confirm(&preview).await;
         self.paused.set(false);
         confirmed.map(|()| declaration).map_err(Failure::Private)
     }

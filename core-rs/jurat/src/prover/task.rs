@@ -5,7 +5,7 @@ use jurat_ring::Ring;
 
 use crate::messages::MAX_TEXT;
 use crate::options::{Options, hidden};
-use crate::{Error, Fault, Host, Job, Mode, Plan, Profile, ProofSystem, Roots, Route};
+use crate::{Error, Fault, Host, Job, Mode, Plan, Profile, ProofSystem, Roots, Route, rules};
 
 pub(crate) struct Task {
     pub job: Job,
@@ -43,7 +43,12 @@ impl Task {
             garbled_proof: job.proof == ProofSystem::Garbled,
             ..Options::default()
         };
-        let encoded = encode(&mut job.plan, ring.as_ref())?;
+        job.settle(&options.sites)?;
+        let encoded = encode(&job.plan, ring.as_ref())?;
+        // Trust in a ring is known now. A named site's is known only from its handshake.
+        if let (Some(template), Some(ring)) = (&job.template, &ring) {
+            rules::require_trust(template, ring.trust())?;
+        }
         Ok(Self { job, options, ring, encoded, approved: false })
     }
 
@@ -64,7 +69,8 @@ impl Task {
     /// Takes the user's last word on the plan.
     pub fn approve(&mut self, revision: Option<Plan>) -> Result<(), Error> {
         if let Some(mut plan) = revision {
-            let encoded = encode(&mut plan, self.ring.as_ref())?;
+            plan.settle(self.job.template.as_ref(), self.ring.is_some())?;
+            let encoded = encode(&plan, self.ring.as_ref())?;
             if (&encoded.site, encoded.port) != (&self.encoded.site, self.encoded.port) {
                 let message = "The approved requests go to another site than the prepared ones. Start a new proof.";
                 return Err(Error::new("site_changed", Fault::User, message));
@@ -76,8 +82,7 @@ impl Task {
     }
 }
 
-fn encode(plan: &mut Plan, ring: Option<&Ring>) -> Result<Encoded, Error> {
-    plan.selections.resize_with(plan.requests.len().max(plan.selections.len()), Default::default);
+fn encode(plan: &Plan, ring: Option<&Ring>) -> Result<Encoded, Error> {
     let Plan { requests, selections, .. } = plan;
     let width = ring.map_or(0, Ring::host_width);
     let encoded = encode_requests_padded(requests, width).map_err(Error::from_content)?;

@@ -24,6 +24,7 @@ mod proofs;
 mod prying;
 mod requests;
 mod retries;
+mod rules;
 mod scene;
 mod sweep;
 mod tls;

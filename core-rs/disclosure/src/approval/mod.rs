@@ -1,0 +1,143 @@
+//! Which parts of a preview need the user's word before the verifier sees them.
+
+mod ordinary;
+mod site_name;
+
+use std::collections::BTreeSet;
+
+use jurat_attestation::{BodyPart, Exchange};
+use jurat_selectors::Selector;
+use serde::{Deserialize, Serialize};
+
+use crate::declare::is_always_open;
+use crate::{Exposure, Preview, Selection};
+
+/// Text that a proof would show, although no selector asks for it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Unasked {
+    /// One of [`Self::KINDS`].
+    pub kind: String,
+    /// The text, as the site wrote it. Escape it before you print it.
+    pub text: String,
+}
+
+impl Unasked {
+    /// The name of a hidden site, with the text around it.
+    pub const SITE_NAME: &str = "site-name";
+    /// A hidden site's name, unusual words after a status, or an unusual value of one of the headers
+    /// that the verifier needs in order to read a response.
+    pub const KINDS: &[&str] =
+        &[Self::SITE_NAME, STATUS_TEXT, "content-type", "content-encoding", "transfer-encoding"];
+}
+
+const STATUS_TEXT: &str = "status-text";
+
+impl Preview {
+    /// Whether a user who approved this has approved `actual` too: the same request, status, values and
+    /// opened text, and no new mention of a hidden site. Lengths, offsets and the names of response
+    /// headers may differ.
+    pub fn covers(&self, actual: &Self) -> bool {
+        let same_exchange = |(a, b): (&Exchange, &Exchange)| {
+            (&a.request, a.response.status, &a.fields, &a.claims, &a.commitments)
+                == (&b.request, b.response.status, &b.fields, &b.claims, &b.commitments)
+                && telling_headers(b).is_subset(&telling_headers(a))
+        };
+        let same_exposure = |(a, b): (&Exposure, &Exposure)| {
+            let mut with_values = b.other_names.iter().filter(|line| line.contains(':'));
+            a.open_text() == b.open_text()
+                && b.unusual_words().is_subset(&a.unusual_words())
+                && with_values.all(|line| a.other_names.contains(line))
+        };
+        self.exchanges.len() == actual.exchanges.len()
+            && self.exchanges.iter().zip(&actual.exchanges).all(same_exchange)
+            && self.exposure.len() == actual.exposure.len()
+            && self.exposure.iter().zip(&actual.exposure).all(same_exposure)
+            && actual.site_mentions().is_subset(&self.site_mentions())
+    }
+
+    /// What is open beyond the `selections`. `expected_types` holds each response's Content-Type
+    /// where a template states it. `ring` is empty unless `site` is hidden in it.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
+    pub fn find_unasked(
+        &self,
+        selections: &[Selection],
+        expected_types: &[Option<&str>],
+        site: &str,
+        ring: &[String],
+    ) -> Vec<Unasked> {
+        let mut found = Vec::new();
+        let mut note = |kind: &str, text: &str| {
+            let entry = Unasked { kind: kind.into(), text: text.into() };
+            if !found.contains(&entry) {
+                found.push(entry);
+            }
+        };
+        if !ring.is_empty() {
+            let mentions = site_name::mentions(self, site, ring);
+            mentions.iter().for_each(|text| note(Unasked::SITE_NAME, text));
+        }
+        for (index, (exchange, selection)) in self.exchanges.iter().zip(selections).enumerate() {
+            let expected = expected_types.get(index).copied().flatten();
+            let is_revealed = |name: &str| {
+                let own = format!("header:{name}").parse();
+                selection.reveals(&Selector::AllHeaders)
+                    || own.is_ok_and(|own| selection.reveals(&own))
+            };
+            for (name, value) in open_headers(exchange) {
+                if is_always_open(&name)
+                    && !ordinary::unusual_parts(&name, value, expected).is_empty()
+                    && !is_revealed(&name)
+                {
+                    note(&name, value);
+                }
+            }
+        }
+        let words = self.exposure.iter().flat_map(Exposure::unusual_words);
+        words.take(site_name::MAX_MENTIONS).for_each(|words| note(STATUS_TEXT, words));
+        found
+    }
+
+    /// In lower case, since a browser reports the names of headers so.
+    fn site_mentions(&self) -> BTreeSet<String> {
+        let mentions = self.unasked.iter().filter(|entry| entry.kind == Unasked::SITE_NAME);
+        mentions.map(|entry| entry.text.to_lowercase()).collect()
+    }
+}
+
+/// The headers of a response whose values show, with names in lower case.
+fn open_headers(exchange: &Exchange) -> impl Iterator<Item = (String, &str)> {
+    exchange.response.headers.iter().filter_map(|(name, value)| {
+        Some((name.to_ascii_lowercase(), value.as_deref().filter(|value| !value.is_empty())?))
+    })
+}
+
+/// Those that need approval. Of a header that is always open, only the unusual parts count.
+fn telling_headers(exchange: &Exchange) -> BTreeSet<(String, String)> {
+    let telling = open_headers(exchange).flat_map(|(name, value)| {
+        let parts = match is_always_open(&name) {
+            true => ordinary::unusual_parts(&name, value, None),
+            false => vec![value.into()],
+        };
+        parts.into_iter().map(move |part| (name.clone(), part))
+    });
+    telling.collect()
+}
+
+impl Exposure {
+    fn unusual_words(&self) -> BTreeSet<&str> {
+        let all = self.remarks.iter().chain([&self.reason]).map(String::as_str);
+        all.filter(|words| !ordinary::is_reason(words)).collect()
+    }
+
+    fn open_text(&self) -> String {
+        self.body
+            .iter()
+            .filter_map(
+                |part| if let BodyPart::Open(text) = part { Some(text.as_str()) } else { None },
+            )
+            .collect()
+    }
+}
