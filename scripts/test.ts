@@ -1,10 +1,10 @@
 // `npm test` runs every stage. `npm test -- lint browser` runs only the stages named.
 import { availableParallelism } from 'node:os';
-import { buildExtension, buildPackage, cargoWasm, extensionPath } from './lib/artifacts.ts';
+import { buildExtension, buildPackage, buildTestPrograms, cargoChecker, cargoWasm, extensionPath } from './lib/artifacts.ts';
 import { main, run, SetupError, step } from './lib/run.ts';
 import { lockFuzzers, wasmToolchain } from './lib/toolchain.ts';
 
-const PROJECTS = ['.', 'extension', 'extension/relying-party', 'verifier-server/web/request'];
+const PROJECTS = ['.', 'extension', 'extension/relying-party', 'verifier-server/web/request', 'verifier-server/web/verify'];
 // The fuzzers' lock file is made from the main one, so cargo may add to it.
 const OTHER_WORKSPACES = { fuzz: [], 'scripts/bindgen': ['--locked'] };
 const DENY_WARNINGS = ['--', '-D', 'warnings'];
@@ -23,6 +23,7 @@ const STAGES: Record<string, () => Promise<void>> = {
     await run('biome', ['ci', '--error-on-warnings', '.']);
     await run('cargo', ['clippy', '--locked', '--workspace', '--all-targets', ...DENY_WARNINGS]);
     await cargoWasm('clippy', 'single', 'dev', DENY_WARNINGS);
+    await cargoChecker('clippy', DENY_WARNINGS);
     lockFuzzers();
     for (const [folder, locked] of Object.entries(OTHER_WORKSPACES)) {
       const manifest = ['--manifest-path', `${folder}/Cargo.toml`];
@@ -45,6 +46,7 @@ const STAGES: Record<string, () => Promise<void>> = {
     await run('node', ['core-rs/primitives/test-wasm.mjs'], { env: await wasmToolchain() });
   },
   async unit() {
+    await buildPackage();
     await run('vitest', ['run']);
   },
   async browser() {
@@ -52,8 +54,7 @@ const STAGES: Record<string, () => Promise<void>> = {
     await run('web-ext', ['lint', '--source-dir', extensionPath('firefox')], {
       env: { NO_UPDATE_NOTIFIER: '1' },
     });
-    // The programs as the Rust tests build them, which saves a second build.
-    await run('cargo', ['test', '--locked', '--workspace', '--no-run', '--quiet']);
+    await buildTestPrograms();
     await run('playwright', ['test', '--config', 'e2e']);
   },
 };

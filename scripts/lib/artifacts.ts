@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { root, run, SetupError, which } from './run.ts';
 import { WASM_TARGET, wasmBindgen, wasmToolchain } from './toolchain.ts';
@@ -7,7 +7,7 @@ export type Flavour = 'threads' | 'single';
 export type Browser = 'chrome' | 'firefox';
 export type Profile = 'dev' | 'release';
 
-const targetDir = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
+export const targetDir = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
 
 // Without the link arguments the threaded build succeeds, but its memory is not shared.
 const RUSTFLAGS: Record<Flavour, string[]> = {
@@ -25,6 +25,11 @@ const RUSTFLAGS: Record<Flavour, string[]> = {
     ].map((argument) => `-Clink-arg=${argument}`),
   ],
 };
+
+const PACKAGE = join(root, 'extension/relying-party');
+/** The most memory that a check can take, whatever its input. */
+const CHECKER_MEMORY = 1 << 30;
+const WITH_CHECKER = ['--features', 'jurat-verifier/browser-checker'];
 
 const WASM_PROFILES: Record<Profile, string> = { dev: 'wasm-dev', release: 'wasm' };
 
@@ -101,17 +106,65 @@ export async function buildExtension(
   }
 }
 
-/** Builds the relying party's npm package. */
-export function buildPackage(): Promise<void> {
-  return run('npm', ['run', '--silent', 'build', '--workspace', 'jurat']);
+/** Runs a cargo command on the checker's crate. Tests use the same build that ships. */
+export async function cargoChecker(command: string, extra: string[]): Promise<void> {
+  const where = ['--target', WASM_TARGET, '--target-dir', join(targetDir, 'wasm-checker')];
+  await run(
+    'cargo',
+    [command, '--locked', '-p', 'jurat-checker', '--profile', 'wasm', ...where, ...extra],
+    { env: { ...(await wasmToolchain()), RUSTFLAGS: undefined } },
+  );
 }
 
-/** Builds `jurat` and `jurat-verifier`. */
+/**
+ * Builds the checker's module into a JavaScript file. As base64 in a script, it loads in one way in
+ * Node, in browsers and under every bundler.
+ */
+async function buildChecker(): Promise<void> {
+  const link = ['-Cstrip=symbols', `-Clink-arg=--max-memory=${CHECKER_MEMORY}`];
+  // With both crate types in its manifest, cargo would skip link-time optimisation.
+  await cargoChecker('rustc', ['--crate-type', 'cdylib', '--', ...link]);
+  const built = join(targetDir, 'wasm-checker', WASM_TARGET, 'wasm/jurat_checker.wasm');
+  const text = [
+    '// The WebAssembly module of core-rs/checker. The build writes this file.',
+    '/** @type {string} */',
+    `export const base64 = '${readFileSync(built, 'base64')}';\n`,
+  ].join('\n');
+  const file = join(PACKAGE, 'src/wasm.js');
+  // The verifier embeds the file, and would be compiled again if it were only touched.
+  if (!existsSync(file) || readFileSync(file, 'utf8') !== text) writeFileSync(file, text);
+}
+
+/** Builds the relying party's npm package. */
+export async function buildPackage(): Promise<void> {
+  await buildChecker();
+  const dist = join(PACKAGE, 'dist');
+  rmSync(dist, { recursive: true, force: true });
+  await run('tsc', ['-p', join(PACKAGE, 'tsconfig.build.json')]);
+  for (const name of ['LICENSE-MIT', 'LICENSE-APACHE']) cpSync(join(root, name), join(dist, name));
+}
+
+/** Builds `jurat`, and a `jurat-verifier` whose /verify page has the checker's module. */
 export async function buildPrograms(profile: Profile): Promise<void> {
   if (!which('cargo')) {
     throw new SetupError('Jurat needs Rust: install it from https://rustup.rs and run this again.');
   }
-  await run('cargo', ['build', '--locked', '--workspace', '--bins', '--profile', profile]);
+  await buildChecker();
+  const what = ['--workspace', '--bins', ...WITH_CHECKER];
+  await run('cargo', ['build', '--locked', ...what, '--profile', profile]);
+}
+
+/** The verifier as cargo alone builds it, with no module. The browser tests run it too. */
+export const PLAIN_VERIFIER = join(targetDir, 'debug/jurat-verifier-plain');
+
+/** Builds the programs for the browser tests, with both kinds of verifier. */
+export async function buildTestPrograms(): Promise<void> {
+  await buildChecker();
+  // Asking for the examples turns on the same features as `cargo test`, which saves a second build.
+  const build = ['build', '--locked', '--workspace', '--bins', '--examples'];
+  await run('cargo', build);
+  cpSync(join(targetDir, 'debug/jurat-verifier'), PLAIN_VERIFIER);
+  await run('cargo', [...build, ...WITH_CHECKER]);
 }
 
 /** Where a native program is built. `JURAT_BIN_DIR` names another folder. */

@@ -10,9 +10,11 @@ use crate::util::check_audience;
 
 #[derive(Subcommand)]
 pub enum KeysCommand {
-    /// Show the public keys, newest first
+    /// Show the public keys, the signing one first
     List,
-    /// Sign with a new key; the old public key stays in the key set
+    /// Publish the next key without signing with it, so that every replica can list it first
+    Prepare,
+    /// Sign with the prepared key, or a new one; the old public key stays in the key set
     Rotate,
     /// Remove a key from the key set, so that nothing it signed is accepted
     Revoke {
@@ -43,6 +45,7 @@ pub fn keys(command: KeysCommand, config: &Config) -> Result<(), String> {
     let file = KeyFile::open(&config.data_dir()?)?;
     match command {
         KeysCommand::List => {}
+        KeysCommand::Prepare => file.prepare()?,
         KeysCommand::Rotate => file.rotate()?,
         KeysCommand::Revoke { kid } => file.revoke(&kid)?,
     }

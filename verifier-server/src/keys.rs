@@ -1,6 +1,7 @@
 //! The signing key and the public keys before it, in one file.
 //!
-//! The file is read at each use, so a rotation needs no restart.
+//! The file is read at each use and replaced whole, so a rotation needs no restart, and a replica
+//! publishes every key that it signs with. Replicas with copies of the file publish a key ahead of time.
 
 use std::path::{Path, PathBuf};
 
@@ -20,20 +21,36 @@ struct Keys {
     signing: Value,
     /// Newest first.
     public: Vec<Jwk>,
+    /// A key that is published, and signs from the next rotation on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    next: Option<KeyPair>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct KeyPair {
+    private: Value,
+    public: Jwk,
+}
+
+impl KeyPair {
+    fn generate() -> Self {
+        let key = SigningKey::generate(&mut jurat_net::rng());
+        let mut public = key.public_key();
+        public.nbf = Some(unix_time());
+        let private = serde_json::from_str(&key.to_json()).expect("a key's stored form is JSON");
+        Self { private, public }
+    }
 }
 
 impl Keys {
-    /// A new signing key, with `older` retired.
-    fn after(mut older: Vec<Jwk>) -> Self {
-        let (key, now) = (SigningKey::generate(&mut jurat_net::rng()), unix_time());
+    /// Signs with `key`, with `older` retired.
+    fn new(key: KeyPair, mut older: Vec<Jwk>) -> Self {
+        let now = unix_time();
         for jwk in &mut older {
             jwk.exp.get_or_insert(now);
         }
-        let mut public = key.public_key();
-        public.nbf = Some(now);
-        older.insert(0, public);
-        let signing = serde_json::from_str(&key.to_json()).expect("a key's stored form is JSON");
-        Self { v: VERSION, signing, public: older }
+        older.insert(0, key.public);
+        Self { v: VERSION, signing: key.private, public: older, next: None }
     }
 }
 
@@ -53,7 +70,7 @@ impl KeyFile {
         if !file.0.exists() {
             let _lock = file.lock()?;
             if !file.0.try_exists().map_err(|error| file.cannot_write(error))? {
-                file.write(&Keys::after(Vec::new()))?;
+                file.write(&Keys::new(KeyPair::generate(), Vec::new()))?;
             }
         }
         Self::open(data_dir)
@@ -64,24 +81,41 @@ impl KeyFile {
             .map_err(|error| format!("{}: {error}", self.0.display()))
     }
 
+    /// The signing key, the retired ones from newest to oldest, and last a prepared one.
     pub fn jwks(&self) -> Result<Jwks, String> {
-        Ok(self.read()?.public.into())
+        let Keys { mut public, next, .. } = self.read()?;
+        public.extend(next.map(|next| next.public));
+        Ok(public.into())
     }
 
-    /// Signs with a new key from now on. The old private key is gone; its public key stays.
+    /// Publishes the key that the next rotation will sign with, unless there is one already.
+    pub fn prepare(&self) -> Result<(), String> {
+        let _lock = self.lock()?;
+        let mut keys = self.read()?;
+        keys.next.get_or_insert_with(KeyPair::generate);
+        self.write(&keys)
+    }
+
+    /// Signs with the prepared key from now on, or else with a new one. The old private key is gone; its
+    /// public key stays.
     pub fn rotate(&self) -> Result<(), String> {
         let _lock = self.lock()?;
-        self.write(&Keys::after(self.read()?.public))
+        let Keys { public, next, .. } = self.read()?;
+        self.write(&Keys::new(next.unwrap_or_else(KeyPair::generate), public))
     }
 
-    /// Removes a public key, so that nothing it signed is accepted. The signing key is replaced.
+    /// Removes a public key, so that nothing it signed is accepted. The signing key is replaced by a new
+    /// one. A prepared key goes with it, since whoever took the one from this file has the other.
     pub fn revoke(&self, kid: &str) -> Result<(), String> {
         let _lock = self.lock()?;
         let mut keys = self.read()?;
+        if keys.next.take_if(|next| next.public.kid == kid).is_some() {
+            return self.write(&keys);
+        }
         let index = keys.public.iter().position(|jwk| jwk.kid == kid);
         let index = index.ok_or("there is no key with that id; see `keys list`")?;
         keys.public.remove(index);
-        self.write(&if index == 0 { Keys::after(keys.public) } else { keys })
+        self.write(&if index == 0 { Keys::new(KeyPair::generate(), keys.public) } else { keys })
     }
 
     fn at(data_dir: &Path) -> Self {

@@ -1,4 +1,4 @@
-//! Reads JSON as the npm package does, so that the two accept the same files.
+//! Reads JSON as JavaScript does, so that a program in any language sees the values that were checked.
 //!
 //! Left to itself, serde takes a list for a struct and an object for a name, tells `1.0` from `1`, and in some
 //! builds reads the text under a magic key as JSON.
@@ -13,7 +13,7 @@ use serde::de::{
 use serde_json::{Error, Map, Value};
 
 /// The greatest integer that every JSON parser reads exactly.
-const MAX_INTEGER: u64 = (1 << 53) - 1;
+pub const MAX_INTEGER: u64 = (1 << 53) - 1;
 
 /// What a repeated member of an object means.
 #[derive(Clone, Copy, PartialEq)]

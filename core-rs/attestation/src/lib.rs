@@ -41,6 +41,8 @@ mod payload;
 pub mod pedersen;
 mod presentation;
 mod range;
+#[cfg(feature = "schema")]
+mod schema;
 mod summary;
 mod template;
 mod text;
@@ -57,6 +59,11 @@ pub use verify::{Attestation, Checks, verify};
 // Private to Jurat: what its own provers and verifiers need. These may change in any release.
 #[doc(hidden)]
 pub use {
-    headers::is_credential_header, keys::SigningKey, openings::Openings, presentation::present,
-    template::RequestTemplate, text::printable, verify::unverified_payload,
+    headers::is_credential_header,
+    keys::SigningKey,
+    openings::Openings,
+    presentation::present,
+    template::RequestTemplate,
+    text::printable,
+    verify::{is_presentation, unverified_payload},
 };

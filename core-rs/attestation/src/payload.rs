@@ -11,6 +11,7 @@ pub(crate) const VERSION: u32 = 2;
 
 /// The signed content of an attestation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Payload {
     /// The format's version.
@@ -66,6 +67,7 @@ pub struct Payload {
 
 /// The holder's public key (RFC 7800).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Confirmation {
     /// A P-256 key in JWK form.
@@ -74,6 +76,7 @@ pub struct Confirmation {
 
 /// Which application keys the prover is kept from until the connection is over.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Mode {
@@ -88,6 +91,7 @@ pub enum Mode {
 
 /// Who dialled the site.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Route {
@@ -132,6 +136,7 @@ named!(Route, "a route; use verifier or prover", Verifier = "verifier", Prover =
 
 /// Where the site's certificate chain ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Trust {
@@ -143,6 +148,7 @@ pub enum Trust {
 
 /// The connection's parameters, by their IANA names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Tls {
     /// `1.3` or `1.2`.
@@ -155,6 +161,7 @@ pub struct Tls {
 
 /// One request, its response, and what was proven of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Exchange {
     /// What was asked.
@@ -171,6 +178,7 @@ pub struct Exchange {
 
 /// An HTTP request.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Request {
     /// For example `GET`.
@@ -188,6 +196,7 @@ pub struct Request {
 
 /// A request's body.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Body {
@@ -200,11 +209,13 @@ pub enum Body {
     Parts(Vec<BodyPart>),
     /// Nothing is known. It is written `{"opaque": true}`.
     #[serde(with = "opaque")]
+    #[cfg_attr(feature = "schema", schemars(with = "opaque::Written"))]
     Hidden,
 }
 
 /// A stretch of a request's body.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum BodyPart {
@@ -221,7 +232,9 @@ mod opaque {
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
     #[derive(Serialize, Deserialize)]
-    struct Written {
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+    #[cfg_attr(feature = "schema", schemars(inline))]
+    pub struct Written {
         opaque: bool,
     }
 
@@ -236,6 +249,7 @@ mod opaque {
 
 /// The head of an HTTP response.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Response {
     /// The final status code.
@@ -246,6 +260,7 @@ pub struct Response {
 
 /// A value that was shown.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Field {
     /// Where it was found, in canonical form.
@@ -265,6 +280,7 @@ pub struct Field {
 
 /// The proven text on either side of an HTML or text value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Context {
     /// What stands just before the value.
@@ -275,6 +291,7 @@ pub struct Context {
 
 /// A statement that was proven of a hidden value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Claim {
     /// Where the value was found, in canonical form.
@@ -285,6 +302,7 @@ pub struct Claim {
     /// For example `>=`.
     pub op: String,
     /// A string, or for `in` a list of them.
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Operand"))]
     pub value: serde_json::Value,
     /// How a number written as text was read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -296,6 +314,7 @@ pub struct Claim {
 
 /// Pedersen commitments to a hidden value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Commitment {
     /// Where the value was found, in canonical form.

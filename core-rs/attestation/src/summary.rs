@@ -33,6 +33,7 @@ pub struct Summary {
 
 /// A weakness that the reader should weigh.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Notice {
     /// A stable name, such as `custom_trust`.
@@ -193,7 +194,7 @@ fn describe_body(body: &Body) -> String {
     }
 }
 
-fn assumptions(payload: &Payload) -> Lines {
+pub(crate) fn assumptions(payload: &Payload) -> Lines {
     let mode = match payload.mode {
         Mode::Mpc => "The prover had neither traffic key until the answer was fixed.",
         Mode::Split => "The prover did not have the site's traffic key until the answer was fixed.",
@@ -231,7 +232,7 @@ fn option(name: &str) -> String {
     format!("{name}. {meaning}")
 }
 
-fn notices(attestation: &Attestation) -> Vec<Notice> {
+pub(crate) fn notices(attestation: &Attestation) -> Vec<Notice> {
     let Attestation { payload, checked, .. } = attestation;
     let any = |test: fn(&Exchange) -> bool| payload.exchanges.iter().any(test);
     let has_context = |e: &Exchange| {

@@ -3,11 +3,12 @@
 use serde_json::Value;
 
 use crate::{
-    Jwks, Payload, Summary, Template,
+    Jwks, Notice, Payload, Summary, Template,
     error::{Error, Result, ensure},
     jws::Token,
     payload,
     presentation::{self, Presented},
+    summary,
     text::{duration, quoted, timestamp},
 };
 
@@ -104,6 +105,29 @@ impl Attestation {
     pub fn summary(&self) -> Summary {
         Summary::new(self)
     }
+
+    /// Whatever makes the proof weaker than it could be.
+    pub fn notices(&self) -> Vec<Notice> {
+        summary::notices(self)
+    }
+
+    /// The summary's labelled lines on what the proof rests on, not yet made printable.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
+    pub fn assumptions(&self) -> Vec<(&'static str, String)> {
+        summary::assumptions(&self.payload)
+    }
+
+    /// How many of an exchange's fields and claims the verifier signed. A presentation added the rest.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
+    pub fn attested_counts(&self, exchange: usize) -> (usize, usize) {
+        let all = &self.payload.exchanges[exchange];
+        let all = (all.fields.len(), all.claims.len());
+        self.presented.as_ref().map_or(all, |presented| presented.attested[exchange])
+    }
 }
 
 /// Checks an attestation or a presentation against keys that the reader chose.
@@ -157,6 +181,11 @@ pub fn verify(token: &str, jwks: &Jwks, checks: &Checks) -> Result<Attestation> 
 /// Reads an attestation **without checking it**, for a holder who wants to see their own.
 pub fn unverified_payload(token: &str) -> Result<Payload> {
     Ok(read_payload(&Token::parse(token)?)?.0)
+}
+
+/// Whether a token's header calls it a presentation. Nothing else of it is read.
+pub fn is_presentation(token: &str) -> Result<bool> {
+    Ok(Token::parse(token)?.is_presentation)
 }
 
 pub(crate) fn read_payload(token: &Token) -> Result<(Payload, Value)> {

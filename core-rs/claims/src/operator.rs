@@ -16,7 +16,8 @@ macro_rules! words {
         }
 
         impl $name {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+            /// Every variant.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             /// Its spelling in claims and attestations.
             pub fn as_str(self) -> &'static str {

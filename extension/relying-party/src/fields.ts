@@ -1,7 +1,8 @@
 // Gives each shown value its JavaScript type.
 
-import type { Field } from './public.js';
-import { fromBase64url, JuratError, quoted } from './shared.js';
+import { fromBase64 } from './checker.js';
+import { JuratError } from './error.js';
+import type { Field } from './types.js';
 
 /**
  * A value that was shown. `text` is exactly what was attested: use it for amounts and long ids, which a
@@ -22,27 +23,24 @@ export type TypedField = { text: string } & (
   | { type: 'bytes'; value: Uint8Array }
 );
 
-export function typedField({ selector, type, value: text, format }: Field): TypedField {
-  const unreadable = (): never => {
-    throw new JuratError(
-      'malformed',
-      `The field ${quoted(selector)} is not a valid ${type}.`,
-      'site',
-    );
-  };
+export function typedField(field: Field): TypedField {
+  try {
+    return decode(field);
+  } catch {
+    throw new JuratError('malformed', `A field is not a valid ${field.type}.`, 'site');
+  }
+}
+
+function decode({ type, value: text, format }: Field): TypedField {
   switch (type) {
     case 'number':
     case 'boolean':
     case 'null':
     case 'object':
     case 'array':
-      try {
-        return { type, value: JSON.parse(text), text, ...(format != null && { format }) };
-      } catch {
-        return unreadable();
-      }
+      return { type, value: JSON.parse(text), text, ...(format != null && { format }) };
     case 'bytes':
-      return { type, value: fromBase64url(text) ?? unreadable(), text };
+      return { type, value: fromBase64(text.replaceAll('-', '+').replaceAll('_', '/')), text };
     default:
       return { type: type === 'date' ? type : 'string', value: text, text };
   }

@@ -1,53 +1,117 @@
 // Where the reader's trusted keys come from.
 
-import { createRemoteJWKSet, errors } from 'jose';
-import { JuratError, readText } from './shared.js';
+import { ensure, JuratError } from './error.js';
 
 /** A key set, the text or bytes of its file, or its URL. */
 export type KeySource = { keys: readonly unknown[] } | string | Uint8Array | URL;
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const MAX_REMOTE_SETS = 64;
+const MAX_SET_BYTES = 1 << 20;
+const TIMEOUT_MS = 5000;
+/** How long a fetched set is used, and so how long a revocation can take. */
+const KEPT_MS = 600_000;
+/** The least time between two fetches of one set, however many tokens name keys that it lacks. */
+const INTERVAL_MS = 1000;
+const NO_KEYS = '{"keys":[]}';
 
-const remoteSets = new Map<string, ReturnType<typeof createRemoteJWKSet>>();
+/** A key set at a URL, with the copy that was fetched last. */
+export class RemoteKeySet {
+  readonly #url: URL;
+  /** How many fetches have begun, and when the last one did. */
+  #begun = { count: 0, at: Number.NEGATIVE_INFINITY };
+  /** The newest copy, with the count and time at which its fetch began. */
+  #copy: { text: string; count: number; at: number } | undefined;
+  #pending: Promise<void> | undefined;
 
-export async function loadKeySet(source: KeySource, kid: string): Promise<unknown> {
-  if (source instanceof URL || (typeof source === 'string' && /^https?:/i.test(source))) {
-    return fetchKeySet(String(source), kid);
+  constructor(url: URL) {
+    this.#url = url;
   }
-  if (typeof source !== 'string' && !(source instanceof Uint8Array)) return source;
-  try {
-    return JSON.parse(readText(source));
-  } catch {
-    return undefined;
-  }
-}
 
-/** A set is kept for ten minutes, and fetched again at most every 30 seconds for a key that it lacks. */
-async function fetchKeySet(address: string, kid: string): Promise<unknown> {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (
-    !url ||
-    !(url.protocol === 'https:' || (url.protocol === 'http:' && LOOPBACK.test(url.hostname)))
-  ) {
-    throw new JuratError(
-      'invalid_options',
-      'The jwks URL must use https, or anyone on the path could supply the keys.',
-    );
+  /**
+   * Runs a check with these keys. If it lacks its key, it is run again, until it has had a copy that
+   * was asked for after this call began. Only such a copy must hold the key of a good token.
+   */
+  async use<T>(check: (keys: string) => Promise<T>, lacksKey: (result: T) => boolean): Promise<T> {
+    const earlier = this.#begun.count;
+    for (;;) {
+      const copy = this.#copy;
+      const isKept = copy !== undefined && performance.now() - copy.at < KEPT_MS;
+      const result = await check(isKept ? copy.text : NO_KEYS);
+      if (!lacksKey(result) || (isKept && copy.count > earlier)) return result;
+      if (copy !== this.#copy) continue;
+      this.#pending ??= this.#fetch().finally(() => {
+        this.#pending = undefined;
+      });
+      await this.#pending;
+    }
   }
-  if (remoteSets.size > MAX_REMOTE_SETS) remoteSets.clear();
-  const remote = remoteSets.get(url.href) ?? createRemoteJWKSet(url);
-  remoteSets.set(url.href, remote);
-  try {
-    await remote({ alg: 'ES256', kid });
-  } catch (error) {
-    if (!(error instanceof errors.JWKSNoMatchingKey)) {
+
+  async #fetch(): Promise<void> {
+    const wait = this.#begun.at + INTERVAL_MS - performance.now();
+    if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+    const begun = { count: this.#begun.count + 1, at: performance.now() };
+    this.#begun = begun;
+    try {
+      this.#copy = { ...begun, text: await download(this.#url) };
+    } catch (error) {
+      const { origin, pathname } = this.#url;
       throw new JuratError(
         'jwks_unreachable',
-        `No key set could be read from ${url.origin}${url.pathname}. Check the address, and try again.`,
+        `No key set could be read from ${origin}${pathname}: ${(error as Error).message}. Check the address, and try again.`,
         'network',
       );
     }
   }
-  return remote.jwks();
+}
+
+async function download(url: URL): Promise<string> {
+  // A redirect could lead to plain http.
+  const response = await fetch(url, {
+    cache: 'no-store',
+    redirect: 'manual',
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  if (response.status !== 200) {
+    await response.body?.cancel();
+    throw new Error(`it answered with the status ${response.status}`);
+  }
+  let length = 0;
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, next) {
+      length += chunk.length;
+      if (length > MAX_SET_BYTES) throw new Error('its answer is over 1 MiB');
+      next.enqueue(chunk);
+    },
+  });
+  const text = await new Response(response.body?.pipeThrough(limit)).text();
+  // An error page must not replace a good copy.
+  if (!isKeySet(text)) throw new Error('its answer is not a key set');
+  return text;
+}
+
+function isKeySet(text: string): boolean {
+  try {
+    return Array.isArray(JSON.parse(text).keys);
+  } catch {
+    return false;
+  }
+}
+
+const remoteSets = new Map<string, RemoteKeySet>();
+
+/** The set that a URL names, shared by all calls. `undefined` if the source holds the keys itself. */
+export function remoteKeySet(source: KeySource): RemoteKeySet | undefined {
+  const isUrl = source instanceof URL || (typeof source === 'string' && /^https?:/i.test(source));
+  if (!isUrl) return undefined;
+  const url = URL.canParse(source) ? new URL(source) : undefined;
+  ensure(
+    url?.protocol === 'https:' || (url?.protocol === 'http:' && LOOPBACK.test(url.hostname)),
+    'invalid_options',
+    'The jwks URL must use https, or anyone on the path could supply the keys.',
+  );
+  if (remoteSets.size > MAX_REMOTE_SETS) remoteSets.clear();
+  const remote = remoteSets.get(url.href) ?? new RemoteKeySet(url);
+  remoteSets.set(url.href, remote);
+  return remote;
 }

@@ -1,13 +1,10 @@
-// The relying party's check: signature, time, audience, nonce and template.
+// The relying party's check. It hands the files to the checker's module, and types what comes back.
 
-import { compactVerify } from 'jose';
+import { runChecker } from './checker.js';
+import { ensure, JuratError } from './error.js';
 import { type TypedField, typedField } from './fields.js';
-import { type KeySource, loadKeySet } from './keys.js';
-import type { Claim, Notice, Payload } from './public.js';
-import { checkNotInFuture, ensure, noticesFor, quoted, verifyToken } from './shared.js';
-import { checkTemplate } from './template/check.js';
-import type { Template } from './template/format.js';
-import { readTemplate } from './template/read.js';
+import { type KeySource, remoteKeySet } from './keys.js';
+import type { Claim, Expected, Notice, Passed, Payload } from './types.js';
 
 /** What you expect of a proof. */
 export interface VerifyOptions {
@@ -37,7 +34,7 @@ export interface Proven {
 export interface Verification extends Proven {
   /** One entry for each request. */
   requests: Proven[];
-  /** When the site answered. */
+  /** When the connection to the site began. */
   observedAt: Date;
   /** For a presentation, when its holder says that it was made. */
   presentedAt?: Date;
@@ -48,8 +45,6 @@ export interface Verification extends Proven {
 }
 
 const OPTIONS = ['jwks', 'template', 'audience', 'nonce', 'maxAge', 'now'];
-/** The age limit, in seconds, when neither the template nor the caller states one. */
-const DEFAULT_MAX_AGE = 86_400;
 
 /**
  * Checks an attestation or a presentation. It rejects with a `JuratError` unless every check passes.
@@ -68,48 +63,59 @@ export async function verifyAttestation(
     'malformed',
     'The attestation must be a string.',
   );
-  const template = options.template === null ? undefined : readTemplate(options.template);
-  const verified = await verifyToken(token, {
-    keySet: (kid) => loadKeySet(options.jwks, kid),
-    isSignedBy: ({ compact }, key) =>
-      compactVerify(compact, key, { algorithms: ['ES256'] }).then(
-        () => true,
-        () => false,
-      ),
-  });
-  const { payload, presented } = verified;
-  const now = Math.floor((options.now?.getTime() ?? Date.now()) / 1000);
+  const expected = expectedOf(options);
+  const template = options.template === null ? [] : [fileOf(options.template, 'template')];
+  const check = (keys: string | Uint8Array) => runChecker(expected, token, keys, ...template);
+  const remote = remoteKeySet(options.jwks);
+  const { passed, refusal } = remote
+    ? await remote.use(check, (answer) => answer.refusal?.code === 'unknown_key')
+    : await check(fileOf(options.jwks, 'jwks'));
+  if (refusal) {
+    const fault = refusal.code === 'invalid_jwks' ? 'verifier' : 'user';
+    throw new JuratError(refusal.code, refusal.message, fault);
+  }
+  return verificationOf(passed as Passed);
+}
 
-  checkBinding('audience', payload.aud, options.audience, template !== undefined);
-  checkBinding('nonce', payload.nonce, options.nonce, template !== undefined);
-  checkNotInFuture(verified, now);
-  const [age, limit] = [now - payload.observed_at, ageLimit(template, options.maxAge)];
-  ensure(
-    age <= limit,
-    'too_old',
-    `The site answered ${age} seconds ago, and the maximum age is ${limit}. Ask for a new proof, or allow a greater age.`,
-  );
-
-  const named = template
-    ? checkTemplate(template, payload, presented !== undefined)
-    : payload.exchanges.map(({ fields }) =>
-        fields.map((field) => [field.selector, field] as const),
-      );
-  const requests = payload.exchanges.map(({ claims }, at) => ({
-    fields: Object.fromEntries((named[at] ?? []).map(([name, field]) => [name, typedField(field)])),
-    claims,
-  }));
-  const checked = {
-    audience: 'audience' in options,
-    nonce: 'nonce' in options,
-    template: !!template,
+function expectedOf({ audience, nonce, maxAge, now = new Date() }: VerifyOptions): Expected {
+  const whole = (seconds: number) =>
+    Math.min(Math.max(Math.floor(seconds), 0), Number.MAX_SAFE_INTEGER);
+  return {
+    audience,
+    nonce,
+    max_age: maxAge === undefined ? null : whole(maxAge),
+    now: whole(now.getTime() / 1000),
   };
+}
+
+/** The content of a file that was given as its bytes, its text or its parsed JSON. */
+function fileOf(source: object | string, name: 'template' | 'jwks'): string | Uint8Array {
+  if (source instanceof Uint8Array) return source;
+  const code = `invalid_${name}`;
+  if (typeof source === 'string') {
+    // Encoding would silently turn it into another character.
+    ensure(!/\p{Surrogate}/u.test(source), code, `The ${name} holds half of a surrogate pair.`);
+    return source;
+  }
+  try {
+    return JSON.stringify(source) ?? '';
+  } catch (error) {
+    throw new JuratError(code, `The ${name} is not JSON: ${(error as Error).message}.`);
+  }
+}
+
+function verificationOf({ payload, field_names, presented_at, notices }: Passed): Verification {
+  const requests = payload.exchanges.map(({ fields, claims }, at): Proven => {
+    const typed = fields.map(typedField);
+    const named = (field_names[at] ?? []).map(([name, index]) => [name, typed[index]]);
+    return { fields: Object.fromEntries(named), claims };
+  });
   return {
     ...(requests[0] ?? { fields: {}, claims: [] }),
     requests,
     observedAt: new Date(payload.observed_at * 1000),
-    ...(presented && { presentedAt: new Date(presented.at * 1000) }),
-    notices: noticesFor(payload, checked, now),
+    ...(presented_at != null && { presentedAt: new Date(presented_at * 1000) }),
+    notices,
     payload,
   };
 }
@@ -123,7 +129,7 @@ function checkOptions(options: VerifyOptions): void {
   for (const name of Object.keys(options)) {
     require(OPTIONS.includes(
       name,
-    ), `${quoted(name)} is not an option. The options are ${OPTIONS.join(', ')}.`);
+    ), `${JSON.stringify(name)} is not an option. The options are ${OPTIONS.join(', ')}.`);
   }
   for (const name of ['audience', 'nonce'] as const) {
     require(!(name in options) ||
@@ -132,31 +138,4 @@ function checkOptions(options: VerifyOptions): void {
   const { maxAge = 0, now = new Date() } = options;
   require(typeof maxAge === 'number' && maxAge >= 0, 'maxAge must be a number of seconds.');
   require(now instanceof Date && !Number.isNaN(now.getTime()), 'now must be a Date.');
-}
-
-function checkBinding(
-  name: 'audience' | 'nonce',
-  found: string | null | undefined,
-  expected: string | undefined,
-  isStrict: boolean,
-): void {
-  if (expected === undefined) {
-    ensure(
-      found == null || !isStrict,
-      `${name}_required`,
-      `The proof is bound to its ${name}. Supply the ${name} that you expect.`,
-    );
-  } else {
-    const has = found == null ? 'missing' : quoted(found);
-    ensure(
-      found === expected,
-      `${name}_mismatch`,
-      `The proof's ${name} is ${has}, not ${quoted(expected)}. Ask for a new proof.`,
-    );
-  }
-}
-
-function ageLimit(template: Template | undefined, caller: number | undefined): number {
-  if (template && template.max_age === undefined) return caller ?? DEFAULT_MAX_AGE;
-  return Math.min(template?.max_age ?? Infinity, caller ?? Infinity);
 }

@@ -2,7 +2,6 @@ import { readdirSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { describe, expect, test } from 'vitest';
 import { JuratError, verifyAttestation } from '../src/index.js';
-import { readTemplate } from '../src/template/read.js';
 import {
   type Edits,
   edit,
@@ -124,7 +123,7 @@ describe('the published schema', () => {
     'accepts the example %s',
     (name) => {
       expect(
-        accepts(readTemplate(read(`e2e/templates/${name}`))),
+        accepts(JSON.parse(read(`e2e/templates/${name}`))),
         JSON.stringify(accepts.errors),
       ).toBe(true);
     },

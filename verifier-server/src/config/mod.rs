@@ -130,7 +130,7 @@ pub struct Limits {
     /// The most that one session may upload, in MiB
     #[arg(long, value_name = "N", default_value_t = 4096, value_parser = count())]
     pub max_upload_mb: usize,
-    /// Sessions, link look-ups and failed logins a minute for one client address; 0 is no limit
+    /// Sessions, link look-ups, checks and failed logins a minute for one client address; 0 is no limit
     #[arg(long, value_name = "N", default_value_t = 300)]
     pub rate_limit: u32,
     /// The deadline for the upload before the site is dialled

@@ -4,6 +4,7 @@ mod client;
 mod error;
 mod listener;
 mod pages;
+mod report;
 mod requests;
 
 use std::sync::Arc;
@@ -29,8 +30,9 @@ use crate::session;
 
 type Shared = State<Arc<App>>;
 
-const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
-    connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
+    style-src 'self'; connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; \
+    frame-ancestors 'none'";
 
 /// Everything that the main address serves.
 pub fn routes(app: &Arc<App>) -> Router {
@@ -47,6 +49,7 @@ pub fn routes(app: &Arc<App>) -> Router {
         .route("/", get(pages::home))
         .route("/verify", get(pages::verify))
         .route("/verify/", get(pages::verify_without_slash))
+        .route("/verify/report", post(report::create))
         .route("/verify/{name}", get(pages::verify_file))
         .route("/request/{name}", get(pages::request_file))
         .route("/healthz", get("ok\n"))

@@ -10,15 +10,31 @@ use crate::refusals::user;
 /// Name, content type and contents.
 type Files = &'static [(&'static str, &'static str, &'static [u8])];
 
-const VERIFY: Files = include!("../../web/verify/files.rs");
+const HTML: &str = "text/html; charset=utf-8";
+const CSS: &str = "text/css; charset=utf-8";
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+
+/// The page imports `check.js`, which is one of two scripts. With the module, it is the one that runs the
+/// npm package's own files.
+const VERIFY: Files = &[
+    ("index.html", HTML, include_bytes!("../../web/verify/index.html")),
+    ("style.css", CSS, include_bytes!("../../web/verify/style.css")),
+    ("page.js", SCRIPT, include_bytes!("../../web/verify/page.js")),
+    ("draw.js", SCRIPT, include_bytes!("../../web/verify/draw.js")),
+    ("verifier.js", SCRIPT, include_bytes!("../../web/verify/verifier.js")),
+    #[cfg(feature = "browser-checker")]
+    ("check.js", SCRIPT, include_bytes!("../../web/verify/check.js")),
+    #[cfg(feature = "browser-checker")]
+    ("checker.js", SCRIPT, include_bytes!("../../../extension/relying-party/src/checker.js")),
+    #[cfg(feature = "browser-checker")]
+    ("wasm.js", SCRIPT, include_bytes!("../../../extension/relying-party/src/wasm.js")),
+    #[cfg(not(feature = "browser-checker"))]
+    ("check.js", SCRIPT, include_bytes!("../../web/verify/check-on-server.js")),
+];
 const REQUEST: Files = &[
-    ("index.html", "text/html; charset=utf-8", include_bytes!("../../web/request/index.html")),
-    ("request.css", "text/css; charset=utf-8", include_bytes!("../../web/request/request.css")),
-    (
-        "request.js",
-        "text/javascript; charset=utf-8",
-        include_bytes!("../../web/request/request.js"),
-    ),
+    ("index.html", HTML, include_bytes!("../../web/request/index.html")),
+    ("request.css", CSS, include_bytes!("../../web/request/request.css")),
+    ("request.js", SCRIPT, include_bytes!("../../web/request/request.js")),
 ];
 
 fn file(files: Files, wanted: &str) -> Response {

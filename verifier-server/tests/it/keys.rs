@@ -36,6 +36,45 @@ fn the_key_survives_a_restart_and_rotates_without_one() {
 }
 
 #[test]
+fn a_replica_with_a_copied_file_lists_a_prepared_key_before_any_signs_with_it() {
+    let world = World::start("");
+    let first = key_ids(&world).remove(0);
+    world.folder.admin("keys prepare").ok();
+    world.folder.admin("keys prepare").ok();
+    let published = key_ids(&world);
+    assert!(published.len() == 2 && published[0] == first);
+    let other = Folder::new();
+    std::fs::create_dir(other.path("data")).unwrap();
+    std::fs::copy(world.folder.path("data/keys.json"), other.path("data/keys.json")).unwrap();
+    let replica = other.verifier(&[], "");
+    let signer = |file: &str| {
+        world.prove(&format!("--mode proxy -o {file}")).ok();
+        let reply = replica.get("/.well-known/jwks.json");
+        assert!(reply.head.contains("cache-control: no-store"));
+        let jwks = Jwks::from_json(&reply.body).unwrap();
+        let checks = Checks::at(jurat_net::unix_time());
+        verify(&world.folder.read(file), &jwks, &checks).unwrap().kid().to_owned()
+    };
+
+    assert_eq!(signer("old.jwt"), first);
+    world.folder.admin("keys rotate").ok();
+    assert_eq!(signer("new.jwt"), published[1]);
+}
+
+#[test]
+fn a_prepared_key_is_revoked_by_its_id_or_with_the_signing_key() {
+    let world = World::start("");
+    for index in [1, 0] {
+        world.folder.admin("keys prepare").ok();
+        let before = key_ids(&world);
+        world.folder.admin(&format!("keys revoke {}", before[index])).ok();
+        let after = key_ids(&world);
+        assert!(after.len() == 1 && after[0] != before[1]);
+        assert_eq!(after[0] == before[0], index == 1);
+    }
+}
+
+#[test]
 fn a_damaged_key_file_is_never_replaced() {
     let folder = Folder::new();
     folder.admin("keys rotate").fails(1, "keys.json");

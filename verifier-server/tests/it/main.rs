@@ -10,6 +10,7 @@ mod limits;
 mod operations;
 mod options;
 mod proving;
+mod report;
 mod requests;
 mod support;
 mod surface;

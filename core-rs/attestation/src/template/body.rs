@@ -20,16 +20,23 @@ pub(super) const FORM: &str = "application/x-www-form-urlencoded";
 
 /// Exactly one of `text`, `json` and `form` is given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct BodyRule {
+    /// The exact body.
     #[serde(skip_serializing_if = "is_default")]
     pub text: Option<String>,
+    /// The body, but for spacing and key order.
     #[serde(deserialize_with = "crate::json::any", skip_serializing_if = "is_default")]
     pub json: Option<Value>,
+    /// Paths to nulls in `json`, where the user's own string or number stands.
     #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<String>"))]
     pub hidden: Vec<Selector>,
+    /// Names and values in order, as they are sent. Null accepts any value.
     #[serde(skip_serializing_if = "is_default")]
     pub form: Option<Vec<(String, Option<String>)>>,
+    /// The request's Content-Type, to the letter. `json` and `form` have the usual one by default.
     #[serde(skip_serializing_if = "is_default")]
     pub content_type: Option<String>,
 }

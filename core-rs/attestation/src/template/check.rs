@@ -9,7 +9,7 @@ use super::{
     rules::Rule,
 };
 use crate::{
-    Exchange, Payload, Request, Response, Trust,
+    Exchange, Field, Payload, Request, Response, Trust,
     error::{Error, Result, ensure},
     headers::header_values,
     summary::target,
@@ -106,6 +106,14 @@ impl Template {
 }
 
 impl RequestTemplate {
+    /// Each listed field with each attested one that meets it, as their indices.
+    pub fn matching_fields(&self, fields: &[Field]) -> impl Iterator<Item = (usize, usize)> {
+        self.fields.iter().enumerate().flat_map(move |(listed, rule)| {
+            let met = fields.iter().enumerate().filter(|(_, field)| rule.admits(field));
+            met.map(move |(attested, _)| (listed, attested))
+        })
+    }
+
     fn check_exchange(
         &self,
         payload: &Payload,

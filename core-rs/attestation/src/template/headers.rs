@@ -15,6 +15,7 @@ pub(super) const BROWSER: &str = "@browser";
 
 /// One entry of a request's `headers`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "a header's name, or a list of its name and its value")]
 pub(super) enum HeaderRule {
     /// This header may be sent, with any value.

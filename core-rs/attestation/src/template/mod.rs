@@ -8,6 +8,8 @@ mod headers;
 mod json_match;
 mod request;
 mod rules;
+#[cfg(feature = "schema")]
+mod schema;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
@@ -31,37 +33,50 @@ const DEFAULT_MAX_AGE: u64 = 86_400;
 #[serde(transparent)]
 pub struct Template(Document);
 
+/// What a proof must consist of. Anything that is not listed fails the check.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", schemars(rename = "Template"))]
 struct Document {
     #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
     schema: Option<String>,
+    #[cfg_attr(feature = "schema", schemars(extend("const" = 1)))]
     v: u32,
+    /// A title for people.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     name: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     description: Option<String>,
+    /// Where the user can log in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     login_url: Option<String>,
+    /// The most seconds since the site was dialled. A day if absent, and no limit if null.
     #[serde(default, deserialize_with = "stated", skip_serializing_if = "Option::is_none")]
     max_age: Stated<u64>,
     #[serde(default, skip_serializing_if = "is_default")]
     allow: Allow,
+    /// In order, all to one site and port.
     requests: Vec<RequestTemplate>,
 }
 
 /// The weaker kinds of proof that are accepted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 struct Allow {
     modes: Vec<Mode>,
     routes: Vec<Route>,
+    /// Accept a root that the verifier's operator added.
     #[serde(skip_serializing_if = "is_default")]
     custom_trust: bool,
+    /// Accept a hidden site, if its whole ring is in this list.
     #[serde(skip_serializing_if = "is_default")]
     hidden_among: Vec<String>,
+    /// Accept a presentation, whose holder names the audience and the nonce afterwards.
     #[serde(skip_serializing_if = "is_default")]
     presentations: bool,
+    /// Accept requests that are not proven to carry the same credentials.
     #[serde(skip_serializing_if = "is_default")]
     different_credentials: bool,
 }

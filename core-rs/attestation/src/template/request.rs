@@ -25,23 +25,31 @@ const BLANKS: [char; 2] = [' ', '\t'];
 /// Names with their values as they are sent. `None` stands for any value.
 pub(super) type Pairs = [(String, Option<String>)];
 
-/// One request of a [`Template`](super::Template), with what must be proven of its response.
+/// One request of a template, with what must be proven of its response.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", schemars(rename = "RequestRule"))]
+#[cfg_attr(feature = "schema", schemars(extend("required" = ["site", "method", "path", "content_type"])))]
 pub struct RequestTemplate {
     pub(super) site: String,
+    /// 443 if absent. Null accepts any.
     #[serde(default = "https_port", skip_serializing_if = "is_https_port")]
     pub(super) port: Option<u16>,
     pub(super) method: String,
+    /// The segments, as they are sent. Null accepts any one segment.
     pub(super) path: Vec<Option<String>>,
+    /// Names and values in order, as they are sent. Null accepts any value.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) query: Vec<(String, Option<String>)>,
+    /// The headers that may be sent. `@browser`, the default, stands for those that browsers send.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) headers: Option<Vec<HeaderRule>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) body: Option<BodyRule>,
     #[serde(default = "ok_status")]
     pub(super) statuses: Vec<u16>,
+    /// The response's Content-Type, or null if it has none.
     #[serde(default, deserialize_with = "stated")]
     pub(super) content_type: Stated<String>,
     #[serde(default, skip_serializing_if = "is_default")]

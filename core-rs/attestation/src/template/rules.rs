@@ -14,11 +14,12 @@ use crate::{
     text::quoted,
 };
 
-const FIELD_TYPES: [&str; 8] =
+pub(super) const FIELD_TYPES: [&str; 8] =
     ["string", "number", "boolean", "null", "object", "array", "date", "bytes"];
 
 /// Unlike an attestation's context, it refuses unknown members.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct ContextRule {
     pub before: String,
@@ -26,43 +27,62 @@ pub(super) struct ContextRule {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct FieldRule {
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub selector: Selector,
     #[serde(rename = "type", default, skip_serializing_if = "is_default")]
     pub kind: Option<String>,
+    /// How a number in text is written, as a sample such as `$1,234.56`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
+    /// The exact text around the value. Null accepts any that fits the selector.
     #[serde(default, deserialize_with = "stated", skip_serializing_if = "is_default")]
     pub context: Stated<ContextRule>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct ClaimRule {
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub selector: Selector,
     #[serde(rename = "type")]
+    #[cfg_attr(feature = "schema", schemars(schema_with = "crate::schema::value_type"))]
     pub kind: ValueType,
+    #[cfg_attr(feature = "schema", schemars(schema_with = "crate::schema::operator"))]
     pub op: Op,
+    /// A string, also for a number. A list of them for `in`.
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Operand"))]
     pub value: Operand,
+    /// How a number in text is written, as a sample such as `$1,234.56`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
+    /// The exact text around the value. Null accepts any that fits the selector.
     #[serde(default, deserialize_with = "stated", skip_serializing_if = "is_default")]
     pub context: Stated<ContextRule>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct CommitmentRule {
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub selector: Selector,
     #[serde(rename = "type")]
+    #[cfg_attr(feature = "schema", schemars(schema_with = "crate::schema::value_type"))]
     pub kind: ValueType,
+    /// The decimal places that a number keeps.
     #[serde(default, skip_serializing_if = "is_default")]
     pub scale: Option<u8>,
+    /// The bytes to which a string is padded.
     #[serde(default, skip_serializing_if = "is_default")]
     pub width: Option<u16>,
+    /// How a number in text is written, as a sample such as `$1,234.56`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
+    /// The exact text around the value. Null accepts any that fits the selector.
     #[serde(default, deserialize_with = "stated", skip_serializing_if = "is_default")]
     pub context: Stated<ContextRule>,
 }

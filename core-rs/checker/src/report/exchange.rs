@@ -1,0 +1,128 @@
+//! The section of a report on one request and its answer.
+
+use jurat_attestation::{Attestation, Body, BodyPart, Claim, Context, Exchange, Request};
+use serde_json::Value;
+
+use super::{
+    Fact, Item, Section, fact,
+    span::{Span, absent, code, value, words},
+};
+
+pub(super) fn section(attestation: &Attestation, index: usize) -> Section {
+    let exchanges = &attestation.payload().exchanges;
+    let title = match exchanges.len() {
+        1 => "What it proves".into(),
+        _ => format!("What request {} proves", index + 1),
+    };
+    let items = items(&exchanges[index], attestation.attested_counts(index));
+    let nothing = items.is_empty().then(|| "No value from the answer is shown or proven.".into());
+    Section { title, items, notes: Vec::from_iter(nothing), facts: facts(&exchanges[index]) }
+}
+
+/// The counts say how many fields and claims the verifier signed. A presentation added the rest.
+fn items(exchange: &Exchange, (own_fields, own_claims): (usize, usize)) -> Vec<Item> {
+    let Exchange { fields, claims, commitments, .. } = exchange;
+    let mut items = Vec::new();
+    for (index, field) in fields.iter().enumerate() {
+        let label = if index < own_fields { "Shown" } else { "Opened by the holder" };
+        let said = vec![words("is "), value(&field.value)];
+        items.push(item(label, &field.selector, said, &field.format, &field.context));
+    }
+    for (index, claim) in claims.iter().enumerate() {
+        let label = if index < own_claims { "Proven, not shown" } else { "Proven by the holder" };
+        items.push(item(label, &claim.selector, predicate(claim), &claim.format, &claim.context));
+    }
+    for commitment in commitments {
+        if !fields.iter().any(|field| field.selector == commitment.selector) {
+            let said = vec![words("is hidden, and can be presented later")];
+            items.push(item("Committed", &commitment.selector, said, &None, &commitment.context));
+        }
+    }
+    items
+}
+
+fn item(
+    label: &'static str,
+    selector: &str,
+    said: Vec<Span>,
+    format: &Option<String>,
+    context: &Option<Context>,
+) -> Item {
+    let mut statement = vec![code(selector), words(" ")];
+    statement.extend(said);
+    if let Some(format) = format {
+        statement.extend([words(", with the number read like "), code(format)]);
+    }
+    let between = |context: &Context| {
+        [words("Between "), code(&context.before), words(" and "), code(&context.after)]
+    };
+    Item { label, statement, place: context.iter().flat_map(between).collect() }
+}
+
+fn predicate(claim: &Claim) -> Vec<Span> {
+    let verb = match (claim.kind.as_str(), claim.op.as_str()) {
+        ("date", "<") => "is before",
+        ("date", "<=") => "is on or before",
+        ("date", ">") => "is after",
+        ("date", ">=") => "is on or after",
+        (_, "==") => "is",
+        (_, "!=") => "is not",
+        (_, "<") => "is less than",
+        (_, "<=") => "is at most",
+        (_, ">") => "is more than",
+        (_, ">=") => "is at least",
+        (_, "in") => "is one of",
+        (_, "startswith") => "starts with",
+        (_, "endswith") => "ends with",
+        (_, other) => other,
+    };
+    let operands = claim.value.as_array().map_or(std::slice::from_ref(&claim.value), Vec::as_slice);
+    let mut spans = vec![words(verb)];
+    for (index, operand) in operands.iter().filter_map(Value::as_str).enumerate() {
+        spans.extend([words(if index == 0 { " " } else { ", " }), value(operand)]);
+    }
+    spans
+}
+
+fn facts(Exchange { request, response, .. }: &Exchange) -> Vec<Fact> {
+    let names: Vec<&str> = request.headers.iter().map(|(name, _)| name.as_str()).collect();
+    let mut facts =
+        vec![fact("Request", request_line(request)), fact("Headers", [code(&names.join(", "))])];
+    facts.extend(request.body.iter().map(|sent| fact("Body", body(sent))));
+    let mut status = vec![words(&response.status.to_string())];
+    let mut headers = response.headers.iter();
+    if let Some((_, Some(kind))) =
+        headers.find(|(name, _)| name.eq_ignore_ascii_case("content-type"))
+    {
+        status.extend([words(", "), code(kind)]);
+    }
+    facts.push(fact("Status", status));
+    facts
+}
+
+fn request_line(Request { method, path, query, .. }: &Request) -> Vec<Span> {
+    let part = |text: &Option<String>| text.as_deref().map_or_else(|| absent("hidden"), code);
+    let mut spans = vec![code(method), words(" "), code("/")];
+    for (index, segment) in path.iter().enumerate() {
+        spans.extend((index > 0).then(|| code("/")));
+        spans.push(part(segment));
+    }
+    for (index, (name, text)) in query.iter().enumerate() {
+        spans.extend([code(&format!("{}{name}=", if index == 0 { '?' } else { '&' })), part(text)]);
+    }
+    spans
+}
+
+fn body(body: &Body) -> Vec<Span> {
+    let hidden = |length: &u64| absent(&format!("{length} hidden bytes"));
+    let part = |part: &BodyPart| match part {
+        BodyPart::Open(text) => code(text),
+        BodyPart::Hidden(length) => hidden(length),
+        _ => absent("hidden"),
+    };
+    match body {
+        Body::Parts(parts) => parts.iter().map(part).collect(),
+        Body::Opaque { opaque } => vec![hidden(opaque)],
+        _ => vec![absent("hidden")],
+    }
+}

@@ -1,0 +1,57 @@
+//! The runs of text that a report is made of. Each is safe to show: no character in it can break a line,
+//! reorder text or hide.
+
+use jurat_attestation::printable;
+use serde::Serialize;
+
+/// A value of more characters than this is folded away.
+const LONG_VALUE: usize = 600;
+/// More characters of one value than this would stall the page.
+const MAX_SHOWN: usize = 200_000;
+
+/// A run of text, with how to draw it.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(tag = "style", rename_all = "lowercase")]
+pub enum Span {
+    /// The report's own words.
+    Words { text: String },
+    /// A name or other text from the proof.
+    Code { text: String },
+    /// A value that the reader came for.
+    Value { text: String },
+    /// A value of many lines, to be folded away under its label.
+    Folded { label: String, text: String },
+    /// Stands for text that the proof does not show.
+    Absent { text: String },
+    /// A moment, to be written in the reader's time zone.
+    Time { seconds: u64 },
+}
+
+pub fn words(text: &str) -> Span {
+    Span::Words { text: printable(text) }
+}
+
+pub fn code(text: &str) -> Span {
+    Span::Code { text: printable(text) }
+}
+
+pub fn absent(label: &str) -> Span {
+    Span::Absent { text: label.into() }
+}
+
+pub fn value(text: &str) -> Span {
+    let count = text.chars().count();
+    if count == 0 {
+        return absent("empty");
+    }
+    if count <= LONG_VALUE {
+        return Span::Value { text: printable(text) };
+    }
+    let shown: String = text.chars().take(MAX_SHOWN).collect();
+    let cut = if count > MAX_SHOWN { ", of which only the start is shown" } else { "" };
+    Span::Folded {
+        label: format!("a text of {count} characters{cut}"),
+        text: shown.lines().map(printable).collect::<Vec<_>>().join("\n"),
+    }
+}

@@ -1,0 +1,602 @@
+// Made from the Rust types of core-rs/attestation and core-rs/checker by `npm run generate`. Do not edit.
+
+export type CheckerType = Template | Expected | Passed | Refusal | Report;
+/**
+ * Which application keys the prover is kept from until the connection is over.
+ */
+export type Mode = 'mpc' | 'split' | 'proxy';
+/**
+ * Who dialled the site.
+ */
+export type Route = 'verifier' | 'prover';
+/**
+ * One entry of a request's `headers`.
+ */
+export type HeaderRule = string | [string, string];
+/**
+ * A request's body.
+ */
+export type Body =
+  | {
+      /**
+       * The length in bytes.
+       */
+      opaque: number;
+    }
+  | BodyPart[]
+  | {
+      opaque: boolean;
+    };
+/**
+ * A stretch of a request's body.
+ */
+export type BodyPart = string | number | null;
+/**
+ * Where the site's certificate chain ends.
+ */
+export type Trust = 'webpki' | 'custom';
+/**
+ * A run of text, with how to draw it.
+ */
+export type Span =
+  | {
+      style: 'words';
+      text: string;
+    }
+  | {
+      style: 'code';
+      text: string;
+    }
+  | {
+      style: 'value';
+      text: string;
+    }
+  | {
+      label: string;
+      style: 'folded';
+      text: string;
+    }
+  | {
+      style: 'absent';
+      text: string;
+    }
+  | {
+      seconds: number;
+      style: 'time';
+    };
+
+/**
+ * What a proof must consist of. Anything that is not listed fails the check.
+ */
+export interface Template {
+  $schema?: string | null;
+  allow?: Allow;
+  description?: string | null;
+  /**
+   * Where the user can log in.
+   */
+  login_url?: string | null;
+  /**
+   * The most seconds since the site was dialled. A day if absent, and no limit if null.
+   */
+  max_age?: number | null;
+  /**
+   * A title for people.
+   */
+  name?: string | null;
+  /**
+   * In order, all to one site and port.
+   */
+  requests: RequestRule[];
+  v: 1;
+}
+/**
+ * The weaker kinds of proof that are accepted.
+ */
+export interface Allow {
+  /**
+   * Accept a root that the verifier's operator added.
+   */
+  custom_trust?: boolean;
+  /**
+   * Accept requests that are not proven to carry the same credentials.
+   */
+  different_credentials?: boolean;
+  /**
+   * Accept a hidden site, if its whole ring is in this list.
+   */
+  hidden_among?: string[];
+  modes?: Mode[];
+  /**
+   * Accept a presentation, whose holder names the audience and the nonce afterwards.
+   */
+  presentations?: boolean;
+  routes?: Route[];
+}
+/**
+ * One request of a template, with what must be proven of its response.
+ */
+export interface RequestRule {
+  body?: BodyRule | null;
+  claims?: ClaimRule[];
+  commitments?: CommitmentRule[];
+  /**
+   * The response's Content-Type, or null if it has none.
+   */
+  content_type: string | null;
+  fields?: FieldRule[];
+  /**
+   * The headers that may be sent. `@browser`, the default, stands for those that browsers send.
+   */
+  headers?: HeaderRule[] | null;
+  method: string;
+  /**
+   * The segments, as they are sent. Null accepts any one segment.
+   */
+  path: (string | null)[];
+  /**
+   * 443 if absent. Null accepts any.
+   */
+  port?: number | null;
+  /**
+   * Names and values in order, as they are sent. Null accepts any value.
+   */
+  query?: [string, string | null][];
+  site: string;
+  statuses?: number[];
+}
+/**
+ * Exactly one of `text`, `json` and `form` is given.
+ */
+export interface BodyRule {
+  /**
+   * The request's Content-Type, to the letter. `json` and `form` have the usual one by default.
+   */
+  content_type?: string | null;
+  /**
+   * Names and values in order, as they are sent. Null accepts any value.
+   */
+  form?: [string, string | null][] | null;
+  /**
+   * Paths to nulls in `json`, where the user's own string or number stands.
+   */
+  hidden?: string[];
+  /**
+   * The body, but for spacing and key order.
+   */
+  json?: {
+    [k: string]: unknown;
+  };
+  /**
+   * The exact body.
+   */
+  text?: string | null;
+}
+export interface ClaimRule {
+  /**
+   * The exact text around the value. Null accepts any that fits the selector.
+   */
+  context?: ContextRule | null;
+  /**
+   * How a number in text is written, as a sample such as `$1,234.56`.
+   */
+  format?: string | null;
+  op: '==' | '!=' | '<=' | '>=' | '<' | '>' | 'in' | 'startswith' | 'endswith' | 'contains';
+  selector: string;
+  type: 'number' | 'date' | 'string';
+  /**
+   * A string, also for a number. A list of them for `in`.
+   */
+  value: string | string[];
+}
+/**
+ * Unlike an attestation's context, it refuses unknown members.
+ */
+export interface ContextRule {
+  after: string;
+  before: string;
+}
+export interface CommitmentRule {
+  /**
+   * The exact text around the value. Null accepts any that fits the selector.
+   */
+  context?: ContextRule | null;
+  /**
+   * How a number in text is written, as a sample such as `$1,234.56`.
+   */
+  format?: string | null;
+  /**
+   * The decimal places that a number keeps.
+   */
+  scale?: number | null;
+  selector: string;
+  type: 'number' | 'date' | 'string';
+  /**
+   * The bytes to which a string is padded.
+   */
+  width?: number | null;
+}
+export interface FieldRule {
+  /**
+   * The exact text around the value. Null accepts any that fits the selector.
+   */
+  context?: ContextRule | null;
+  /**
+   * How a number in text is written, as a sample such as `$1,234.56`.
+   */
+  format?: string | null;
+  selector: string;
+  type?: string | null;
+}
+/**
+ * What the caller expects of the proof, and what it wants back.
+ */
+export interface Expected {
+  audience?: string | null;
+  max_age?: number | null;
+  nonce?: string | null;
+  /**
+   * The time, in seconds since 1970.
+   */
+  now: number;
+  /**
+   * Whether to answer with a `Report` for a person, in place of a `Passed` for a program.
+   */
+  report?: boolean;
+}
+/**
+ * A proof that passed.
+ */
+export interface Passed {
+  /**
+   * For each exchange, the names that its fields go by, each with the field's index.
+   */
+  field_names: [string, number][][];
+  notices: Notice[];
+  /**
+   * All that was signed, with a presentation's openings and claims merged in.
+   */
+  payload: Payload;
+  /**
+   * For a presentation, when its holder says that it was made.
+   */
+  presented_at?: number | null;
+}
+/**
+ * A weakness that the reader should weigh.
+ */
+export interface Notice {
+  /**
+   * A stable name, such as `custom_trust`.
+   */
+  code: string;
+  /**
+   * The weakness in a sentence.
+   */
+  message: string;
+}
+/**
+ * The signed content of an attestation.
+ */
+export interface Payload {
+  /**
+   * Whom the proof is for.
+   */
+  aud?: string | null;
+  /**
+   * The SHA-256 of the site's certificate in hexadecimal, by which logs and revocations can be
+   * looked up. Absent if the site is hidden, and in version 1.
+   */
+  certificate_sha256?: string | null;
+  /**
+   * The key that signs presentations of this attestation.
+   */
+  cnf?: Confirmation | null;
+  /**
+   * Each request with its response, in order.
+   */
+  exchanges: Exchange[];
+  /**
+   * When it signed, in seconds since 1970.
+   */
+  iat: number;
+  /**
+   * The verifier that vouches.
+   */
+  iss: string;
+  /**
+   * A unique id.
+   */
+  jti: string;
+  /**
+   * How the proof was made.
+   */
+  mode: Mode;
+  /**
+   * The audience's challenge.
+   */
+  nonce?: string | null;
+  /**
+   * When the connection to the site began, in seconds since 1970. In version 1, when it ended.
+   */
+  observed_at: number;
+  /**
+   * The protocol's options that were used, such as `garbled-proof`. None weakens the mode.
+   */
+  options?: string[];
+  /**
+   * Present only if the verifier dialled.
+   */
+  port?: number | null;
+  /**
+   * Who dialled the site.
+   */
+  route: Route;
+  /**
+   * Whether several requests are proven to carry the same Cookie, the same Authorization, and the
+   * same value in each other hidden header that is not a browser's own.
+   */
+  same_credentials?: boolean;
+  /**
+   * The name in the site's certificate. Empty if the site is hidden.
+   */
+  site?: string;
+  /**
+   * If the site is hidden, the names of which it is one.
+   */
+  sites?: string[];
+  /**
+   * What the connection used.
+   */
+  tls: Tls;
+  /**
+   * Where the site's certificate chain ends.
+   */
+  trust: Trust;
+  /**
+   * The format's version.
+   */
+  v: number;
+}
+/**
+ * The holder's public key (RFC 7800).
+ */
+export interface Confirmation {
+  /**
+   * A P-256 key in JWK form.
+   */
+  jwk: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * One request, its response, and what was proven of them.
+ */
+export interface Exchange {
+  /**
+   * Statements about values that stayed hidden.
+   */
+  claims: Claim[];
+  /**
+   * Hidden values that the holder can present later.
+   */
+  commitments: Commitment[];
+  /**
+   * Values that were shown.
+   */
+  fields: Field[];
+  /**
+   * What was asked.
+   */
+  request: Request;
+  /**
+   * The head of the answer.
+   */
+  response: Response;
+}
+/**
+ * A statement that was proven of a hidden value.
+ */
+export interface Claim {
+  /**
+   * For HTML and text selectors.
+   */
+  context?: Context | null;
+  /**
+   * How a number written as text was read.
+   */
+  format?: string | null;
+  /**
+   * For example `>=`.
+   */
+  op: string;
+  /**
+   * Where the value was found, in canonical form.
+   */
+  selector: string;
+  /**
+   * `number`, `date` or `string`.
+   */
+  type: string;
+  /**
+   * A string, or for `in` a list of them.
+   */
+  value: string | string[];
+}
+/**
+ * The proven text on either side of an HTML or text value.
+ */
+export interface Context {
+  /**
+   * What stands just after it.
+   */
+  after: string;
+  /**
+   * What stands just before the value.
+   */
+  before: string;
+}
+/**
+ * Pedersen commitments to a hidden value.
+ */
+export interface Commitment {
+  /**
+   * For HTML and text selectors.
+   */
+  context?: Context | null;
+  /**
+   * How a number written as text was read.
+   */
+  format?: string | null;
+  /**
+   * One compressed ristretto255 point for each limb of the value, in base64url.
+   */
+  points: string[];
+  /**
+   * For a number, the decimal places in its committed integer.
+   */
+  scale?: number | null;
+  /**
+   * Where the value was found, in canonical form.
+   */
+  selector: string;
+  /**
+   * `number`, `date` or `string`.
+   */
+  type: string;
+}
+/**
+ * A value that was shown.
+ */
+export interface Field {
+  /**
+   * For HTML and text selectors.
+   */
+  context?: Context | null;
+  /**
+   * For a number that a presentation opens, how it was read from text. The prover chose this.
+   */
+  format?: string | null;
+  /**
+   * Where it was found, in canonical form.
+   */
+  selector: string;
+  /**
+   * For example `string` or `number`.
+   */
+  type: string;
+  /**
+   * Decoded text for strings and HTML, and the exact source text for other JSON.
+   */
+  value: string;
+}
+/**
+ * An HTTP request.
+ */
+export interface Request {
+  /**
+   * Absent if the request had none.
+   */
+  body?: Body | null;
+  /**
+   * Every header, in order.
+   */
+  headers: [string, string | null][];
+  /**
+   * For example `GET`.
+   */
+  method: string;
+  /**
+   * The path's segments, as they were sent.
+   */
+  path: (string | null)[];
+  /**
+   * The query's names and values, as they were sent.
+   */
+  query: [string, string | null][];
+}
+/**
+ * The head of an HTTP response.
+ */
+export interface Response {
+  /**
+   * Every header, in order.
+   */
+  headers: [string, string | null][];
+  /**
+   * The final status code.
+   */
+  status: number;
+}
+/**
+ * The connection's parameters, by their IANA names.
+ */
+export interface Tls {
+  /**
+   * For example `x25519`.
+   */
+  group: string;
+  /**
+   * For example `TLS_AES_128_GCM_SHA256`.
+   */
+  suite: string;
+  /**
+   * `1.3` or `1.2`.
+   */
+  version: string;
+}
+/**
+ * Why a proof did not pass.
+ */
+export interface Refusal {
+  code: string;
+  message: string;
+}
+/**
+ * An account of a valid proof, for a person.
+ */
+export interface Report {
+  /**
+   * What the verdict means.
+   */
+  meaning: string;
+  sections: Section[];
+  /**
+   * The verdict.
+   */
+  title: string;
+  /**
+   * What must be read together with the verdict.
+   */
+  warnings: string[];
+}
+/**
+ * A titled part of a report. Its three lists are drawn in this order: items, notes, facts.
+ */
+export interface Section {
+  facts: Fact[];
+  items: Item[];
+  notes: string[];
+  title: string;
+}
+/**
+ * A labelled line.
+ */
+export interface Fact {
+  label: string;
+  text: Span[];
+}
+/**
+ * A field, claim or commitment.
+ */
+export interface Item {
+  /**
+   * How it is known, such as `Shown`.
+   */
+  label: string;
+  /**
+   * Where on a page it stands. Empty for a value that is not from a page.
+   */
+  place: Span[];
+  statement: Span[];
+}

@@ -1,0 +1,25 @@
+// The committed files that are made from the Rust types.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { compile } from 'json-schema-to-typescript';
+import { targetDir } from './artifacts.ts';
+import { run } from './run.ts';
+
+const BANNER =
+  '// Made from the Rust types of core-rs/attestation and core-rs/checker by `npm run generate`. Do not edit.';
+
+/** The path of each file, and what it must hold. */
+export async function generatedFiles(): Promise<Record<string, string>> {
+  // The whole workspace has the features that the tests were built with, which saves a second build.
+  await run('cargo', ['build', '--locked', '--quiet', '--workspace', '--example', 'schemas']);
+  const printed = execFileSync(join(targetDir, 'debug/examples/schemas'), { encoding: 'utf8' });
+  const { types, template } = JSON.parse(printed);
+  return {
+    'docs/schemas/template.schema.json': `${JSON.stringify(template, null, 2)}\n`,
+    'extension/relying-party/src/types.ts': await compile(types, 'CheckerType', {
+      bannerComment: BANNER,
+      additionalProperties: false,
+      style: { singleQuote: true, printWidth: 100 },
+    }),
+  };
+}
