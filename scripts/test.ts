@@ -1,10 +1,23 @@
 // `npm test` runs every stage. `npm test -- lint browser` runs only the stages named.
 import { availableParallelism } from 'node:os';
-import { buildExtension, buildPackage, buildTestPrograms, cargoChecker, cargoWasm, extensionPath } from './lib/artifacts.ts';
+import {
+  buildExtension,
+  buildPackage,
+  buildTestPrograms,
+  cargoChecker,
+  cargoWasm,
+  extensionPath,
+} from './lib/artifacts.ts';
 import { main, run, SetupError, step } from './lib/run.ts';
 import { lockFuzzers, wasmToolchain } from './lib/toolchain.ts';
 
-const PROJECTS = ['.', 'extension', 'extension/relying-party', 'verifier-server/web/request', 'verifier-server/web/verify'];
+const PROJECTS = [
+  '.',
+  'extension',
+  'extension/relying-party',
+  'verifier-server/web/request',
+  'verifier-server/web/verify',
+];
 // The fuzzers' lock file is made from the main one, so cargo may add to it.
 const OTHER_WORKSPACES = { fuzz: [], 'scripts/bindgen': ['--locked'] };
 const DENY_WARNINGS = ['--', '-D', 'warnings'];

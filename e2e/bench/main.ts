@@ -1,8 +1,9 @@
 // npm run bench -- [--write] [PART]...
 import type { SecureVersion } from 'node:tls';
-import { buildExtension, buildPrograms } from '../../scripts/lib/artifacts.ts';
+import { buildExtension, buildPackage, buildPrograms } from '../../scripts/lib/artifacts.ts';
 import { run } from '../../scripts/lib/run.ts';
 import { baseline } from './baseline.ts';
+import { checker } from './checker.ts';
 import { batchBlocks, batches, garbledProofs, hiddenSites } from './options.ts';
 import { type Rig, startRig } from './rig.ts';
 import { claimCost, paperSettings, requestSweep, responseSweep } from './sweeps.ts';
@@ -24,6 +25,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   garbled: on('TLSv1.3', 0, garbledProofs),
   batch: on('TLSv1.3', 50, batches),
   'batch-blocks': batchBlocks,
+  checker,
   blocks: () =>
     run('cargo', ['run', '--locked', '--release', '-p', 'jurat-mpc', '--example', 'costs']),
 };
@@ -35,6 +37,7 @@ if (unknown) {
   process.exit(2);
 }
 const chosen = named.length ? named : Object.keys(PARTS);
-await buildPrograms('release');
+if (chosen.some((name) => name !== 'checker')) await buildPrograms('release');
+if (chosen.includes('checker')) await buildPackage();
 if (chosen.includes('baseline')) await buildExtension(['chrome', 'firefox'], 'release');
 for (const name of chosen) await PARTS[name]?.();

@@ -22,6 +22,14 @@ interface Bidi {
   };
 }
 
+/** `JURAT_FIREFOX` names another program. */
+export function findFirefox(): string {
+  const usual = ['firefox-esr', 'firefox', '/Applications/Firefox.app/Contents/MacOS/firefox'];
+  const found = process.env.JURAT_FIREFOX ?? which(...usual);
+  if (!found) throw new SetupError('Install Firefox, or name it in JURAT_FIREFOX.');
+  return found;
+}
+
 export type Firefox = Awaited<ReturnType<typeof launchFirefox>>;
 
 /** Starts Firefox in a new profile, with the built extension set up for the sample sites. */
@@ -30,12 +38,9 @@ export async function launchFirefox(options: {
   verifier: string;
 }) {
   const { sites, verifier } = options;
-  const usual = ['firefox-esr', 'firefox', '/Applications/Firefox.app/Contents/MacOS/firefox'];
-  const executablePath = process.env.JURAT_FIREFOX ?? which(...usual);
-  if (!executablePath) throw new SetupError('Install Firefox, or name it in JURAT_FIREFOX.');
   const browser = await launch({
     browser: 'firefox',
-    executablePath,
+    executablePath: findFirefox(),
     acceptInsecureCerts: true,
     defaultViewport: null,
     args: ['--remote-allow-system-access'],

@@ -54,13 +54,13 @@ export type Verifier = Awaited<ReturnType<typeof startVerifier>>;
 /** Starts a verifier with a new key, which trusts the sample sites' root and may dial them. */
 export async function startVerifier(
   sites: Reachable,
-  options: { profile?: Profile; args?: string[] } = {},
+  options: { profile?: Profile; program?: string; args?: string[] } = {},
 ) {
   const folder = mkdtempSync(join(tmpdir(), 'jurat-'));
   const caFile = join(folder, 'ca.pem');
   const dataDir = join(folder, 'data');
   writeFileSync(caFile, sites.ca);
-  const server = await serve(programPath('jurat-verifier', options.profile), [
+  const server = await serve(options.program ?? programPath('jurat-verifier', options.profile), [
     ...[
       '--listen',
       '127.0.0.1:0',

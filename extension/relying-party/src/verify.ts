@@ -16,7 +16,7 @@ export interface VerifyOptions {
   audience?: string;
   /** The challenge that you issued. It must be given if the token has one. Accept each only once. */
   nonce?: string;
-  /** The most seconds since the site answered. If the template states a limit too, both apply. */
+  /** The most seconds since the site was dialled. If the template states a limit too, both apply. */
   maxAge?: number;
   /** The time to check against. The default is now. */
   now?: Date;

@@ -3,6 +3,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import * as jurat from '../src/index.js';
 import * as page from '../src/request.js';
+import { base64 } from '../src/wasm.js';
 import { fixture, NOW, read } from './sample.js';
 
 const AsyncFunction = (async () => {}).constructor;
@@ -24,6 +25,12 @@ test('the package exports these names, for good', () => {
     'requestProof',
     'verifyAttestation',
   ]);
+});
+
+test('the module is under 700 KB, and can reach nothing outside itself', () => {
+  const bytes = Buffer.from(base64, 'base64');
+  expect(bytes.length).toBeLessThan(700_000);
+  expect(WebAssembly.Module.imports(new WebAssembly.Module(bytes))).toEqual([]);
 });
 
 test('the example of verifyAttestation runs', async () => {

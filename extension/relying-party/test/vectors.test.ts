@@ -116,6 +116,8 @@ describe('the published schema', () => {
       'a name with half a surrogate pair',
       'a selector of over 2048 bytes in fewer characters',
       'a selector of over 2048 bytes once it is escaped',
+      'a pin on a header that the prover writes',
+      'a header pinned twice',
     ]);
   });
 

@@ -1,8 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { calculateJwkThumbprint, createLocalJWKSet, jwtVerify } from 'jose';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { type VerifyOptions, verifyAttestation } from '../src/index.js';
 import { edit, fixture, NOW, resign, verifierKey } from './sample.js';
 
@@ -118,23 +115,9 @@ test.each([undefined, 5, { length: 1 }])('a token of %j is malformed', async (bo
   });
 });
 
-test('keys are fetched once from a URL, and a failure is the network’s', async () => {
-  let fetches = 0;
-  const server = createServer((request, response) => {
-    fetches++;
-    response.writeHead(request.url === '/jwks.json' ? 200 : 404).end(fixture('jwks.json'));
-  }).listen(0, '127.0.0.1');
-  onTestFinished(() => void server.close());
-  await once(server, 'listening');
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const remote = { ...options, jwks: `${origin}/jwks.json` };
-
-  await verifyAttestation(token, remote);
-  await verifyAttestation(token, { ...remote, jwks: new URL(remote.jwks) });
-  const stranger = await resign(token, verifierKey, {}, { '/kid': 'other' });
-  await expect(verifyAttestation(stranger, remote)).rejects.toMatchObject({ code: 'unknown_key' });
-  expect(fetches).toBe(1);
-  await expect(
-    verifyAttestation(token, { ...options, jwks: `${origin}/gone` }),
-  ).rejects.toMatchObject({ code: 'jwks_unreachable', fault: 'network' });
+test('a token that exhausts the memory is refused, and the next is checked', async () => {
+  await expect(verifyAttestation(new Uint8Array(1 << 30), options)).rejects.toMatchObject({
+    code: 'too_large',
+  });
+  expect((await verifyAttestation(token, options)).payload.site).toBe('bank.example');
 });

@@ -32,7 +32,9 @@ export async function check(file) {
     );
   }
   if (!(await keySet()).keys.some(({ kid }) => kid === header.kid)) {
-    throw new NotChecked('Another verifier signed this, or its key was revoked, so it was not sent.');
+    throw new NotChecked(
+      'Another verifier signed this, or its key was revoked, so it was not sent.',
+    );
   }
   const { status, json } = await ask('verify/report', { method: 'POST', body: token });
   if (status === 200) return { report: json };

@@ -29,7 +29,9 @@ async function checkAndShow(read) {
     if (report) {
       const sections = report.sections.map(drawSection);
       show('valid', report.title, report.meaning);
-      verdict.firstElementChild?.append(...report.warnings.map((text) => element('p.warning', text)));
+      verdict.firstElementChild?.append(
+        ...report.warnings.map((text) => element('p.warning', text)),
+      );
       details.append(...sections);
     }
   } catch (error) {

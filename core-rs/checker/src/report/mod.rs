@@ -98,7 +98,7 @@ fn origin(attestation: &Attestation) -> Section {
     let payload = attestation.payload();
     let mut facts = vec![
         fact("Site", site(payload)),
-        fact("Answered", [Span::Time { seconds: payload.observed_at }]),
+        fact("Observed", [Span::Time { seconds: payload.observed_at }]),
     ];
     facts.extend(attestation.presented_at().map(|seconds| {
         fact("Presented", [Span::Time { seconds }, words(", by the holder of the attestation")])
