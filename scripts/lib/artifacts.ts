@@ -111,7 +111,7 @@ export async function cargoChecker(command: string, extra: string[]): Promise<vo
   const where = ['--target', WASM_TARGET, '--target-dir', join(targetDir, 'wasm-checker')];
   await run(
     'cargo',
-    [command, '--locked', '-p', 'jurat-checker', '--profile', 'wasm', ...where, ...extra],
+    [command, '--locked', '-p', 'jurat-checker', '--profile', 'checker', ...where, ...extra],
     { env: { ...(await wasmToolchain()), RUSTFLAGS: undefined } },
   );
 }
@@ -121,10 +121,10 @@ export async function cargoChecker(command: string, extra: string[]): Promise<vo
  * Node, in browsers and under every bundler.
  */
 async function buildChecker(): Promise<void> {
-  const link = ['-Cstrip=symbols', `-Clink-arg=--max-memory=${CHECKER_MEMORY}`];
+  const limit = `-Clink-arg=--max-memory=${CHECKER_MEMORY}`;
   // With both crate types in its manifest, cargo would skip link-time optimisation.
-  await cargoChecker('rustc', ['--crate-type', 'cdylib', '--', ...link]);
-  const built = join(targetDir, 'wasm-checker', WASM_TARGET, 'wasm/jurat_checker.wasm');
+  await cargoChecker('rustc', ['--crate-type', 'cdylib', '--', limit]);
+  const built = join(targetDir, 'wasm-checker', WASM_TARGET, 'checker/jurat_checker.wasm');
   const text = [
     '// The WebAssembly module of core-rs/checker. The build writes this file.',
     '/** @type {string} */',
