@@ -24,7 +24,7 @@ pub use encode::{
 };
 pub use error::{Error, Fault, Result, quoted};
 pub use head::{Header, Headers, MediaType};
-pub use received::{Response, parse_responses, responses_complete};
+pub use received::{Remark, Response, parse_responses, responses_complete};
 pub use sent::{Parameter, SentRequest, parse_parameters, parse_requests};
 pub use url::{authority, split_authority};
 pub use view::{Part, View};

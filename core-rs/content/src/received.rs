@@ -1,11 +1,10 @@
 //! The responses of a connection, each proven complete and paired with its request.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::head::{self, Flaw, Flaw::Malformed};
 use crate::{
-    Body, Error, Header, Headers, MAX_CHUNKS, MAX_RECEIVED, Result, SentRequest, View,
+    Body, Error, Header, Headers, MAX_CHUNKS, MAX_RECEIVED, Part, Result, SentRequest, View,
     parse_requests,
 };
 
@@ -14,14 +13,22 @@ const MAX_INTERIM: usize = 16;
 const MAX_HEADERS: usize = 16_384;
 const TOO_LONG: &str = "the responses exceed the limit of 16 MB. Choose a smaller page";
 
-/// One final response. Only its body and the values of its headers can be hidden.
+/// Free text that means nothing to HTTP: the words after a status, or a chunk's extensions.
+pub struct Remark<'a> {
+    /// Where it lies. It is never empty.
+    pub range: Range<usize>,
+    /// A hidden remark is not yet known to be free of line breaks.
+    pub text: Part<'a>,
+}
+
+/// One final response. Only its body, its remarks and the values of its headers can be hidden.
 pub struct Response<'a> {
     /// The final status.
     pub status: u16,
     /// The words after it.
-    pub reason: &'a [u8],
-    /// The other free text that is always open: the words after a 1xx status, and chunk extensions.
-    pub remarks: BTreeSet<&'a [u8]>,
+    pub reason: Option<Remark<'a>>,
+    /// The words after each 1xx status, and the extensions of each chunk.
+    pub remarks: Vec<Remark<'a>>,
     /// The headers of the 1xx responses before it.
     pub interim: Headers<'a>,
     /// Its own headers.
@@ -30,6 +37,9 @@ pub struct Response<'a> {
     pub trailers: Headers<'a>,
     /// Where the body lies.
     pub body: Body,
+    /// Whether only the connection's end delimits the body. Some sites send close_notify after giving
+    /// up on a client that stalls, so a prover may have cut such a body short.
+    pub is_open_ended: bool,
     /// All of it, from the first interim response on.
     pub range: Range<usize>,
 }
@@ -38,6 +48,11 @@ impl<'a> Response<'a> {
     /// Every line whose value can be hidden, in order.
     pub fn all_headers(&self) -> impl Iterator<Item = &Header<'a>> {
         self.interim.0.iter().chain(&self.headers.0).chain(&self.trailers.0)
+    }
+
+    /// The reason, and then the other remarks.
+    pub fn all_remarks(&self) -> impl Iterator<Item = &Remark<'a>> {
+        self.reason.iter().chain(&self.remarks)
     }
 
     /// Why this response may lack what the user saw in the browser, if its head tells.
@@ -88,7 +103,7 @@ pub fn parse_responses<'a>(
     if view.len() > MAX_RECEIVED {
         return Err(Error::site("response_too_large", TOO_LONG));
     }
-    let remarks = BTreeSet::new();
+    let remarks = Vec::new();
     let mut parser = Parser { view, at: 0, chunks: 0, headers: 0, remarks, close_notify };
     let mut responses = Vec::new();
     for (index, request) in requests.iter().enumerate() {
@@ -135,7 +150,7 @@ struct Parser<'v, 'a> {
     chunks: usize,
     headers: usize,
     /// Of the response that is being read.
-    remarks: BTreeSet<&'a [u8]>,
+    remarks: Vec<Remark<'a>>,
     close_notify: bool,
 }
 
@@ -150,12 +165,14 @@ impl<'a> Parser<'_, 'a> {
                 101 => return Err(Malformed("it switches to another protocol (status 101)")),
                 206 => return Err(Malformed("it holds only a part of the page (status 206)")),
                 ..200 => {
-                    self.remark(reason);
+                    self.remarks.extend(reason);
                     interim.0.extend(headers.0);
                 }
                 _ => {
-                    let (body, trailers) =
-                        self.body(&headers, is_old, to_head || matches!(status, 204 | 304))?;
+                    let is_bodiless = to_head || matches!(status, 204 | 304);
+                    let (body, trailers) = self.body(&headers, is_old, is_bodiless)?;
+                    let has = |name| headers.named(name).next().is_some();
+                    let is_framed = has("content-length") || has("transfer-encoding");
                     return Ok(Response {
                         status,
                         reason,
@@ -164,18 +181,13 @@ impl<'a> Parser<'_, 'a> {
                         headers,
                         trailers,
                         body,
+                        is_open_ended: !is_bodiless && !is_framed,
                         range: start..self.at,
                     });
                 }
             }
         }
         Err(Malformed("more than 16 interim responses come before it"))
-    }
-
-    fn remark(&mut self, text: &'a [u8]) {
-        if !text.is_empty() {
-            self.remarks.insert(text);
-        }
     }
 
     fn headers(&mut self) -> Parsed<Headers<'a>> {
@@ -187,21 +199,30 @@ impl<'a> Parser<'_, 'a> {
         Ok(headers)
     }
 
-    fn open_line(&mut self) -> Parsed<&'a [u8]> {
+    /// A line's open start, and the remark after the first `separator` that comes from `skip` bytes on.
+    fn remarked_line(
+        &mut self,
+        skip: usize,
+        separator: &[u8],
+    ) -> Parsed<(&'a [u8], Option<Remark<'a>>)> {
         let line = head::line(self.view, &mut self.at)?;
-        self.view.get(line).ok_or(Malformed("a status line or chunk framing is hidden"))
+        let mark = self.view.find(line.start + skip..line.end, separator);
+        let start = self.view.get(line.start..mark.unwrap_or(line.end));
+        let start = start.ok_or(Malformed("a status or a chunk's size is hidden"))?;
+        let range = mark.map_or(line.end, |mark| mark + 1)..line.end;
+        let text = self.view.part(range.clone());
+        let text = text.ok_or(Malformed("a reason or a chunk extension is only partly hidden"))?;
+        Ok((start, (!range.is_empty()).then_some(Remark { range, text })))
     }
 
     /// The status, the words after it, and whether the version is HTTP/1.0.
-    fn status_line(&mut self) -> Parsed<(u16, &'a [u8], bool)> {
-        let line = self.open_line()?;
-        let status = line.get(9..12).and_then(|digits| head::number(digits, 10));
-        match (line.get(..9), status, line.get(12)) {
-            (
-                Some(version @ (b"HTTP/1.1 " | b"HTTP/1.0 ")),
-                Some(status @ 100..),
-                None | Some(b' '),
-            ) => Ok((status as u16, line[12..].trim_ascii(), version == b"HTTP/1.0 ")),
+    fn status_line(&mut self) -> Parsed<(u16, Option<Remark<'a>>, bool)> {
+        let (line, reason) = self.remarked_line(9, b" ")?;
+        let status = line.get(9..).and_then(|digits| head::number(digits, 10));
+        match (line.get(..9), status, line.len()) {
+            (Some(version @ (b"HTTP/1.1 " | b"HTTP/1.0 ")), Some(status @ 100..), 12) => {
+                Ok((status as u16, reason, version == b"HTTP/1.0 "))
+            }
             _ => Err(Malformed("it does not start with an HTTP/1 status line")),
         }
     }
@@ -237,9 +258,8 @@ impl<'a> Parser<'_, 'a> {
     fn chunked(&mut self) -> Parsed<(Body, Headers<'a>)> {
         let mut body = Body::default();
         loop {
-            let mut parts = self.open_line()?.splitn(2, |byte| *byte == b';');
-            let size = parts.next().unwrap_or_default();
-            self.remark(parts.next().unwrap_or_default());
+            let (size, extensions) = self.remarked_line(0, b";")?;
+            self.remarks.extend(extensions);
             let size = head::number(size.trim_ascii_end(), 16)
                 .ok_or(Malformed("a chunk's size is not a number"))?;
             if size == 0 {

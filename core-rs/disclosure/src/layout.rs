@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use jurat_claims::{Encoding, Predicate};
-use jurat_content::{MAX_CHUNKS, View, at_most, json::Trail};
+use jurat_content::{MAX_CHUNKS, MAX_REQUESTS, View, at_most, json::Trail};
 use jurat_selectors::Selector;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,21 @@ pub struct Layout {
     pub(crate) received: Opened,
     #[serde(deserialize_with = "at_most::<MAX_ITEMS, _, _>")]
     pub(crate) items: Vec<Item>,
+    /// One for each exchange.
+    #[serde(deserialize_with = "at_most::<MAX_REQUESTS, _, _>")]
+    pub(crate) asked: Vec<Asked>,
+    /// There are several requests, and all carry the same credentials.
+    pub(crate) same_credentials: bool,
+}
+
+/// What the user asked to have attested of one exchange, among what the verifier sees anyway. A length
+/// can tell which of a few values is hidden, so none is attested unasked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Asked {
+    /// `request:header:Content-Length`
+    pub request_length: bool,
+    /// `header:*`
+    pub all_headers: bool,
 }
 
 /// The open bytes of one direction.

@@ -34,6 +34,9 @@ pub struct Preview {
     /// What of this nobody asked to show. It is usually empty.
     #[serde(default)]
     pub unasked: Vec<Unasked>,
+    /// Whether the attestation says that several requests all carry the same credentials.
+    #[serde(default)]
+    pub same_credentials: bool,
 }
 
 /// What the verifier sees of one exchange, and does not attest.
@@ -42,13 +45,16 @@ pub struct Preview {
 pub struct Exposure {
     /// In bytes. The length of each hidden value in the request shows too.
     pub request_len: usize,
+    /// The request's body as the verifier sees it: open text between the lengths of what stays hidden.
+    #[serde(default)]
+    pub request_body: Vec<BodyPart>,
     /// In bytes, with its head. The length of each hidden header value shows too.
     pub response_len: usize,
     /// In bytes, without chunk framing.
     pub body_len: usize,
-    /// The words after the status, such as `OK`. Only a real response has them.
+    /// The words after the status, such as `OK`. Only usual ones are opened, by `body` with `header:*`.
     pub reason: String,
-    /// The words after interim statuses, and chunk extensions, each once.
+    /// The words after interim statuses, each once. They are opened likewise.
     pub remarks: Vec<String>,
     /// The response's body as the verifier sees it: keys on a path, contexts and values, between the
     /// lengths of what stays hidden. A new length starts with each hidden value, since its offset is
@@ -62,6 +68,7 @@ pub struct Exposure {
 /// What a statement keeps of an exchange, to make its [`Exposure`] when asked.
 pub(crate) struct Outline {
     pub request_len: usize,
+    pub request_body: Vec<BodyPart>,
     pub response_len: usize,
     pub reason: String,
     pub remarks: Vec<String>,
@@ -95,6 +102,7 @@ impl Outline {
         body.retain(|part| *part != BodyPart::Hidden(0));
         Exposure {
             request_len: self.request_len,
+            request_body: self.request_body.clone(),
             response_len: self.response_len,
             body_len: offset,
             reason: self.reason.clone(),

@@ -13,6 +13,7 @@ pub struct Statement {
     pub(crate) exchanges: Vec<Exchange>,
     pub(crate) outlines: Vec<Outline>,
     pub(crate) hidden_hosts: Vec<Range<usize>>,
+    pub(crate) same_credentials: bool,
     pub(crate) sent: Direction,
     pub(crate) received: Direction,
 }
@@ -32,11 +33,21 @@ impl Statement {
         &self.exchanges
     }
 
+    /// Whether the proof shows that several requests all carry the same credentials.
+    pub fn same_credentials(&self) -> bool {
+        self.same_credentials
+    }
+
     /// What the verifier learns.
     pub fn preview(&self) -> Preview {
         let view = self.received.view();
         let exposure = self.outlines.iter().map(|outline| outline.exposure(&view)).collect();
-        Preview { exchanges: self.exchanges.clone(), exposure, unasked: Vec::new() }
+        Preview {
+            exchanges: self.exchanges.clone(),
+            exposure,
+            unasked: Vec::new(),
+            same_credentials: self.same_credentials,
+        }
     }
 
     /// Roughly what the proof takes.

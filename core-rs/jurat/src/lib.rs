@@ -53,7 +53,7 @@ pub use setup::Uploads;
 pub use verifier::verify;
 
 /// The protocol versions that this release speaks.
-pub const PROTOCOL_VERSIONS: &[u16] = &[1];
+pub const PROTOCOL_VERSIONS: &[u16] = &[2];
 /// The most bytes of requests in one proof.
 pub const MAX_REQUEST_BYTES: usize = jurat_content::MAX_SENT;
 /// The most bytes of responses in one proof.

@@ -9,6 +9,7 @@ use jurat_attestation::{BodyPart, Exchange};
 use jurat_selectors::Selector;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::ordinary::is_reason;
 use crate::declare::is_always_open;
 use crate::{Exposure, Preview, Selection};
 
@@ -25,13 +26,11 @@ pub struct Unasked {
 impl Unasked {
     /// The name of a hidden site, with the text around it.
     pub const SITE_NAME: &str = "site-name";
-    /// A hidden site's name, unusual words after a status, or an unusual value of one of the headers
-    /// that the verifier needs in order to read a response.
+    /// A hidden site's name, or an unusual value of one of the headers that the verifier needs in
+    /// order to read a response.
     pub const KINDS: &[&str] =
-        &[Self::SITE_NAME, STATUS_TEXT, "content-type", "content-encoding", "transfer-encoding"];
+        &[Self::SITE_NAME, "content-type", "content-encoding", "transfer-encoding"];
 }
-
-const STATUS_TEXT: &str = "status-text";
 
 impl Preview {
     /// Whether a user who approved this has approved `actual` too: the same request, status, values and
@@ -45,9 +44,7 @@ impl Preview {
         };
         let same_exposure = |(a, b): (&Exposure, &Exposure)| {
             let mut with_values = b.other_names.iter().filter(|line| line.contains(':'));
-            a.open_text() == b.open_text()
-                && b.unusual_words().is_subset(&a.unusual_words())
-                && with_values.all(|line| a.other_names.contains(line))
+            a.open_text() == b.open_text() && with_values.all(|line| a.other_names.contains(line))
         };
         self.exchanges.len() == actual.exchanges.len()
             && self.exchanges.iter().zip(&actual.exchanges).all(same_exchange)
@@ -95,8 +92,6 @@ impl Preview {
                 }
             }
         }
-        let words = self.exposure.iter().flat_map(Exposure::unusual_words);
-        words.take(site_name::MAX_MENTIONS).for_each(|words| note(STATUS_TEXT, words));
         found
     }
 
@@ -127,11 +122,6 @@ fn telling_headers(exchange: &Exchange) -> BTreeSet<(String, String)> {
 }
 
 impl Exposure {
-    fn unusual_words(&self) -> BTreeSet<&str> {
-        let all = self.remarks.iter().chain([&self.reason]).map(String::as_str);
-        all.filter(|words| !ordinary::is_reason(words)).collect()
-    }
-
     fn open_text(&self) -> String {
         self.body
             .iter()

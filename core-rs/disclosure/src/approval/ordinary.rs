@@ -47,8 +47,9 @@ fn lists(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known == word)
 }
 
-pub fn is_reason(words: &str) -> bool {
-    words.is_empty() || lists(REASONS, &words.to_ascii_lowercase().replace(' ', ""))
+pub fn is_reason(words: &[u8]) -> bool {
+    let words = String::from_utf8_lossy(words).to_ascii_lowercase().replace(' ', "");
+    words.is_empty() || lists(REASONS, &words)
 }
 
 /// The parts of an always-open header's value that are neither ordinary nor `expected`, in lower

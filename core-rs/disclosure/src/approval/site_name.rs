@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::Preview;
 
 /// More would tell the user nothing new.
-pub const MAX_MENTIONS: usize = 64;
+const MAX_MENTIONS: usize = 64;
 /// The bytes that are quoted on either side of a name.
 const AROUND: usize = 24;
 /// Hosts that any site may have. A number may follow, as in `www2` and `v1`.

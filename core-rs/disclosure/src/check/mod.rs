@@ -3,15 +3,22 @@
 //! Whatever can be decided from the open bytes is decided here. Each assumption about a hidden byte becomes
 //! a task of the proof, next to the code that makes the assumption.
 
+mod credentials;
 mod json;
 mod request;
 mod response;
 
-use jurat_attestation::Exchange;
-use jurat_content::{Header, MAX_RECEIVED, MAX_SENT, Part, parse_requests, parse_responses};
+use std::collections::BTreeSet;
 
+use jurat_attestation::Exchange;
+use jurat_content::{
+    Header, MAX_RECEIVED, MAX_SENT, Part, Remark, parse_requests, parse_responses,
+};
+
+pub(crate) use self::credentials::credential_ranges;
+use self::request::body_as_seen;
 pub(crate) use self::request::check_requests;
-use self::response::{ResponseCheck, Totals};
+use self::response::{ResponseCheck, Totals, attested_headers};
 pub(crate) use self::response::{
     require_ascii_structure, require_plain, require_utf8_script, the_header,
 };
@@ -67,8 +74,17 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
 
     let requests = parse_requests(&sent)?;
     let mut sent_tasks = Tasks::default();
-    let attested = check_requests(&sent, &requests, facts.host, &mut sent_tasks)?;
+    let attested = check_requests(&sent, &requests, facts.host, &layout.asked, &mut sent_tasks)?;
+    if layout.same_credentials {
+        let credentials = credential_ranges(&requests);
+        for ranges in credentials.ok_or_else(|| invalid("the requests' credentials differ"))? {
+            sent_tasks.same(ranges)?;
+        }
+    }
     let responses = parse_responses(&received, &requests, facts.close_notify)?;
+    if layout.asked.len() != responses.len() {
+        return Err(invalid("it is for another number of requests"));
+    }
     if layout.items.iter().any(|item| item.exchange >= responses.len()) {
         return Err(invalid("it selects from a response that does not exist"));
     }
@@ -78,19 +94,21 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
     let mut totals = Totals { tasks: Tasks::default(), commitments: 0, bytes_left };
     let (mut exchanges, mut outlines, mut request_start) = (Vec::new(), Vec::new(), 0);
     for (index, (request, response)) in attested.into_iter().zip(&responses).enumerate() {
-        let headers = response.headers.0.iter().map(attested_header).collect();
-        let mut exchange = Exchange::new(request, response.status, headers);
         let items = layout.items.iter().filter(|item| item.exchange == index);
+        let headers = attested_headers(response, layout.asked[index], items.clone());
+        let mut exchange = Exchange::new(request, response.status, headers);
         let value_starts =
             ResponseCheck::new(&received, response, &mut totals).run(items, &mut exchange)?;
         exchanges.push(exchange);
 
         let request_end = requests[index].body.end;
+        let remarks: BTreeSet<_> = response.remarks.iter().filter_map(open_remark).collect();
         outlines.push(Outline {
             request_len: request_end - std::mem::replace(&mut request_start, request_end),
+            request_body: body_as_seen(&sent, requests[index].body.clone())?,
             response_len: response.range.len(),
-            reason: header_text(response.reason),
-            remarks: response.remarks.iter().map(|text| header_text(text)).collect(),
+            reason: response.reason.as_ref().and_then(open_remark).unwrap_or_default(),
+            remarks: remarks.into_iter().collect(),
             body: response.body.clone(),
             value_starts,
             other_names: response
@@ -112,6 +130,7 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
             .filter(|(_, value)| *value == Part::Hidden)
             .map(|(range, _)| range.clone())
             .collect(),
+        same_credentials: layout.same_credentials,
         exchanges,
         outlines,
         sent: sent_tasks.finish(layout.sent.clone(), facts.sent_len, Vec::new()),
@@ -124,8 +143,17 @@ fn invalid(reason: &str) -> Error {
     Error::user("invalid_layout", format!("the prover's disclosure is refused: {reason}"))
 }
 
-fn attested_header(header: &Header) -> (String, Option<String>) {
-    (header.name.into(), header.value.open().map(header_text))
+/// A value is attested if it is open and wanted.
+fn attested_header(header: &Header, is_wanted: bool) -> (String, Option<String>) {
+    (header.name.into(), header.value.open().filter(|_| is_wanted).map(header_text))
+}
+
+fn is_content_length(header: &Header) -> bool {
+    header.name.eq_ignore_ascii_case("content-length")
+}
+
+fn open_remark(remark: &Remark) -> Option<String> {
+    remark.text.open().map(|text| header_text(text.trim_ascii()))
 }
 
 /// UTF-8, or failing that Latin-1, in which HTTP was defined.

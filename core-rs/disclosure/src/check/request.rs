@@ -7,7 +7,8 @@ use jurat_content::{
     MediaType, Parameter, Part, SentRequest, View, authority, json::Document, parse_parameters,
 };
 
-use super::{Host, attested_header, header_text, invalid};
+use super::{Host, attested_header, header_text, invalid, is_content_length};
+use crate::layout::Asked;
 use crate::proof::{Class, Scan, Tasks};
 use crate::{Error, Result, ranges};
 
@@ -15,6 +16,7 @@ pub fn check_requests(
     view: &View,
     requests: &[SentRequest],
     host: Host,
+    asked: &[Asked],
     tasks: &mut Tasks,
 ) -> Result<Vec<Request>> {
     let check = |(index, request): (usize, &SentRequest)| {
@@ -23,7 +25,12 @@ pub fn check_requests(
         let text = |part: Part| part.open().map(header_text);
         let path = request.path.iter().map(|(_, segment)| text(*segment)).collect();
         let query = request.query.iter().map(|pair| (header_text(pair.name), text(pair.value)));
-        let headers = request.headers.0.iter().map(attested_header).collect();
+        let tells_length = view.get(request.body.clone()).is_some()
+            || asked.get(index).is_some_and(|asked| asked.request_length);
+        let headers = request.headers.0.iter();
+        let headers = headers
+            .map(|header| attested_header(header, tells_length || !is_content_length(header)))
+            .collect();
         let body = check_body(view, request, index + 1 == requests.len(), tasks)?;
         Ok(Request::new(request.method.into(), path, query.collect(), headers, body))
     };
@@ -94,26 +101,37 @@ fn check_body(
         ));
     }
     if whole == Some(Part::Hidden) {
-        return Ok(Some(Body::Opaque { opaque: range.len() as u64 }));
+        return Ok(Some(Body::Hidden));
     }
     if request.headers.hides_any(&["content-type", "content-encoding"]) {
         return Err(invalid("a body is shown without the headers that say how to read it"));
     }
 
-    let (mut parts, mut open, mut end) = (Vec::new(), Vec::new(), range.start);
+    let parts = body_as_seen(view, range.clone())?;
+    if whole.is_none() {
+        let open = view.runs(range.clone()).map(|(start, bytes)| start..start + bytes.len());
+        let hidden = ranges::without(range, &open.collect::<Vec<_>>());
+        scan_hidden_values(view, request, &hidden, tasks)?;
+    }
+    let without_length = |part| match part {
+        BodyPart::Hidden(_) => BodyPart::Withheld,
+        open => open,
+    };
+    Ok(Some(Body::Parts(parts.into_iter().map(without_length).collect())))
+}
+
+/// The open text of a body, between the lengths of what is hidden.
+pub fn body_as_seen(view: &View, range: Range<usize>) -> Result<Vec<BodyPart>> {
+    let (mut parts, mut end) = (Vec::new(), range.start);
     for (start, bytes) in view.runs(range.clone()) {
         let text = str::from_utf8(bytes)
             .map_err(|_| unsplittable("a body that is not UTF-8 cannot be shown"))?;
         parts.extend([BodyPart::Hidden((start - end) as u64), BodyPart::Open(text.into())]);
         end = start + bytes.len();
-        open.push(start..end);
     }
     parts.push(BodyPart::Hidden((range.end - end) as u64));
     parts.retain(|part| *part != BodyPart::Hidden(0));
-    if whole.is_none() {
-        scan_hidden_values(view, request, &ranges::without(range, &open), tasks)?;
-    }
-    Ok(Some(Body::Parts(parts)))
+    Ok(parts)
 }
 
 fn unsplittable(reason: &str) -> Error {

@@ -11,8 +11,9 @@ use jurat_markup::Checked;
 use jurat_selectors::{Selector, Step};
 
 use super::json::{Tree, terminator};
-use super::{header_text, invalid};
-use crate::layout::{Item, Purpose};
+use super::{attested_header, header_text, invalid, is_content_length};
+use crate::declare::is_always_open;
+use crate::layout::{Asked, Item, Purpose};
 use crate::proof::{Class, Goal, Scan, Tasks, Window};
 use crate::ranges::starting;
 use crate::selection::markup_target;
@@ -72,6 +73,17 @@ impl<'a> ResponseCheck<'a> {
         items: impl Iterator<Item = &'i Item>,
         exchange: &mut Exchange,
     ) -> Result<Vec<usize>> {
+        // A prover can cause this answer to any request, by holding a part of it back.
+        if self.response.status == 408 {
+            return Err(Error::site(
+                "site_status",
+                "the site answered 408: it did not get the whole request in time, so this is no answer to it. Try again",
+            ));
+        }
+        for remark in self.response.all_remarks().filter(|remark| remark.text == Part::Hidden) {
+            let scan = Scan::all("a hidden reason or chunk extension", Class::ResponseHeader);
+            self.totals.tasks.scan(remark.range.clone(), scan)?;
+        }
         for header in self.response.all_headers().filter(|header| header.value == Part::Hidden) {
             let scan = Scan::all("a hidden header of the response", Class::ResponseHeader);
             self.totals.tasks.scan(header.range.clone(), scan)?;
@@ -140,6 +152,9 @@ impl<'a> ResponseCheck<'a> {
             }
             Selector::Body if shown_len.is_some() => {
                 let bytes = self.open(0..self.response.body.len())?;
+                if self.response.is_open_ended && !ends_itself(self.response, &bytes) {
+                    return Err(unproven_end());
+                }
                 let content = match str::from_utf8(&bytes) {
                     Ok(text) if !self.response.headers.is_encoded() => {
                         Content::Shown("string", text.into())
@@ -206,6 +221,8 @@ impl<'a> ResponseCheck<'a> {
         })?;
         if !path.is_empty() || range.end != self.response.body.len() {
             terminator(self, range.end)?;
+        } else if self.response.is_open_ended && kind == "number" {
+            return Err(unproven_end());
         }
         Ok(Found { start, content: Content::Shown(kind, text), context: None })
     }
@@ -300,6 +317,9 @@ impl<'a> ResponseCheck<'a> {
                     start..starting(start, goal.width(&carrier)).end.min(self.response.body.len());
                 let span = self.span(range.clone())?;
                 let ends_body = is_root && range.end == self.response.body.len();
+                if ends_body && self.response.is_open_ended {
+                    return Err(unproven_end());
+                }
                 let suffix: &[u8] = if ends_body { b" " } else { b"" };
                 self.value_starts.push(start);
                 let window = Window { carrier, goal, len: range.len(), suffix, false_start };
@@ -321,6 +341,42 @@ impl<'a> ResponseCheck<'a> {
             )),
         }
     }
+}
+
+/// Every header's name. A value is attested if it was asked for or says how to read the body: that the
+/// verifier sees a length, or that a value is empty, is no reason to tell every recipient.
+pub fn attested_headers<'i>(
+    response: &Response,
+    asked: Asked,
+    items: impl Iterator<Item = &'i Item>,
+) -> Vec<(String, Option<String>)> {
+    let shown = items.filter_map(|item| match (&item.selector, &item.purpose) {
+        (Selector::Header(name), Purpose::Show { .. }) => Some(name),
+        _ => None,
+    });
+    let shown: Vec<_> = shown.collect();
+    let is_wanted = |header: &Header| {
+        asked.all_headers
+            || (is_always_open(header.name) && !is_content_length(header))
+            || shown.iter().any(|name| name.eq_ignore_ascii_case(header.name))
+    };
+    response.headers.0.iter().map(|header| attested_header(header, is_wanted(header))).collect()
+}
+
+/// Whether a body shows by itself that it is whole.
+fn ends_itself(response: &Response, body: &[u8]) -> bool {
+    let (media, body) =
+        (MediaType::new(response.headers.content_type().as_deref()), body.trim_ascii());
+    let ends_page = body.last_chunk::<7>().is_some_and(|end| end.eq_ignore_ascii_case(b"</html>"));
+    ends_page || (media.is_json() && json::type_of(body).is_some_and(|kind| kind != "number"))
+}
+
+fn unproven_end() -> Error {
+    Error::site(
+        "unproven_end",
+        "the response has neither Content-Length nor chunks, so nothing proves that this was not cut short. \
+         Select a value inside the body instead",
+    )
 }
 
 /// The one header or trailer that a selector names. All names are open, so both parties can count them.

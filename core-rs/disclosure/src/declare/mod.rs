@@ -3,16 +3,19 @@
 mod request;
 mod response;
 
+use jurat_attestation::is_credential_header;
 use jurat_content::{
     Encoded, Request, SentRequest, View, encode_requests_padded, parse_requests, parse_responses,
     split_authority,
 };
+use jurat_selectors::Selector;
+use subtle::{Choice, ConstantTimeEq};
 use zeroize::Zeroizing;
 
 use self::response::ResponseDraft;
 pub(crate) use self::response::is_always_open;
-use crate::check::check_requests;
-use crate::layout::{Layout, Opened};
+use crate::check::{check_requests, credential_ranges};
+use crate::layout::{Asked, Layout, Opened};
 use crate::proof::Tasks;
 use crate::selection::Choices;
 use crate::{Facts, Host, Result, Selection, Statement, check, ranges};
@@ -54,6 +57,7 @@ fn validate_for(
         &view,
         &parse_requests(&view)?,
         host(&site, port, host_width),
+        &[],
         &mut Tasks::default(),
     )
     .map(drop)
@@ -93,18 +97,25 @@ fn declare_for(
     let choices = Choices::of(selections, requests.len())?;
 
     let (mut open, mut items) = (Vec::new(), Vec::new());
+    let may_log_in = requests.iter().any(may_log_in);
     for (exchange, (response, choices)) in responses.iter().zip(&choices).enumerate() {
         let body = Zeroizing::new(
             response.body.get(&view, 0..response.body.len()).expect("nothing is hidden"),
         );
-        let mut draft = ResponseDraft::new(response, &body, choices.shows_all_headers);
+        let mut draft = ResponseDraft::new(response, &body);
+        if choices.shows_all_headers {
+            draft.show_all_headers(may_log_in);
+        }
         for (selector, wish) in &choices.wishes {
             items.push(draft.item(exchange, selector, wish)?);
         }
         open.extend(draft.open_ranges());
     }
+    let opened = open_requests(sent, &requests, &choices, host_width)?;
     let layout = Layout {
-        sent: open_requests(sent, &requests, &choices, host_width)?,
+        same_credentials: has_same_credentials(sent, &opened)?,
+        asked: choices.iter().map(asked).collect(),
+        sent: opened,
         received: Opened::new(received, open),
         items,
     };
@@ -118,6 +129,32 @@ fn declare_for(
         close_notify,
     };
     Ok(Declaration { statement: check(&layout, &facts)?, layout })
+}
+
+/// Whether a request has room for something that tells the site who the user is.
+fn may_log_in(request: &SentRequest) -> bool {
+    let has_credential = request.headers.0.iter().any(|header| is_credential_header(header.name));
+    has_credential || !request.query.is_empty() || !request.body.is_empty()
+}
+
+fn asked(choices: &Choices) -> Asked {
+    let is_length = |selector: &Selector| match selector {
+        Selector::RequestHeader(name) => name.eq_ignore_ascii_case("content-length"),
+        _ => false,
+    };
+    Asked {
+        request_length: choices.shown.iter().any(is_length),
+        all_headers: choices.shows_all_headers,
+    }
+}
+
+/// Compares the very ranges that the verifier will find, in which a hidden value has its padding.
+fn has_same_credentials(sent: &[u8], opened: &Opened) -> Result<bool> {
+    let view = opened.view(sent.len()).expect("the ranges were merged");
+    let Some(credentials) = credential_ranges(&parse_requests(&view)?) else { return Ok(false) };
+    let pairs = credentials.iter().flat_map(|ranges| ranges.windows(2));
+    let each = pairs.map(|pair| sent[pair[0].clone()].ct_eq(&sent[pair[1].clone()]));
+    Ok(each.fold(Choice::from(1), |all, same| all & same).into())
 }
 
 fn host(site: &str, port: u16, host_width: Option<usize>) -> Host<'_> {

@@ -4,12 +4,13 @@ use std::ops::Range;
 use std::slice::Iter;
 
 use jurat_claims::Carrier;
-use jurat_content::Response;
 use jurat_content::json::{Document, Hop, Trail};
+use jurat_content::{Remark, Response};
 use jurat_markup::Target;
 use jurat_selectors::{Selector, Step};
 use zeroize::Zeroizing;
 
+use crate::approval::is_reason;
 use crate::check::{require_ascii_structure, require_plain, require_utf8_script, the_header};
 use crate::layout::{Item, Purpose, Surroundings};
 use crate::selection::{Wish, markup_target};
@@ -33,6 +34,8 @@ pub struct ResponseDraft<'a> {
     document: Option<Document<'a>>,
     open_in_body: Vec<Range<usize>>,
     open_headers: Vec<Range<usize>>,
+    shows_all_headers: bool,
+    shows_body: bool,
 }
 
 /// A value, and how the verifier will get to it.
@@ -46,14 +49,27 @@ struct Located<'a> {
 }
 
 impl<'a> ResponseDraft<'a> {
-    pub fn new(response: &'a Response<'a>, body: &'a [u8], shows_all_headers: bool) -> Self {
-        let open_headers = if shows_all_headers {
-            response.all_headers().map(|header| header.range.clone()).collect()
-        } else {
-            let framing = response.headers.0.iter().filter(|header| is_always_open(header.name));
-            framing.map(|header| header.range.clone()).collect()
-        };
-        Self { response, body, document: None, open_in_body: Vec::new(), open_headers }
+    pub fn new(response: &'a Response<'a>, body: &'a [u8]) -> Self {
+        let framing = response.headers.0.iter().filter(|header| is_always_open(header.name));
+        Self {
+            response,
+            body,
+            document: None,
+            open_in_body: Vec::new(),
+            open_headers: framing.map(|header| header.range.clone()).collect(),
+            shows_all_headers: false,
+            shows_body: false,
+        }
+    }
+
+    /// `header:*`. After a login Set-Cookie can hold the session, so then it must be named to be shown.
+    pub fn show_all_headers(&mut self, may_be_logged_in: bool) {
+        let (kept, shown): (Vec<_>, Vec<_>) = self
+            .response
+            .all_headers()
+            .partition(|header| may_be_logged_in && header.name.eq_ignore_ascii_case("set-cookie"));
+        self.open_headers.extend(shown.iter().map(|header| header.range.clone()));
+        self.shows_all_headers = kept.is_empty();
     }
 
     pub fn item(&mut self, exchange: usize, selector: &Selector, wish: &Wish) -> Result<Item> {
@@ -84,13 +100,18 @@ impl<'a> ResponseDraft<'a> {
         Ok(Item { exchange, selector: attested, purpose, trail, context })
     }
 
-    /// All of the response but its body and its header values, and of those what the items need.
+    /// All of the response but its body, its remarks and its header values, and of those what the items need.
     pub fn open_ranges(self) -> Vec<Range<usize>> {
         let Response { body, range, .. } = self.response;
         let values = self.response.all_headers().map(|header| header.range.clone());
+        // A user who shows all else gains from showing an "OK": the site's key can then be opened.
+        let shows_all = self.shows_all_headers && self.shows_body;
+        let is_shown = |remark: &Remark| shows_all && remark.text.open().is_some_and(is_reason);
+        let remarks = self.response.all_remarks().filter(|remark| !is_shown(remark));
+        let remarks = remarks.map(|remark| remark.range.clone());
         let mut open = ranges::without(
             range.clone(),
-            &ranges::merged(values.chain(body.pieces(0..body.len()))),
+            &ranges::merged(values.chain(remarks).chain(body.pieces(0..body.len()))),
         );
         open.extend(self.open_headers);
         open.extend(
@@ -108,7 +129,10 @@ impl<'a> ResponseDraft<'a> {
             context: None,
         };
         let value = match (selector, markup_target(selector)) {
-            (Selector::Body, _) => 0..self.body.len(),
+            (Selector::Body, _) => {
+                self.shows_body = true;
+                0..self.body.len()
+            }
             (Selector::Json(path), _) => {
                 require_plain(self.response)?;
                 require_ascii_structure(self.response)?;

@@ -32,6 +32,7 @@ pub struct Tasks {
     scan_gates: u64,
     window_gates: u64,
     arrays: usize,
+    credentials: usize,
 }
 
 impl Tasks {
@@ -53,6 +54,13 @@ impl Tasks {
         self.push(Task { span, work: Work::Window(Box::new(window)) })
     }
 
+    /// The spans, which have one length, hold the same credential. This takes no AND gate.
+    pub fn same(&mut self, spans: Vec<Range<usize>>) -> Result<()> {
+        self.credentials += 1;
+        let mut spans = spans.into_iter().filter(|span| !span.is_empty());
+        spans.try_for_each(|span| self.push(Task { span, work: Work::Same(self.credentials) }))
+    }
+
     /// A new name for a [`Tally`].
     pub fn new_array(&mut self) -> usize {
         self.arrays += 1;
@@ -68,7 +76,7 @@ impl Tasks {
         Ok(())
     }
 
-    /// `opened` has a view of length `len`, and includes `seams`.
+    /// `opened` has a view of length `len`.
     pub fn finish(mut self, opened: Opened, len: usize, seams: Vec<Range<usize>>) -> Direction {
         self.tasks.sort_by_key(|task| task.span.start);
         let spans = self.tasks.iter().map(|task| &task.span);

@@ -1,6 +1,7 @@
 //! The one pass over a direction's bytes, which feeds every task. Memory does not grow with the data.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use jurat_circuits::{Plaintext, Proof, bits};
 
@@ -21,11 +22,16 @@ impl Direction {
         what_is_opened: &'static str,
     ) -> Result<Vec<Vec<Vec<P::Wire>>>, P::Error> {
         let view = self.view();
-        let mut pass =
-            Pass { proof, components, tallies: HashMap::new(), commitments: BTreeMap::new() };
+        let mut pass = Pass {
+            proof,
+            components,
+            tallies: HashMap::new(),
+            credentials: HashMap::new(),
+            commitments: BTreeMap::new(),
+        };
         let mut waiting = self.tasks.iter().peekable();
-        // Each with the state of its automaton, or the bytes of its window so far.
-        let mut running: Vec<(&Task, Vec<P::Wire>)> = Vec::new();
+        // Each with the state of its automaton, or its bytes so far. Tasks on chunk framing run apart.
+        let (mut on_content, mut on_seams) = (Vec::<(&Task, Vec<P::Wire>)>::new(), Vec::new());
         let pieces = self.reads.iter().flat_map(|read| {
             read.clone().step_by(PIECE_LEN).map(|at| at..read.end.min(at + PIECE_LEN))
         });
@@ -41,11 +47,12 @@ impl Direction {
                     bytes,
                 );
             }
-            for stretch in ranges::without(piece.clone(), &self.seams) {
+            for (stretch, is_seam) in self.stretches(piece.clone()) {
+                let running = if is_seam { &mut on_seams } else { &mut on_content };
                 while let Some(task) = waiting.next_if(|task| task.span.start < stretch.end) {
                     running.push((task, Vec::new()));
                 }
-                for (task, held) in &mut running {
+                for (task, held) in running.iter_mut() {
                     let (start, end) =
                         (task.span.start.max(stretch.start), task.span.end.min(stretch.end));
                     pass.feed(task, held, between(start, end), end == task.span.end).await?;
@@ -53,8 +60,18 @@ impl Direction {
                 running.retain(|(task, _)| task.span.end > stretch.end);
             }
         }
-        assert!(running.is_empty() && waiting.next().is_none(), "the reads cover every task");
+        let is_done = on_content.is_empty() && on_seams.is_empty() && waiting.next().is_none();
+        assert!(is_done, "the reads cover every task");
         Ok(pass.commitments.into_values().collect())
+    }
+
+    /// Cuts a piece where seams start and end, and says of each stretch whether it is in one.
+    fn stretches(&self, piece: Range<usize>) -> Vec<(Range<usize>, bool)> {
+        let content = ranges::without(piece.clone(), &self.seams);
+        let seams = ranges::without(piece, &content).into_iter().map(|seam| (seam, true));
+        let mut all: Vec<_> = content.into_iter().map(|run| (run, false)).chain(seams).collect();
+        all.sort_unstable_by_key(|(stretch, _)| stretch.start);
+        all
     }
 }
 
@@ -63,6 +80,8 @@ struct Pass<'a, P: Proof> {
     components: &'a mut Components,
     /// For each array, the commas up to the end of its latest gap.
     tallies: HashMap<usize, Vec<P::Wire>>,
+    /// Each credential, as the first request has it.
+    credentials: HashMap<usize, Vec<P::Wire>>,
     commitments: BTreeMap<usize, Vec<Vec<P::Wire>>>,
 }
 
@@ -87,8 +106,27 @@ impl<P: Proof> Pass<'_, P> {
                     self.read_value(window, held).await?;
                 }
             }
+            Work::Same(credential) => {
+                held.extend_from_slice(bytes);
+                if is_last {
+                    self.compare(*credential, held);
+                }
+            }
         }
         Ok(())
+    }
+
+    fn compare(&mut self, credential: usize, wires: &[P::Wire]) {
+        let Some(first) = self.credentials.get(&credential) else {
+            self.credentials.insert(credential, wires.to_vec());
+            return;
+        };
+        let difference: Vec<_> = first.iter().zip(wires).map(|(&a, &b)| a ^ b).collect();
+        self.proof.require(
+            "the equality of the requests' credentials",
+            &difference,
+            &vec![false; wires.len()],
+        );
     }
 
     async fn advance(

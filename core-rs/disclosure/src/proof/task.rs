@@ -8,8 +8,8 @@ use jurat_claims::{Carrier, Encoding, Predicate, circuits};
 use super::Class;
 use super::automaton::{Automaton, DEPTH_BITS};
 
-/// Something to prove of `span`, whose first and last bytes are not chunk framing. Framing between them is
-/// passed over.
+/// Something to prove of `span`. Either all of it is chunk framing, or its first and last bytes are not,
+/// and framing between them is passed over.
 pub struct Task {
     pub span: Range<usize>,
     pub work: Work,
@@ -18,6 +18,8 @@ pub struct Task {
 pub enum Work {
     Scan(Scan),
     Window(Box<Window>),
+    /// All spans of the credential with this number hold the same bytes. They have one length.
+    Same(usize),
 }
 
 /// An automaton must get from one public state to another.

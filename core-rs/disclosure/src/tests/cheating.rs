@@ -232,7 +232,7 @@ fn s7_hidden_bytes_of_a_response_cannot_change_its_framing() {
 
     let connection = Connection::answered(chunked(JSON, [&b"[10"[..], b"00]"]));
     let layout = connection.layout(hide(&[]));
-    for text in ["200", "OK", JSON, "chunked", "Digest", "3;", ";e=", "\r\n3;", "\r\n0"] {
+    for text in ["200", " OK", "K\r\n", JSON, "chunked", "Digest", "3;", ";e=", "\r\n3;", "\r\n0"] {
         let at = position(&connection.received, text).unwrap();
         let received =
             Opened::new(&connection.received, [0..at, at + text.len()..connection.received.len()]);
@@ -242,6 +242,34 @@ fn s7_hidden_bytes_of_a_response_cannot_change_its_framing() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn s7_a_hidden_reason_or_chunk_extension_cannot_change_the_framing() {
+    let pretended = Connection::answered(
+        "HTTP/1.1 103 aaaaaaaaa\r\n\r\nHTTP/1.1 200 bbbbbbbbb\r\nTransfer-Encoding: chunked\r\n\r\n\
+         2;ccccccccc\r\n[1\r\n2;ddddddddd\r\n0]\r\n0;eeeeeeeee\r\n\r\n",
+    );
+    for selection in [reveal(&[]), reveal(&["body"]), claim(&["$[0] == 10"])] {
+        let layout = pretended.layout(selection);
+        pretended.verify(&layout).unwrap();
+        for remark in ["a", "b", "c", "d", "e"].map(|letter| letter.repeat(9)) {
+            for truth in ["\r\n00\r\n1;x", "x\nX-A: 12", "12345678\r"] {
+                let refusal = pretended.with(&remark, truth).refusal(&layout);
+                assert_eq!(refusal, "a hidden reason or chunk extension");
+            }
+        }
+    }
+}
+
+#[test]
+fn s7_a_timeout_is_no_answer_to_the_request() {
+    let response = "HTTP/1.1 408\r\nContent-Length: 0\r\n\r\n";
+    let connection = Connection::answered(response);
+    assert_eq!(connection.attest(reveal(&[])), Err("site_status"));
+    let received = Opened::new(response.as_bytes(), std::iter::once(0..response.len()));
+    let layout = Layout { received, ..connection.with("408", "404").layout(reveal(&[])) };
+    assert_eq!(connection.refusal(&layout), "site_status");
 }
 
 #[test]

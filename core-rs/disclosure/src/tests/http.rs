@@ -101,11 +101,11 @@ fn interim_responses_and_odd_headers_are_parsed() {
     );
     let exchange = connection.attest(reveal(&["header:Date", "$"])).unwrap();
     let headers = serde_json::json!([
-        ["content-length", "1"],
+        ["content-length", null],
         ["set-cookie", null],
         ["set-cookie", null],
         ["date", "today"],
-        ["empty", ""]
+        ["empty", null]
     ]);
     assert_eq!(
         (exchange.response.status, serde_json::to_value(exchange.response.headers).unwrap()),
@@ -159,10 +159,51 @@ fn s7_a_truncated_response_is_refused_by_both() {
 
 #[test]
 fn s7_a_body_that_ends_with_the_connection_needs_close_notify() {
-    let cut = Connection::answered("HTTP/1.1 200 OK\r\n\r\n12");
+    let cut = Connection::answered("HTTP/1.1 200 OK\r\n\r\n12\n");
     let closed = Connection { close_notify: true, ..cut.clone() };
     assert_eq!(closed.value("$").unwrap(), "12");
     assert_eq!(cut.refusal(&closed.layout(reveal(&["$"]))), "truncated");
+}
+
+#[test]
+fn s7_a_body_that_ends_with_the_connection_must_show_its_own_end() {
+    let closed = |kind: &str, body: &str| Connection {
+        close_notify: true,
+        ..Connection::answered(format!("HTTP/1.1 200 OK\r\nContent-Type: {kind}\r\n\r\n{body}"))
+    };
+    for (kind, body) in [(JSON, "{\"a\":100}\n"), (HTML, "<p>100</p></HTML>\r\n")] {
+        assert_eq!(closed(kind, body).value("body").unwrap(), body);
+    }
+    assert_eq!(closed(JSON, "[100]").value("$").unwrap(), "[100]");
+    assert_eq!(closed(HTML, "<p>100</p><p>1").value("text:<p>{}</p>").unwrap(), "100");
+    for (kind, body, selection) in [
+        (JSON, "{\"a\":100", reveal(&["body"])),
+        (JSON, "100", reveal(&["body"])),
+        (JSON, "100", reveal(&["$"])),
+        (JSON, "100", claim(&["$ < 500"])),
+        (HTML, "<p>No debts</p>", reveal(&["body"])),
+        ("application/x-ndjson", "{}\n", reveal(&["body"])),
+        ("text/plain", "", reveal(&["body"])),
+    ] {
+        assert_eq!(closed(kind, body).attest(selection), Err("unproven_end"), "{body}");
+    }
+}
+
+#[test]
+fn p4_reasons_and_chunk_extensions_stay_hidden() {
+    let said = |name: &str| {
+        Connection::answered(format!(
+            "HTTP/1.1 103 Wait, {name}\r\n\r\nHTTP/1.1 200 Hello {name}\r\nTransfer-Encoding: chunked\r\n\r\n\
+             2;u={name}\r\n[1\r\n2;u={name}\r\n0]\r\n0;u={name}\r\n\r\n"
+        ))
+    };
+    for selectors in [&["$[0]"][..], &["body"], &["header:*"], &["body", "header:*"]] {
+        let selection = reveal(selectors);
+        let layout = said("alice").layout(selection.clone());
+        assert_eq!(layout, said("carol").layout(selection));
+        let exposure = said("alice").verify(&layout).unwrap().statement.preview().exposure;
+        assert!(exposure[0].reason.is_empty() && exposure[0].remarks.is_empty());
+    }
 }
 
 #[test]
@@ -217,7 +258,7 @@ fn the_greatest_body_can_be_opened_whole() {
         Connection::serving("text/plain", vec![b'x'; jurat_content::MAX_RECEIVED - 100]);
     let declaration = connection.declare(&[reveal(&["body"])]).unwrap();
     assert!(postcard::to_allocvec(&declaration.layout).unwrap().len() <= MAX_LAYOUT_LEN);
-    assert_eq!(declaration.statement.cost().and_gates, 0);
+    assert!(declaration.statement.cost().and_gates < 50);
     assert_eq!(
         Connection::serving("text/plain", vec![b'x'; jurat_content::MAX_RECEIVED]).value("body"),
         Err("response_too_large")
@@ -228,8 +269,9 @@ fn the_greatest_body_can_be_opened_whole() {
 fn all_headers_and_the_body_open_everything_that_was_received() {
     let head = "HTTP/1.1 103\r\nLink: x\r\n\r\nHTTP/1.1 200 OK\r\nSet-Cookie: a\r\nSet-Cookie: b\r\n\
         Content-Length: 1\r\n\r\n5";
-    let (plain, in_chunks) =
-        (Connection::answered(head), Connection::answered(chunked(JSON, [&b"[1"[..], b"]"])));
+    let chunks = "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n\
+        2\r\n[1\r\n1\r\n]\r\n0\r\nDigest: d1gest\r\n\r\n";
+    let (plain, in_chunks) = (Connection::answered(head), Connection::answered(chunks));
     let statement = |connection: &Connection, selectors: &[&str]| {
         connection.verify(&connection.layout(reveal(selectors))).unwrap().statement
     };
@@ -248,6 +290,21 @@ fn all_headers_and_the_body_open_everything_that_was_received() {
 }
 
 #[test]
+fn p4_all_headers_leave_out_the_cookies_of_a_login() {
+    let response = "HTTP/1.1 204\r\nSet-Cookie: SESSION\r\nDate: today\r\n\r\n";
+    let shown = |request: Request, selectors: &[&str]| {
+        let layout = Connection::new(&[request], response).layout(reveal(selectors));
+        assert!(holds(&layout, "today"));
+        holds(&layout, "SESSION")
+    };
+    assert!(shown(get("/").header("Accept", "*/*"), &["header:*"]));
+    for request in [get("/").header("Cookie", "a"), get("/?token=a"), post(JSON, "[1]")] {
+        assert!(!shown(request.clone(), &["header:*", "body"]));
+        assert!(shown(request, &["header:*", "header:Set-Cookie"]));
+    }
+}
+
+#[test]
 fn p6_a_header_or_trailer_that_the_preview_lacked_is_not_approved() {
     let seen = |header: &str, trailer: &str, selector: &str| {
         let response = format!(
@@ -257,7 +314,6 @@ fn p6_a_header_or_trailer_that_the_preview_lacked_is_not_approved() {
     };
     let approved = seen("a: 1", "B: 2", "header:*");
     assert_eq!(approved.exposure[0].other_names, ["B: 2"]);
-    assert_eq!(approved.exposure[0].reason, "OK");
     assert!(approved.covers(&seen("A: 1", "B: 2", "header:*")));
     assert!(!approved.covers(&seen("A: 1\r\nSet-Cookie: new", "B: 2", "header:*")));
     assert!(!approved.covers(&seen("A: 1", "B: 3", "header:*")));
@@ -265,41 +321,22 @@ fn p6_a_header_or_trailer_that_the_preview_lacked_is_not_approved() {
 }
 
 #[test]
-fn p6_unusual_words_after_the_status_are_not_approved_unseen() {
-    let seen = |reason: &str| {
-        let response = format!("HTTP/1.1 200{reason}\r\nContent-Length: 0\r\n\r\n");
-        Connection::answered(response).declare(&[reveal(&[])]).unwrap().statement.preview()
-    };
-    let named = seen(" Welcome alice");
-    assert_eq!([seen(" OK"), named.clone()].map(|actual| seen("").covers(&actual)), [true, false]);
-    assert!(named.covers(&named));
-}
-
-#[test]
 fn p6_free_text_that_is_always_open_is_not_approved_unseen() {
-    let seen = |interim: &str, header: &str, extension: &str| {
-        let response = format!(
-            "{interim}HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n{header}\r\n\r\n\
-             1{extension}\r\n5\r\n0{extension}\r\n\r\n"
-        );
+    let seen = |header: &str| {
+        let response = format!("HTTP/1.1 200 OK\r\nContent-Length: 1\r\n{header}\r\n\r\n5");
         Connection::answered(response).declare(&[reveal(&[])]).unwrap().statement.preview()
     };
-    let typed = "Content-Type: application/hal+json";
-    let approved = seen("", typed, "");
+    let approved = seen("Content-Type: application/hal+json");
     for harmless in [
-        seen("HTTP/1.1 103 Early Hints\r\n\r\n", typed, ";"),
-        seen("", "content-type: Application/HAL+json; charset=\"UTF-8\"", ""),
-        seen("", "Content-Encoding: gzip", ""),
+        seen("content-type: Application/HAL+json; charset=\"UTF-8\""),
+        seen("Content-Encoding: gzip"),
     ] {
         assert!(approved.covers(&harmless), "{harmless:?}");
     }
     for telling in [
-        seen("HTTP/1.1 103 Wait, alice\r\n\r\n", typed, ""),
-        seen("", "Content-Type: application/hal+json; profile=\"/users/alice\"", ""),
-        seen("", "Content-Encoding: alice", ""),
-        seen("", typed, ";user=alice"),
+        seen("Content-Type: application/hal+json; profile=\"/users/alice\""),
+        seen("Content-Encoding: alice"),
     ] {
         assert!(!approved.covers(&telling) && telling.covers(&telling), "{telling:?}");
     }
-    assert_eq!(seen("", typed, ";a=1;b").exposure[0].remarks, ["a=1;b"]);
 }

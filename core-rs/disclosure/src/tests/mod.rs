@@ -3,10 +3,12 @@
 mod approval;
 mod automata;
 mod cheating;
+mod credentials;
 mod hidden_site;
 mod hostile;
 mod http;
 mod json;
+mod lengths;
 mod pages;
 mod requests;
 mod values;

@@ -34,18 +34,19 @@ fn values_are_hidden_unless_revealed_and_attested_as_sent() {
 fn a_body_is_opaque_whole_or_split_at_its_values() {
     let body = |request, selection| attested(request, selection).unwrap()["body"].take();
     let query = || post(JSON, r#"{"q":"{a}","v":{"id":"x\"\u00e9","n":-1.5,"on":true}}"#);
-    assert_eq!(body(query(), Selection::default()), json!({"opaque": 53}));
+    assert_eq!(body(query(), Selection::default()), json!({"opaque": true}));
     assert_eq!(body(post(JSON, "[1]"), reveal(&["request:body"])), json!(["[1]"]));
-    let both_hidden = json!([r#"{"q":"{a}","v":{"id":""#, 9, r#"","n":"#, 4, r#","on":true}}"#]);
+    let both_hidden =
+        json!([r#"{"q":"{a}","v":{"id":""#, null, r#"","n":"#, null, r#","on":true}}"#]);
     assert_eq!(body(query(), hide(&["request:body:$.v.id", "request:body:$.v.n"])), both_hidden);
     assert_eq!(body(query(), reveal(&["request:body:$.q"])), both_hidden);
     assert_eq!(
         body(post(FORM, "a=1&pin=1234"), hide(&["request:form:pin"])),
-        json!(["a=1&pin=", 4])
+        json!(["a=1&pin=", null])
     );
     assert_eq!(
         body(post(FORM, "a=1&pin=1234"), reveal(&["request:form:a"])),
-        json!(["a=1&pin=", 4])
+        json!(["a=1&pin=", null])
     );
 }
 

@@ -106,6 +106,7 @@ impl Prover<'_> {
             (payload.exchanges, payload.mode, payload.route) == (exchanges, job.mode, job.route)
                 && (payload.site.as_str(), &payload.sites) == (site, &options.sites)
                 && payload.options == options.names()
+                && payload.same_credentials == statement.same_credentials()
                 && (payload.aud, payload.nonce) == (job.audience.clone(), job.nonce.clone())
                 && payload.cnf == openings.as_ref().map(Openings::confirmation)
         });

@@ -282,7 +282,7 @@ fn a_mismatch_of_protocol_versions_names_both() {
     let outcome =
         owner(&site, Mode::Mpc).prover_edits(|version: &mut messages::Version| version.0 = 9).run();
     for message in [outcome.fails_with("version_mismatch"), &outcome.verifier_error().message] {
-        assert!(message.contains("version 9") && message.contains("version 1"), "{message}");
+        assert!(message.contains("version 9") && message.contains("version 2"), "{message}");
     }
     assert_eq!(site.connections(), 0);
 }

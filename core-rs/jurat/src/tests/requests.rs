@@ -22,7 +22,7 @@ fn a_post_carries_its_body_and_hides_the_chosen_part() {
         assert!(site.requests()[0].ends_with(format!("\r\n\r\n{LOGIN}").as_bytes()));
         let parts = vec![
             BodyPart::Open(r#"{"query":"balance","pin":""#.into()),
-            BodyPart::Hidden(11),
+            BodyPart::Withheld,
             BodyPart::Open(r#""}"#.into()),
         ];
         let request = outcome.payload().exchanges.remove(0).request;
@@ -52,7 +52,7 @@ fn pipelined_requests_are_each_paired_with_their_response() {
             format!("{} {} {value}", exchange.request.method, exchange.response.status)
         });
         assert_eq!(Vec::from_iter(seen), ["GET 200 1", "HEAD 200 ", "DELETE 204 ", "POST 200 4"]);
-        assert_eq!(exchanges[3].request.body, Some(Body::Opaque { opaque: LOGIN.len() as u64 }));
+        assert_eq!(exchanges[3].request.body, Some(Body::Hidden));
         assert_eq!(site.handshakes(), 1);
     }
 }

@@ -61,7 +61,7 @@ impl Verifier<'_> {
         };
 
         let declared: Declared = lane.recv_at_most(2 * log.len() + DECLARATION_ROOM).await?;
-        let (mut exchanges, mut limbs_each) = (Vec::new(), Vec::new());
+        let (mut exchanges, mut limbs_each, mut same_credentials) = (Vec::new(), Vec::new(), false);
         let everything = async |zk: &mut Verifying<'_>| {
             let proven = prove_keys(zk, terms.hello.mode, root, &mut handshake).await?;
             let (request, committed) = match joint_request {
@@ -87,6 +87,7 @@ impl Verifier<'_> {
             zk.expect(traffic.correlations());
             let values = traffic.prove(zk, proven).await?;
             exchanges = statement.exchanges().to_vec();
+            same_credentials = statement.same_credentials();
             limbs_each = values.iter().map(Vec::len).collect();
             Ok::<Vec<Vec<Block>>, Failure>(values.concat())
         };
@@ -115,6 +116,7 @@ impl Verifier<'_> {
         let mut payload =
             Payload::new(hello.mode, hello.route, trust, tls_names(profile, suite), exchanges);
         (payload.iat, payload.observed_at) = (self.host.now().as_secs(), frozen_at);
+        payload.same_credentials = same_credentials;
         payload.jti = format!("{:032x}", prg.block().to_u128());
         (payload.aud, payload.nonce, payload.cnf) = (hello.audience, hello.nonce, cnf);
         payload.options = hello.options.names().into_iter().map(String::from).collect();
