@@ -15,8 +15,10 @@ use crate::{Profile, Roots};
 
 pub(crate) const SITE_CLOSED: &str = "site_closed";
 
-/// The ClientHello that a [`Dial`] stands for. With no profile it offers the usual choices.
+/// The ClientHello that a [`Dial`] stands for in the session `id`. With no profile it offers the
+/// usual choices.
 pub(crate) fn client_hello(
+    id: &[u8; 32],
     site: &str,
     profile: Option<Profile>,
     dial: &Dial,
@@ -24,7 +26,7 @@ pub(crate) fn client_hello(
 ) -> Result<ClientHello> {
     let offer = offer(profile)?;
     let share = offer.share_group().map(|_| share);
-    Ok(ClientHello::new(site, dial.random, dial.session_id, offer, share)?)
+    Ok(ClientHello::new(site, dial.client_random(id), dial.session_id, offer, share)?)
 }
 
 pub(crate) fn offer(profile: Option<Profile>) -> Result<Offer> {
@@ -244,6 +246,23 @@ impl<'a> Handshake<'a> {
         })
     }
 
+    /// For a prover that dials. TLS 1.3's application keys do not depend on the client's flight, so
+    /// nothing would show that it answered a request for a certificate with one (rule S12). In
+    /// TLS 1.2 the site's Finished shows it, and of a hidden site the ring's proof does.
+    pub fn refuse_certificate_request(&self) -> Result<()> {
+        match &self.state {
+            Some(State::Flight(flight)) if flight.site().certificate_requested() => {
+                Err(Failure::site(
+                    "client_certificate_requested",
+                    "The site asks for a client certificate, and only on the verifier's own route \
+                     can a proof show that none was presented. Prove the site by name, and not \
+                     directly or through a relay.",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// In TLS 1.2, waits for the site's Finished record, which answers the client's `verify_data`.
     pub async fn finish(&mut self, verify_data: &[u8]) -> Result<()> {
         self.state = match self.state.take() {
@@ -298,6 +317,12 @@ impl<'a> Handshake<'a> {
             Some(State::Finished { site, .. }) => site.site(),
             _ => unreachable!("{OUT_OF_TURN}"),
         }
+    }
+
+    /// In hexadecimal. `None` if the site is hidden, since it would tell which one answered.
+    pub fn certificate_sha256(&self) -> Option<String> {
+        let digest = self.hidden.is_none().then(|| self.site().certificate_sha256())?;
+        Some(digest.iter().map(|byte| format!("{byte:02x}")).collect())
     }
 
     /// Once finished: where in the log the records under the site's application key begin. In

@@ -85,12 +85,21 @@ message!(Probed, 16);
 /// The ClientHello's free parts. Both parties build it from these.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Dial {
-    pub random: [u8; 32],
+    /// The prover's part of the client's random.
+    pub seed: [u8; 32],
     pub session_id: [u8; 32],
     /// Only in `proxy`; otherwise the share is the joint one.
     pub own_share: Option<Vec<u8>>,
 }
 message!(Dial, 192);
+
+impl Dial {
+    /// In TLS 1.2 nothing else makes the site's signature fresh, so the prover must not be able to
+    /// repeat it (rule S4). The session's `id` holds the verifier's randomness.
+    pub fn client_random(&self, id: &[u8; 32]) -> [u8; 32] {
+        blake3::derive_key("jurat 2 client random", [*id, self.seed].as_flattened())
+    }
+}
 
 /// What the site sent, passed on by the party that dialled. The last one is empty.
 #[derive(Serialize, Deserialize)]
@@ -98,6 +107,7 @@ pub(crate) struct FromSite(#[serde(with = "serde_bytes")] pub Vec<u8>);
 message!(FromSite, crate::site::MAX_PIECE + 8);
 
 /// In `mpc`: the handshake records that the prover makes alone, and the length of its requests.
+/// There are no records if the site is hidden.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Sending {
     pub flight: Vec<u8>,

@@ -79,8 +79,8 @@ async fn check_certificate(
     prg: &mut Prg,
 ) -> Result<(jurat_attestation::Tls, String)> {
     let key = Ephemeral::new(profile.group, prg);
-    let dial = Dial { random: prg.bytes(), session_id: prg.bytes(), own_share: None };
-    let hello = client_hello(name, Some(profile), &dial, &key.share())?;
+    let dial = Dial { seed: prg.bytes(), session_id: prg.bytes(), own_share: None };
+    let hello = client_hello(&prg.bytes(), name, Some(profile), &dial, &key.share())?;
     let (site, socket) = (Site::new(host), host.dial(name, port).await?);
     let exchange = async {
         site.write(hello.record()).await?;

@@ -101,7 +101,7 @@ impl Setup {
         count(async {
             let derived =
                 schedule::derive(&mut tally, self.mode, &secret, &mut Blank(*self)).await?;
-            let keys = derived.complete(&mut tally, self.mode, &[]).await?;
+            let keys = derived.complete(&mut tally, &[]).await?;
             Ok(Keystream::new(&mut tally, &keys.client, &self.plan(1)).await?)
         });
     }

@@ -74,7 +74,7 @@ pub(crate) async fn prove_keys<Z: Reveal>(
     let finished = derived.finished.clone();
     handshake.finish(&finished).await?;
     let seed = handshake.site_finished().map(|site| site.seed()).unwrap_or_default();
-    let keys = derived.complete(&mut replay, mode, seed).await?;
+    let keys = derived.complete(&mut replay, seed).await?;
     replay.finish();
     if let Root::Shares { live: LiveRun { site_secret: Some(named), .. }, .. } = root {
         zk.require_bytes("the site's handshake secret", &keys.site_handshake, named);

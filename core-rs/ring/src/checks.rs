@@ -11,4 +11,5 @@ pub const LENGTHS: &str = "the lengths of the site's handshake";
 pub const SIGNED_HASH: &str = "the hash that the site signed";
 pub const FINISHED: &str = "the hidden site's Finished";
 pub const FLIGHT_HASH: &str = "the hash through the site's Finished";
+pub const NO_CERTIFICATE_REQUEST: &str = "the absence of a request for a client certificate";
 pub const HOST: &str = "the hidden Host header";

@@ -1,5 +1,7 @@
 //! The start of a handshake, until its version is known.
 
+use sha2::{Digest, Sha256};
+
 use crate::inbox::Inbox;
 use crate::profile::Suite;
 use crate::server_hello::{Choice, ServerHello};
@@ -48,6 +50,11 @@ impl VerifiedSite {
     /// The certificates as the site sent them, in DER, its own first.
     pub fn chain(&self) -> &[Vec<u8>] {
         &self.chain
+    }
+
+    /// The SHA-256 of the site's own certificate.
+    pub fn certificate_sha256(&self) -> [u8; 32] {
+        Sha256::digest(&self.chain[0]).into()
     }
 
     /// Whether the site asked for a client certificate.

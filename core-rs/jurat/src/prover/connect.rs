@@ -71,7 +71,7 @@ impl Prover<'_> {
             _ => Source::Peer(site_lane),
         };
         let exchange = async {
-            let mut dial = Dial { random: prg.bytes(), session_id: prg.bytes(), own_share: None };
+            let mut dial = Dial { seed: prg.bytes(), session_id: prg.bytes(), own_share: None };
             let greet = async |hello: ClientHello| {
                 site.write(hello.record()).await?;
                 greet(site, hello, self.roots, self.host.now().as_secs()).await
@@ -166,10 +166,11 @@ async fn say_hello(
 ) -> Result<ClientHello> {
     let name = &task.encoded.site;
     if let Some((ring, profile)) = task.ring.as_ref().zip(session.profile) {
-        let hello = ring.client_hello(name, dial.random, dial.session_id, profile, share);
+        // The seed stays secret here, and blinds the hashes. The joint key share is what is fresh.
+        let hello = ring.client_hello(name, dial.seed, dial.session_id, profile, share);
         return Ok(hello.map_err(hidden::ring_error)?);
     }
-    let hello = client_hello(name, session.profile, dial, share)?;
+    let hello = client_hello(&session.id, name, session.profile, dial, share)?;
     lane.send(dial).await?;
     Ok(hello)
 }

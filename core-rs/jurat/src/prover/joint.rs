@@ -17,8 +17,8 @@ use crate::messages::{Sending, Tags};
 use crate::options::hidden::{self, Hidden};
 use crate::records::{Keystream, RecordPlan, SealedRequest};
 use crate::schedule::{Transcript, clear, share_bits};
-use crate::seam;
 use crate::statement::LiveRun;
+use crate::{Route, seam};
 
 /// The requests, with all that the key schedule has yielded for sending them.
 struct Outgoing<'a> {
@@ -65,6 +65,12 @@ impl Prover<'_> {
                 guide.input(&circuit.prover_share, &own_bits).await?;
                 let nothing = vec![Nothing; own_bits.len()];
                 let program = setup.program(&mut guide, &nothing, &nothing, &mut handshake).await?;
+                if task.job.route == Route::Prover {
+                    seam(
+                        "prover's own check of the flight",
+                        handshake.refuse_certificate_request(),
+                    )?;
+                }
                 if let Some(ring) = &task.ring {
                     let found = Witness::new(ring, &task.encoded.site, handshake.flight());
                     witness = Some((ring, found.map_err(hidden::ring_error)?));
@@ -108,7 +114,7 @@ impl Prover<'_> {
         Outgoing { plan, requests, finished }: Outgoing<'_>,
     ) -> Result<(SealedRequest, Option<Vec<Block>>)> {
         let flight = handshake.client_flight(&finished)?;
-        // Its length says whether the site asked for a certificate.
+        // Without a hidden site's transcript the verifier could not rebuild it.
         let shown = if handshake.is_hidden() { vec![] } else { flight.clone() };
         guide.lane.send(&Sending { flight: shown, request_len: requests.len() }).await?;
         let mut zk = proof.on(guide.lane);

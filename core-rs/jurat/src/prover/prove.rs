@@ -107,6 +107,7 @@ impl Prover<'_> {
                 && (payload.site.as_str(), &payload.sites) == (site, &options.sites)
                 && payload.options == options.names()
                 && payload.same_credentials == statement.same_credentials()
+                && payload.certificate_sha256 == sent.handshake.certificate_sha256()
                 && (payload.aud, payload.nonce) == (job.audience.clone(), job.nonce.clone())
                 && payload.cnf == openings.as_ref().map(Openings::confirmation)
         });

@@ -99,7 +99,7 @@ enum Rest<W> {
 pub(crate) struct Completed<W> {
     pub client: Key<W>,
     pub site: Key<W>,
-    /// TLS 1.3 outside `mpc`: the client's handshake secret, now open.
+    /// TLS 1.3: the client's handshake secret, now open.
     pub client_handshake: Vec<u8>,
     /// TLS 1.3: the site's handshake secret.
     pub site_handshake: Vec<W>,
@@ -150,11 +150,10 @@ impl<W: Wire> Derived<W> {
     pub async fn complete<M: Joint<Wire = W>>(
         self,
         m: &mut M,
-        mode: Mode,
         site_finished_seed: &[u8],
     ) -> Result<Completed<W>> {
         Ok(match self.rest {
-            Rest::Tls13(rest) => rest.complete(m, mode, self.client_key).await?,
+            Rest::Tls13(rest) => rest.complete(m, self.client_key).await?,
             Rest::Tls12(rest) => rest.complete(m, site_finished_seed).await?,
         })
     }

@@ -78,7 +78,6 @@ impl<W: Wire> Rest<W> {
     pub async fn complete<M: Joint<Wire = W>>(
         self,
         m: &mut M,
-        mode: Mode,
         client_key: Option<Key<W>>,
     ) -> Result<Completed<W>, Error> {
         let client = match client_key {
@@ -89,10 +88,8 @@ impl<W: Wire> Rest<W> {
         let [site_traffic] =
             self.master.of(m, [&label("s ap traffic", &self.flight_hash, len)], len).await?;
         let site = traffic_key(m, self.cipher, &site_traffic).await?;
-        let [client_handshake] = match mode {
-            Mode::Mpc => [vec![]],
-            _ => m.open([Output::ToBoth(&self.client_handshake)]).await?,
-        };
+        // It protects only the client's Finished, which the verifier has to rebuild (rule S12).
+        let [client_handshake] = m.open([Output::ToBoth(&self.client_handshake)]).await?;
         let site_handshake = self.site_handshake;
         Ok(Completed { client, site, client_handshake, site_handshake, site_finished: vec![] })
     }

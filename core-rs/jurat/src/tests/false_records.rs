@@ -88,7 +88,7 @@ fn s4_the_name_is_the_certificates() {
 fn s4_the_signature_covers_the_verifiers_own_client_hello() {
     ask(&bank(Version::Tls12), Version::Tls12, Mode::Mpc)
         .direct()
-        .prover_edits(|dial: &mut Dial| dial.random[0] ^= 1)
+        .prover_edits(|dial: &mut Dial| dial.seed[0] ^= 1)
         .run()
         .assert_verifier_refused("bad_handshake_signature");
 }

@@ -25,8 +25,12 @@ fn settings(identity: &Identity) -> SiteBuilder {
     Site::builder().identity(identity.clone()).script(Script::reply(json(POOR)))
 }
 
+pub(super) fn member_settings(index: usize) -> SiteBuilder {
+    settings(&RING[index])
+}
+
 pub(super) fn member(index: usize) -> Site {
-    settings(&RING[index]).start()
+    member_settings(index).start()
 }
 
 pub(super) fn hide(site: &Site, index: usize) -> Trial {
@@ -54,6 +58,7 @@ fn each_kind_of_member_gives_the_same_attestation_and_the_same_view() {
         let payload = outcome.payload();
         assert_eq!((payload.site.as_str(), payload.port), ("", None));
         assert_eq!(payload.sites, NAMES);
+        assert_eq!(payload.certificate_sha256, None);
         assert_eq!(payload.exchanges, outcomes[0].payload().exchanges);
         assert!(payload.exchanges[0].request.headers.contains(&("Host".into(), None)));
         assert_eq!(payload.exchanges[0].claims.len(), 1);

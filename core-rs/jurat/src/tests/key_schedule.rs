@@ -51,7 +51,7 @@ fn shares() -> [Vec<bool>; 2] {
 async fn run<M: Joint>(m: &mut M, mode: Mode, prover: &[M::Wire], verifier: &[M::Wire]) {
     let secret = schedule::shared_secret(m, Group::X25519, prover, verifier).await.unwrap();
     let derived = schedule::derive(m, mode, &secret, &mut Rfc).await.unwrap();
-    let keys = derived.complete(m, mode, &[]).await.unwrap();
+    let keys = derived.complete(m, &[]).await.unwrap();
     let wires = [&keys.client.key, &keys.client.iv, &keys.site.key, &keys.site.iv];
     m.open(wires.map(|wires| Output::ToBoth(wires))).await.unwrap();
 
@@ -75,7 +75,7 @@ fn expected(mode: Mode) -> Vec<Vec<u8>> {
         in_split(CLIENT_APPLICATION_SECRET),
         Some(pad(CLIENT_APPLICATION_SECRET)),
         Some(pad(SITE_APPLICATION_SECRET)),
-        in_split(CLIENT_HANDSHAKE_SECRET),
+        Some(CLIENT_HANDSHAKE_SECRET.to_vec()),
         Some([&CLIENT_KEY[..], &CLIENT_IV, &SITE_KEY, &SITE_IV].concat()),
         Some(CLIENT_RECORD[5..].iter().zip(plaintext).map(|(a, b)| a ^ b).collect()),
     ];

@@ -167,7 +167,7 @@ fn p4_the_verifier_gets_no_hidden_value_and_no_key() {
         assert_eq!(search.found_in(live), [""; 0]);
         // These are meant to be opened, and show that the search works.
         let mut opened = vec!["shown value", "site's hash key"];
-        if version == Version::Tls13 && mode != Mode::Mpc {
+        if version == Version::Tls13 {
             opened.insert(0, CLIENT_HANDSHAKE);
         }
         assert_eq!(search.found_in(frozen), opened);

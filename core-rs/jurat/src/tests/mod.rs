@@ -3,14 +3,17 @@
 mod account;
 mod batch;
 pub(crate) mod cheat;
+mod client_flight;
 mod compatibility;
 mod conditions;
 mod connection;
 mod content;
 mod costs;
+mod credentials;
 mod false_content;
 mod false_garbling;
 mod false_records;
+mod freshness;
 mod garbled_proof;
 mod hidden_site;
 mod hosts;

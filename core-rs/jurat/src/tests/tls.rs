@@ -96,6 +96,17 @@ fn shuffled_and_surplus_certificates_work() {
 }
 
 #[test]
+fn the_digest_of_the_sites_own_certificate_is_attested() {
+    let identity = Ca::shared().issue(&Leaf::default());
+    let digest = jurat_tls::Cipher::Aes128.hash(&identity.chain[0]);
+    let digest: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+    for (mode, version) in every_mode() {
+        let site = bank(version).identity(identity.clone()).start();
+        assert_eq!(owner(&site, mode).run().payload().certificate_sha256.as_ref(), Some(&digest));
+    }
+}
+
+#[test]
 fn under_a_wildcard_the_name_asked_for_is_attested() {
     let site = bank(Version::Tls13).leaf(Leaf::named(&["*.bank.example", "127.0.0.1"])).start();
     let port = site.address().port();

@@ -34,6 +34,8 @@ pub(super) struct Trial {
     /// Timeouts run this many times faster.
     pub haste: u32,
     pub link: MakeLink,
+    /// All of both parties' randomness comes from it.
+    pub seed: [u8; 32],
     /// Whether a change that is never reached is a mistake in the test.
     strict: bool,
     changes: Vec<(&'static str, Change)>,
@@ -71,6 +73,7 @@ impl Trial {
             confirms: true,
             haste: 1,
             link: Box::new(|_| Pipe::pair(0)),
+            seed: [42; 32],
             strict: true,
             changes: Vec::new(),
             tampers: Default::default(),
@@ -180,7 +183,7 @@ impl Trial {
             });
         }
 
-        let (mut pool, mut prg) = (LocalPool::new(), Prg::new([42; 32]));
+        let (mut pool, mut prg) = (LocalPool::new(), Prg::new(self.seed));
         let host = TestHost(Rc::new(World {
             key: SigningKey::generate(&mut prg),
             prg: RefCell::new(prg),

@@ -8,6 +8,7 @@ use jurat_primitives::{Block, Prg};
 use jurat_tls::Version;
 
 use super::connect::{Keys, Recorded};
+use super::joint::JointRequest;
 use super::prepare::Session;
 use super::terms::MEMORY_A_REQUEST_BYTE;
 use super::{Terms, Verifier};
@@ -24,6 +25,8 @@ use crate::{Error, Fault, MAX_REQUEST_BYTES, Route, Verified};
 /// What a declaration may hold besides the site's bytes: the requests, the selectors and the claims.
 const DECLARATION_ROOM: usize = 5 << 20;
 
+const CLIENT_FLIGHT: &str = "the client's handshake records";
+
 /// A component's keys and terms are kept until it ends, and the largest has 2^20 gates.
 const MEMORY_A_GATE: usize = 64;
 
@@ -37,7 +40,7 @@ impl Verifier<'_> {
         prg: &mut Prg,
     ) -> Result<Verified> {
         let Session { terms, mut zk, .. } = session;
-        let Recorded { keys, from_prover, done, frozen_at } = recorded;
+        let Recorded { keys, from_prover, done, dialled_at } = recorded;
         // The nonce must come after the set-up, which fixes the prover's random bits.
         let (log, proof, nonce) = (site.log(), zk.get(lane).await?, prg.bytes());
 
@@ -52,7 +55,7 @@ impl Verifier<'_> {
                 let root = Root::Shares { live: &live, verifier_share: &verifier_share };
                 (joint.handshake, root, joint.request, joint.hidden)
             }
-            Keys::Prover { hello, dialled_at } => {
+            Keys::Prover(hello) => {
                 lane.send(&Frozen { opening: None, nonce }).await?;
                 let own_share = last_word(lane, done).await?;
                 let greeted = greet(site, hello, self.roots, dialled_at).await?;
@@ -65,10 +68,18 @@ impl Verifier<'_> {
         let everything = async |zk: &mut Verifying<'_>| {
             let proven = prove_keys(zk, terms.hello.mode, root, &mut handshake).await?;
             let (request, committed) = match joint_request {
-                Some((request, committed)) if committed.len() / 8 == declared.request_len => {
-                    (request, Some(committed))
+                Some(JointRequest { flight, sealed, committed }) => {
+                    if committed.len() / 8 != declared.request_len {
+                        return Err(Failure::malformed("Declared"));
+                    }
+                    // Rule S12: the flight holds no certificate, nor anything else of the prover's.
+                    if hidden.is_none()
+                        && flight != handshake.client_flight(&proven.keys.client_handshake)?
+                    {
+                        return Err(Failure::cheating(CLIENT_FLIGHT));
+                    }
+                    (sealed, Some(committed))
                 }
-                Some(_) => return Err(Failure::malformed("Declared")),
                 None => {
                     let length = declared.request_len;
                     (self.read_request(&terms, &handshake, &proven, &from_prover, length)?, None)
@@ -115,8 +126,9 @@ impl Verifier<'_> {
         };
         let mut payload =
             Payload::new(hello.mode, hello.route, trust, tls_names(profile, suite), exchanges);
-        (payload.iat, payload.observed_at) = (self.host.now().as_secs(), frozen_at);
+        (payload.iat, payload.observed_at) = (self.host.now().as_secs(), dialled_at);
         payload.same_credentials = same_credentials;
+        payload.certificate_sha256 = handshake.certificate_sha256();
         payload.jti = format!("{:032x}", prg.block().to_u128());
         (payload.aud, payload.nonce, payload.cnf) = (hello.audience, hello.nonce, cnf);
         payload.options = hello.options.names().into_iter().map(String::from).collect();
@@ -143,7 +155,7 @@ impl Verifier<'_> {
         let flight = handshake.client_flight(&proven.keys.client_handshake)?;
         let (sent, version) = (writes.concat(), handshake.profile().version);
         let records = sent.strip_prefix(flight.as_slice());
-        let records = records.ok_or(Failure::cheating("the client's handshake records"))?;
+        let records = records.ok_or(Failure::cheating(CLIENT_FLIGHT))?;
         let request = SealedRequest::parse(RecordPlan::new(version, length, length), records)?;
         // Rule S7: a site that is kept waiting for the rest may answer a part of a request.
         let whole = request.records()[usize::from(version == Version::Tls12)..].concat();

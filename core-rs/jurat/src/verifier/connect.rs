@@ -28,16 +28,15 @@ pub(super) struct Recorded<'a> {
     pub from_prover: Vec<Vec<u8>>,
     /// The prover's key share, if the freeze came after its last word.
     pub done: Option<Vec<u8>>,
-    pub frozen_at: u64,
+    /// When the connection began, in seconds. No request can have reached the site before, whereas
+    /// a prover can put off the freeze.
+    pub dialled_at: u64,
 }
 
 pub(super) enum Keys<'a> {
     Shared(Box<Joint<'a>>),
     /// In `proxy`, the handshake is read only inside the proof.
-    Prover {
-        hello: ClientHello,
-        dialled_at: u64,
-    },
+    Prover(ClientHello),
 }
 
 impl Verifier<'_> {
@@ -49,7 +48,7 @@ impl Verifier<'_> {
         site: &'a Site<'a>,
         prg: &mut Prg,
     ) -> Result<Recorded<'a>> {
-        let Terms { hello: terms, ring, memory, .. } = &session.terms;
+        let Terms { id, hello: terms, ring, memory, .. } = &session.terms;
         let joint_share = material.as_ref().map(|material| material.share.key_share());
         let mut hello = None;
         if ring.is_none() {
@@ -59,7 +58,7 @@ impl Verifier<'_> {
                 return Err(Failure::malformed("Dial"));
             };
             // Rule S4: the verifier builds the ClientHello, and the site's signature will cover it.
-            hello = Some(client_hello(&terms.site, session.profile, &dial, share)?);
+            hello = Some(client_hello(id, &terms.site, session.profile, &dial, share)?);
         }
         let site_lane = lane.sibling(lanes::SITE);
         let source = match terms.route {
@@ -77,8 +76,8 @@ impl Verifier<'_> {
                 more => self.reserve(memory, MEMORY_A_SITE_BYTE * more),
             }
         };
+        let dialled_at = seam("verifier's clock", self.host.now().as_secs());
         let exchange = async {
-            let dialled_at = seam("verifier's clock", self.host.now().as_secs());
             if let Some(hello) = &hello {
                 site.write(hello.record()).await?;
             }
@@ -91,11 +90,11 @@ impl Verifier<'_> {
                         None => hidden::hear(lane, site, material.setup.profile, share).await?,
                     };
                     let zk = session.zk.get(lane).await?;
-                    Keys::Shared(Box::new(
-                        joint::run(lane, zk, material, handshake, ring.as_ref(), prg).await?,
-                    ))
+                    let joint =
+                        joint::run(lane, zk, material, handshake, terms.route, ring.as_ref(), prg);
+                    Keys::Shared(Box::new(joint.await?))
                 }
-                (None, Some(hello)) => Keys::Prover { hello, dialled_at },
+                (None, Some(hello)) => Keys::Prover(hello),
                 (None, None) => unreachable!("only `mpc` hides its site"),
             };
             let room = if terms.mode == Mode::Mpc { 0 } else { MAX_CLIENT_BYTES };
@@ -104,7 +103,7 @@ impl Verifier<'_> {
             Ok((keys, from_prover, done))
         };
         let (keys, from_prover, done) = site.record(source, grown, exchange).await?;
-        Ok(Recorded { keys, from_prover, done, frozen_at: self.host.now().as_secs() })
+        Ok(Recorded { keys, from_prover, done, dialled_at })
     }
 }
 

@@ -14,17 +14,26 @@ use crate::messages::{Sending, Tags};
 use crate::options::hidden::Hidden;
 use crate::records::{Keystream, SealedRequest};
 use crate::schedule::share_bits;
-use crate::seam;
 use crate::setup::Setup;
 use crate::statement::LiveRun;
+use crate::{Route, seam};
 
 pub(super) struct Joint<'a> {
     pub handshake: Handshake<'a>,
     pub secret: VerifierSecret,
     pub live: LiveRun,
-    /// In `mpc`: the records, and the prover's commitment to the requests in them.
-    pub request: Option<(SealedRequest, Vec<Block>)>,
+    /// In `mpc`.
+    pub request: Option<JointRequest>,
     pub hidden: Option<Hidden>,
+}
+
+/// What the client sent after its hello.
+pub(super) struct JointRequest {
+    /// The handshake's last records, on the prover's word until the proof opens their key.
+    pub flight: Vec<u8>,
+    pub sealed: SealedRequest,
+    /// The prover's commitment to the requests.
+    pub committed: Vec<Block>,
 }
 
 pub(super) async fn run<'a>(
@@ -32,6 +41,7 @@ pub(super) async fn run<'a>(
     proof: &mut zk::Verifier,
     material: Material,
     mut handshake: Handshake<'a>,
+    route: Route,
     ring: Option<&Ring>,
     prg: &mut Prg,
 ) -> Result<Joint<'a>> {
@@ -54,12 +64,15 @@ pub(super) async fn run<'a>(
             let prover_labels = evaluator.input(bits).await?;
             let program =
                 setup.program(&mut evaluator, &prover_labels, &own_labels, &mut handshake).await?;
+            if route == Route::Prover {
+                handshake.refuse_certificate_request()?;
+            }
             if let Some(keystream) = program.keystream {
-                let (flight, sealed, committed) =
-                    encrypt(&mut evaluator, proof, setup, keystream, prg).await?;
+                let sent = encrypt(&mut evaluator, proof, setup, keystream, prg).await?;
+                let (flight, records) = (sent.flight.clone(), sent.sealed.records());
                 let finished = &program.derived.finished;
-                handshake.deliver(flight, finished, &sealed.records(), handshake.writer()).await?;
-                request = Some((sealed, committed));
+                handshake.deliver(flight, finished, &records, handshake.writer()).await?;
+                request = Some(sent);
             }
             live.opened = evaluator.into_opened();
         }
@@ -76,14 +89,13 @@ pub(super) async fn run<'a>(
     Ok(Joint { handshake, secret, live, request, hidden })
 }
 
-/// Returns the client's flight, the records, and the prover's commitment to the requests in them.
 async fn encrypt(
     evaluator: &mut Evaluator<'_>,
     proof: &mut zk::Verifier,
     setup: Setup,
     keystream: Keystream<Block>,
     prg: &mut Prg,
-) -> Result<(Vec<u8>, SealedRequest, Vec<Block>)> {
+) -> Result<JointRequest> {
     let Sending { flight, request_len } = evaluator.lane.recv().await?;
     if !(1..=setup.capacity).contains(&request_len) {
         return Err(Failure::malformed("Sending"));
@@ -97,5 +109,5 @@ async fn encrypt(
     let ciphertext = seam("verifier's ciphertext", ciphertext);
     let tags = opening::decode(evaluator.lane, &keystream.into_tags(&plan, &ciphertext)).await?;
     evaluator.lane.send(&Tags(tags.clone())).await?;
-    Ok((flight, SealedRequest { plan, ciphertext, tags }, committed))
+    Ok(JointRequest { flight, sealed: SealedRequest { plan, ciphertext, tags }, committed })
 }

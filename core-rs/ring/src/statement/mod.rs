@@ -1,5 +1,6 @@
 //! Ties the OR proof's hash and member to the connection, inside the main proof.
 
+mod anonymous;
 mod choice;
 mod hash;
 mod hellos;
@@ -73,7 +74,8 @@ impl Ring {
 
 impl<W: Wire> Membership<W> {
     /// Proves, as either role, that the member whose signature the prover holds signed this
-    /// connection's key shares, and is named by SNI and by every Host.
+    /// connection's key shares, asked for no client certificate, and is named by SNI and by every
+    /// Host.
     ///
     /// `site_secret` is the site's handshake traffic secret, and each of `hosts` is a Host value of
     /// [`Ring::host_width`] bytes.
@@ -126,6 +128,7 @@ impl<W: Wire> Membership<W> {
         let flight_hash = verified.hash(proof, &finished).await?;
         proof.require_bytes(checks::FLIGHT_HASH, &flight_hash, &announced.flight_hash);
 
+        anonymous::prove(proof, &transcript[8 * hellos_len..]).await?;
         host::prove(proof, &self.ring, chosen, hosts).await
     }
 }

@@ -3,7 +3,7 @@
 use jurat_mpc::Error::{Cheating, Malformed};
 use jurat_mpc::channel::testing::edit;
 use jurat_mpc::zk::System;
-use jurat_testkit::{Ca, Key, Leaf};
+use jurat_testkit::{Ca, ClientCertificate, Key, Leaf, Stock};
 use jurat_tls::{ClientHello, Group, HELLO_SESSION_ID, Offer};
 
 use super::scene::*;
@@ -20,6 +20,18 @@ fn a_site_outside_the_ring_is_refused() {
         assert_eq!(error.code(), "outside_ring");
         let _lie = rewrite(move |parts| parts.index = Some(index));
         assert_eq!(visit.refusal(&ring), Some(SIGNATURE));
+    }
+}
+
+/// Each server answers other extensions, so the request lies at another offset.
+#[test]
+fn a_site_that_asks_for_a_client_certificate_is_refused() {
+    let (banks, ring) = banks();
+    let settings = || banks[0].settings().client_certificate(ClientCertificate::Optional);
+    let (own, stock) = (settings().start(), settings().start_stock(Stock::Nginx));
+    for address in [own.address(), stock.address()] {
+        let visit = Visit::to(address, banks[0].name, &ring, USUAL);
+        assert_eq!(visit.refusal(&ring), Some(NO_CERTIFICATE_REQUEST));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use jurat_content::{Request, encode_requests_padded};
 use jurat_mpc::zk::System;
-use jurat_testkit::{Ca, Chain, ClientCertificate, Key, Leaf, Stock};
+use jurat_testkit::{Ca, Chain, Key, Leaf, Stock};
 use jurat_tls::{Cipher, Group, Profile};
 
 use super::scene::*;
@@ -96,8 +96,7 @@ fn a_site_may_send_more_than_its_listed_chain_up_to_a_limit() {
     let ring = ring_of(&banks);
 
     banks[0].identity = surplus;
-    let site = banks[0].settings().client_certificate(ClientCertificate::Optional).start();
-    assert_eq!(Visit::to(site.address(), "a.example", &ring, USUAL).refusal(&ring), None);
+    assert_eq!(banks[0].visit(&ring, USUAL).refusal(&ring), None);
 
     banks[0].identity.chain.extend(vec![Ca::shared().der(); 4]);
     let visit = banks[0].visit(&ring, USUAL);
