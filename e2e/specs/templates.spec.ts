@@ -75,11 +75,11 @@ test('a presentation of commitments meets the balance template', async ({ sites,
     ...['present', file, '--open', '$.owner.name', '--open', '$.currency'],
     ...['--claim', '$.balance >= 10000', ...BINDING_FLAGS],
   ]);
-  const { fields, presentedAt } = await verifyAttestation(token, {
-    jwks: verifier.jwks,
-    template: templateOf('balance'),
-    ...binding,
-  });
+  const template = templateOf('balance');
+  const check = () => verifyAttestation(token, { jwks: verifier.jwks, template, ...binding });
+  await expect(check()).rejects.toThrow('allow.presentations');
+  template.allow.presentations = true;
+  const { fields, presentedAt } = await check();
   expect(fields['$.owner.name']?.value).toBe('Zoë Müller');
   expect(presentedAt).toBeDefined();
 });

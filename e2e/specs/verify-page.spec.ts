@@ -75,6 +75,7 @@ test('shows what a file proves, however it was saved', async ({ page }) => {
   ]) {
     await expect(report(page)).toContainText(text);
   }
+  await expect(page.locator('code', { hasText: '/api/account?id=' })).toBeVisible();
   await inspect(page, 'verify-attestation');
 });
 
@@ -146,7 +147,7 @@ test('shows nothing of a proof that fails, and says why', async ({ page }) => {
   await expect(verdict(page)).toContainText('Not checked');
   await page.unroute(JWKS);
   await paste(page, ` ${token}`);
-  await expect(verdict(page)).toContainText('Another verifier signed it');
+  await expect(verdict(page)).toContainText('Another verifier signed this');
   await paste(page, '');
   await expect(verdict(page)).toBeEmpty();
 });

@@ -12,6 +12,8 @@ import { expect, test } from '../support/fixtures.ts';
 import { BROWSERS, textOf, withTab } from '../support/plain-browsers.ts';
 import { execute, startVerifier, type Verifier } from '../support/programs.ts';
 
+const BINDING = ['--audience', 'https://shop.example', '--nonce', 'n-1'];
+
 /** Proves a name and commits to a balance. Returns the attestation's file. */
 async function prove(sites: Sites, verifier: Verifier, name = 'proof.jwt'): Promise<string> {
   sites.mount('bench', () => json({ name: 'Zoë Müller', balance: 12500 }));
@@ -25,7 +27,7 @@ async function prove(sites: Sites, verifier: Verifier, name = 'proof.jwt'): Prom
 }
 
 const present = (file: string) =>
-  execute('jurat', ['present', file, '--claim', '$.balance >= 10000']);
+  execute('jurat', ['present', file, '--claim', '$.balance >= 10000', ...BINDING]);
 const forged = (token: string) => token.replace('.ey', '.eY');
 
 /** Opens /verify. `uploads` gathers every request that could carry a file. */

@@ -115,9 +115,22 @@ test.each([undefined, 5, { length: 1 }])('a token of %j is malformed', async (bo
   });
 });
 
-test('a token that exhausts the memory is refused, and the next is checked', async () => {
-  await expect(verifyAttestation(new Uint8Array(1 << 30), options)).rejects.toMatchObject({
-    code: 'too_large',
-  });
-  expect((await verifyAttestation(token, options)).payload.site).toBe('bank.example');
-});
+const encoded = (text: string) => Buffer.from(text).toString('base64url');
+
+test.each<[string, () => string | Uint8Array]>([
+  ['as it is copied in', () => new Uint8Array(1 << 30)],
+  [
+    'as it is read',
+    () => {
+      const header = encoded('{"alg":"ES256","typ":"jurat-presentation+jwt"}');
+      return `${header}.${encoded(`{"a":[${'0,'.repeat(20e6)}0]}`)}.${'A'.repeat(86)}`;
+    },
+  ],
+])(
+  'a token that exhausts the memory %s is refused, and the next is checked',
+  { timeout: 120_000 },
+  async (_, make) => {
+    await expect(verifyAttestation(make(), options)).rejects.toMatchObject({ code: 'too_large' });
+    expect((await verifyAttestation(token, options)).payload.site).toBe('bank.example');
+  },
+);

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{
     Fact, Item, Section, fact,
-    span::{Span, absent, code, value, words},
+    span::{Span, absent, code, joined, value, words},
 };
 
 pub(super) fn section(attestation: &Attestation, index: usize) -> Section {
@@ -110,7 +110,7 @@ fn request_line(Request { method, path, query, .. }: &Request) -> Vec<Span> {
     for (index, (name, text)) in query.iter().enumerate() {
         spans.extend([code(&format!("{}{name}=", if index == 0 { '?' } else { '&' })), part(text)]);
     }
-    spans
+    joined(spans)
 }
 
 fn body(body: &Body) -> Vec<Span> {

@@ -40,6 +40,18 @@ pub fn absent(label: &str) -> Span {
     Span::Absent { text: label.into() }
 }
 
+/// Joins neighbouring runs of code, whose gaps would read as spaces.
+pub fn joined(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.dedup_by(|next, last| match (last, next) {
+        (Span::Code { text }, Span::Code { text: more }) => {
+            text.push_str(more);
+            true
+        }
+        _ => false,
+    });
+    spans
+}
+
 pub fn value(text: &str) -> Span {
     let count = text.chars().count();
     if count == 0 {
