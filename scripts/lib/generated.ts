@@ -8,6 +8,11 @@ import { run } from './run.ts';
 const BANNER =
   '// Made from the Rust types of core-rs/attestation and core-rs/checker by `npm run generate`. Do not edit.';
 
+/** Drops formats such as `uint16`, which validators do not know. The bounds stand beside them. */
+function withoutRustFormats(key: string, value: unknown): unknown {
+  return key === 'format' && typeof value === 'string' && /^uint/.test(value) ? undefined : value;
+}
+
 /** The path of each file, and what it must hold. */
 export async function generatedFiles(): Promise<Record<string, string>> {
   // The whole workspace has the features that the tests were built with, which saves a second build.
@@ -15,7 +20,7 @@ export async function generatedFiles(): Promise<Record<string, string>> {
   const printed = execFileSync(join(targetDir, 'debug/examples/schemas'), { encoding: 'utf8' });
   const { types, template } = JSON.parse(printed);
   return {
-    'docs/schemas/template.schema.json': `${JSON.stringify(template, null, 2)}\n`,
+    'docs/schemas/template.schema.json': `${JSON.stringify(template, withoutRustFormats, 2)}\n`,
     'extension/relying-party/src/types.ts': await compile(types, 'CheckerType', {
       bannerComment: BANNER,
       additionalProperties: false,
