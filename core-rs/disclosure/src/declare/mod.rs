@@ -97,7 +97,7 @@ fn declare_for(
     let choices = Choices::of(selections, requests.len())?;
 
     let (mut open, mut items) = (Vec::new(), Vec::new());
-    let may_log_in = requests.iter().any(may_log_in);
+    let may_log_in = requests.iter().zip(&choices).any(may_log_in);
     for (exchange, (response, choices)) in responses.iter().zip(&choices).enumerate() {
         let body = Zeroizing::new(
             response.body.get(&view, 0..response.body.len()).expect("nothing is hidden"),
@@ -132,9 +132,10 @@ fn declare_for(
 }
 
 /// Whether a request has room for something that tells the site who the user is.
-fn may_log_in(request: &SentRequest) -> bool {
+fn may_log_in((request, choices): (&SentRequest, &Choices)) -> bool {
     let has_credential = request.headers.0.iter().any(|header| is_credential_header(header.name));
-    has_credential || !request.query.is_empty() || !request.body.is_empty()
+    let has_input = !request.query.is_empty() || !request.body.is_empty();
+    has_credential || has_input || !choices.hidden.is_empty()
 }
 
 fn asked(choices: &Choices) -> Asked {

@@ -302,6 +302,8 @@ fn p4_all_headers_leave_out_the_cookies_of_a_login() {
         assert!(!shown(request.clone(), &["header:*", "body"]));
         assert!(shown(request, &["header:*", "header:Set-Cookie"]));
     }
+    let by_link = Selection { hide: strings(&["request:path:1"]), ..reveal(&["header:*"]) };
+    assert!(!holds(&Connection::new(&[get("/login/secret")], response).layout(by_link), "SESSION"));
 }
 
 #[test]

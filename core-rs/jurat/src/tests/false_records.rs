@@ -302,7 +302,7 @@ fn s7_the_types_in_the_headers_of_tls12_cannot_be_overruled() {
 #[test]
 fn s7_a_truncated_response_does_not_pass_as_closed() {
     for (version, mode) in in_both_versions(MODES) {
-        let start = "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n\r\nDebt: 10";
+        let start = "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n[10]";
         let site = scripted(version, Script::new().read_request().write(start).record(21, [2, 80]));
         visit(site.url("/"), version, mode)
             .reveal("body")

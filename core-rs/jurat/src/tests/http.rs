@@ -102,7 +102,11 @@ fn interim_responses_a_bare_status_and_odd_headers_are_parsed() {
         assert_eq!(outcome.values(), [NAME, "today"]);
         let response = &outcome.payload().exchanges[0].response;
         let hidden = response.headers.iter().filter(|(_, value)| value.is_none());
-        assert_eq!((response.status, hidden.count()), (200, 2));
+        let hidden: Vec<_> = hidden.map(|(name, _)| name.as_str()).collect();
+        assert_eq!(
+            (response.status, hidden),
+            (200, vec!["set-cookie", "set-cookie", "CONTENT-LENGTH"])
+        );
     }
 }
 
