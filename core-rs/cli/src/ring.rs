@@ -4,30 +4,16 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use jurat::SiteReport;
-use jurat_attestation::Template;
 use jurat_ring::{Member, read_pem};
 
 use crate::failure::Failure;
 use crate::output::Output;
 
 /// The names in a ring, from the text of its files.
-pub fn names(files: &[String]) -> Result<BTreeSet<String>, Failure> {
+pub fn names(files: &[String]) -> Result<Vec<String>, Failure> {
     let members = files.iter().map(|text| members(text)).collect::<Result<Vec<_>, _>>()?;
-    Ok(members.concat().iter().map(|member| member.name.to_ascii_lowercase()).collect())
-}
-
-/// The whole ring must fit, whichever member is the user's. Otherwise the template's author could
-/// list one site, and learn from the attempt that it is the user's.
-pub fn check_allowed(template: &Template, names: &BTreeSet<String>) -> Result<(), Failure> {
-    match names.iter().find(|name| !template.hidden_among().contains(name)) {
-        Some(name) => Err(Failure::refused(
-            "hidden_site_not_allowed",
-            format!(
-                "The ring holds {name}, which the template's allow.hidden_among does not list."
-            ),
-        )),
-        None => Ok(()),
-    }
+    let names = members.iter().flatten().map(|member| member.name.to_ascii_lowercase());
+    Ok(names.collect::<BTreeSet<_>>().into_iter().collect())
 }
 
 /// Puts the site's chain into a file, in place of any earlier one under its name.

@@ -28,7 +28,7 @@ pub struct Args {
     /// Accept only a proof of an answer that is at most this old
     #[arg(long, value_name = "SECONDS")]
     max_age: Option<u64>,
-    /// Print the payload
+    /// Print the payload, and the notices as `notices`
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -46,7 +46,11 @@ pub async fn run(args: Args) -> Result<(), Failure> {
     checks.template = template.as_ref();
     let attestation = jurat_attestation::verify(&token, &jwks, &checks)?;
     Output::Stdout.write(&match args.json {
-        true => format!("{:#}", attestation.json()),
+        true => {
+            let mut payload = attestation.json().clone();
+            payload["notices"] = serde_json::json!(attestation.summary().notices);
+            format!("{payload:#}")
+        }
         false => attestation.summary().to_string(),
     })
 }

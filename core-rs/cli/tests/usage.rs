@@ -7,6 +7,9 @@ use std::process::Command;
 fn wrong_usage_names_its_cause_and_exits_with_2() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("junk"), "s3cret").unwrap();
+    let template = r#"{"v": 1, "requests": [{"site": "localhost", "method": "POST", "path": [],
+        "body": {"form": [["id", null]]}, "content_type": null}]}"#;
+    std::fs::write(folder.path().join("t.json"), template).unwrap();
     let verifier = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = verifier.local_addr().unwrap();
     for (args, cause) in [
@@ -25,6 +28,25 @@ fn wrong_usage_names_its_cause_and_exits_with_2() {
         ("prove bank.example --claim $.balance", "claim"),
         ("prove bank.example --commit $.balance", "give -o"),
         ("prove bank.example -o missing/p.jwt", "cannot write missing/p.jwt"),
+        ("prove bank.example --nonce a --nonce b", "'--nonce <NONCE>' cannot be used multiple"),
+        ("prove bank.example -o a.jwt -o b.jwt", "cannot be used multiple"),
+        ("prove bank.example -ss -X PUT -X POST", "--request-method is given twice"),
+        ("prove bank.example -I -X POST", "different methods"),
+        ("prove bank.example -u a:s3cret -u b:s3cret", "--user is given twice"),
+        ("prove bank.example -u a:s3cret --oauth2-bearer s3cret", "only one of"),
+        ("prove bank.example -u a:s3cret -H authorization:s3cret", "set Authorization"),
+        ("prove bank.example -b a=s3cret -H Cookie:", "set Cookie"),
+        ("prove bank.example --openings o.json", "give --commit"),
+        ("prove bank.example --yes", "--allow-showing"),
+        ("prove bank.example --status teapot", "--status takes a number"),
+        ("prove bank.example --status 100", "200 to 599"),
+        ("prove --template t.json --status 404", "leave out"),
+        ("prove --template t.json --input request:form:id=1 -X PUT", "is POST, not PUT"),
+        ("prove --template t.json --input request:form:id=1 -d id=s3cret", "not both"),
+        (
+            "prove --template t.json --input request:form:id=s3cret --input request:form:id=2",
+            "gives request:form:id twice",
+        ),
         ("prove --template junk", "junk: "),
         ("verify missing.jwt --jwks junk", "cannot read missing.jwt"),
         ("verify junk --jwks junk", "not a key set"),

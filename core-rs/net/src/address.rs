@@ -133,7 +133,7 @@ const RESERVED_V6: [Ipv6Net; 4] = [
 ];
 
 /// Whether `address` belongs to the public internet. One that wraps an IPv4 address is judged by it.
-pub(crate) fn is_public(address: IpAddr) -> bool {
+pub fn is_public(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(ip) => !RESERVED_V4.iter().any(|net| net.contains(&ip)),
         IpAddr::V6(ip) if NAT64.contains(&ip) => {

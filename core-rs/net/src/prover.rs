@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use futures::FutureExt;
-use futures::future::{LocalBoxFuture, join_all};
-use jurat::{Error, Fault, Host, Pipe, Progress, ProverHost};
+use futures::future::{LocalBoxFuture, join_all, ready};
+use jurat::{Error, Fault, Host, Pipe, Preview, Progress, ProverHost, Unasked};
 use tokio::task::JoinHandle;
 use url::Url;
 
@@ -23,12 +23,15 @@ pub fn route_of(base: &Url, path: &str) -> Url {
     url
 }
 
+type Decide = Box<dyn Fn(&[Unasked]) -> Result<(), Error>>;
+
 /// A [`ProverHost`] over tokio's sockets.
 pub struct NativeProver {
     client: Client,
     verifier: Option<Url>,
     relay: Option<Url>,
     on_progress: Box<dyn Fn(Progress)>,
+    on_unasked: Decide,
     pumps: RefCell<Vec<JoinHandle<()>>>,
 }
 
@@ -36,12 +39,18 @@ impl NativeProver {
     /// Where the prover dials the site, it does so through `relay`, or else directly.
     /// Without a verifier it can only probe.
     pub fn new(client: Client, verifier: Option<Url>, relay: Option<Url>) -> Self {
-        Self { client, verifier, relay, on_progress: Box::new(drop), pumps: RefCell::default() }
+        let (on_progress, on_unasked) = (Box::new(drop), Box::new(jurat::refuse_unasked));
+        Self { client, verifier, relay, on_progress, on_unasked, pumps: RefCell::default() }
     }
 
     /// Reports progress to `report`.
     pub fn on_progress(self, report: impl Fn(Progress) + 'static) -> Self {
         Self { on_progress: Box::new(report), ..self }
+    }
+
+    /// Lets `decide` say whether a proof may show text that nobody asked for. Without it, none may.
+    pub fn on_unasked(self, decide: impl Fn(&[Unasked]) -> Result<(), Error> + 'static) -> Self {
+        Self { on_unasked: Box::new(decide), ..self }
     }
 
     /// Whether a verifier or a relay has been reached.
@@ -103,5 +112,9 @@ impl ProverHost for NativeProver {
 
     fn progress(&self, progress: Progress) {
         (self.on_progress)(progress);
+    }
+
+    fn confirm<'a>(&'a self, actual: &'a Preview) -> LocalBoxFuture<'a, Result<(), Error>> {
+        ready((self.on_unasked)(&actual.unasked)).boxed_local()
     }
 }

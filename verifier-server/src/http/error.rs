@@ -20,9 +20,11 @@ impl IntoResponse for ApiError {
                 (StatusCode::UNAUTHORIZED, Some((header::WWW_AUTHENTICATE, "Bearer")))
             }
             "rate_limited" => (StatusCode::TOO_MANY_REQUESTS, Some((header::RETRY_AFTER, "60"))),
-            "audience_not_allowed" | "site_not_allowed" | "mode_not_allowed" => {
-                (StatusCode::FORBIDDEN, None)
-            }
+            "audience_not_allowed"
+            | "site_not_allowed"
+            | "mode_not_allowed"
+            | "route_not_allowed"
+            | "trust_not_allowed" => (StatusCode::FORBIDDEN, None),
             "not_found" | "request_not_found" => (StatusCode::NOT_FOUND, None),
             "request_expired" | "request_fulfilled" => (StatusCode::GONE, None),
             "body_too_large" => (StatusCode::PAYLOAD_TOO_LARGE, None),

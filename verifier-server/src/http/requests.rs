@@ -22,7 +22,7 @@ use super::{Shared, pages};
 use crate::app::App;
 use crate::limits::ClientId;
 use crate::refusals::{self, internal, user};
-use crate::session::policy;
+use crate::session::{policy, served};
 use crate::store::{ApiKey, ProofRequest, Role, Status};
 use crate::util::{check_audience, now, random_hex};
 
@@ -142,13 +142,8 @@ fn invalid(cause: impl std::fmt::Display) -> Error {
 /// Refuses now what no user could answer later.
 fn template(app: &App, json: &str) -> Result<Template, Error> {
     let template = Template::from_json(json).map_err(|e| user(e.code(), e.to_string()))?;
-    for request in template.requests() {
-        policy::check_site(app, request.site())?;
-    }
-    if !app.config.policy.modes.iter().any(|&mode| template.allows_mode(mode)) {
-        let message = "The template allows none of this verifier's modes. See /v1/info.";
-        return Err(user("mode_not_allowed", message));
-    }
+    jurat::require_provable(&template)?;
+    served::require_served(app, &template)?;
     Ok(template)
 }
 

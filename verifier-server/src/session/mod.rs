@@ -3,6 +3,7 @@
 mod host;
 mod meter;
 pub mod policy;
+pub mod served;
 
 use std::sync::Arc;
 use std::time::Duration;

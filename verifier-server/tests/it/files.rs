@@ -26,6 +26,7 @@ fn files_saved_on_windows_give_the_same_result() {
 
         save("saved.jwt", &folder.read("clean.jwt"));
         let saved = folder.jurat("verify saved.jwt --jwks keys.json --template t.json --json");
-        assert_eq!(saved.json(), world.payload("clean.jwt"));
+        let clean = format!("verify clean.jwt --jwks {} --template t.json", world.verifier.url);
+        assert_eq!(saved.json(), folder.jurat(&format!("{clean} --json")).json());
     }
 }

@@ -10,6 +10,7 @@ mod limits;
 mod operations;
 mod options;
 mod proving;
+mod refusals;
 mod report;
 mod requests;
 mod support;

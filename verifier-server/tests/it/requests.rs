@@ -4,7 +4,7 @@ use jurat::{Job, Mode};
 use serde_json::{Value, json};
 
 use crate::support::provers::{self, Waiting, code};
-use crate::support::{AUDIENCE, Lender, Receiver, World, curl, eventually, template, text};
+use crate::support::{AUDIENCE, Lender, Receiver, Server, World, curl, eventually, template, text};
 
 /// A job that answers `request`, which asks for `template("10000")`.
 pub fn answer(url: &str, request: &Value) -> Job {
@@ -29,6 +29,8 @@ fn a_request_is_answered_from_its_link_and_its_webhook_is_retried() {
     assert!(curl(link, &[]).head.contains("content-type: text/html"));
     let prove = format!("prove --request {link} --input port={port} --cacert ca.pem -b id=s3cret");
     folder.jurat(&prove).fails(2, "add --yes");
+    folder.jurat(&format!("{prove} -y --verifier http://127.0.0.1:1")).fails(2, "out --verifier");
+    folder.jurat(&format!("{prove} -y --token t")).fails(2, "leave out --token");
     assert_eq!(world.site.connections(), 0);
     let token = folder.jurat(&format!("{prove} --yes")).ok();
 
@@ -111,6 +113,39 @@ fn bad_requests_are_refused_with_their_cause() {
     link.refuses(404, "request_not_found");
     assert!(link.head.contains("access-control-allow-origin: *"));
     assert!(!stored_bytes(&world).contains(text(&lender.key["key"])));
+}
+
+#[test]
+fn a_template_that_nobody_could_meet_here_is_refused() {
+    let world = World::start("");
+    let (folder, lender) = (&world.folder, Lender::new(&world.folder, ""));
+    let post = |url: &str, changes: &[(&str, Value)]| {
+        let mut template = template("1");
+        for (path, value) in changes {
+            let (parent, name) = path.rsplit_once('/').unwrap();
+            template.pointer_mut(parent).unwrap()[name] = value.clone();
+        }
+        lender.post(url, &json!({ "template": template }))
+    };
+    let url = &world.verifier.url;
+    let (port, dialling) = (("/requests/0/port", json!(8)), ("/allow/routes", json!(["prover"])));
+    post(url, &[("/requests/0/fields/0/type", json!("date"))]).refuses(400, "unprovable_template");
+    post(url, &[("/requests/0/claims/0/selector", json!("body"))])
+        .refuses(400, "unprovable_template");
+    post(url, &[("/requests/0/headers", json!([["Range", "bytes=0-9"]]))])
+        .refuses(400, "unprovable_template");
+    post(url, &[("/allow/custom_trust", json!(false))]).refuses(403, "trust_not_allowed");
+    post(url, &[("/allow/modes", json!(["proxy"])), dialling.clone()])
+        .refuses(403, "route_not_allowed");
+    post(url, std::slice::from_ref(&port)).refuses(403, "site_not_allowed");
+    post(url, &[port, dialling.clone()]).expect(201);
+
+    let picky = folder.verifier(&[], "--modes proxy");
+    post(&picky.url, &[dialling]).refuses(403, "route_not_allowed");
+    post(&picky.url, &[("/allow/modes", json!(["mpc"]))]).refuses(403, "mode_not_allowed");
+    let public = Server::start(folder.verifier_command(""));
+    post(&public.url, &[]).refuses(403, "trust_not_allowed");
+    post(&public.url, &[("/requests/0/site", json!("bank.example"))]).expect(201);
 }
 
 fn stored_bytes(world: &World) -> String {

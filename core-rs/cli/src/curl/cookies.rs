@@ -9,12 +9,15 @@ use zeroize::Zeroizing;
 
 use crate::failure::Failure;
 
+const QUOTES: [(&str, char); 6] =
+    [("'", '\''), ("\"", '"'), ("$'", '\''), ("`", '`'), ("‘", '’'), ("“", '”')];
+
 /// The value of the Cookie header for `url`.
 pub fn header(sources: &[&str], url: &Url, now: u64) -> Result<Option<String>, Failure> {
     let mut pairs = Vec::new();
     for source in sources.iter().filter(|source| !source.is_empty()) {
         if source.contains('=') {
-            pairs.push(source.trim().to_owned());
+            pairs.push(unquoted(source).to_owned());
             continue;
         }
         let text = Zeroizing::new(read_text(Path::new(source)).map_err(Failure::usage)?);
@@ -58,14 +61,26 @@ fn from_file(text: &str, url: &Url, now: u64) -> Result<String, String> {
     }
 }
 
+/// Without the quotes that a shell would have taken off, or that an editor has made of them.
+fn unquoted(text: &str) -> &str {
+    let text = text.trim();
+    let inside = |(opening, closing): &(&str, char)| {
+        text.strip_prefix(opening)?.strip_suffix(*closing).map(str::trim)
+    };
+    QUOTES.iter().find_map(inside).unwrap_or(text)
+}
+
 /// A line that was copied from a Cookie header, with or without the header's name.
 fn pasted(line: &str) -> Option<&str> {
+    let line = unquoted(line);
     let pairs = match line.split_once(':') {
-        Some((name, pairs)) if name.eq_ignore_ascii_case("cookie") => pairs.trim(),
+        Some((name, pairs)) if name.eq_ignore_ascii_case("cookie") => unquoted(pairs),
         _ => line,
     };
     let (name, _) = pairs.split_once('=')?;
-    let is_name = !name.is_empty() && !name.contains([' ', '\t', '"', ',', ';', '{']);
+    let is_name = !name.is_empty()
+        && !name.contains([' ', '\t', '"', ',', ';', '{'])
+        && !QUOTES.iter().any(|(opening, _)| name.starts_with(opening));
     (is_name && !pairs.contains('\t')).then_some(pairs)
 }
 
@@ -136,6 +151,24 @@ mod tests {
     #[test]
     fn a_pasted_header_is_read() {
         assert_eq!(cookies("Cookie: a=1; b=2\nc=3\n", "bank.example").unwrap(), "a=1; b=2; c=3");
+    }
+
+    #[test]
+    fn quotes_around_pasted_cookies_are_not_sent() {
+        for text in [
+            "'sid=abc; b=c'",
+            "\"sid=abc; b=c\"\r\n",
+            "‘sid=abc; b=c’",
+            "$'sid=abc; b=c'",
+            "'Cookie: sid=abc; b=c'",
+            "Cookie: 'sid=abc; b=c'",
+        ] {
+            assert_eq!(cookies(text, "bank.example").unwrap(), "sid=abc; b=c", "{text}");
+        }
+        assert_eq!(cookies("sid=\"abc\"", "bank.example").unwrap(), "sid=\"abc\"");
+        assert!(cookies("'sid=abc; b=c", "bank.example").unwrap_err().starts_with("line 1 "));
+        let url = "https://bank.example".parse().unwrap();
+        assert_eq!(super::header(&["'sid=abc'"], &url, 0).unwrap().unwrap(), "sid=abc");
     }
 
     #[test]

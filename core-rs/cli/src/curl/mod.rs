@@ -68,6 +68,12 @@ const SELECTOR_FLAGS: &[Flag] = &[
     flag("claim", None, "CLAIM", "Prove a fact about a hidden value, such as '$.balance >= 10000'"),
     flag("commit", None, "SELECTOR", "Commit to a hidden value, for `jurat present`"),
     flag("hide", None, "SELECTOR", "Hide a part of the request, such as 'request:path:2'"),
+    flag(
+        "status",
+        None,
+        "N",
+        "Accept only an answer with this status [default: any of 200 to 299]",
+    ),
 ];
 
 /// The flags between two `--next`, in the order in which they were given.
@@ -88,8 +94,32 @@ impl Group {
             .ok_or_else(|| Failure::usage(format!("the value of --{name} is not valid UTF-8")))
     }
 
-    fn last(&self, name: &str) -> Result<Option<&str>, Failure> {
-        Ok(self.values(name)?.pop())
+    /// The value of a flag that takes one. curl would let a second replace the first in silence.
+    fn only(&self, name: &str) -> Result<Option<&str>, Failure> {
+        let mut values = self.values(name)?;
+        values.dedup();
+        match values[..] {
+            [_, _, ..] => Err(Failure::usage(format!("--{name} is given twice; keep one"))),
+            _ => Ok(values.pop()),
+        }
+    }
+
+    /// The method, if a flag names it.
+    pub fn method(&self) -> Result<Option<&str>, Failure> {
+        match (self.only("request-method")?, self.has("head")) {
+            (None | Some("HEAD"), true) => Ok(Some("HEAD")),
+            (Some(_), true) => Err(Failure::usage("-X and -I name different methods; keep one")),
+            (method, false) => Ok(method),
+        }
+    }
+
+    /// The values of `--status`, each of which may list several between commas.
+    pub fn statuses(&self) -> Result<Vec<u16>, Failure> {
+        let given = self.values("status")?.into_iter().flat_map(|list| list.split(','));
+        given
+            .map(|status| status.trim().parse())
+            .collect::<Result<_, _>>()
+            .map_err(|_| Failure::usage("--status takes a number, such as 404"))
     }
 
     /// The URLs, without the word `curl` that a pasted command starts with.

@@ -82,9 +82,8 @@ impl Group {
             target.push(if target.contains('?') { '&' } else { '?' });
             target.extend(percent_encoding::percent_encode(&query, NOT_IN_TARGET));
         }
-        let method = match self.last("request-method")? {
+        let method = match self.method()? {
             Some(method) => method,
-            None if self.has("head") => "HEAD",
             None if body.is_some() => "POST",
             None => "GET",
         };
@@ -126,7 +125,7 @@ impl Group {
         Ok(body)
     }
 
-    /// The headers of `-H`, then those that other flags imply, unless `-H` has named them.
+    /// The headers of `-H`, then those that other flags set or imply. `-H` replaces only the implied.
     fn headers(&self, url: &Url, has_body: bool) -> Result<Vec<(String, String)>, Failure> {
         let mut given = Vec::new();
         for header in self.values("header")? {
@@ -141,32 +140,47 @@ impl Group {
         }
         let json = self.has("json").then_some("application/json");
         let form = has_body.then_some("application/x-www-form-urlencoded");
-        let agent = self.last("user-agent")?.unwrap_or("jurat");
-        let implied = [
-            ("Authorization", self.authorization(url)?),
-            ("User-Agent", (!agent.is_empty()).then(|| agent.into())),
-            ("Accept", Some(json.unwrap_or("*/*").into())),
-            ("Referer", self.last("referer")?.map(String::from)),
-            ("Cookie", cookies::header(&self.values("cookie")?, url, jurat_net::unix_time())?),
-            ("Content-Type", json.or(form).map(String::from)),
+        let text = |flag| Ok::<_, Failure>(self.only(flag)?.map(String::from));
+        let cookies = cookies::header(&self.values("cookie")?, url, jurat_net::unix_time())?;
+        // Each header's name, the value that a flag gives it, and the value that it has otherwise.
+        let others = [
+            ("Authorization", self.authorization(url)?, None),
+            ("User-Agent", text("user-agent")?, Some("jurat")),
+            ("Accept", None, Some(json.unwrap_or("*/*"))),
+            ("Referer", text("referer")?, None),
+            ("Cookie", cookies, None),
+            ("Content-Type", None, json.or(form)),
         ];
-        for (name, value) in implied {
-            match given.iter_mut().find(|(other, _)| other.eq_ignore_ascii_case(name)) {
-                None => given.push((name.into(), value)),
-                Some((_, Some(first))) if name == "Cookie" => {
-                    first.extend(value.map(|more| format!("; {more}")));
+        for (name, set, implied) in others {
+            match (given.iter_mut().find(|(other, _)| other.eq_ignore_ascii_case(name)), set) {
+                (None, set) => {
+                    let value = set.or(implied.map(String::from));
+                    given.push((name.into(), value.filter(|value| !value.is_empty())));
                 }
-                Some(_) => {}
+                (Some((_, Some(first))), Some(more)) if name == "Cookie" => {
+                    first.extend(["; ", &more]);
+                }
+                (Some((_, own)), Some(set)) if own.as_deref().unwrap_or_default() != set => {
+                    let message = format!("both -H and another flag set {name}; keep one");
+                    return Err(Failure::usage(message));
+                }
+                (Some(_), _) => {}
             }
         }
         Ok(given.into_iter().filter_map(|(name, value)| Some((name, value?))).collect())
     }
 
     fn authorization(&self, url: &Url) -> Result<Option<String>, Failure> {
-        if let Some(token) = self.last("oauth2-bearer")? {
+        let logins = [self.has("oauth2-bearer"), self.has("user"), !url.username().is_empty()];
+        if logins.iter().filter(|given| **given).count() > 1 {
+            return Err(Failure::usage(
+                "give only one of -u, --oauth2-bearer and a user name in the URL",
+            ));
+        }
+        if let Some(token) = self.only("oauth2-bearer")? {
             return Ok(Some(format!("Bearer {token}")));
         }
-        let credentials: Vec<u8> = match self.last("user")? {
+        let credentials: Vec<u8> = match self.only("user")? {
             Some(user) if user.contains(':') => user.into(),
             Some(_) => return Err(Failure::usage("-u takes USER:PASSWORD")),
             None if url.username().is_empty() => return Ok(None),

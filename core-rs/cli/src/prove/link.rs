@@ -1,15 +1,13 @@
 //! Proof requests. Their author is a stranger who picks the site and what is shown, so the user
 //! sees both first.
 
-use std::collections::BTreeSet;
-use std::io::{IsTerminal, stderr, stdin};
-
 use jurat::Job;
 use jurat_attestation::{Template, printable};
 use jurat_net::Client;
 use serde::Deserialize;
 use url::Url;
 
+use super::questions;
 use crate::curl::Group;
 use crate::failure::Failure;
 use crate::network::{fetch_json, server_url};
@@ -54,7 +52,7 @@ pub async fn fetch(client: &Client, link: &str) -> Result<ProofRequest, Failure>
 /// none of its headers, such as a cookie, would be disclosed.
 pub fn get_consent(
     job: &Job,
-    ring: &BTreeSet<String>,
+    ring: &[String],
     verifier: &Url,
     groups: &[Group],
 ) -> Result<(), Failure> {
@@ -65,9 +63,13 @@ pub fn get_consent(
         eprintln!("  with the site hidden among {}", names.join(", "));
     }
     let mut shows_header = false;
+    let mut wanted = job.template.iter().flat_map(Template::requests);
     for (request, selection) in job.plan.requests.iter().zip(&job.plan.selections) {
         let address = request.url.split('?').next().unwrap_or_default();
         eprintln!("  {} {}", printable(&request.method), printable(address));
+        for (name, value) in wanted.next().into_iter().flat_map(|it| it.pinned_headers()) {
+            eprintln!("    send {}: {}", printable(name), printable(value));
+        }
         let lists = [&selection.reveal, &selection.claims, &selection.commit];
         for (verb, list) in ["show", "prove", "commit to"].into_iter().zip(lists) {
             for item in list {
@@ -76,12 +78,10 @@ pub fn get_consent(
             }
         }
     }
-    if stdin().is_terminal() && stderr().is_terminal() {
-        eprint!("Go on? [y/N] ");
-        let answer = stdin().lines().next().and_then(Result::ok).unwrap_or_default();
-        return match answer.trim().to_lowercase().as_str() {
-            "y" | "yes" => Ok(()),
-            _ => Err(Failure::refused("declined", "Nothing was sent.")),
+    if questions::has_terminal() {
+        return match questions::agrees("Go on?") {
+            true => Ok(()),
+            false => Err(Failure::refused("declined", "Nothing was sent.")),
         };
     }
     if shows_header || groups.iter().any(|group| group.urls().is_ok_and(|urls| urls.is_empty())) {

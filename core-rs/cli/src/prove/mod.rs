@@ -4,15 +4,17 @@ mod batch;
 mod link;
 mod plan;
 mod progress;
+mod questions;
 mod results;
 mod stats;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use jurat::{Batch, Fault, Job, Mode, ProofSystem, Route};
-use jurat_attestation::Template;
+use jurat::{Batch, Fault, Job, Mode, Plan, ProofSystem, Route, Unasked};
+use jurat_attestation::printable;
 use jurat_net::{Endpoint, NativeProver};
 use serde_json::json;
 use url::Url;
@@ -26,21 +28,24 @@ use crate::output::Output;
 use crate::verify::read_template;
 use crate::{profiles, ring};
 
+const DEFAULT_VERIFIER: &str = "http://127.0.0.1:7047";
+const VERIFIER_VARIABLE: &str = "JURAT_VERIFIER";
+const TOKEN_VARIABLE: &str = "JURAT_TOKEN";
+
 #[derive(clap::Args)]
-#[command(args_override_self = true)]
 pub struct Args {
     /// Who checks the proof and signs the attestation
-    #[arg(long, value_name = "URL", env = "JURAT_VERIFIER", value_parser = server_url)]
-    #[arg(default_value = "http://127.0.0.1:7047")]
+    #[arg(long, value_name = "URL", env = VERIFIER_VARIABLE, value_parser = server_url)]
+    #[arg(default_value = DEFAULT_VERIFIER)]
     verifier: Url,
     /// Your token, for a verifier that serves no anonymous provers
-    #[arg(long, env = "JURAT_TOKEN", hide_env_values = true)]
+    #[arg(long, env = TOKEN_VARIABLE, hide_env_values = true)]
     token: Option<String>,
     /// mpc, split or proxy. The last two upload less, and rely on the verifier's route to the site
     #[arg(long, default_value = "mpc")]
     mode: Mode,
     /// Dial the site from here, not through the verifier (mpc only)
-    #[arg(long, conflicts_with = "relay")]
+    #[arg(long, conflicts_with = "relay", overrides_with = "direct")]
     direct: bool,
     /// Dial the site through this relay (mpc only)
     #[arg(long, value_name = "URL", value_parser = server_url)]
@@ -75,8 +80,12 @@ pub struct Args {
     #[arg(long, value_name = "NAME=VALUE")]
     input: Vec<String>,
     /// Answer the proof request without asking
-    #[arg(short, long)]
+    #[arg(short, long, overrides_with = "yes")]
     yes: bool,
+    /// Go on without asking if the answer would show text of this kind, which no selector asks for
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(Unasked::KINDS))]
+    allow_showing: Vec<String>,
     /// Write the attestation here, and not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -87,7 +96,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
     /// Show no progress
-    #[arg(short, long)]
+    #[arg(short, long, overrides_with = "silent")]
     silent: bool,
     #[command(flatten)]
     groups: Groups,
@@ -102,24 +111,25 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     let mut request_id = None;
     if let Some(link) = args.request.take_if(|text| !curl::is_method(text)) {
         let request = link::fetch(&client, &link).await?;
+        refuse_overruled(&args.verifier, args.token.as_deref(), &request.verifier)?;
         (args.audience, args.nonce) = (Some(request.audience), Some(request.nonce));
         (template, request_id) = (Some(request.template), Some(request.id));
         args.verifier = request.verifier;
     } else if let Some(method) = &args.request {
         return Err(Failure::usage(format!("--request takes a link here; write -X {method}")));
+    } else if args.yes {
+        return Err(Failure::usage(
+            "--yes answers a --request; to let an answer show more, give --allow-showing",
+        ));
     }
     let ring_files = args.hide_among.iter().map(|path| jurat_net::read_text(path));
     let ring_files = ring_files.collect::<Result<Vec<_>, _>>().map_err(Failure::usage)?;
     let ring = ring::names(&ring_files)?;
     let mut job = Job::new(match &template {
-        Some(template) => {
-            check_allowed(template, args.mode, route)?;
-            ring::check_allowed(template, &ring)?;
-            match ring.is_empty() {
-                true => plan::from_template(template, &args.groups.0, &args.input)?,
-                false => plan::at_own_site(template, &args.groups.0, &args.input)?,
-            }
+        Some(wanted) if ring.is_empty() => {
+            plan::from_template(wanted, &args.groups.0, &args.input)?
         }
+        Some(wanted) => plan::at_own_site(wanted, &args.groups.0, &args.input)?,
         None if args.input.is_empty() => plan::from_flags(&args.groups.0)?,
         None => return Err(Failure::usage("--input goes with --template or --request")),
     });
@@ -139,6 +149,13 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
         return Err(Failure::usage("a token is not sent over http://; use https://"));
     }
 
+    (job.template, job.allow_showing) = (template, args.allow_showing);
+    let guards_site = hides_site && !job.allow_showing.iter().any(|it| it == Unasked::SITE_NAME);
+    let lost_origin = guards_site && plan::leave_out_origin(&mut job.plan);
+    let typed = header_names(&job.plan);
+    job.settle(&ring).map_err(before_connecting)?;
+    let left_out: Vec<_> = typed.difference(&header_names(&job.plan)).cloned().collect();
+
     let count = args.batch.map(usize::from);
     let results = Results::each(&job, args.output.as_deref(), args.openings.as_deref(), count)?;
     let stats = args.stats.as_deref().map(|path| Output::public(Some(path))).transpose()?;
@@ -150,8 +167,20 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     }
 
     let (bar, started) = (Bar::new(args.silent), Instant::now());
-    let host =
+    if !left_out.is_empty() {
+        bar.say(&format!(
+            "Not sent, so that the proof can pass a template: {}.",
+            left_out.join(", ")
+        ));
+    }
+    if lost_origin && !header_names(&job.plan).contains("origin") {
+        bar.say("Not sent, since its echo would tell the hidden site: origin.");
+    }
+    let mut host =
         NativeProver::new(client, Some(args.verifier), args.relay).on_progress(bar.updater());
+    if questions::has_terminal() {
+        host = host.on_unasked(questions::about_unasked(bar.clone()));
+    }
     let outcome = match count.map(Batch::new) {
         None => jurat::prove(&host, job).await.map_err(|error| explain(&host, error)).and_then(
             |proven| {
@@ -173,10 +202,42 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     outcome
 }
 
-/// What is refused before anyone was reached is a matter of usage.
+/// A link sets the verifier and needs no token. The environment's are defaults, and give way to it,
+/// but a flag that says otherwise would be ignored.
+fn refuse_overruled(given: &Url, token: Option<&str>, verifier: &Url) -> Result<(), Failure> {
+    let usual = std::env::var(VERIFIER_VARIABLE).unwrap_or(DEFAULT_VERIFIER.into());
+    let is_usual = server_url(&usual).is_ok_and(|usual| usual == *given);
+    if !is_usual && given.origin() != verifier.origin() {
+        return Err(Failure::usage("the link is for another verifier; leave out --verifier"));
+    }
+    if token.is_some() && token != std::env::var(TOKEN_VARIABLE).ok().as_deref() {
+        return Err(Failure::usage("a link's verifier is sent no token; leave out --token"));
+    }
+    Ok(())
+}
+
+/// In lower case, and safe to print. Content-Type is implied, so its absence is no surprise.
+fn header_names(plan: &Plan) -> BTreeSet<String> {
+    let headers = plan.requests.iter().flat_map(|request| &request.headers);
+    let names = headers.map(|(name, _)| printable(&name.to_ascii_lowercase()));
+    names.filter(|name| name != "content-type").collect()
+}
+
+/// What is refused before anyone was reached is a matter of usage, unless a template refuses it.
+fn before_connecting(error: jurat::Error) -> Failure {
+    match &*error.code {
+        "template_mismatch"
+        | "credentials_differ"
+        | "hidden_site_not_allowed"
+        | "trust_not_allowed"
+        | "unprovable_template" => error.into(),
+        _ => Failure::wrong_input(error),
+    }
+}
+
 fn explain(host: &NativeProver, error: jurat::Error) -> Failure {
     match error.fault {
-        Fault::User if !host.has_connected() => Failure::wrong_input(error),
+        Fault::User if !host.has_connected() => before_connecting(error),
         _ => error.into(),
     }
 }
@@ -204,15 +265,4 @@ fn proof_system() -> impl TypedValueParser<Value = ProofSystem> {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("expected a number of seconds, such as 60 or 0.5")
-}
-
-/// The relying party would refuse the attestation, so no time is spent on it.
-fn check_allowed(template: &Template, mode: Mode, route: Route) -> Result<(), Failure> {
-    let flag = match route {
-        _ if !template.allows_mode(mode) => format!("--mode {mode}"),
-        _ if template.allows_route(route) => return Ok(()),
-        Route::Prover => "--direct, --relay or --hide-among".into(),
-        _ => "the verifier's tunnel; give --direct".into(),
-    };
-    Err(Failure::refused("template_mismatch", format!("The template does not allow {flag}.")))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jurat::{Plan, Request, Selection};
 use jurat_attestation::{RequestTemplate, Template};
 
-use crate::curl::{Group, parse_url};
+use crate::curl::Group;
 use crate::failure::Failure;
 
 /// A plan of at least one request.
@@ -23,14 +23,18 @@ pub fn from_flags(groups: &[Group]) -> Result<Plan, Failure> {
             |flag| Ok::<_, Failure>(group.values(flag)?.into_iter().map(String::from).collect());
         for url in urls {
             plan.requests.push(group.request(url)?.into());
-            let lists = [list("reveal")?, list("claim")?, list("commit")?, list("hide")?];
-            plan.selections.push(selection(lists));
+            let mut selection = Selection::default();
+            [selection.reveal, selection.claims, selection.commit, selection.hide] =
+                [list("reveal")?, list("claim")?, list("commit")?, list("hide")?];
+            selection.statuses = group.statuses()?;
+            plan.selections.push(selection);
         }
     }
     Ok(plan)
 }
 
-/// The user's own requests if they gave URLs, or else the template's with the user's headers.
+/// The user's own requests if they gave URLs, or else the template's with the user's headers. The
+/// job's template does the rest.
 pub fn from_template(
     template: &Template,
     groups: &[Group],
@@ -38,11 +42,11 @@ pub fn from_template(
 ) -> Result<Plan, Failure> {
     if groups.iter().any(Group::has_selectors) {
         return Err(Failure::usage(
-            "the template says what to disclose; leave out --reveal, --claim, --commit and --hide",
+            "the template says what to disclose; leave out --reveal, --claim, --commit, --hide and --status",
         ));
     }
     let wanted = template.requests();
-    let mut requests = match groups {
+    let requests = match groups {
         [group] if group.urls()?.is_empty() => {
             let inputs = parse_inputs(wanted, inputs)?;
             wanted.iter().map(|one| build(one, group, &inputs)).collect::<Result<_, _>>()?
@@ -54,19 +58,7 @@ pub fn from_template(
         let (given, wanted) = (requests.len(), wanted.len());
         return Err(Failure::usage(format!("the template needs {wanted} URLs, not {given}")));
     }
-    for (request, wanted) in requests.iter_mut().zip(wanted) {
-        wanted.fits(&request.method, &request.url, request.body.as_deref().unwrap_or_default())?;
-        request.headers.retain(|(name, _)| wanted.allows_header(name));
-    }
-    let selections =
-        wanted.iter().map(|it| selection([it.reveal(), it.claim(), it.commit(), it.hide()]));
-    Ok(Plan::new(requests, selections.collect()))
-}
-
-fn selection(lists: [Vec<String>; 4]) -> Selection {
-    let mut selection = Selection::default();
-    [selection.reveal, selection.claims, selection.commit, selection.hide] = lists;
-    selection
+    Ok(Plan::new(requests, Vec::new()))
 }
 
 /// For a hidden site: the user's own URL may be at any site that the template lists.
@@ -75,13 +67,23 @@ pub fn at_own_site(
     groups: &[Group],
     inputs: &[String],
 ) -> Result<Plan, Failure> {
-    let urls = groups.first().map(Group::urls).transpose()?.unwrap_or_default();
     // The template's own site is its author's choice, and so no secret from them.
-    let url = urls
-        .first()
-        .ok_or_else(|| Failure::usage("--hide-among needs the URL at your own site"))?;
-    let site = parse_url(url)?.0.host_str().unwrap_or_default().to_owned();
-    from_template(&template.at_site(&site)?, groups, inputs)
+    if groups.first().map(Group::urls).transpose()?.unwrap_or_default().is_empty() {
+        return Err(Failure::usage("--hide-among needs the URL at your own site"));
+    }
+    from_template(template, groups, inputs)
+}
+
+/// Leaves out Origin if all requests only read, since they need none. A site echoes it in a header
+/// whose length would tell which site it is. Returns whether there was one.
+pub fn leave_out_origin(plan: &mut Plan) -> bool {
+    if !plan.requests.iter().all(|request| matches!(&*request.method, "GET" | "HEAD")) {
+        return false;
+    }
+    let removed = plan.requests.iter_mut().map(|request| {
+        request.headers.extract_if(.., |(name, _)| name.eq_ignore_ascii_case("origin")).count()
+    });
+    removed.sum::<usize>() > 0
 }
 
 fn parse_inputs(
@@ -98,7 +100,13 @@ fn parse_inputs(
             false => Failure::usage(format!("--input takes NAME=VALUE for {}", names.join(", "))),
         })
     };
-    let mut inputs: BTreeMap<_, _> = given.iter().map(pair).collect::<Result<_, _>>()?;
+    let mut inputs = BTreeMap::new();
+    for text in given {
+        let (name, value) = pair(text)?;
+        if inputs.insert(name.clone(), value).is_some() {
+            return Err(Failure::usage(format!("--input gives {name} twice; keep one")));
+        }
+    }
     inputs.entry("port".into()).or_insert("443".into());
     match names.iter().find(|name| !inputs.contains_key(*name)) {
         Some(name) => Err(Failure::usage(format!("give the URL, or --input '{name}=VALUE'"))),
@@ -112,13 +120,17 @@ fn build(
     inputs: &BTreeMap<String, String>,
 ) -> Result<Request, Failure> {
     let mut request = group.request(&wanted.url(inputs).map_err(Failure::wrong_input)?)?;
+    if let Some(method) = group.method()?.filter(|method| *method != wanted.method()) {
+        let message = format!("the template's method is {}, not {method}", wanted.method());
+        return Err(Failure::usage(message));
+    }
     request.method = wanted.method().into();
+    let fills_body =
+        |name: &String| name.starts_with("request:body") || name.starts_with("request:form:");
     if request.body.is_none() {
         request.body = wanted.body(inputs).map_err(Failure::wrong_input)?.map(String::into_bytes);
-    }
-    if let Some(body_type) = wanted.body_type() {
-        request.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("content-type"));
-        request.headers.push(("Content-Type".into(), body_type.into()));
+    } else if wanted.inputs().iter().any(fills_body) {
+        return Err(Failure::usage("give either the URL with its body, or --input, not both"));
     }
     Ok(request.into())
 }

@@ -7,6 +7,7 @@ use jurat::{Phase, Progress};
 
 const STYLE: &str = "{spinner} {msg:20} {bar:28} {decimal_bytes} of {decimal_total_bytes} sent";
 
+#[derive(Clone)]
 pub struct Bar(ProgressBar);
 
 impl Bar {

@@ -46,7 +46,10 @@ impl Results {
     ) -> Result<Self, Failure> {
         let attestation = Output::public(attestation)?;
         if job.plan.selections.iter().all(|selection| selection.commit.is_empty()) {
-            return Ok(Self { attestation, openings: None });
+            return match openings {
+                None => Ok(Self { attestation, openings: None }),
+                Some(_) => Err(Failure::usage("--openings goes with a commitment; give --commit")),
+            };
         }
         match openings.map(PathBuf::from).or_else(|| attestation.path().map(openings_beside)) {
             Some(path) if Some(&*path) != attestation.path() => {
