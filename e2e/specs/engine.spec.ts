@@ -45,6 +45,18 @@ test('two proofs at once stay apart', async ({ chromium, sites, verifier }) => {
   }
 });
 
+test('a proof that nobody reviewed shows no more than it asks for', async ({
+  chromium,
+  sites,
+  tap,
+}) => {
+  const task = echo(sites, tap.url, 'word', 'proxy');
+  const headers = { 'Content-Type': 'application/json; user=alice' };
+  sites.intercept(() => ({ ...json({ word: 'word' }), headers }));
+  expect(await runJob(chromium.home, task)).toMatchObject({ problem: { code: 'would_show_more' } });
+  expect(tap.received().includes('alice')).toBe(false);
+});
+
 test('memory is flat over 50 proofs in a row', async ({ chromium, sites, verifier }) => {
   test.slow();
   const resident: number[] = [];

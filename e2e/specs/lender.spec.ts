@@ -136,11 +136,13 @@ test('a bad request is refused, and a page that leaves takes its window along', 
   const good = { verifier: tap.url, template, nonce: 'n' };
   const [rule] = template.requests;
   const cookies = { ...rule, fields: [{ selector: 'header:Set-Cookie', type: 'string' }] };
+  const unprovable = { ...rule, fields: [{ selector: '$.opened', type: 'date' }] };
   const cases: [object, string][] = [
     [{ ...good, nonce: 7 }, 'invalid_request'],
     [{ ...good, verifier: 'javascript:alert(1)' }, 'invalid_verifier'],
     [{ ...good, template: { ...template, script: 'alert(1)' } }, 'invalid_template'],
     [{ ...good, template: { ...template, requests: [cookies] } }, 'credentials_requested'],
+    [{ ...good, template: { ...template, requests: [unprovable] } }, 'unprovable_template'],
     [{ request: `${tap.url}/r/unknown` }, 'request_unavailable'],
   ];
   for (const [request, code] of cases) {

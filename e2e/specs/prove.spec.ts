@@ -55,6 +55,7 @@ test('ticked JSON fields are proven on the thread pool, and nothing else leaves'
 
   const [sent, ...others] = provenRequests(sites);
   expect(others).toEqual([]);
+  expect(sent?.headers).not.toHaveProperty('accept-language');
   expect(sent?.headers.cookie).toMatch(/^session=[\w-]+==$/);
   const session = String(sent?.headers.cookie).slice('session='.length, -2);
   const { iban, owner, opened } = sites.account;
@@ -259,6 +260,10 @@ test('the review warns of a token, and parts of the address can be hidden or sho
     `looks like a password or a login token: ${token}`,
   );
   await inspect(window, 'review-token');
+  await window.getByLabel('Share it all the same').check();
+  await expect(button(window, 'Make the proof')).toBeEnabled();
+  await window.getByLabel('Share it all the same').uncheck();
+  await expect(button(window, 'Make the proof')).toBeDisabled();
 
   await window.getByText('Every detail that the verifier sees').click();
   await window.getByLabel(`/${token}`).uncheck();

@@ -61,7 +61,10 @@ for (const [name, shown] of Object.entries(SHOWN)) {
   });
 }
 
-test('a presentation of commitments meets the balance template', async ({ sites, verifier }) => {
+test('a presentation of commitments meets a template that allows it', async ({
+  sites,
+  verifier,
+}) => {
   const file = join(verifier.folder, 'proof.jwt');
   await execute('jurat', [
     ...(await logIn(sites, verifier, 'bank.example')),
@@ -77,7 +80,7 @@ test('a presentation of commitments meets the balance template', async ({ sites,
   ]);
   const template = templateOf('balance');
   const check = () => verifyAttestation(token, { jwks: verifier.jwks, template, ...binding });
-  await expect(check()).rejects.toThrow('allow.presentations');
+  await expect(check()).rejects.toMatchObject({ code: 'presentation_not_allowed' });
   template.allow.presentations = true;
   const { fields, presentedAt } = await check();
   expect(fields['$.owner.name']?.value).toBe('Zoë Müller');

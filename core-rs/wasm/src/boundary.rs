@@ -1,6 +1,6 @@
 //! Values and errors on their way to and from JavaScript.
 
-use jurat::{Error, Fault};
+use jurat::{Error, Fault, Job, Template};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
@@ -59,4 +59,11 @@ pub fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
     let message =
         "Jurat could not read its own data. Try again, and report it if it happens twice.";
     serde_json::from_str(json).map_err(|_| Error::new("internal", Fault::User, message).into())
+}
+
+/// The template comes as its own text, since JavaScript's parser could round a number in it.
+pub fn job_of(job: &str, template: Option<String>) -> Result<Job> {
+    let mut job: Job = from_json(job)?;
+    job.template = template.as_deref().map(Template::from_json).transpose()?;
+    Ok(job)
 }

@@ -1,11 +1,11 @@
 //! What the holder does with a finished proof.
 
-use jurat::{Error, Fault};
+use jurat::{Error, Fault, Job};
 use jurat_attestation::{Openings, Template, unverified_payload};
 use rand_core::UnwrapErr;
 use wasm_bindgen::prelude::*;
 
-use crate::boundary::{Result, to_json};
+use crate::boundary::{Result, from_json, to_json};
 
 /// An attestation's payload, if it is well formed. The signature is not checked.
 #[wasm_bindgen(js_name = readPayload)]
@@ -27,6 +27,17 @@ pub fn check_openings(attestation: &str, openings: &str) -> Result<()> {
 #[wasm_bindgen(js_name = templateFrom)]
 pub fn template_from(attestation: &str) -> Result<String> {
     Ok(Template::from_attestation(&unverified_payload(attestation)?)?.to_json())
+}
+
+/// The template by which the holder repeats a proof as `job` says. Nobody checks the new proof
+/// against it, so it takes today's mode and route, and demands no more of the credentials.
+#[wasm_bindgen(js_name = templateToRepeat)]
+pub fn template_to_repeat(attestation: &str, job: &str) -> Result<String> {
+    let (mut payload, job) = (unverified_payload(attestation)?, from_json::<Job>(job)?);
+    (payload.mode, payload.route) = (job.mode, job.route);
+    // A proof of version 1 would count as one whose credentials were the same.
+    (payload.v, payload.same_credentials) = (payload.v.max(2), false);
+    Ok(Template::from_attestation(&payload)?.to_json())
 }
 
 /// Opens committed values, or proves claims about them, for one audience.

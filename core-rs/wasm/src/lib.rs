@@ -16,7 +16,7 @@ use wasm_bindgen::prelude::*;
 pub use wasm_bindgen_rayon::init_thread_pool;
 use zeroizing_alloc::ZeroAlloc;
 
-use crate::boundary::{Result, from_json};
+use crate::boundary::{Result, job_of};
 use crate::host::{BrowserHost, JsHost};
 
 #[global_allocator]
@@ -24,9 +24,9 @@ static ALLOCATOR: ZeroAlloc<std::alloc::System> = ZeroAlloc(std::alloc::System);
 
 /// Runs one [`jurat::Job`].
 #[wasm_bindgen]
-pub async fn prove(job: String, host: JsHost) -> Result<String> {
+pub async fn prove(job: String, template: Option<String>, host: JsHost) -> Result<String> {
     let host = BrowserHost::new(host);
-    let outcome = jurat::prove(&host, from_json(&job)?).await;
+    let outcome = jurat::prove(&host, job_of(&job, template)?).await;
     host.flush().await;
     let jurat::Proven { attestation, openings, profile, stats, .. } = outcome?;
     let proven = serde_json::json!({

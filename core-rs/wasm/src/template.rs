@@ -27,7 +27,10 @@ pub fn read_template(text: &str) -> Result<String> {
             "reveal": request.reveal(), "claims": request.claim(),
             "commit": request.commit(), "hide": request.hide(),
         });
-        json!({ "url": request.url(&inputs).ok(), "method": request.method(), "selection": selection })
+        json!({
+            "url": request.url(&inputs).ok(), "method": request.method(), "selection": selection,
+            "pinned": request.pinned_headers().collect::<Vec<_>>(),
+        })
     };
     let modes = [Mode::Mpc, Mode::Split, Mode::Proxy].into_iter();
     let described = json!({
@@ -55,4 +58,10 @@ pub fn fits(text: &str, index: usize, method: &str, url: &str, body: &str) -> Re
 #[wasm_bindgen(js_name = templateAllowsHeader)]
 pub fn allows_header(text: &str, index: usize, name: &str) -> Result<bool> {
     holds(text, index, |request| request.allows_header(name))
+}
+
+/// Throws if no proof could meet the template, whatever the site answered.
+#[wasm_bindgen(js_name = checkProvable)]
+pub fn check_provable(text: &str) -> Result<()> {
+    Ok(jurat::require_provable(&Template::from_json(text)?)?)
 }

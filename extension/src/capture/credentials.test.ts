@@ -60,12 +60,17 @@ test('tracking is left out unless the user asks for it', () => {
   expect(headers(source, around)).toEqual({
     accept: 'application/json',
     'User-Agent': 'UA',
-    'Accept-Language': 'de',
     Cookie: 'sid=YQ==; _gateway=2',
   });
   expect(headers(source, around, { 'cookie:_fbp': true, 'cookie:sid': false }).Cookie).toBe(
     '_gateway=2; _fbp=3',
   );
+});
+
+test('Accept-Language is left out unless the user asks for it, also if the page set it', () => {
+  const own = call({ headers: [['accept-language', 'fr']] });
+  expect(headers(own, {})).toEqual({ 'User-Agent': 'UA', Accept: '*/*' });
+  expect(headers(own, {}, { 'header:accept-language': true })['accept-language']).toBe('fr');
 });
 
 test('Origin is sent where a browser sends it', () => {
@@ -92,7 +97,6 @@ test('a call cannot bring headers that only the browser may set', () => {
     'X-Requested-With': 'fetch',
     'User-Agent': 'UA',
     Accept: '*/*',
-    'Accept-Language': 'de',
     Origin: 'https://blog.bank.example',
     Referer: 'https://blog.bank.example/',
   });

@@ -13,8 +13,14 @@ const RESERVED_HEADER =
 /** Only the browser may set these. Sites rely on that, and a page can forge a recorded call. */
 const BROWSER_HEADER =
   /^(origin|referer|sec-.*|proxy-.*|access-control-request-.*|accept-charset|cookie2|set-cookie|date|dnt|keep-alive|trailer|via|user-agent)$/i;
-const METHOD_HEADER = /^x-(http-method(-override)?|method-override)$/i;
-const CREDENTIAL_HEADER = /auth|token|[cx]srf|api-?key|session/i;
+export const METHOD_HEADER = /^x-(http-method(-override)?|method-override)$/i;
+export const CREDENTIAL_HEADER = /auth|token|[cx]srf|api-?key|session/i;
+
+/** It can change how a number reads, so it is sent only on the user's word, and is then shown. */
+export const LANGUAGE = 'header:accept-language';
+
+/** Such as `Bearer `. A refresh call may use the same header with another scheme. */
+export const schemeOf = (value: string) => /^\w+ /.exec(value)?.[0];
 
 /** A header or a cookie that the user may send or leave out. */
 export interface Part {
@@ -47,10 +53,12 @@ function newest(source: Source, [name, value]: Header, calls: Call[]): string {
     .filter((call) => new URL(call.url).origin === origin)
     .sort((a, b) => b.sentAt - a.sentAt)
     .map((call) => headerValue(call.headers, name.toLowerCase()));
-  // A refresh call may use the same header with another scheme.
-  const scheme = (text: string) => /^\w+ /.exec(text)?.[0];
-  return later.find((other) => other !== undefined && scheme(other) === scheme(value)) ?? value;
+  return later.find((other) => other !== undefined && schemeOf(other) === schemeOf(value)) ?? value;
 }
+
+/** The headers that a page gave its call, and that a proof can send again. */
+export const repeatableHeaders = ({ headers }: Source): Header[] =>
+  headers.filter(([name]) => !RESERVED_HEADER.test(name)).filter(pageMaySet);
 
 /** Everything that the request could carry. `overrides` holds the user's own choices. */
 export function partsOf(
@@ -60,21 +68,19 @@ export function partsOf(
 ) {
   const part = (kind: Part['kind'], [name, value]: Header, needed: boolean): Part => {
     const id = `${kind}:${kind === 'header' ? name.toLowerCase() : name}`;
-    return { id, kind, name, value, sent: overrides[id] ?? needed };
+    return { id, kind, name, value, sent: overrides[id] ?? (needed && id !== LANGUAGE) };
   };
   const caller = source.frame ?? around.page;
   // One frame's call must not borrow another's token.
   const calls = around.calls.filter(({ frame = around.page }) => frame === caller);
   const crossOrigin = new URL(source.url).origin !== caller;
-  const own = source.headers
-    .filter(([name]) => !RESERVED_HEADER.test(name))
-    .filter(pageMaySet)
+  const own = repeatableHeaders(source)
     .map((header): Header => [header[0], newest(source, header, calls)])
     .map((header) => part('header', header, !TRACING_HEADER.test(header[0])));
   const browsers = [
     part('header', ['User-Agent', around.userAgent], true),
     part('header', ['Accept', '*/*'], true),
-    part('header', ['Accept-Language', around.languages.slice(0, 2).join()], true),
+    part('header', ['Accept-Language', around.languages.slice(0, 2).join()], false),
     part('header', ['Origin', caller], crossOrigin || !isSafe(source)),
     part('header', ['Referer', `${caller}/`], false),
   ].filter(({ id }) => !own.some((header) => header.id === id));

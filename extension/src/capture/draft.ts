@@ -1,11 +1,12 @@
 // A proof that the user has yet to approve.
 import { browser } from 'wxt/browser';
-import { namesIn, type Ring } from '../hiding/ring.ts';
+import type { Ring } from '../hiding/ring.ts';
 import type { Task } from '../shared/jobs.ts';
 import type { Job, Mode, Plan, Selection } from '../shared/protocol.ts';
 import type { Settings } from '../storage/settings.ts';
 import { cookiesFor } from './cookies.ts';
-import { type Part, partsOf, requestOf } from './credentials.ts';
+import { LANGUAGE, type Part, partsOf, requestOf } from './credentials.ts';
+import { withOneLogin } from './one-login.ts';
 import type { Source } from './source.ts';
 import { readCalls } from './tab.ts';
 
@@ -14,12 +15,14 @@ export interface Item {
   selection: Selection;
   /** The tab that holds its newest credentials. */
   tabId?: number;
-  /** Leaves out the headers that a template does not list. */
+  /** Leaves out the headers that a template does not list, or whose values it sets itself. */
   allowsHeader?: (name: string) => Promise<boolean>;
 }
 
 export interface Draft {
   items: Item[];
+  /** The text of the template that the proof must pass. */
+  template?: string;
   labels: Record<string, string>;
   /** The origin of the page on which the values are shown. */
   page: string;
@@ -52,13 +55,9 @@ export function termsOf({ verifier, mode, relay, token, extraRoots }: Settings):
   };
 }
 
-/** The certificates that a job carries. */
-export const certificatesOf = (terms: Terms) => ({
-  extra_roots: rootsOf(terms),
-  hide_among: terms.ring?.members.map(({ chain }) => chain),
-});
+export const routeOf = ({ relay }: Terms): Job['route'] => (relay ? 'prover' : 'verifier');
 
-async function currentParts({ source, tabId, allowsHeader }: Item, draft: Draft): Promise<Part[]> {
+async function currentParts({ source, tabId }: Item, draft: Draft): Promise<Part[]> {
   const tab =
     tabId === undefined ? undefined : await browser.tabs.get(tabId).catch(() => undefined);
   const onPage = tab?.url?.startsWith(`${draft.page}/`) ? tab.id : undefined;
@@ -69,32 +68,50 @@ async function currentParts({ source, tabId, allowsHeader }: Item, draft: Draft)
     userAgent: navigator.userAgent,
     languages: navigator.languages,
   };
-  const parts = partsOf(source, around, draft.overrides);
+  return partsOf(source, around, draft.overrides);
+}
+
+async function allowedParts({ allowsHeader }: Item, parts: Part[]): Promise<Part[]> {
   const allowed = await Promise.all(
     parts.map(({ kind, name }) => allowsHeader?.(kind === 'cookie' ? 'Cookie' : name) ?? true),
   );
   return parts.filter((_, index) => allowed[index]);
 }
 
+/** Shows Accept-Language if it is sent. The prover would leave out a hidden one. */
+function selectionOf({ selection }: Item, parts: Part[]): Selection {
+  if (!parts.some(({ id, sent }) => id === LANGUAGE && sent)) return selection;
+  return { ...selection, reveal: [...selection.reveal, `request:${LANGUAGE}`] };
+}
+
 /** The draft's requests, with the credentials that are newest at this moment. */
 export async function planOf(draft: Draft): Promise<{ plan: Plan; parts: Part[][] }> {
-  const parts = await Promise.all(draft.items.map((item) => currentParts(item, draft)));
+  const { items, page, template } = draft;
+  const own = await Promise.all(
+    items.map(async (item) => ({ source: item.source, parts: await currentParts(item, draft) })),
+  );
+  const shared = withOneLogin(own, page, template !== undefined);
+  const parts = await Promise.all(items.map((item, at) => allowedParts(item, shared[at] ?? [])));
   const plan = {
-    requests: draft.items.map(({ source }, index) => requestOf(source, parts[index] ?? [])),
-    selections: draft.items.map(({ selection }) => selection),
-    expected_response_bytes: draft.items.reduce((sum, { source }) => sum + source.bytes.length, 0),
+    requests: items.map(({ source }, index) => requestOf(source, parts[index] ?? [])),
+    selections: items.map((item, index) => selectionOf(item, parts[index] ?? [])),
+    expected_response_bytes: items.reduce((sum, { source }) => sum + source.bytes.length, 0),
   };
   return { plan, parts };
 }
 
-export async function taskOf(id: string, draft: Draft, terms: Terms): Promise<Task> {
-  const { verifier, relay, ring, mode, audience, nonce, token, request_id } = terms;
-  const { plan } = await planOf(draft);
-  const job: Job = {
-    ...{ plan, mode, audience, nonce, token, request_id },
-    ...certificatesOf(terms),
-    route: relay ? 'prover' : 'verifier',
+export function jobOf(plan: Plan, { template }: Draft, terms: Terms): Job {
+  const { ring, mode, audience, nonce, token, request_id } = terms;
+  return {
+    ...{ plan, template, mode, audience, nonce, token, request_id },
+    extra_roots: rootsOf(terms),
+    hide_among: ring?.members.map(({ chain }) => chain),
+    route: routeOf(terms),
   };
-  const among = ring && namesIn(ring);
-  return { id, verifier, relay, job, among, labels: draft.labels, page: draft.page };
+}
+
+export async function taskOf(id: string, draft: Draft, terms: Terms): Promise<Task> {
+  const { verifier, relay } = terms;
+  const job = jobOf((await planOf(draft)).plan, draft, terms);
+  return { id, verifier, relay, job, labels: draft.labels, page: draft.page };
 }

@@ -33,6 +33,9 @@ vi.mock('../worker/client.ts', () => ({
 }));
 
 test('a call that was made in another container is not taken', async () => {
-  const template = { site: 'bank.example', requests: [{ method: 'GET' }] } as Template;
+  const template = {
+    site: 'bank.example',
+    requests: [{ method: 'GET', pinned: [] }],
+  } as unknown as Template;
   await expect(draftFrom(template, 'https://bank.example/', false)).rejects.toThrow('not seen');
 });

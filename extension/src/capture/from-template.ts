@@ -7,8 +7,9 @@ import { patternFor } from '../storage/sites.ts';
 import { tools } from '../worker/client.ts';
 import type { Template } from '../worker/tools.ts';
 import { storeOf } from './cookies.ts';
+import { repeatableHeaders } from './credentials.ts';
 import { type Draft, type Item, planOf } from './draft.ts';
-import { type Source, sourcesOf } from './source.ts';
+import { headerValue, type Source, sourcesOf } from './source.ts';
 import { fetchSource, readCalls } from './tab.ts';
 
 interface Visit {
@@ -59,6 +60,29 @@ async function openDocument(template: Template, index: number, visits: Visit[]) 
   return undefined;
 }
 
+const isPinned = (pinned: Header[], name: string) =>
+  pinned.some(([own]) => own.toLowerCase() === name.toLowerCase());
+
+const withPinned = (headers: Header[], pinned: Header[]): Header[] => [
+  ...headers.filter(([name]) => !isPinned(pinned, name)),
+  ...pinned,
+];
+
+/**
+ * A recorded GET, with the answer that it gets under the template's pinned headers, which may be in
+ * another language. If that fails, the proof asks the user again where its answer differs.
+ */
+async function asPinned(source: Source, pinned: Header[], tabId: number): Promise<Source> {
+  const isSent = ([name, value]: Header) =>
+    headerValue(source.headers, name.toLowerCase()) === value;
+  if (source.method !== 'GET' || pinned.every(isSent)) return source;
+  const headers = withPinned(repeatableHeaders(source), pinned);
+  return fetchSource(source.url, headers, tabId).then(
+    ({ bytes, status, responseHeaders }) => ({ ...source, bytes, status, responseHeaders }),
+    () => source,
+  );
+}
+
 /**
  * Takes each request from the calls that the site's open tabs have made. With `mayFetch`, a GET
  * that no tab has made is sent now. Nothing else is ever sent before the user agrees.
@@ -66,19 +90,20 @@ async function openDocument(template: Template, index: number, visits: Visit[]) 
 export async function draftFrom(template: Template, home: string, mayFetch: boolean) {
   const { visits, lastTabId } = await visitsTo(home);
   const api = await tools();
-  const draft: Draft = { items: [], labels: {}, page: new URL(home).origin, overrides: {} };
+  const page = new URL(home).origin;
+  const draft: Draft = { items: [], template: template.json, labels: {}, page, overrides: {} };
   for (const [index, request] of template.requests.entries()) {
-    const allowsHeader = (name: string) => api.templateAllowsHeader(template.json, index, name);
-    let found: { source: Source; visit?: Visit } | undefined = await recorded(
-      template,
-      index,
-      visits,
-    );
+    const allowsHeader = async (name: string) =>
+      !isPinned(request.pinned, name) && api.templateAllowsHeader(template.json, index, name);
+    const call = await recorded(template, index, visits);
+    if (call && mayFetch)
+      call.source = await asPinned(call.source, request.pinned, call.visit.tabId);
+    let found: { source: Source; visit?: Visit } | undefined = call;
     const url = (await openDocument(template, index, visits)) ?? request.url;
     if (!found && mayFetch && url && request.method === 'GET') {
       const visit = visits.find(({ origin }) => origin === new URL(url).origin);
-      const accept: Header = ['Accept', request.accept];
-      const source = await fetchSource(url, [accept], visit?.tabId, lastTabId);
+      const headers = withPinned([['Accept', request.accept]], request.pinned);
+      const source = await fetchSource(url, headers, visit?.tabId, lastTabId);
       found = { visit, source };
     }
     if (!found) {
@@ -92,7 +117,8 @@ export async function draftFrom(template: Template, home: string, mayFetch: bool
   }
   // Throws if a value is missing. A false claim is left for the review to explain.
   const sources = draft.items.map(({ source }) => source);
-  await api.preview((await planOf(draft)).plan, sources).catch((error) => {
+  const { plan } = await planOf(draft);
+  await api.preview({ plan, template: template.json }, sources).catch((error) => {
     if (toProblem(error).code !== 'false_claim') throw error;
   });
   return draft;

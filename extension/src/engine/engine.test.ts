@@ -5,14 +5,16 @@ import { createEngine } from './engine.ts';
 const { change } = vi.hoisted(() => {
   const lengths = {
     request_len: 1,
+    request_body: [],
     response_len: 1,
     body_len: 1,
     reason: '',
     remarks: [],
     other_names: [],
   };
-  const large = { exchanges: [], exposure: [{ ...lengths, body: ['x'.repeat(1 << 20)] }] };
-  return { change: { approved: large, actual: large, giveaways: [] } };
+  const exposure = [{ ...lengths, body: ['x'.repeat(1 << 20)] }];
+  const large = { exchanges: [], exposure, unasked: [] };
+  return { change: { approved: large, actual: large } };
 });
 
 vi.mock('./run.ts', () => ({

@@ -1,4 +1,3 @@
-import { newGiveaways } from '../hiding/giveaways.ts';
 import type { JobStatus, Task } from '../shared/jobs.ts';
 import { CANCELLED, toProblem } from '../shared/problem.ts';
 import type { Preview, Progress } from '../shared/protocol.ts';
@@ -78,17 +77,11 @@ export class Run {
     this.#set({ status: 'running', progress, secondsLeft });
   }
 
-  async #check(actual: Preview, covered: boolean): Promise<void> {
-    const task = await this.#approval.promise;
-    const { approved, among } = task;
-    if (!approved) return;
-    const { hostname } = new URL(originOf(task));
-    const giveaways = among ? newGiveaways(approved, actual, hostname, among) : [];
-    if (covered && giveaways.length === 0) return;
+  async #ask(approved: Preview, actual: Preview): Promise<void> {
     const running = this.#status;
     await new Promise<void>((resolve) => {
       this.#confirm = resolve;
-      this.#set({ status: 'changed', change: { approved, actual, giveaways } });
+      this.#set({ status: 'changed', change: { approved, actual } });
     });
     if (this.#status.status === 'changed') this.#set(running);
   }
@@ -101,12 +94,12 @@ export class Run {
         progress: (progress) => this.#progress(progress),
         approve: () =>
           this.#approval.promise.then(({ job, approved }) => ({ plan: job.plan, approved })),
-        confirm: (actual, covered) => this.#check(actual, covered),
+        confirm: (approved, actual) => this.#ask(approved, actual),
       },
       this.#abort.signal,
     );
     // A verifier sees which sites need no probe.
-    if (!draft.among) profiles.set(origin, proven.profile);
+    if (!draft.job.hide_among?.length) profiles.set(origin, proven.profile);
     const { labels = {}, page } = await this.#approval.promise;
     const { attestation, stats } = proven;
     const id = payloadOf(attestation).jti;

@@ -3,6 +3,8 @@ import type { Problem } from './problem.ts';
 const RELAY = 'If that does not help, try a local relay in Settings.';
 const GONE =
   'The value is not where it was in the site’s answer. Reload the page, and pick it again.';
+/** A last sentence that only a user of the command line could follow. */
+const FLAG_ADVICE = / To [\w ,]+ --(status|allow-showing) [\w,-]+\.$/;
 
 /** Plain words for the failures that people meet most. The prover's own are written for a terminal. */
 const ADVICE = new Map([
@@ -15,6 +17,10 @@ const ADVICE = new Map([
     'Your site answered with another certificate than a moment ago, so it could not be hidden. Try again.',
   ],
   ['ring_handshake_too_long', 'Your site’s handshake is too long to be hidden among these sites.'],
+  [
+    'credentials_differ',
+    'The site’s pages send these requests with different logins, and the proof has to be of one. Reload its page, and try again.',
+  ],
   ['no_match', GONE],
   ['not_json', GONE],
   ['site unauthorized', 'The site wants you to log in. Log in again, then try again.'],
@@ -38,8 +44,9 @@ const ADVICE = new Map([
 
 /** What to tell the user, and the cause in the prover's words where those differ. */
 export function explain({ code, fault, message }: Problem): { advice: string; detail?: string } {
+  const cause = message.replace(FLAG_ADVICE, '');
   const advice = ADVICE.get(`${fault} ${code}`) ?? ADVICE.get(code);
-  if (advice) return { advice, detail: message };
-  const sentence = message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  if (advice) return { advice, detail: cause };
+  const sentence = cause.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
   return { advice: /[.?]$/.test(sentence) ? sentence : `${sentence}.` };
 }

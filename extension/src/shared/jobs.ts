@@ -7,8 +7,6 @@ export interface Task {
   verifier: string;
   relay?: string;
   job: Job;
-  /** The names of the sites among which this one is hidden. */
-  among?: string[];
   /** What the user approved. If the site answers otherwise, they are asked again. */
   approved?: Preview;
   /** The user's words for each selector. */
@@ -29,8 +27,6 @@ export interface Measurements {
 export interface Change {
   approved: Preview;
   actual: Preview;
-  /** Where the actual answer names a hidden site, and the approved one did not. */
-  giveaways: string[];
 }
 
 export type JobStatus =

@@ -28,6 +28,8 @@ export interface Plan {
 
 export interface Job {
   plan: Plan;
+  /** What the proof must pass, as the template's own text. */
+  template?: string;
   mode?: Mode;
   route?: 'verifier' | 'prover';
   audience?: string;
@@ -91,7 +93,8 @@ export interface Exchange {
     path: (string | null)[];
     query: Disclosed[];
     headers: Disclosed[];
-    body?: { opaque: number } | (string | number)[];
+    /** Version 1 has a length where later ones have `true` or `null`. */
+    body?: { opaque: number | true } | (string | number | null)[];
   };
   response: { status: number; headers: Disclosed[] };
   fields: Field[];
@@ -102,6 +105,7 @@ export interface Exchange {
 /** What the verifier sees of an exchange besides. A number in `body` is a hidden stretch's length. */
 export interface Exposure {
   request_len: number;
+  request_body: (string | number)[];
   response_len: number;
   body_len: number;
   /** The words after the status. Only a real answer has them. */
@@ -113,10 +117,18 @@ export interface Exposure {
   other_names: string[];
 }
 
+/** Text that a proof would show, although nobody asked for it. */
+export interface Unasked {
+  /** `site-name`, or the name of a header that is always shown. */
+  kind: string;
+  text: string;
+}
+
 /** All that the verifier learns of the requests and the responses. */
 export interface Preview {
   exchanges: Exchange[];
   exposure: Exposure[];
+  unasked: Unasked[];
 }
 
 export interface Payload {
@@ -131,5 +143,7 @@ export interface Payload {
   site?: string;
   sites?: string[];
   port?: number;
+  /** Whether several requests are proven to carry one login. */
+  same_credentials?: boolean;
   exchanges: Exchange[];
 }

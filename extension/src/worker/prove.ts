@@ -1,6 +1,6 @@
 import type { Job, Plan, Preview, Progress, Proven } from '../shared/protocol.ts';
 import { hostOf, type Network } from './host.ts';
-import { encodePlan, type Loaded } from './wasm.ts';
+import { encodeJob, encodePlan, type Loaded } from './wasm.ts';
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -8,15 +8,15 @@ const PROGRESS_INTERVAL_MS = 100;
 export interface SessionEvents {
   progress(progress: Progress): void;
   approve(): Promise<{ plan: Plan; approved?: Preview }>;
-  /** `covered` says that the approved preview holds all that the actual one discloses. */
-  confirm(actual: Preview, covered: boolean): Promise<void>;
+  /** Asks about an answer that discloses more than the approved preview did, or something else. */
+  confirm(approved: Preview, actual: Preview): Promise<void>;
 }
 
 export async function prove(wasm: Loaded, job: Job, engine: Network & SessionEvents) {
   let last = { phase: '', time: 0 };
   let approved: Preview | undefined;
   await wasm.startPool();
-  const result = await wasm.bindings.prove(JSON.stringify({ ...job, plan: encodePlan(job.plan) }), {
+  const result = await wasm.bindings.prove(...encodeJob(job), {
     ...hostOf(engine),
     async approve() {
       const approval = await engine.approve();
@@ -24,8 +24,10 @@ export async function prove(wasm: Loaded, job: Job, engine: Network & SessionEve
       return JSON.stringify(encodePlan(approval.plan));
     },
     async confirm(actual: string) {
-      const covered = !!approved && wasm.bindings.covers(JSON.stringify(approved), actual);
-      await engine.confirm(JSON.parse(actual), covered);
+      // Nobody reviewed this proof, so it may show only what its selectors ask for.
+      if (!approved) return wasm.bindings.refuseUnasked(actual);
+      if (wasm.bindings.covers(JSON.stringify(approved), actual)) return;
+      await engine.confirm(approved, JSON.parse(actual));
     },
     progress(json: string) {
       const progress: Progress = JSON.parse(json);

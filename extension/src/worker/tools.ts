@@ -4,13 +4,12 @@ import type {
   Job,
   Mode,
   Payload,
-  Plan,
   Preview,
   Selection,
   SiteReport,
 } from '../shared/protocol.ts';
 import { hostOf, type Network } from './host.ts';
-import { encodePlan, type Loaded } from './wasm.ts';
+import { encodeJob, type Loaded } from './wasm.ts';
 
 export interface Answered {
   status: number;
@@ -18,7 +17,10 @@ export interface Answered {
   bytes: Uint8Array;
 }
 
-interface Costed extends Preview {
+interface Forecast {
+  disclosed: Preview;
+  /** The headers that keep the proof from saying that one login made all its requests. */
+  differingCredentials: string[];
   uploads: Record<Mode, number>;
 }
 
@@ -41,8 +43,14 @@ interface Described {
   allowsTunnel: boolean;
   /** For a template that allows any port. */
   likelyPort: number;
-  /** `url` is null if it has parts that only the user's own visit can supply. */
-  requests: { method: string; url: string | null; selection: Selection }[];
+  requests: {
+    method: string;
+    /** It is null if it has parts that only the user's own visit can supply. */
+    url: string | null;
+    selection: Selection;
+    /** The headers that are sent with the template's values, and shown. */
+    pinned: Header[];
+  }[];
 }
 
 export type Template = ReturnType<typeof templateOf>;
@@ -88,28 +96,26 @@ export function createTools(loaded: () => Loaded) {
   return {
     findText: (body: Uint8Array, contentType: string, text: string): string[] =>
       rust().findText(body, contentType, text),
-    preview(
-      plan: Plan,
-      answers: Answered[],
-      options: Pick<Job, 'hide_among' | 'extra_roots'> = {},
-    ): Costed {
+    preview(job: Job, answers: Answered[]): Forecast {
       const heads = answers.map(({ status, responseHeaders }) => ({
         status,
         headers: responseHeaders,
       }));
       const bodies = answers.map(({ bytes }) => bytes);
-      const asked = JSON.stringify({ ...encodePlan(plan), ...options });
-      return JSON.parse(rust().preview(asked, JSON.stringify(heads), bodies));
+      return JSON.parse(rust().preview(...encodeJob(job), JSON.stringify(heads), bodies));
     },
     probeMember: async (url: string, extraRoots: string[], network: Network): Promise<SiteReport> =>
       JSON.parse(await rust().probeMember(url, extraRoots, hostOf(network))),
     readTemplate,
+    checkProvable: (json: string) => rust().checkProvable(json),
     templateAt: (json: string, site: string) => readTemplate(rust().templateAt(json, site)),
     templateFits: (json: string, index: number, method: string, url: string, body: string) =>
       rust().templateFits(json, index, method, url, body),
     templateAllowsHeader: (json: string, index: number, name: string) =>
       rust().templateAllowsHeader(json, index, name),
     templateFrom: (attestation: string) => rust().templateFrom(attestation),
+    templateToRepeat: (attestation: string, way: Pick<Job, 'mode' | 'route'>) =>
+      readTemplate(rust().templateToRepeat(attestation, JSON.stringify(way))),
     readPayload: (attestation: string): Payload => JSON.parse(rust().readPayload(attestation)),
     checkOpenings: (attestation: string, openings: string) =>
       rust().checkOpenings(attestation, openings),

@@ -1,5 +1,5 @@
 import type * as Single from '#wasm-single/jurat.js';
-import type { Plan } from '../shared/protocol.ts';
+import type { Job, Plan } from '../shared/protocol.ts';
 
 const MAX_THREADS = 8;
 
@@ -28,4 +28,9 @@ export function encodePlan(plan: Plan) {
     body: body === undefined ? null : [...new TextEncoder().encode(body)],
   }));
   return { ...plan, requests };
+}
+
+/** A job as Rust reads it. Its template stays text, since parsing could round a number in it. */
+export function encodeJob({ template, ...job }: Job): [job: string, template: string | undefined] {
+  return [JSON.stringify({ ...job, plan: encodePlan(job.plan) }), template];
 }

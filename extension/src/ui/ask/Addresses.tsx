@@ -5,6 +5,7 @@ import type { Template } from '../../worker/tools.ts';
 export function Addresses({ template, home }: { template: Template; home: string }) {
   const lines = template.requests.map(({ method, address }) => `${method} ${visible(address)}`);
   const { requests } = template;
+  const pinned = requests.flatMap(({ pinned }) => pinned.map((header) => header.join(': ')));
   return (
     <dl className="terms addresses">
       <dt>Reads</dt>
@@ -22,6 +23,18 @@ export function Addresses({ template, home }: { template: Template; home: string
             'Only a GET is sent before you have checked the values.'}
         </small>
       </dd>
+      {pinned.length > 0 && (
+        <>
+          <dt>Sends</dt>
+          <dd>
+            {[...new Set(pinned)].map((line) => (
+              <code key={line} className="address">
+                {line}
+              </code>
+            ))}
+          </dd>
+        </>
+      )}
       <dt>Login page</dt>
       <dd>
         <code className="address">{home}</code>

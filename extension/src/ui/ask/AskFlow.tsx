@@ -21,8 +21,10 @@ async function load(id: string) {
   const settings = await loadSettings();
   try {
     const request = await readAsk(ask);
-    const template = await (await tools()).readTemplate(request.template);
+    const api = await tools();
+    const template = await api.readTemplate(request.template);
     refuseCredentials(template);
+    await api.checkProvable(template.json);
     const receiver = receiverOf(request, ask.origin, settings.verifier);
     return { origin: ask.origin, request, receiver, template };
   } catch (error) {

@@ -1,8 +1,5 @@
 import { type Ring, toldApart } from '../../hiding/ring.ts';
-import { visible } from '../../shared/labels.ts';
 import { Notice } from '../common/Screen.tsx';
-
-const MAX_QUOTES = 5;
 
 /** What no proof can hide. */
 export function Clues() {
@@ -29,20 +26,6 @@ export function HiddenSite({ sites, own }: { sites: string[]; own?: string }) {
         <Clues />
       </dd>
     </>
-  );
-}
-
-export function Giveaways({ site, texts }: { site: string; texts: string[] }) {
-  if (texts.length === 0) return null;
-  return (
-    <Notice tone="warning">
-      <b>This would give {site} away.</b> Its name is in what the verifier sees:
-      {texts.slice(0, MAX_QUOTES).map((text) => (
-        <code key={text} className="address">
-          {visible(text)}
-        </code>
-      ))}
-    </Notice>
   );
 }
 

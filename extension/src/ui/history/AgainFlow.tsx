@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { termsOf } from '../../capture/draft.ts';
+import { routeOf, termsOf } from '../../capture/draft.ts';
 import { homeOf } from '../../capture/from-template.ts';
 import { loadSettings } from '../../storage/settings.ts';
 import { tools } from '../../worker/client.ts';
@@ -11,9 +11,10 @@ import { loadProof } from './ProofSummary.tsx';
 
 async function load(proofId: string) {
   const proof = await loadProof(proofId);
-  const api = await tools();
-  const template = await api.readTemplate(await api.templateFrom(proof.attestation));
-  return { proof, template, terms: termsOf(await loadSettings()) };
+  const terms = termsOf(await loadSettings());
+  const way = { mode: terms.mode, route: routeOf(terms) };
+  const template = await (await tools()).templateToRepeat(proof.attestation, way);
+  return { proof, template, terms };
 }
 
 /** Proves the same things as an earlier proof, with today's values and login. */

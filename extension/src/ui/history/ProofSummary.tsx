@@ -30,7 +30,8 @@ export const downloadProof = (proof: Proof) =>
   saveFile(fileName(proof, '.jurat'), proof.attestation);
 
 export function ProofSummary({ proof }: { proof: Proof }) {
-  const { site, sites, exchanges, observed_at, iss, aud, mode } = payloadOf(proof.attestation);
+  const payload = payloadOf(proof.attestation);
+  const { site, sites, exchanges, observed_at, iss, aud, mode, same_credentials } = payload;
   const addresses = new Set(exchanges.map(({ request }) => addressOf(site, request)));
   return (
     <>
@@ -45,6 +46,12 @@ export function ProofSummary({ proof }: { proof: Proof }) {
         {sites && <HiddenSite sites={sites} own={parseUrl(proof.page)?.hostname} />}
         <dt>Address</dt>
         <dd>{[...addresses].join(', ')}</dd>
+        {exchanges.length > 1 && (
+          <>
+            <dt>Login</dt>
+            <dd>{same_credentials ? 'The same for all requests' : 'Not proven to be the same'}</dd>
+          </>
+        )}
         <dt>Seen on</dt>
         <dd>{formatTime(observed_at)}</dd>
         <dt>Signed by</dt>

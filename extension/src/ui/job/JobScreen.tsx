@@ -7,9 +7,9 @@ import { getProof } from '../../storage/history.ts';
 import { Facts, factsOf } from '../common/Facts.tsx';
 import { useLoad } from '../common/hooks.ts';
 import { Button, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
-import { Giveaways } from '../hiding/Notices.tsx';
 import { downloadProof, ProofSummary } from '../history/ProofSummary.tsx';
 import { Transcripts } from '../review/Transcript.tsx';
+import { UnaskedText } from '../review/UnaskedText.tsx';
 
 type In<S extends JobState['status']> = { state: JobState & { status: S } };
 
@@ -63,7 +63,7 @@ function Running({ state }: In<'running'>) {
 
 function Changed({ state: { id, site, labels, change } }: In<'changed'>) {
   if (!change) return <Pending />;
-  const { approved, actual, giveaways } = change;
+  const { approved, actual } = change;
   const facts = ({ exchanges }: Preview) => JSON.stringify(factsOf(exchanges));
   const sameValues = facts(approved) === facts(actual);
   return (
@@ -80,7 +80,7 @@ function Changed({ state: { id, site, labels, change } }: In<'changed'>) {
         </>
       }
     >
-      <Giveaways site={site} texts={giveaways} />
+      <UnaskedText site={site} unasked={actual.unasked} />
       {sameValues ? (
         <Notice tone="info">The values are the same. What is shown around them is not.</Notice>
       ) : (

@@ -1,4 +1,4 @@
-import type { Part } from '../../capture/credentials.ts';
+import { LANGUAGE, type Part } from '../../capture/credentials.ts';
 import type { Draft, Item } from '../../capture/draft.ts';
 import { formatBytes } from '../../shared/labels.ts';
 import { Check } from '../common/Screen.tsx';
@@ -68,7 +68,10 @@ export function SentParts({ draft, parts, onChange }: Props & { parts: Part[] })
           onChange={(on) => onChange({ ...draft, overrides: { ...draft.overrides, [id]: on } })}
         >
           {kind === 'cookie' ? `Cookie ${name}` : name}{' '}
-          <span className="muted">{formatBytes(name.length + value.length)}</span>
+          <span className="muted">
+            {formatBytes(name.length + value.length)}
+            {id === LANGUAGE && ', and shown, since it can change how a number reads'}
+          </span>
         </Check>
       ))}
     </fieldset>

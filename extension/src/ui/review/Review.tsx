@@ -1,19 +1,19 @@
 import { useEffect, useState } from 'react';
-import { certificatesOf, type Draft, planOf, type Terms, taskOf } from '../../capture/draft.ts';
+import { type Draft, jobOf, planOf, type Terms, taskOf } from '../../capture/draft.ts';
 import { suspectValues } from '../../capture/secrets.ts';
 import { isSafe, nameOf } from '../../capture/source.ts';
-import { giveaways } from '../../hiding/giveaways.ts';
-import { namesIn } from '../../hiding/ring.ts';
+import { toldApart } from '../../hiding/ring.ts';
 import { formatBytes, MODES } from '../../shared/labels.ts';
 import { send } from '../../shared/messages.ts';
 import { tools } from '../../worker/client.ts';
 import { Facts } from '../common/Facts.tsx';
 import { useAction, useLoad } from '../common/hooks.ts';
 import { Busy, Button, Check, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
-import { Giveaways, HiddenSite, ToldApart } from '../hiding/Notices.tsx';
+import { HiddenSite, ToldApart } from '../hiding/Notices.tsx';
 import { ClaimedAudience } from './ClaimedAudience.tsx';
 import { SentParts, ShownParts } from './RequestOptions.tsx';
 import { addressOf, Transcript } from './Transcript.tsx';
+import { UnaskedText } from './UnaskedText.tsx';
 
 /** The second click of a double click must not approve what the first one brought up. */
 const ARMING_MS = 700;
@@ -21,14 +21,15 @@ const ARMING_MS = 700;
 async function previewOf(draft: Draft, terms: Terms) {
   const { plan, parts } = await planOf(draft);
   const sources = draft.items.map(({ source }) => source);
-  const preview = await (await tools()).preview(plan, sources, certificatesOf(terms));
+  const forecast = await (await tools()).preview(jobOf(plan, draft, terms), sources);
+  const { exchanges, exposure } = forecast.disclosed;
   const credentials = parts
     .flat()
     .filter(({ kind, name }) => kind === 'cookie' || /auth|token/i.test(name))
     .map(({ value }) => value.replace(/^\w+ /, ''))
     .filter((value) => value.length >= 16);
-  const suspects = suspectValues(preview.exchanges, credentials);
-  return { ...preview, plan, parts: parts.flat(), suspects };
+  const suspects = suspectValues(exchanges, credentials);
+  return { ...forecast, exchanges, exposure, plan, parts: parts.flat(), suspects };
 }
 
 type Previewed = Awaited<ReturnType<typeof previewOf>>;
@@ -108,6 +109,7 @@ interface Props {
 /** Exactly what will be disclosed. The proof is bound to what this screen showed. */
 export function Review({ id, terms, back, editable, recipient, ...props }: Props) {
   const [draft, setDraft] = useState(props.draft);
+  const [accepted, setAccepted] = useState<string[]>([]);
   const [mayResend, setMayResend] = useState(false);
   const {
     value: preview,
@@ -122,13 +124,21 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
   }, [preview]);
   const { host, hostname } = new URL(draft.items[0]?.source.url ?? draft.page);
   const unsafe = draft.items.map(({ source }) => source).filter((source) => !isSafe(source));
-  const mentions = preview && terms.ring ? giveaways(preview, hostname, namesIn(terms.ring)) : [];
-  const ready = preview && armed && !loading && !action.busy && (mayResend || unsafe.length === 0);
+  const unasked = preview?.disclosed.unasked ?? [];
+  // What would leak needs a tick of its own, and a tick does not count for what turns up later.
+  const leaks = [
+    ...(preview?.suspects ?? []),
+    ...unasked.map(({ text }) => text),
+    ...(terms.ring ? toldApart(terms.ring, hostname) : []),
+  ];
+  const mayLeak = leaks.every((leak) => accepted.includes(leak));
+  const isAgreed = mayLeak && (mayResend || unsafe.length === 0);
+  const ready = preview && armed && !loading && !action.busy && isAgreed;
 
   const start = () =>
     action.run(async () => {
       if (!preview) return;
-      const approved = { exchanges: preview.exchanges, exposure: preview.exposure };
+      const approved = preview.disclosed;
       await send({ type: 'prove', task: { ...(await taskOf(id, draft, terms)), approved } });
     });
 
@@ -154,9 +164,21 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
           Whoever sees it may be able to use your account. Unless you are sure, do not share it.
         </Notice>
       ))}
-      <ClaimedAudience terms={terms} />
-      {terms.ring && <Giveaways site={hostname} texts={mentions} />}
+      <UnaskedText site={hostname} unasked={unasked} />
       {terms.ring && <ToldApart ring={terms.ring} site={hostname} />}
+      {preview && leaks.length > 0 && (
+        <Check checked={mayLeak} onChange={(on) => setAccepted(on ? leaks : [])}>
+          Share it all the same
+        </Check>
+      )}
+      <ClaimedAudience terms={terms} />
+      {preview && !draft.template && preview.differingCredentials.length > 0 && (
+        <Notice tone="info">
+          The requests differ in {preview.differingCredentials.join(', ')}, so the proof cannot say
+          that one login made them all, and a recipient may refuse it. If the site does not need
+          these, untick them in the details below.
+        </Notice>
+      )}
       {preview && <Facts exchanges={preview.exchanges} labels={draft.labels} exact={!editable} />}
       {preview && unsafe.length > 0 && (
         <div className="notice warning">

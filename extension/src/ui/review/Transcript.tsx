@@ -13,8 +13,11 @@ export function addressOf(host: string | undefined, { path, query }: Exchange['r
 }
 
 function bodyText(body: Exchange['request']['body']): string {
-  if (!Array.isArray(body)) return body ? hidden(body.opaque) : '';
-  return body.map((part) => (typeof part === 'string' ? part : ` ${hidden(part)} `)).join('');
+  if (!body) return '';
+  if (!Array.isArray(body)) return hidden(body.opaque === true ? undefined : body.opaque);
+  const textOf = (part: (typeof body)[number]) =>
+    typeof part === 'string' ? part : ` ${hidden(part ?? undefined)} `;
+  return body.map(textOf).join('');
 }
 
 interface Props {
@@ -49,7 +52,9 @@ export function Transcript({ exchange, sent, exposure }: Props) {
   return (
     <>
       <h2>Request</h2>
-      <pre>{[...asked, '', bodyText(request.body)].join('\n').trim()}</pre>
+      <pre>
+        {[...asked, '', bodyText(exposure?.request_body ?? request.body)].join('\n').trim()}
+      </pre>
       <h2>Answer</h2>
       <pre>{[...answered, '', ...(exposure ? [bodyText(exposure.body)] : places)].join('\n')}</pre>
     </>
