@@ -122,8 +122,7 @@ test('a server-rendered page: one value shown, and a fact proven of another', as
 
 test('a frame that has yet to load does not hold up the search', async ({ user }) => {
   const page = await user.logIn('power');
-  await user.provePage(page);
-  await page.reload();
+  await user.record(page);
   await page.evaluate(() => {
     const frame = Object.assign(document.createElement('iframe'), { loading: 'lazy', src: '/' });
     frame.style.marginTop = '20000px';
@@ -301,8 +300,7 @@ test('a page that makes up a call to another site cannot borrow the login there'
 }) => {
   await user.provePage(await user.logIn('bank'));
   const page = await user.logIn('power');
-  await user.provePage(page);
-  await page.reload();
+  await user.record(page);
   const call = {
     ...{ method: 'GET', url: sites.url('bank', '/api/account'), headers: [], withCookies: true },
     ...{ sentAt: 1, status: 200, responseHeaders: [], text: '{"currency":"€84.20"}' },

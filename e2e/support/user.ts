@@ -70,6 +70,14 @@ export class User {
     return this.browser.withPopup(page, (popup) => clickToClose(popup, 'Prove this page'));
   }
 
+  /** Allows the site, and reloads the page so that its calls are recorded. */
+  async record(page: Page): Promise<void> {
+    await this.provePage(page);
+    // The picker starts only after the recorder has been registered.
+    await page.getByText('Click the value you want to prove').waitFor();
+    await page.reload();
+  }
+
   async point(page: Page, selector: string): Promise<void> {
     await expect(page.getByRole('dialog', { name: 'Jurat' })).toHaveCSS('position', 'fixed');
     await page.locator(selector).click();

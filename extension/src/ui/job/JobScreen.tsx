@@ -64,6 +64,8 @@ function Running({ state }: In<'running'>) {
 function Changed({ state: { id, site, labels, change } }: In<'changed'>) {
   if (!change) return <Pending />;
   const { approved, actual } = change;
+  const seen = new Set(approved.unasked.map(({ text }) => text.toLowerCase()));
+  const unasked = actual.unasked.filter(({ text }) => !seen.has(text.toLowerCase()));
   const facts = ({ exchanges }: Preview) => JSON.stringify(factsOf(exchanges));
   const sameValues = facts(approved) === facts(actual);
   return (
@@ -80,7 +82,7 @@ function Changed({ state: { id, site, labels, change } }: In<'changed'>) {
         </>
       }
     >
-      <UnaskedText site={site} unasked={actual.unasked} />
+      <UnaskedText site={site} unasked={unasked} />
       {sameValues ? (
         <Notice tone="info">The values are the same. What is shown around them is not.</Notice>
       ) : (
