@@ -3,8 +3,8 @@
 //! Each constructor takes what has no safe default.
 
 use crate::{
-    Claim, Commitment, Context, Exchange, Field, Mode, Payload, Request, Response, Route, Tls,
-    Trust, payload::VERSION,
+    Claim, Commitment, Exchange, Field, Mode, Payload, Request, Response, Route, Tls, Trust,
+    payload::VERSION,
 };
 
 type Pairs = Vec<(String, Option<String>)>;
@@ -69,18 +69,10 @@ impl Request {
 }
 
 #[doc(hidden)]
-impl Context {
-    /// Private to Jurat.
-    pub fn new(before: String, after: String) -> Self {
-        Self { before, after }
-    }
-}
-
-#[doc(hidden)]
 impl Field {
     /// Private to Jurat.
-    pub fn new(selector: String, kind: String, value: String, context: Option<Context>) -> Self {
-        Self { selector, kind, value, format: None, context }
+    pub fn new(selector: String, kind: String, value: String) -> Self {
+        Self { selector, kind, value, format: None, context: None }
     }
 }
 
@@ -93,22 +85,15 @@ impl Claim {
         op: String,
         value: serde_json::Value,
         format: Option<String>,
-        context: Option<Context>,
     ) -> Self {
-        Self { selector, kind, op, value, format, context }
+        Self { selector, kind, op, value, format, context: None }
     }
 }
 
 #[doc(hidden)]
 impl Commitment {
     /// Private to Jurat. The points are made last.
-    pub fn new(
-        selector: String,
-        kind: String,
-        scale: Option<u8>,
-        format: Option<String>,
-        context: Option<Context>,
-    ) -> Self {
-        Self { selector, kind, scale, format, context, points: Vec::new() }
+    pub fn new(selector: String, kind: String, scale: Option<u8>, format: Option<String>) -> Self {
+        Self { selector, kind, scale, format, context: None, points: Vec::new() }
     }
 }

@@ -3,7 +3,7 @@ use std::ops::Not;
 use crate::{Circuit, schedule};
 
 /// A constant or a wire of the circuit being built. `!bit` is free.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Bit(u32);
 
 impl Bit {

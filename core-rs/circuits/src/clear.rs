@@ -2,6 +2,8 @@
 
 use std::convert::Infallible;
 use std::ops::{BitAnd, Range};
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 
 use crate::{Backend, Circuit, Machine, Plaintext, Proof, Wire, bits};
 
@@ -29,6 +31,16 @@ pub struct Clear {
     pub and_count: usize,
     /// The first requirement that did not hold.
     pub violated: Option<&'static str>,
+}
+
+impl Clear {
+    /// The result of work that runs in this backend alone, and so never waits.
+    pub fn finish<T>(work: impl Future<Output = Result<T, Infallible>>) -> T {
+        match pin!(work).poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(Ok(result)) => result,
+            Poll::Pending => unreachable!("plain bits need no message"),
+        }
+    }
 }
 
 impl Machine for Clear {

@@ -16,6 +16,7 @@ pub mod modular;
 pub mod sbox;
 mod schedule;
 mod sha2;
+pub mod stream;
 
 pub use self::sha2::Hash;
 pub use builder::{Bit, Builder};

@@ -23,3 +23,8 @@ pub(crate) fn known(text: &str) -> Option<Affix> {
     let listed = [SIGNS, CODES, UNITS].into_iter().flat_map(str::split_ascii_whitespace);
     listed.chain([""]).find(|affix| *affix == text)
 }
+
+/// Whether `text` is a listed currency or unit.
+pub fn is_affix(text: &str) -> bool {
+    !text.is_empty() && known(text).is_some()
+}

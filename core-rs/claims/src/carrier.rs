@@ -4,10 +4,7 @@ use zeroize::Zeroizing;
 
 use crate::{Error, entities::Entities};
 
-/// The longest right-hand context, padding included, that the circuits look for.
-pub const MAX_CONTEXT_LEN: usize = 1024;
-
-/// In an unknown charset, this byte could change what the ASCII after it means.
+/// No page holds this byte. In a value it stands for an `&` that starts no entity, and is not read.
 pub(crate) const ESCAPE: u8 = 0x1b;
 
 /// Where a hidden value stands. The verifier derives this from what was opened; it is never sent.
@@ -17,18 +14,13 @@ pub enum Carrier {
     Json,
     /// A header value in UTF-8, up to its CR.
     Header,
-    /// HTML or plain text, up to a right-hand context.
+    /// HTML or plain text, up to a NUL.
     Text(TextCarrier),
 }
 
-/// A value that ends where `padding` and the first `right` follow. It holds no `<`, and no blank at
-/// either end.
+/// A value that the prover has committed to, padded with zeros. It has no blank at either end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextCarrier {
-    /// The blanks between the value and `right`.
-    pub padding: Vec<u8>,
-    /// The end tag or the pattern's right side, in the body's charset. Never empty.
-    pub right: Vec<u8>,
     /// What the value's bytes mean.
     pub charset: Charset,
     /// Whether `&` starts an HTML entity.
@@ -70,8 +62,7 @@ impl Carrier {
         reach.source
             + match self {
                 Self::Json => 2,
-                Self::Header => 1,
-                Self::Text(text) => text.padding.len() + text.right.len(),
+                Self::Header | Self::Text(_) => 1,
             }
     }
 
@@ -108,23 +99,11 @@ impl Carrier {
 }
 
 impl TextCarrier {
-    /// Whether the circuits can look for this context. A NUL would match beyond the body's end.
-    pub(crate) fn is_valid(&self) -> bool {
-        !self.right.is_empty()
-            && !self.right.contains(&0)
-            && self.padding.len() + self.right.len() <= MAX_CONTEXT_LEN
-    }
-
     fn decode(&self, source: &[u8], entities: Entities) -> Result<String, Error> {
-        if !self.is_valid() {
-            return Err(Error::Unreadable(
-                "a right-hand context that is empty, binary or over 1024 bytes",
-            ));
+        check_extent(source, false)?;
+        if source.contains(&ESCAPE) {
+            return Err(Error::Unreadable("an `&` inside a CDATA section"));
         }
-        let ended = Zeroizing::new([source, &self.padding, &self.right].concat());
-        let first_end = ended.windows(self.right.len()).position(|bytes| bytes == self.right);
-        let ends_early = first_end != Some(source.len() + self.padding.len());
-        check_extent(source, ends_early || source.contains(&b'<'))?;
         let text = self.charset.decode(source)?;
         if self.entities { entities.decode(&Zeroizing::new(text)) } else { Ok(text) }
     }
@@ -132,7 +111,7 @@ impl TextCarrier {
 
 fn check_extent(source: &[u8], holds_its_end: bool) -> Result<(), Error> {
     if holds_its_end {
-        return Err(Error::Unreadable("a tag, or what should follow it"));
+        return Err(Error::Unreadable("a line break"));
     }
     if source.trim_ascii() != source {
         return Err(Error::Unreadable("a blank at its start or end"));
@@ -143,11 +122,9 @@ fn check_extent(source: &[u8], holds_its_end: bool) -> Result<(), Error> {
 impl Charset {
     fn decode(&self, source: &[u8]) -> Result<String, Error> {
         match self {
-            Self::Ascii if !source.is_ascii() || source.contains(&ESCAPE) => {
-                Err(Error::Unreadable(
-                    "non-ASCII text in an undeclared or multi-byte charset other than UTF-8",
-                ))
-            }
+            Self::Ascii if !source.is_ascii() => Err(Error::Unreadable(
+                "non-ASCII text in an undeclared or multi-byte charset other than UTF-8",
+            )),
             Self::Ascii | Self::Utf8 => String::from_utf8(source.to_vec())
                 .map_err(|_| Error::Unreadable("bytes that are not UTF-8")),
             Self::SingleByte(high) => Ok(source

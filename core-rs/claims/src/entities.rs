@@ -107,5 +107,6 @@ fn numeric_reference(number: &str) -> Option<char> {
     }
     let code = u16::from_str_radix(digits, radix).ok()?;
     // Browsers read 0x80 to 0x9F as Windows-1252, not as the code points that they name.
-    char::from_u32(code.into()).filter(|_| !(0x80..0xa0).contains(&code))
+    // And they collapse a blank with its neighbours, however it is written.
+    char::from_u32(code.into()).filter(|_| code > 0x20 && !(0x80..0xa0).contains(&code))
 }

@@ -25,8 +25,8 @@ pub enum Error {
     /// Something stands beside the number that might change its sign or size.
     #[error(
         "the number stands beside something other than a known currency or unit, which could change \
-         its sign or size (as parentheses, DR, a trailing minus or k do); select the number alone \
-         with `text:`, which shows both sides to the reader"
+         its sign or size (as parentheses, DR, a trailing minus or k do); if it is a plain word, \
+         put it in a pattern, as in `css:#count text:{{}} Followers`, or else reveal the value"
     )]
     UnknownAffix,
     /// The value does not fit the format that was named.

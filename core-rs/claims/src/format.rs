@@ -10,8 +10,10 @@ use crate::{
     decimal::all_digits,
 };
 
-pub(crate) const SPACES: &[char] = &[' ', '\u{a0}', '\u{2009}', '\u{202f}'];
-pub(crate) const MINUSES: &[char] = &['-', '\u{2212}', '\u{2013}'];
+/// What may stand between groups of digits, and between digits and a currency.
+pub const SPACES: &[char] = &[' ', '\u{a0}', '\u{2009}', '\u{202f}'];
+/// What makes a number negative.
+pub const MINUSES: &[char] = &['-', '\u{2212}', '\u{2013}'];
 pub(crate) const SIGNS: &[char] = &['+', '-', '\u{2212}', '\u{2013}'];
 
 /// How the digits are grouped, and what marks the decimals.

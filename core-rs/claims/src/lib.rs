@@ -18,12 +18,13 @@ mod predicate;
 mod syntax;
 mod value;
 
-pub use carrier::{Carrier, Charset, MAX_CONTEXT_LEN, TextCarrier};
+pub use affix::is_affix;
+pub use carrier::{Carrier, Charset, TextCarrier};
 pub use date::Date;
 pub use decimal::Decimal;
 pub use encoding::{Encoding, Limb};
 pub use error::Error;
-pub use format::NumberFormat;
+pub use format::{MINUSES, NumberFormat, SPACES};
 pub use operator::{Op, Operand, ValueType};
 pub use predicate::Predicate;
 pub use syntax::{ClaimSpec, CommitSpec};

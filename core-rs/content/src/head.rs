@@ -94,6 +94,13 @@ impl MediaType {
         })
     }
 
+    /// JSON with one value on each line.
+    pub fn is_json_lines(&self) -> bool {
+        let subtype = self.essence().strip_prefix("application/").unwrap_or_default();
+        ["ndjson", "jsonl", "jsonlines", "json-lines", "stream+json"]
+            .contains(&subtype.trim_start_matches("x-"))
+    }
+
     /// A URL-encoded form.
     pub fn is_form(&self) -> bool {
         self.essence() == "application/x-www-form-urlencoded"

@@ -1,6 +1,6 @@
-use jurat_selectors::{Literal, Selector};
+use jurat_selectors::Selector;
 
-use crate::json::{Document, equals};
+use crate::json::{Document, Extent};
 use crate::*;
 
 fn encoded(requests: &[Request]) -> String {
@@ -128,13 +128,12 @@ fn s7_ambiguous_framing_is_refused() {
 
 #[test]
 fn paths_lead_to_exact_ranges() {
-    let text = b"xx)]}',\n {\"l\":\"\xe9\",\"\\u0061\" : [ 1, {\"k\":1.0,\"v\":\"]\"}, {\"k\":2}, {\"k\":2} ]}";
-    let document = Document::parse(text, 2..text.len()).unwrap();
-    let locate = |path: &str| match path.parse().unwrap() {
-        Selector::Json(path) => {
-            document.locate(&path.0).map(|(_, range)| &text[range]).map_err(|error| error.code())
-        }
-        _ => unreachable!(),
+    let text =
+        b"xx\n {\"l\":\"\xe9\",\"\\u0061\" : [ 1, {\"k\":1.0,\"v\":\"]\"}, {\"k\":2}, {\"k\":2} ]}";
+    let document = Document::parse(text, 2..text.len(), Extent::Whole).unwrap();
+    let locate = |path: &str| {
+        let found = document.locate(path.parse::<Selector>().unwrap().as_path().unwrap());
+        found.map(|(_, range)| document.source(range)).map_err(|error| error.code())
     };
     assert_eq!(locate("$.a[0]"), Ok(&b"1"[..]));
     assert_eq!(locate("$.a[?@.k==1].v"), Ok(&b"\"]\""[..]));
@@ -142,18 +141,6 @@ fn paths_lead_to_exact_ranges() {
     assert_eq!(locate("$.a[4]"), Err("no_match"));
     assert_eq!(locate("$.a.k"), Err("no_match"));
     assert_eq!(document.scalars().len(), 6);
-}
-
-#[test]
-fn filters_compare_numbers_exactly() {
-    let same = |a: &str, b: &str| equals(a.as_bytes(), &Literal::Number(b.into()));
-    assert!(same("100", "1e2") && same("0.50", "5E-1") && same("-0", "0.0"));
-    assert!(
-        !same("9007199254740993", "9007199254740992")
-            && !same("-1", "1")
-            && !same("\"1\"", "1")
-            && !same("10", "1")
-    );
 }
 
 #[test]

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use jurat_claims::{Encoding, Predicate};
+use jurat_claims::{Carrier, Charset, Encoding, Predicate, TextCarrier};
 use jurat_content::{MAX_CHUNKS, MAX_REQUESTS, View, at_most, json::Trail};
+use jurat_markup::Announcement;
 use jurat_selectors::Selector;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,21 @@ pub struct Layout {
     pub(crate) asked: Vec<Asked>,
     /// There are several requests, and all carry the same credentials.
     pub(crate) same_credentials: bool,
+    /// One for each exchange that has a selector with `css:`, `text:` or `after:`.
+    #[serde(deserialize_with = "at_most::<MAX_REQUESTS, _, _>")]
+    pub(crate) pages: Vec<Announcement>,
+}
+
+impl Layout {
+    /// Whether its proof needs a [`Challenge`](crate::Challenge).
+    pub fn needs_challenge(&self) -> bool {
+        !self.pages.is_empty()
+    }
+
+    /// How many bytes the prover must commit to before it gets that challenge: at most 66 KB.
+    pub fn committed_len(&self) -> usize {
+        self.items.iter().map(Item::committed_len).sum()
+    }
 }
 
 /// What the user asked to have attested of one exchange, among what the verifier sees anyway. A length
@@ -69,33 +85,34 @@ pub(crate) struct Item {
     pub exchange: usize,
     pub selector: Selector,
     pub purpose: Purpose,
-    /// For JSON selectors.
-    pub trail: Option<Trail>,
-    /// For HTML and text selectors.
-    pub context: Option<Surroundings>,
+    /// One for each JSON path of the selector.
+    #[serde(deserialize_with = "at_most::<4, _, _>")]
+    pub trails: Vec<Trail>,
+}
+
+impl Item {
+    /// How many bytes the prover commits to for it: the window of a hidden text of a page.
+    pub fn committed_len(&self) -> usize {
+        let is_text =
+            matches!(&self.selector, Selector::Value(locator) if locator.paths.is_empty());
+        // A text's window is as wide in any charset.
+        let carrier = Carrier::Text(TextCarrier { charset: Charset::Ascii, entities: true });
+        match &self.purpose {
+            Purpose::Claim(predicate) if is_text => predicate.window(&carrier),
+            Purpose::Commit(encoding) if is_text => encoding.window(&carrier),
+            _ => 0,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Purpose {
-    /// Only a value that is shown has its length declared.
+    /// Only a JSON value that is shown has its length declared, as it is written in the body.
     Show {
         len: usize,
     },
     Claim(#[serde(with = "as_text")] Predicate),
     Commit(Encoding),
-}
-
-/// What stands around a value of a page, by offsets in the body.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Surroundings {
-    /// The value starts where this ends.
-    pub left: Range<usize>,
-    /// The bytes after the value. After a hidden value, their offset stays hidden.
-    #[serde(with = "serde_bytes")]
-    pub right: Vec<u8>,
-    /// What shows the page's charset.
-    #[serde(deserialize_with = "at_most::<16, _, _>")]
-    pub evidence: Vec<Range<usize>>,
 }
 
 /// As text, a claim's size can be bounded before any of it is parsed.

@@ -22,6 +22,7 @@ pub use declare::{Declaration, declare, declare_hidden, validate, validate_hidde
 pub use jurat_content::{Error, Fault, Result};
 pub use layout::Layout;
 pub use preview::{Exposure, Preview, PreviewResponse, preview, preview_hidden};
+pub use proof::Challenge;
 pub use selection::Selection;
 pub use statement::{Cost, Statement};
 
@@ -29,8 +30,9 @@ pub use statement::{Cost, Statement};
 pub const MAX_ITEMS: usize = 256;
 /// The most claims and commitments in one proof, together.
 pub const MAX_HIDDEN_ITEMS: usize = 64;
-/// The most AND gates in one statement, without those that decrypt. The greatest JSON response fits.
-pub const MAX_GATES: u64 = 1 << 30;
+/// The most AND gates in one statement, without those that decrypt. The greatest JSON response fits,
+/// and about 9 MB of markup.
+pub const MAX_GATES: u64 = 1 << 31;
 /// A frame of this size holds the layout of the greatest response, opened whole.
 pub const MAX_LAYOUT_LEN: usize = 20 << 20;
 
@@ -42,9 +44,5 @@ fn too_complex(limit: &str) -> Error {
 }
 
 fn claim_error(error: jurat_claims::Error) -> Error {
-    Error::user(error.code(), error)
-}
-
-fn markup_error(error: jurat_markup::Error) -> Error {
     Error::user(error.code(), error)
 }

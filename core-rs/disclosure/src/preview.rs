@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use jurat_attestation::{BodyPart, Exchange};
 use jurat_content::{Body, Request, View, encode_requests, encode_requests_padded};
+use jurat_markup::Structure;
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
-use crate::{Error, Result, Selection, Unasked, declare, declare_hidden};
+use crate::{Cost, Error, Result, Selection, Unasked, declare, declare_hidden};
 
 /// A response as a browser saw it.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -37,6 +38,9 @@ pub struct Preview {
     /// Whether the attestation says that several requests all carry the same credentials.
     #[serde(default)]
     pub same_credentials: bool,
+    /// What reading the requests and the responses takes.
+    #[serde(default)]
+    pub cost: Cost,
 }
 
 /// What the verifier sees of one exchange, and does not attest.
@@ -56,13 +60,16 @@ pub struct Exposure {
     pub reason: String,
     /// The words after interim statuses, each once. They are opened likewise.
     pub remarks: Vec<String>,
-    /// The response's body as the verifier sees it: keys on a path, contexts and values, between the
+    /// The response's body as the verifier sees it: keys on a JSON path and its values, between the
     /// lengths of what stays hidden. A new length starts with each hidden value, since its offset is
     /// declared too. Bytes that are not UTF-8 are replaced.
     pub body: Vec<BodyPart>,
     /// The names of the trailers, and of the headers of interim responses. One whose value is opened is
     /// written `Name: value`.
     pub other_names: Vec<String>,
+    /// What it learns of a page, or of a body that is searched for a text.
+    #[serde(default)]
+    pub page: Option<Structure>,
 }
 
 /// What a statement keeps of an exchange, to make its [`Exposure`] when asked.
@@ -76,6 +83,7 @@ pub(crate) struct Outline {
     /// Where in the body the values of claims and commitments start, ascending.
     pub value_starts: Vec<usize>,
     pub other_names: Vec<String>,
+    pub page: Option<Structure>,
 }
 
 impl Outline {
@@ -109,6 +117,7 @@ impl Outline {
             remarks: self.remarks.clone(),
             body,
             other_names: self.other_names.clone(),
+            page: self.page.clone(),
         }
     }
 

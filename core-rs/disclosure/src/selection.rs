@@ -1,11 +1,13 @@
 //! What the user chose to disclose.
 
+use std::collections::BTreeSet;
+
 use jurat_claims::{ClaimSpec, CommitSpec, Predicate};
-use jurat_markup::Target;
-use jurat_selectors::Selector;
+use jurat_markup::MAX_ATTRIBUTE_TESTS;
+use jurat_selectors::{Locator, Selector};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, MAX_HIDDEN_ITEMS, MAX_ITEMS, Result, claim_error, markup_error, too_complex};
+use crate::{Error, MAX_HIDDEN_ITEMS, MAX_ITEMS, Result, claim_error, too_complex};
 
 /// What to disclose of one request and its response.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,6 +103,7 @@ impl Choices {
         let all = selections.iter().map(Selection::parse).collect::<Result<Vec<_>>>()?;
         let wishes = || all.iter().flat_map(|choices| &choices.wishes);
         within_limits(wishes().count(), wishes().filter(|(_, wish)| *wish != Wish::Show).count())?;
+        check_css(wishes().map(|(selector, _)| selector))?;
         Ok(all)
     }
 
@@ -112,17 +115,19 @@ impl Choices {
                 "claims and commitments are on one value of the response. Select one, or reveal this",
             ));
         }
-        if matches!(&selector, Selector::Script { path, .. } if path.0.is_empty()) {
+        let starts_at_element = matches!(&selector, Selector::Value(Locator { element: Some(_), cut: None, paths })
+            if matches!(&paths[..], [only] if only.0.is_empty()));
+        if starts_at_element {
             return Err(unsupported(
                 &selector,
-                "name a value inside the script, or leave out `$` to select all of its text",
+                "name a value inside the JSON, or leave out `$` to select all of its text",
             ));
         }
-        // An empty page matches nothing, so only a flaw of the selector itself is reported.
-        let searched =
-            markup_target(&selector).map(|target| jurat_markup::locate(b"", None, &target));
-        if let Some(Err(error @ jurat_markup::Error::Syntax(_))) = searched {
-            return Err(markup_error(error).about(&selector));
+        if matches!((&selector, &wish), (Selector::Count(_), Wish::Commit(_))) {
+            return Err(unsupported(
+                &selector,
+                "the verifier learns a count of elements, so reveal it or claim it",
+            ));
         }
         let entry = (selector, wish);
         if !self.wishes.contains(&entry) {
@@ -143,13 +148,32 @@ pub(crate) fn unsupported(selector: &Selector, reason: &str) -> Error {
     Error::user("invalid_selection", reason).about(selector)
 }
 
-/// What a selector looks for in a page, if it is one for pages.
-pub(crate) fn markup_target(selector: &Selector) -> Option<Target> {
+/// Whether a selector has `css:`, `text:` or `after:`.
+pub(crate) fn is_in_page(selector: &Selector) -> bool {
     match selector {
-        Selector::Css(css) | Selector::Script { css, .. } => Some(Target::Css(css.clone())),
-        Selector::Text { before, after } => {
-            Some(Target::Text { left: before.clone(), right: after.clone() })
-        }
-        _ => None,
+        Selector::Value(locator) => locator.element.is_some() || locator.cut.is_some(),
+        other => matches!(other, Selector::Count(_)),
     }
+}
+
+/// Refuses CSS that is malformed, or that makes too many guesses at the attributes of a page. The verifier
+/// sees the result of each at every announced tag.
+pub(crate) fn check_css<'a>(selectors: impl Iterator<Item = &'a Selector>) -> Result<()> {
+    let mut guesses = BTreeSet::new();
+    for selector in selectors {
+        let css = match selector {
+            Selector::Value(Locator { element: Some(element), .. }) => &element.css,
+            Selector::Count(css) => css,
+            _ => continue,
+        };
+        guesses.extend(
+            jurat_markup::validate_css(css).map_err(|error| Error::from(error).about(selector))?,
+        );
+    }
+    if guesses.len() > MAX_ATTRIBUTE_TESTS {
+        return Err(too_complex(
+            "32 different CSS compounds that test an id, a class or another attribute; use `:nth-child()` for the others",
+        ));
+    }
+    Ok(())
 }

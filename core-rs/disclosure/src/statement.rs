@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use jurat_attestation::Exchange;
 use jurat_circuits::{Plaintext, Proof};
+use serde::{Deserialize, Serialize};
 
 use crate::preview::{Outline, Preview};
-use crate::proof::{Components, Direction};
+use crate::proof::{Challenge, Components, Direction};
 
 /// Only [`check`](crate::check) makes one.
 pub struct Statement {
@@ -19,7 +20,7 @@ pub struct Statement {
 }
 
 /// Roughly what a statement takes to prove.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cost {
     /// AND gates, without those that decrypt.
     pub and_gates: u64,
@@ -47,6 +48,7 @@ impl Statement {
             exposure,
             unasked: Vec::new(),
             same_credentials: self.same_credentials,
+            cost: self.cost(),
         }
     }
 
@@ -70,17 +72,20 @@ impl Statement {
     /// Proves the statement, as the prover or as the verifier. It reads each direction once, in order.
     /// A false statement fails a requirement of `proof`, so the result counts only after its final check.
     ///
-    /// Returns the limbs of each commitment, in the attestation's order.
+    /// `challenge` is given if the layout [needs one](crate::Layout::needs_challenge). Returns the limbs of each commitment, in the attestation's order.
     pub async fn prove<P: Proof>(
         &self,
         proof: &mut P,
         sent: &mut impl Plaintext<P>,
         received: &mut impl Plaintext<P>,
+        challenge: Option<&Challenge<P::Wire>>,
     ) -> Result<Vec<Vec<Vec<P::Wire>>>, P::Error> {
         let mut components = Components::default();
-        self.sent.prove(proof, sent, &mut components, "the opened bytes of the request").await?;
+        self.sent
+            .prove(proof, sent, None, &mut components, "the opened bytes of the request")
+            .await?;
         self.received
-            .prove(proof, received, &mut components, "the opened bytes of the response")
+            .prove(proof, received, challenge, &mut components, "the opened bytes of the response")
             .await
     }
 }

@@ -156,6 +156,11 @@ pub(crate) struct Declared {
 }
 message!(Declared, MAX_LAYOUT_LEN + 4 * MAX_RECORDS);
 
+/// The random value with which a page's tags and texts are folded.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct FoldPoint(pub [u8; 8]);
+message!(FoldPoint, 8);
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Token(pub String);
 message!(Token, 4 * MAX_RESPONSE_BYTES);

@@ -1,12 +1,10 @@
 //! What is proven once the transcript is frozen. Both roles run this code.
 
-use jurat_circuits::bits;
-use jurat_disclosure::Statement;
+use jurat_disclosure::{Challenge, Statement};
 use jurat_mpc::garble::Replay;
 use jurat_mpc::zk::Reveal;
 use jurat_primitives::Block;
 use jurat_tls::Secret;
-use zeroize::Zeroizing;
 
 use crate::Mode;
 use crate::failure::Result;
@@ -36,8 +34,8 @@ pub(crate) enum Root<'a> {
         live: &'a LiveRun,
         verifier_share: &'a [u8],
     },
-    /// In `proxy`: a secret that the prover picks now. The recorded handshake binds it.
-    Witness(Option<&'a [u8]>),
+    /// In `proxy`: a secret that the prover committed to after the freeze. The recorded handshake binds it.
+    Committed(&'a [Block]),
 }
 
 pub(crate) struct ProvenKeys {
@@ -63,12 +61,7 @@ pub(crate) async fn prove_keys<Z: Reveal>(
                 schedule::shared_secret(&mut replay, profile.group, &live.share, &constant).await?;
             (replay, secret)
         }
-        Root::Witness(secret) => {
-            let bits = secret.map(|secret| Zeroizing::new(bits::from_bytes(secret)));
-            let count = 8 * schedule::root_len(profile);
-            let secret = zk.witness(count, bits.as_ref().map(|bits| bits.as_slice())).await?;
-            (Replay::new(zk, &[], &[]), secret)
-        }
+        Root::Committed(secret) => (Replay::new(zk, &[], &[]), secret.to_vec()),
     };
     let derived = schedule::derive(&mut replay, mode, &secret, handshake).await?;
     let finished = derived.finished.clone();
@@ -90,6 +83,8 @@ pub(crate) struct Traffic<'a> {
     pub site: SiteRecords<'a>,
     pub statement: &'a Statement,
     pub hidden: Option<&'a Hidden>,
+    /// If a page is read.
+    pub challenge: Option<&'a Challenge<Block>>,
 }
 
 /// From this size on, a response with no hidden byte is not proven block by block.
@@ -129,7 +124,7 @@ impl Traffic<'_> {
             hidden.require(zk, &keys.site_handshake, &sent.0, self.statement).await?;
         }
         let mut received = self.site.prove(zk, keys.site, &keys.site_finished, open_key).await?;
-        Ok(self.statement.prove(zk, &mut sent, &mut received).await?)
+        Ok(self.statement.prove(zk, &mut sent, &mut received, self.challenge).await?)
     }
 }
 

@@ -1,47 +1,36 @@
-//! Values in HTML and text. Private to Jurat.
+//! Proves where a value stands in a page or a text. Private to Jurat. `docs/pages.md` has the argument.
 //!
-//! The prover [`locate`]s a value in the whole body, and opens the bytes on either side of it. The verifier
-//! [`check`]s that those bytes alone fit the selector. So a proof shows that the page contains the value in
-//! that context, not where, and nothing rests on the prover's parse of the page.
+//! The prover makes an [`Announcement`]: the names of the tags around each value, and no offset finer
+//! than a block. Both parties turn it into a [`Plan`], which builds the tree in the clear and runs the
+//! selectors. What the plan says is true only once its [`Run`] has passed: that tokenizes the hidden
+//! bytes inside the proof, and compares what it finds with what was announced.
 
+mod announcement;
 mod charset;
-mod check;
 mod css;
+mod entities;
 mod error;
-mod locate;
-mod nesting;
-mod pattern;
-mod suggest;
-mod tokens;
+mod numbers;
+mod plan;
+mod proof;
+mod prover;
+mod subject;
+#[cfg(test)]
+mod tests;
 mod tree;
 
-use std::fmt;
-
-pub use check::{Checked, Opened, check};
+pub use announcement::{Announcement, BLOCK_LEN};
 pub use error::Error;
-pub use locate::{Located, locate};
-pub use suggest::find_value;
+pub use plan::{Answer, Body, JsonHost, Plan, Query, Structure, Window};
+pub use proof::Run;
+pub use prover::{Found, announce, find_value};
 
-/// A `css:` or `text:` selector.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
-    /// The text of the one element that a CSS selector matches.
-    Css(String),
-    /// What stands between two pieces of the body's source.
-    Text {
-        /// The side before the value.
-        left: String,
-        /// The side after it.
-        right: String,
-    },
-}
+/// The most compounds that test attributes, in all the selectors of a proof.
+pub const MAX_ATTRIBUTE_TESTS: usize = 32;
 
-/// Prints the selector with its prefix.
-impl fmt::Display for Target {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Css(css) => write!(f, "css:{css}"),
-            Self::Text { left, right } => write!(f, "text:{left}{{}}{right}"),
-        }
-    }
+/// Refuses a CSS selector that no page could satisfy. Returns its compounds that test attributes.
+pub fn validate_css(css: &str) -> Result<Vec<String>, Error> {
+    let mut tests = css::Tests::default();
+    css::parse(css, &mut tests, &charset::Reading::utf8(charset::Language::Html))?;
+    Ok(tests.guesses)
 }

@@ -1,12 +1,15 @@
 //! The grammar of selectors, which name one part of an HTTP exchange. Private to Jurat: nothing here
 //! is a stable API.
 
+mod locator;
 mod path;
+mod path_parser;
 mod selector;
 #[cfg(test)]
 mod tests;
 
-pub use path::{JsonPath, Literal, Step};
+pub use locator::{Cut, Element, Locator};
+pub use path::{Comparison, Filter, JsonPath, Literal, Step};
 pub use selector::Selector;
 
 /// The longest selector, in bytes.

@@ -1,10 +1,6 @@
-//! The part of JSONPath (RFC 9535) whose results can be proven: names, indexes and `==` filters.
+//! The part of JSONPath (RFC 9535) whose results can be proven, with its one canonical spelling.
 
 use std::fmt::{self, Write};
-
-type Parsed<T> = Result<T, &'static str>;
-
-const MAX_STEPS: usize = 32;
 
 /// A path from the root of a JSON document to one value. No steps is the root itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,13 +13,41 @@ pub enum Step {
     Name(String),
     /// The element of an array at this index, from 0.
     Index(u32),
-    /// The element of an array in which `key` leads to `value`.
-    Filter {
-        /// Names and indexes, from the element down. Never empty, and holds no filter.
-        key: Vec<Step>,
-        /// What must stand there.
-        value: Literal,
-    },
+    /// `[-1]`: an element of an array, counted from 1 at its end.
+    FromEnd(u32),
+    /// `[*]`: an element or a member. See [`JsonPath::resolved`].
+    Any,
+    /// `..name`: the only member with this name, at any depth.
+    Descendant(String),
+    /// The only element or member that passes.
+    Filter(Filter),
+}
+
+/// A test of one element. Each key holds names and indexes, from the element down.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Filter {
+    /// `@.key OP value`
+    Compare(Vec<Step>, Comparison, Literal),
+    /// `@.key`: the element has this key.
+    Has(Vec<Step>),
+    /// `!`
+    Not(Box<Filter>),
+    /// `&&`
+    All(Vec<Filter>),
+    /// `||`
+    Any(Vec<Filter>),
+}
+
+/// The operator of a filter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    AtMost,
+    AtLeast,
+    Less,
+    Greater,
 }
 
 /// The right-hand side of a filter.
@@ -40,145 +64,48 @@ pub enum Literal {
 }
 
 impl JsonPath {
-    pub(crate) fn parse(text: &str) -> Parsed<Self> {
-        let mut cursor = Cursor(text.strip_prefix('$').ok_or("a JSON path starts with `$`")?);
-        let steps = cursor.steps(true)?;
-        if !cursor.0.is_empty() {
-            return Err(
-                "expected `.name` or `[`; write a name with other characters as `['the name']`",
-            );
-        }
-        Ok(Self(steps))
-    }
-}
-
-struct Cursor<'a>(&'a str);
-
-impl<'a> Cursor<'a> {
-    fn eat(&mut self, token: &str) -> bool {
-        self.0.strip_prefix(token).map(|rest| self.0 = rest).is_some()
-    }
-
-    fn eat_after_spaces(&mut self, token: &str) -> bool {
-        self.0 = self.0.trim_start_matches(' ');
-        self.eat(token)
-    }
-
-    fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) = self.0.split_at(self.0.find(|c| !keep(c)).unwrap_or(self.0.len()));
-        self.0 = rest;
-        taken
-    }
-
-    fn steps(&mut self, filters: bool) -> Parsed<Vec<Step>> {
-        let mut steps = Vec::new();
-        loop {
-            if self.eat(".") {
-                steps.push(self.shorthand()?);
-            } else if self.eat("[") {
-                steps.push(self.bracketed(filters)?);
-            } else {
-                return Ok(steps);
+    /// The steps, with each `*` written as the filter that it stands for: the only child that has
+    /// the names and indexes which follow.
+    pub fn resolved(&self) -> Vec<Step> {
+        let resolve = |(at, step): (usize, &Step)| match step {
+            Step::Any => {
+                let key = self.0[at + 1..].iter().take_while(|step| step.is_direct());
+                Step::Filter(Filter::Has(key.cloned().collect()))
             }
-            if steps.len() > MAX_STEPS {
-                return Err("a path has at most 32 steps");
-            }
-        }
-    }
-
-    fn shorthand(&mut self) -> Parsed<Step> {
-        if self.0.starts_with(['.', '*']) {
-            return Err("`..` and `*` can match several values; spell out the path to one");
-        }
-        match self.take_while(is_name_char) {
-            name if is_shorthand(name) => Ok(Step::Name(name.into())),
-            _ => Err(
-                "expected a name after `.`; write an index as `[0]` and other names as `['the name']`",
-            ),
-        }
-    }
-
-    fn bracketed(&mut self, filters: bool) -> Parsed<Step> {
-        let step = if self.eat_after_spaces("?") {
-            if !filters {
-                return Err("a filter cannot hold another filter");
-            }
-            self.filter()?
-        } else if self.0.starts_with(['\'', '"']) {
-            Step::Name(self.string()?)
-        } else if self.0.starts_with('-') {
-            return Err("an index counts from the start, so it cannot be negative");
-        } else {
-            let digits = self.take_while(|c| c.is_ascii_digit());
-            let index = digits.parse().ok().filter(|_| digits == "0" || !digits.starts_with('0'));
-            Step::Index(index.ok_or(
-                "expected an index, a quoted name or a filter such as `?@.id==7` after `[`",
-            )?)
+            other => other.clone(),
         };
-        if self.eat_after_spaces("]") {
-            Ok(step)
-        } else {
-            Err("expected `]`; a step holds one name, index or `==` filter")
-        }
-    }
-
-    fn filter(&mut self) -> Parsed<Step> {
-        let parenthesised = self.eat_after_spaces("(");
-        let key = if self.eat_after_spaces("@") { self.steps(false)? } else { Vec::new() };
-        if key.is_empty() || !self.eat_after_spaces("==") {
-            return Err("a filter has the form `[?@.name=='value']`");
-        }
-        self.0 = self.0.trim_start_matches(' ');
-        let value = self.literal()?;
-        if parenthesised && !self.eat_after_spaces(")") {
-            return Err("expected `)` after the filter's value");
-        }
-        Ok(Step::Filter { key, value })
-    }
-
-    fn literal(&mut self) -> Parsed<Literal> {
-        if self.0.starts_with(['\'', '"']) {
-            return self.string().map(Literal::String);
-        }
-        match self.take_while(|c| c.is_ascii_alphanumeric() || "+-.".contains(c)) {
-            "true" => Ok(Literal::Bool(true)),
-            "false" => Ok(Literal::Bool(false)),
-            "null" => Ok(Literal::Null),
-            word if word.parse::<serde_json::Number>().is_ok() => Ok(Literal::Number(word.into())),
-            _ => Err("a filter compares with a quoted string, a number, `true`, `false` or `null`"),
-        }
-    }
-
-    /// Rewrites either kind of quoted string as a JSON string, and lets the JSON parser decode it.
-    fn string(&mut self) -> Parsed<String> {
-        const UNCLOSED: &str = "a quote is not closed";
-        let mut chars = self.0.chars();
-        let quote = chars.next().ok_or(UNCLOSED)?;
-        let mut json = String::from('"');
-        loop {
-            match chars.next().ok_or(UNCLOSED)? {
-                c if c == quote => break,
-                '"' => json.push_str("\\\""),
-                '\\' => match chars.next().ok_or(UNCLOSED)? {
-                    '\'' => json.push('\''),
-                    escaped => json.extend(['\\', escaped]),
-                },
-                c => json.push(c),
-            }
-        }
-        json.push('"');
-        self.0 = chars.as_str();
-        serde_json::from_str(&json)
-            .map_err(|_| "a quoted string holds a control character or an invalid `\\` escape")
+        self.0.iter().enumerate().map(resolve).collect()
     }
 }
 
-fn is_name_char(c: char) -> bool {
+impl Step {
+    /// Whether this is a name or an index, which is found without reading what follows it.
+    pub fn is_direct(&self) -> bool {
+        matches!(self, Self::Name(_) | Self::Index(_))
+    }
+}
+
+impl Comparison {
+    /// Longer spellings come first, so that a parser can take the first that fits.
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Equal, Self::NotEqual, Self::AtMost, Self::AtLeast, Self::Less, Self::Greater];
+
+    pub(crate) fn as_str(self) -> &'static str {
+        ["==", "!=", "<=", ">=", "<", ">"][self as usize]
+    }
+}
+
+pub(crate) fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || (!c.is_ascii() && !c.is_control())
 }
 
-fn is_shorthand(name: &str) -> bool {
+pub(crate) fn is_shorthand(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(is_name_char)
+}
+
+/// Unquoted, a no-break space at the end would be trimmed, and name another member.
+fn needs_no_quotes(name: &str) -> bool {
+    is_shorthand(name) && !name.contains(char::is_whitespace)
 }
 
 fn write_quoted(f: &mut fmt::Formatter, text: &str) -> fmt::Result {
@@ -193,32 +120,56 @@ fn write_quoted(f: &mut fmt::Formatter, text: &str) -> fmt::Result {
     f.write_char('\'')
 }
 
+fn write_steps(f: &mut fmt::Formatter, root: char, steps: &[Step]) -> fmt::Result {
+    f.write_char(root)?;
+    steps.iter().try_for_each(|step| write!(f, "{step}"))
+}
+
 impl fmt::Display for JsonPath {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_char('$')?;
-        self.0.iter().try_for_each(|step| step.fmt(f))
+        write_steps(f, '$', &self.0)
     }
 }
 
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            // Unquoted, a no-break space at the end would be trimmed, and name another member.
-            Self::Name(name) if is_shorthand(name) && !name.contains(char::is_whitespace) => {
-                write!(f, ".{name}")
-            }
+            Self::Name(name) if needs_no_quotes(name) => write!(f, ".{name}"),
             Self::Name(name) => {
                 f.write_char('[')?;
                 write_quoted(f, name)?;
                 f.write_char(']')
             }
+            Self::Descendant(name) if needs_no_quotes(name) => write!(f, "..{name}"),
+            Self::Descendant(name) => write!(f, "..{}", Self::Name(name.clone())),
             Self::Index(index) => write!(f, "[{index}]"),
-            Self::Filter { key, value } => {
-                f.write_str("[?@")?;
-                key.iter().try_for_each(|step| step.fmt(f))?;
-                write!(f, "=={value}]")
-            }
+            Self::FromEnd(index) => write!(f, "[-{index}]"),
+            Self::Any => f.write_str("[*]"),
+            Self::Filter(filter) => write!(f, "[?{filter}]"),
         }
+    }
+}
+
+impl fmt::Display for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (parts, joint) = match self {
+            Self::Compare(key, comparison, value) => {
+                write_steps(f, '@', key)?;
+                return write!(f, "{}{value}", comparison.as_str());
+            }
+            Self::Has(key) => return write_steps(f, '@', key),
+            Self::Not(inner) if matches!(**inner, Self::Has(_)) => return write!(f, "!{inner}"),
+            Self::Not(inner) => return write!(f, "!({inner})"),
+            Self::All(parts) => (parts, " && "),
+            Self::Any(parts) => (parts, " || "),
+        };
+        parts.iter().enumerate().try_for_each(|(at, part)| {
+            f.write_str(if at == 0 { "" } else { joint })?;
+            match part {
+                Self::All(_) | Self::Any(_) => write!(f, "({part})"),
+                _ => part.fmt(f),
+            }
+        })
     }
 }
 

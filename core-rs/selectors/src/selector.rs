@@ -4,7 +4,8 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{JsonPath, MAX_SELECTOR_LEN, SelectorError};
+use crate::path_parser::one_path;
+use crate::{JsonPath, Locator, MAX_SELECTOR_LEN, SelectorError};
 
 const OPERATORS: [&str; 10] =
     ["==", "!=", "<=", ">=", "<", ">", "in", "startswith", "endswith", "contains"];
@@ -14,24 +15,10 @@ const TOO_LONG: &str = "it is longer than 2048 bytes";
 /// Names one part of an exchange. Two spellings of the same selector parse to equal values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Selector {
-    /// `$.a.b[0]`: one value of a JSON response.
-    Json(JsonPath),
-    /// `css:#balance`: the text of one HTML element. The CSS itself is parsed where it is used.
-    Css(String),
-    /// `css:script#data $.a.b`: one value of the JSON that a script element holds.
-    Script {
-        /// Selects the script element.
-        css: String,
-        /// Selects the value inside it.
-        path: JsonPath,
-    },
-    /// `text:Balance: {} EUR`: what stands between two literal sides.
-    Text {
-        /// The left side, never empty.
-        before: String,
-        /// The right side, never empty.
-        after: String,
-    },
+    /// One value in the body of a response: `$.a`, `css:`, `text:` or `after:`.
+    Value(Locator),
+    /// `count(css:#loans tr)`: how many elements of a page match this CSS selector.
+    Count(String),
     /// `header:Date`: a response header. Header names are held in `Title-Case`.
     Header(String),
     /// `header:*`: every header and trailer of a response. It can only be revealed, and yields no field.
@@ -55,6 +42,24 @@ pub enum Selector {
 }
 
 impl Selector {
+    /// The path, if this is one path into a body that is JSON.
+    pub fn as_path(&self) -> Option<&JsonPath> {
+        match self {
+            Self::Value(Locator { element: None, cut: None, paths }) if paths.len() == 1 => {
+                paths.first()
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the value is text, in which a number needs a format.
+    pub fn is_text(&self) -> bool {
+        match self {
+            Self::Value(locator) => locator.paths.is_empty(),
+            other => matches!(other, Self::Header(_) | Self::Trailer(_)),
+        }
+    }
+
     /// Whether this names a part of the request.
     pub fn is_request(&self) -> bool {
         use Selector::*;
@@ -114,52 +119,34 @@ impl Selector {
         if text.len() > MAX_SELECTOR_LEN {
             return Err(TOO_LONG);
         }
-        // Spaces at the end of a pattern are part of its right side.
-        if let Some(pattern) = text.trim_start().strip_prefix("text:") {
-            return match pattern.split_once("{}") {
-                Some((_, after)) if after.contains("{}") => Err("a pattern holds `{}` only once"),
-                Some(("", _) | (_, "")) | None => {
-                    Err("a pattern has text on both sides of `{}`, as in `text:Total: {} EUR`")
-                }
-                Some((before, after)) => {
-                    Ok(Self::Text { before: before.into(), after: after.into() })
-                }
-            };
+        let text = text.trim_start();
+        if ["$", "css:", "text:", "after:"].iter().any(|start| text.starts_with(start)) {
+            return Locator::parse(text).map(Self::Value);
         }
-        let text = text.trim();
-        if text.starts_with('$') {
-            return JsonPath::parse(text).map(Self::Json);
+        let text = text.trim_end();
+        if let Some(counted) = text.strip_prefix("count(") {
+            let counted = counted.strip_suffix(')').ok_or("expected `)` after what is counted")?;
+            return match Locator::parse(counted.trim())?.whole_element() {
+                Some(css) => Ok(Self::Count(css.into())),
+                None => Err("`count` takes elements of a page, as in `count(css:#loans tr)`"),
+            };
         }
         match text.split_once(':') {
             None if text == "body" => Ok(Self::Body),
-            Some(("css", css)) => Self::parse_css(css.trim_start()),
             Some(("header", "*")) => Ok(Self::AllHeaders),
             Some(("header", name)) => header_name(name).map(Self::Header),
             Some(("trailer", name)) => header_name(name).map(Self::Trailer),
             Some(("request", part)) => Self::parse_request(part),
             _ => Err(
-                "expected `$.path`, `css:`, `text:`, `header:`, `trailer:`, `body` or `request:`",
+                "expected `$.path`, `css:`, `text:`, `after:`, `count(`, `header:`, `trailer:`, `body` or `request:`",
             ),
         }
-    }
-
-    fn parse_css(css: &str) -> Result<Self, &'static str> {
-        if css.is_empty() || css.starts_with('$') {
-            return Err("expected a CSS selector after `css:`, as in `css:#balance`");
-        }
-        let Some(at) = json_path_start(css) else { return Ok(Self::Css(css.into())) };
-        let element = css[..at].trim_end();
-        // In the canonical spelling it would escape the space, and the path would read as CSS.
-        if (element.len() - element.trim_end_matches('\\').len()) % 2 == 1 {
-            return Err("the CSS before the path ends in a backslash");
-        }
-        Ok(Self::Script { css: element.into(), path: JsonPath::parse(&css[at..])? })
     }
 
     fn parse_request(part: &str) -> Result<Self, &'static str> {
         match part.split_once(':') {
             None if part == "body" => Ok(Self::RequestBody),
-            Some(("body", path)) => JsonPath::parse(path).map(Self::RequestJson),
+            Some(("body", path)) => one_path(path).map(Self::RequestJson),
             Some(("header", name)) => header_name(name).map(Self::RequestHeader),
             Some(("query", name)) if !name.is_empty() => Ok(Self::RequestQuery(name.into())),
             Some(("form", name)) if !name.is_empty() => Ok(Self::RequestForm(name.into())),
@@ -172,24 +159,6 @@ impl Selector {
             ),
         }
     }
-}
-
-/// Where a `$` follows a space outside brackets and quotes, which CSS never allows.
-fn json_path_start(css: &str) -> Option<usize> {
-    let (mut quote, mut bracketed, mut previous) = (None, false, '\0');
-    let mut chars = css.char_indices();
-    while let Some((at, c)) = chars.next() {
-        match (c, quote) {
-            ('\\', _) => drop(chars.next()),
-            (c, Some(open)) if c == open => quote = None,
-            ('\'' | '"', None) => quote = Some(c),
-            ('[' | ']', None) => bracketed = c == '[',
-            ('$', None) if !bracketed && previous == ' ' => return Some(at),
-            _ => {}
-        }
-        previous = c;
-    }
-    None
 }
 
 fn after_json_value(text: &str) -> Option<&str> {
@@ -212,6 +181,12 @@ fn header_name(name: &str) -> Result<String, &'static str> {
     Ok(name.chars().map(recase).collect())
 }
 
+impl From<JsonPath> for Selector {
+    fn from(path: JsonPath) -> Self {
+        Self::Value(Locator { element: None, cut: None, paths: vec![path] })
+    }
+}
+
 impl FromStr for Selector {
     type Err = SelectorError;
 
@@ -226,10 +201,8 @@ impl FromStr for Selector {
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Json(path) => path.fmt(f),
-            Self::Css(css) => write!(f, "css:{css}"),
-            Self::Script { css, path } => write!(f, "css:{css} {path}"),
-            Self::Text { before, after } => write!(f, "text:{before}{{}}{after}"),
+            Self::Value(locator) => locator.fmt(f),
+            Self::Count(css) => write!(f, "count(css:{css})"),
             Self::Header(name) => write!(f, "header:{name}"),
             Self::AllHeaders => f.write_str("header:*"),
             Self::Trailer(name) => write!(f, "trailer:{name}"),

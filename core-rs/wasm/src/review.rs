@@ -4,7 +4,6 @@ use js_sys::Uint8Array;
 use jurat::{Plan, Uploads};
 use jurat_content::encode_requests;
 use jurat_disclosure::{Preview, PreviewResponse, preview_hidden};
-use jurat_markup::Target;
 use jurat_ring::Ring;
 use jurat_tls::Cipher;
 use serde_json::json;
@@ -16,7 +15,10 @@ use crate::ring::ring_of;
 /// Selectors for text that a page shows, best first.
 #[wasm_bindgen(js_name = findText)]
 pub fn find_text(body: &[u8], content_type: &str, text: &str) -> Vec<String> {
-    jurat_markup::find_value(body, Some(content_type), text).iter().map(Target::to_string).collect()
+    jurat_markup::find_value(body, Some(content_type), text)
+        .iter()
+        .map(ToString::to_string)
+        .collect()
 }
 
 /// What the verifier would learn of a job if the site answered with these heads and bodies, the

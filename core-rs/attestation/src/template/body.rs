@@ -70,7 +70,8 @@ impl BodyRule {
         );
         let mut json = self.json.clone().unwrap_or_default();
         for selector in &self.hidden {
-            let place = path_of(selector)
+            let place = selector
+                .as_path()
                 .filter(|path| !path.0.is_empty())
                 .and_then(|path| value_at(&mut json, path));
             ensure!(
@@ -102,7 +103,7 @@ impl BodyRule {
     }
 
     pub fn hidden_paths(&self) -> impl Iterator<Item = &JsonPath> {
-        self.hidden.iter().filter_map(path_of)
+        self.hidden.iter().filter_map(Selector::as_path)
     }
 
     /// The selectors of the values that the user supplies.
@@ -143,14 +144,10 @@ pub(super) fn flatten(body: &Option<Body>) -> Option<String> {
     }
 }
 
-fn path_of(selector: &Selector) -> Option<&JsonPath> {
-    if let Selector::Json(path) = selector { Some(path) } else { None }
-}
-
 pub(super) fn value_at<'a>(json: &'a mut Value, path: &JsonPath) -> Option<&'a mut Value> {
     path.0.iter().try_fold(json, |value, step| match step {
         Step::Name(name) => value.get_mut(name),
         Step::Index(index) => value.get_mut(*index as usize),
-        Step::Filter { .. } => None,
+        _ => None,
     })
 }

@@ -134,7 +134,7 @@ fn body_rule(request: &Request) -> Result<Option<BodyRule>> {
         .filter(|(json, _)| media_type.ends_with("json") && !json.is_null())
     {
         Some((json, paths)) => {
-            (rule.json, rule.hidden) = (Some(json), paths.into_iter().map(Selector::Json).collect())
+            (rule.json, rule.hidden) = (Some(json), paths.into_iter().map(Selector::from).collect())
         }
         None if !text.contains(HIDDEN) => rule.text = Some(text),
         None if media_type == FORM => rule.form = Some(form_pairs(&text)),

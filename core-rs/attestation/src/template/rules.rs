@@ -109,7 +109,7 @@ impl FieldRule {
                 "Only a field of the type number has a format."
             );
         }
-        validate_place(&self.selector, &self.context)
+        validate_place(&self.selector)
     }
 }
 
@@ -126,7 +126,7 @@ impl ClaimRule {
     pub fn validate(&self) -> Result<()> {
         self.spec()?;
         validate_format(&self.selector, self.kind, &self.format)?;
-        validate_place(&self.selector, &self.context)
+        validate_place(&self.selector)
     }
 
     /// Writes `10000.00` as `10000`, as attestations do.
@@ -167,7 +167,7 @@ impl CommitmentRule {
         );
         self.spec()?;
         validate_format(&self.selector, self.kind, &self.format)?;
-        validate_place(&self.selector, &self.context)
+        validate_place(&self.selector)
     }
 
     pub fn spec(&self) -> Result<CommitSpec> {
@@ -199,12 +199,8 @@ impl Rule<Commitment> for CommitmentRule {
 /// Left to the prover, the format could turn "10.000" into ten thousand.
 fn validate_format(selector: &Selector, kind: ValueType, format: &Option<String>) -> Result<()> {
     let Some(format) = format else {
-        let is_text = matches!(
-            selector,
-            Selector::Css(_) | Selector::Text { .. } | Selector::Header(_) | Selector::Trailer(_)
-        );
         ensure!(
-            !is_text || kind != ValueType::Number,
+            !selector.is_text() || kind != ValueType::Number,
             INVALID,
             "The number at {} is written as text, so give its format, such as \"$1,234.56\".",
             quoted(&selector.to_string())
@@ -222,7 +218,7 @@ fn validate_format(selector: &Selector, kind: ValueType, format: &Option<String>
     Ok(())
 }
 
-fn validate_place(selector: &Selector, context: &Stated<ContextRule>) -> Result<()> {
+fn validate_place(selector: &Selector) -> Result<()> {
     ensure!(
         *selector != Selector::AllHeaders,
         INVALID,
@@ -232,12 +228,6 @@ fn validate_place(selector: &Selector, context: &Stated<ContextRule>) -> Result<
         !selector.is_request(),
         INVALID,
         "Fields, claims and commitments are parts of the response. Fix a part of the request in its path, query or body."
-    );
-    ensure!(
-        context.is_some() || !matches!(selector, Selector::Css(_)),
-        INVALID,
-        "Give the context of {}: the text before and after its value, or null to accept any.",
-        quoted(&selector.to_string())
     );
     Ok(())
 }

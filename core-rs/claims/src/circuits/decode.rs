@@ -40,16 +40,15 @@ pub(super) fn decode(
         }
         Carrier::Header => {
             let text = Text::of_window(b, window, width);
-            let mut source = Source::up_to(b, text, reach.source, b"", b"\r");
+            let mut source = Source::up_to(b, text, reach.source, b'\r');
             source.forbid(b, b"\0\n");
             let slots = source.verbatim(b);
             (source, slots)
         }
-        Carrier::Text(carrier) if carrier.is_valid() => {
+        Carrier::Text(carrier) => {
             let text = Text::of_window(b, window, width);
             in_text(b, carrier, reach, text)
         }
-        Carrier::Text(_) => return (Bit::ZERO, vec![[Bit::ZERO; 8]; reach.text]),
     };
     let (fits, bytes) = compact(b, &slots, reach.text);
     source.faults.push(!fits);
@@ -62,8 +61,8 @@ fn in_text(
     reach: Reach,
     text: Text,
 ) -> (Source, Vec<Slot<8>>) {
-    let mut source = Source::up_to(b, text, reach.source, &carrier.padding, &carrier.right);
-    source.forbid(b, b"\0<");
+    let mut source = Source::up_to(b, text, reach.source, 0);
+    source.forbid(b, &[ESCAPE]);
     let mut slots = if carrier.entities {
         Unescaper::html(b, &mut source, reach.entities)
     } else {
@@ -71,7 +70,7 @@ fn in_text(
     };
     match &carrier.charset {
         Charset::Utf8 => {}
-        Charset::Ascii => source.forbid(b, &(0x80..=0xff).chain([ESCAPE]).collect::<Vec<u8>>()),
+        Charset::Ascii => source.forbid(b, &(0x80..=0xff).collect::<Vec<u8>>()),
         Charset::SingleByte(high) => slots = source.transcode(b, &slots, high),
     }
     (source, slots)
@@ -105,18 +104,14 @@ impl Source {
         (source, escaped)
     }
 
-    /// What precedes `padding` and the first `right`. It must neither start nor end with a blank.
-    fn up_to(b: &mut Builder, mut text: Text, len: usize, padding: &[u8], right: &[u8]) -> Self {
+    /// What precedes the first `end`. It must neither start nor end with a blank.
+    fn up_to(b: &mut Builder, mut text: Text, len: usize, end: u8) -> Self {
         let mut searching = Bit::ONE;
         let mut ends = Vec::new();
-        for at in 0..=len + padding.len() {
-            let here = text.has(b, at, right);
-            let first = b.and(searching, here);
-            searching = b.xor(searching, first);
-            if let Some(end) = at.checked_sub(padding.len()) {
-                let padded = text.has(b, end, padding);
-                ends.push(b.and(first, padded));
-            }
+        for at in 0..=len {
+            let here = text.is(b, at, &[end]);
+            ends.push(b.and(searching, here));
+            searching = b.xor(searching, ends[at]);
         }
         let mut faults = vec![!one_of(b, ends.iter().copied())];
         let mut inside = vec![Bit::ZERO; len];

@@ -1,7 +1,7 @@
 //! Claims and commitments inside a proof.
 //!
 //! Each function reads a window of hidden bytes that starts at the value's first byte: a JSON string's
-//! opening quote, or the first byte after the opened blanks or left-hand context. The caller proves that it
+//! opening quote, or the first byte of a header's value or of a committed text. The caller proves that it
 //! starts there. The window has the width that `window` gives, or less where the message ends.
 //!
 //! A JSON number is parsed in place. Any other value is first decoded to zero-padded UTF-8, so that the
@@ -81,6 +81,13 @@ pub fn limbs(
             (valid, bytes.chunks(TEXT_LIMB_LEN).map(<[Byte]>::concat).collect())
         }
     }
+}
+
+/// The first `len` of the bytes that are marked, padded with zeros.
+pub fn marked_bytes(b: &mut Builder, bytes: &[(Bit, Byte)], len: usize) -> Vec<Byte> {
+    let slots: Vec<_> =
+        bytes.iter().map(|&(is_marked, byte)| compact::Slot::new(b, is_marked, byte)).collect();
+    compact::compact(b, &slots, len).1
 }
 
 fn read_number(

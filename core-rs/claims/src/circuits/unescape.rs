@@ -181,7 +181,7 @@ impl<'a> Unescaper<'a> {
             let code = self.b.select_words(is_hex, &digits.concat()[..17], &decimal);
             let unreadable = [
                 code[16],
-                !self.b.any(&code),
+                !self.b.less_than(&Bit::number(0x20, 17), &code),
                 is_surrogate(self.b, &code),
                 self.b.equal(&code[5..16], &Bit::number(0x80 >> 5, 11)),
             ];

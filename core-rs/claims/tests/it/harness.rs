@@ -7,19 +7,19 @@ use proptest::{
     test_runner::{Config, RngSeed, TestRunner},
 };
 
-pub fn text(right: &str, charset: Charset, entities: bool) -> Carrier {
-    Carrier::Text(TextCarrier { padding: vec![], right: right.into(), charset, entities })
+pub fn text(charset: Charset, entities: bool) -> Carrier {
+    Carrier::Text(TextCarrier { charset, entities })
 }
 
 pub fn html() -> Carrier {
-    text("</b>", Charset::Utf8, true)
+    text(Charset::Utf8, true)
 }
 
 /// Latin-1, with the euro sign at 0x80 and nothing at 0x81.
 pub fn western() -> Carrier {
     let mut high = std::array::from_fn(|at| char::from(0x80 + at as u8));
     (high[0], high[1]) = ('€', '\0');
-    text("</b>", Charset::SingleByte(Box::new(high)), true)
+    text(Charset::SingleByte(Box::new(high)), true)
 }
 
 /// The value, its end, and what a page might hold after that.
@@ -27,7 +27,7 @@ pub fn in_message(carrier: &Carrier, source: &[u8]) -> Vec<u8> {
     let end = match carrier {
         Carrier::Json => b",".to_vec(),
         Carrier::Header => b"\r\n".to_vec(),
-        Carrier::Text(text) => [&text.padding[..], &text.right].concat(),
+        Carrier::Text(_) => vec![0],
     };
     [source, &end, br#""x":-9.5e3,"y":"\u0040\"",7</b>&amp;&#1;"#].concat()
 }

@@ -58,7 +58,7 @@ fn entities_and_charsets_are_decoded() {
     assert_eq!(latin.verdict(b"Zo\xeb & AT&#x26;T \x80"), Ok(true));
     assert_eq!(latin.verdict("Zoë & AT&T &euro;"), Ok(false));
 
-    let plain = Judge::new(r#"!= "x""#, &text(";;", Charset::Ascii, false));
+    let plain = Judge::new(r#"!= "x""#, &text(Charset::Ascii, false));
     assert_eq!(plain.verdict("&hearts"), Ok(true));
     assert_eq!(plain.verdict("\x1b$B0!").unwrap_err().code(), "unreadable_value");
     assert_eq!(plain.verdict("é").unwrap_err().code(), "unreadable_value");

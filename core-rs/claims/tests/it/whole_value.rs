@@ -1,6 +1,6 @@
 //! Rule S9, on messages as a lying prover would offer them.
 
-use jurat_claims::{Carrier, Charset, TextCarrier};
+use jurat_claims::{Carrier, Charset};
 
 use crate::harness::{Judge, html, text};
 
@@ -12,9 +12,8 @@ fn s9_a_claim_does_not_hold_of_a_prefix() {
         assert!(!small.passes(message), "{message}");
     }
     let small = Judge::new("< 100 as 1,234.56", &html());
-    assert!(small.passes("99</b>"));
-    for message in ["99,000</b>", "99 million</b>", "99<i>0</i></b>", "99</i>0</b>", "99\0\x30</b>"]
-    {
+    assert!(small.passes("99\0"));
+    for message in ["99,000\0", "99 million\0", "99<i>0\0"] {
         assert!(!small.passes(message), "{message}");
     }
 }
@@ -22,8 +21,8 @@ fn s9_a_claim_does_not_hold_of_a_prefix() {
 #[test]
 fn s9_a_claim_does_not_hold_of_a_suffix() {
     let positive = Judge::new("> 100 as $1,234.56", &html());
-    assert!(positive.passes("$500</b>"));
-    for message in ["-$500</b>", "$-500</b>", "&#8722;$500</b>", "$0.500</b>", "owes $500</b>"] {
+    assert!(positive.passes("$500\0"));
+    for message in ["-$500\0", "$-500\0", "&#8722;$500\0", "$0.500\0", "owes $500\0"] {
         assert!(!positive.passes(message), "{message}");
     }
 }
@@ -34,7 +33,7 @@ fn s9_digits_in_a_string_or_a_later_value_do_not_count() {
     for message in [r#""10000","#, "5,10000,", " 10000,", "null,10000,", "5 e9,"] {
         assert!(!rich.passes(message), "{message}");
     }
-    assert!(!Judge::new(">= 10000", &html()).passes("10000 </b>"));
+    assert!(!Judge::new(">= 10000", &html()).passes("10000 \0"));
 }
 
 #[test]
@@ -53,19 +52,10 @@ fn s9_a_string_ends_at_its_first_unescaped_quote() {
 }
 
 #[test]
-fn s9_text_ends_at_its_first_right_context() {
-    let judge = Judge::new(r#"contains "gold""#, &text(" EUR", Charset::Utf8, false));
-    assert!(judge.passes("gold EUR"));
-    assert!(!judge.passes("lead EUR gold EUR"));
-    assert!(!judge.passes("lead<p>gold EUR"));
-
-    let padding = b"\n ".to_vec();
-    let padded =
-        TextCarrier { padding, right: b"EUR".into(), charset: Charset::Utf8, entities: false };
-    let judge = Judge::new(r#"contains "gold""#, &Carrier::Text(padded));
-    assert!(judge.passes("gold\n EUR"));
-    assert!(!judge.passes("lead EUR gold\n EUR"));
-    assert!(!judge.passes("goldenEUR"));
+fn s9_text_ends_at_its_first_terminator() {
+    let judge = Judge::new(r#"contains "gold""#, &text(Charset::Utf8, false));
+    assert!(judge.passes("gold\0"));
+    assert!(!judge.passes("lead\0gold\0"));
 
     let judge = Judge::new(r#"contains "gold""#, &Carrier::Header);
     assert!(judge.passes("gold\r\n"));
@@ -76,28 +66,21 @@ fn s9_text_ends_at_its_first_right_context() {
 #[test]
 fn s9_blanks_left_in_a_value_do_not_make_it_differ() {
     let judge = Judge::new(r#"!= "closed""#, &html());
-    assert!(judge.passes("open</b>"));
-    assert!(!judge.passes(" closed</b>"));
-    assert!(!judge.passes("closed\n</b>"));
+    assert!(judge.passes("open\0"));
+    assert!(!judge.passes(" closed\0"));
+    assert!(!judge.passes("closed\n\0"));
+    assert!(judge.verdict("closed&#32;").is_err());
 }
 
 #[test]
 fn s9_the_end_must_lie_inside_a_window_that_is_cut_short() {
-    for (claim, carrier, message) in [
-        ("< 100", Carrier::Json, "99}"),
-        (r#"== "ab""#, Carrier::Json, "\"ab\""),
-        ("< 100 as 1,234.56", html(), "99</b>"),
-    ] {
+    for (claim, carrier, message) in
+        [("< 100", Carrier::Json, "99}"), (r#"== "ab""#, Carrier::Json, "\"ab\"")]
+    {
         assert!(Judge::with_window(claim, &carrier, message.len()).passes(message));
         for len in 1..message.len() {
             assert!(!Judge::with_window(claim, &carrier, len).passes(message));
         }
-    }
-    for right in ["", "\0"] {
-        assert!(
-            !Judge::with_window("< 100 as 1,234.56", &text(right, Charset::Utf8, false), 2)
-                .passes("99")
-        );
     }
 }
 
@@ -127,6 +110,6 @@ fn s9_a_longer_value_is_not_cut_to_the_length_of_the_operand() {
 #[test]
 fn s9_a_value_whose_end_is_not_found_is_not_empty() {
     let judge = Judge::new(r#"== """#, &html());
-    assert!(judge.passes("</b>"));
-    assert!(!judge.passes("blocked</b>"));
+    assert!(judge.passes("\0"));
+    assert!(!judge.passes("blocked\0"));
 }

@@ -1,186 +1,201 @@
 //! Proves that a value of a JSON document sits at its path.
 //!
-//! The trails of all the selectors on a document are merged into one tree, so that no hidden byte is scanned
-//! twice. A walk over the tree goes through the document in order, and accounts for every byte from the
-//! document's first to the start of the last selected value.
+//! A run of names and indexes is opened, and what lies between is scanned: see [`Tree`]. Every other step,
+//! and every step in escaped JSON, is a [`Search`].
 
-use std::collections::{BTreeMap, HashMap};
-use std::ops::Range;
-use std::slice::Iter;
+use std::collections::{BTreeMap, BTreeSet};
 
-use jurat_content::json::{self, Hop, Trail};
-use jurat_selectors::Step;
+use jurat_content::json::{self, Hop, Layer, Trail};
+use jurat_markup::JsonHost;
+use jurat_selectors::{Cut, Locator, Step};
 
+use super::json_tree::Tree;
 use super::{invalid, response::ResponseCheck};
 use crate::Result;
-use crate::proof::{Class, Scan, Tally};
-use crate::ranges::starting;
+use crate::proof::{Class, Container, Scan, Search};
 
-/// How far back from a member the comma before it is looked for.
-const SEPARATOR_REACH: usize = 1024;
-/// The longest spelling of a key or of a filter's value: six bytes for each of the selector's.
-const MAX_TOKEN_LEN: usize = 6 * jurat_selectors::MAX_SELECTOR_LEN;
+/// What may hold JSON in an element's place, so that it needs no entities.
+pub const WRAPPERS: [&[u8]; 2] = [b"<!--", b"<![CDATA["];
 
-/// The selected values of one document.
-pub struct Tree {
-    /// Its start, the length of its prefix, and the start of its root value.
-    origin: (usize, usize, usize),
-    root: Node,
+/// What stands between the place that a selector names and its JSON.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lead {
+    /// The body's start: a guard, or the name of a callback.
+    Body,
+    /// The body's start, where each line is a value.
+    Lines,
+    /// A script's start: something like `window.state =`.
+    Script,
+    /// An element's start: one of [`WRAPPERS`], or else the JSON has entities.
+    Element,
+    /// Only blanks.
+    Nothing,
 }
 
-#[derive(Default)]
-struct Node {
-    /// By where their keys start, or in an array their values.
-    children: BTreeMap<usize, Child>,
-    /// One step always leads to one child. So two selectors that share a filter speak of the same element.
-    steps: HashMap<Step, usize>,
+/// Where a selector's first path begins.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Origin {
+    pub start: usize,
+    pub lead: Lead,
+    /// The outermost first. A wrapper does away with them.
+    pub layers: Vec<Layer>,
 }
 
-struct Child {
-    hop: Hop,
-    index: Option<u32>,
-    node: Node,
-}
-
-/// What is left of a trail.
-struct Hints<'a> {
-    hops: Iter<'a, Hop>,
-    compared: Iter<'a, usize>,
-}
-
-impl Tree {
-    pub fn new(trail: &Trail) -> Self {
-        Self { origin: (trail.start, trail.prefix, trail.root), root: Node::default() }
-    }
-
-    /// Checks the open parts of a trail, and returns where its value starts. That holds only once
-    /// [`Self::scan`] has added its tasks.
-    pub fn insert(
-        &mut self,
-        check: &mut ResponseCheck,
-        path: &[Step],
-        trail: &Trail,
-    ) -> Result<usize> {
-        if self.origin != (trail.start, trail.prefix, trail.root) {
-            return Err(invalid("one JSON document is placed twice"));
-        }
-        let mut hints = Hints { hops: trail.hops.iter(), compared: trail.compared.iter() };
-        let value = self.root.insert(check, trail.root, path, &mut hints)?;
-        if hints.hops.len() + hints.compared.len() > 0 {
-            return Err(invalid("a trail is longer than its path"));
-        }
-        Ok(value)
-    }
-
-    pub fn scan(&self, check: &mut ResponseCheck) -> Result<()> {
-        let (start, prefix_len, root) = self.origin;
-        let prefix = starting(start, prefix_len);
-        if json::prefix_len(&check.open(prefix.clone())?) != prefix_len {
-            return Err(invalid("an unknown prefix stands before the JSON"));
-        }
-        whitespace(check, prefix.end..root)?;
-        self.root.scan(check, root).map(drop)
-    }
-}
-
-impl Node {
-    /// This node's value starts at `at`.
-    fn insert(
-        &mut self,
-        check: &mut ResponseCheck,
-        at: usize,
-        path: &[Step],
-        hints: &mut Hints,
-    ) -> Result<usize> {
-        let Some((step, rest)) = path.split_first() else { return Ok(at) };
-        let hop = hints.hops.next().ok_or_else(|| invalid("a trail is shorter than its path"))?;
-        let opener = check.open(starting(at, 1))?;
-        let start = match (step, &hop.key, opener.as_slice()) {
-            (Step::Name(name), Some(key), b"{") => {
-                let spells_name =
-                    json::decode_string(&token(check, key.range.clone())?).as_ref() == Some(name);
-                if !spells_name || check.open(starting(key.colon, 1))? != b":" {
-                    return Err(invalid("a key is not the one that its path names"));
-                }
-                key.range.start
-            }
-            (Step::Index(_) | Step::Filter { .. }, None, b"[") => hop.value,
-            _ => return Err(invalid("a step does not fit the container that it enters")),
+impl Origin {
+    /// `found` is what the selector's `css:` and `after:` lead to, if it has either.
+    pub fn new(locator: &Locator, found: Option<(usize, JsonHost)>, is_lines: bool) -> Self {
+        let Some((start, host)) = found else {
+            return Self {
+                start: 0,
+                lead: if is_lines { Lead::Lines } else { Lead::Body },
+                layers: Vec::new(),
+            };
         };
+        let (lead, mut layers) = match host {
+            JsonHost::Raw => (Lead::Script, Vec::new()),
+            JsonHost::Text => (Lead::Element, vec![Layer::Text]),
+            JsonHost::Attribute => (Lead::Nothing, vec![Layer::Attribute]),
+        };
+        let Some(Cut::After(left)) = &locator.cut else { return Self { start, lead, layers } };
+        // Only the selector may say that the JSON is inside a string. Otherwise a string that the user
+        // wrote could pose as it.
+        layers.extend(left.contains("\\\"").then_some(Layer::String));
+        Self { start, lead: Lead::Nothing, layers }
+    }
+}
 
-        let child = self.children.entry(start).or_insert_with(|| Child {
-            hop: hop.clone(),
-            index: None,
-            node: Node::default(),
-        });
-        let has_other_index =
-            matches!(step, Step::Index(index) if child.index.get_or_insert(*index) != index);
-        if child.hop != *hop
-            || has_other_index
-            || *self.steps.entry(step.clone()).or_insert(start) != start
+/// The JSON of one response. Selectors that pass the same bytes share their scan.
+#[derive(Default)]
+pub struct Json {
+    leads: BTreeSet<(Origin, usize, usize, usize)>,
+    /// By where their root starts, and whether it lies in a script, which may hold other than JSON.
+    trees: BTreeMap<(usize, bool), Tree>,
+    searches: BTreeMap<Container, Search>,
+}
+
+impl Json {
+    /// Returns where the value starts, and the layers that it lies in. That holds only once
+    /// [`Self::finish`] has added its tasks.
+    pub fn follow(
+        &mut self,
+        check: &mut ResponseCheck,
+        origin: Origin,
+        locator: &Locator,
+        trails: &[Trail],
+    ) -> Result<(usize, Vec<Layer>)> {
+        let fits =
+            |(path, trail): (&jurat_selectors::JsonPath, &Trail)| path.0.len() == trail.hops.len();
+        if trails.len() != locator.paths.len() || !locator.paths.iter().zip(trails).all(fits) {
+            return Err(invalid("a trail is not as long as its path"));
+        }
+        let is_embedded = origin.start > 0;
+        let mut at = self.enter(check, origin, &trails[0])?;
+        for (index, (path, trail)) in locator.paths.iter().zip(trails).enumerate() {
+            if index > 0 {
+                at.layers.push(Layer::String);
+                at.at_quote = true;
+            }
+            let steps = path.resolved();
+            if steps.is_empty() && (at.is_lines || !at.layers.is_empty()) {
+                return Err(crate::Error::user(
+                    "invalid_selection",
+                    "name a value inside the JSON, as in `$.name` or `$[0]`",
+                ));
+            }
+            let (mut steps, mut hops) = (&steps[..], &trail.hops[..]);
+            while let (Some(step), Some(hop)) = (steps.first(), hops.first()) {
+                let is_open = at.layers.is_empty() && !at.is_lines;
+                let direct = steps.iter().take_while(|step| is_open && step.is_direct()).count();
+                let start = match direct {
+                    0 => self.search(check, &at, step, hop)?,
+                    _ => {
+                        let tree = self.trees.entry((at.start, is_embedded)).or_default();
+                        tree.insert(check, at.start, &steps[..direct], &hops[..direct])?
+                    }
+                };
+                (steps, hops) = (&steps[direct.max(1)..], &hops[direct.max(1)..]);
+                at = Container { start, layers: at.layers, at_quote: false, is_lines: false };
+            }
+        }
+        Ok((at.start, at.layers))
+    }
+
+    /// Accounts for the bytes before the root value.
+    fn enter(
+        &mut self,
+        check: &mut ResponseCheck,
+        origin: Origin,
+        trail: &Trail,
+    ) -> Result<Container> {
+        let Trail { opening, root, .. } = trail;
+        let (start, lead, is_lines) = (origin.start, origin.lead, origin.lead == Lead::Lines);
+        if is_lines || (!origin.layers.is_empty() && (lead != Lead::Element || opening.is_empty()))
         {
-            return Err(invalid("two trails disagree"));
+            return Ok(Container { start, layers: origin.layers, at_quote: false, is_lines });
         }
-        if let Step::Filter { key, value } = step {
-            let start = child.node.insert(check, hop.value, key, hints)?;
-            let compared = starting(start, hints.compared.next().copied().unwrap_or(0));
-            if !json::equals(&token(check, compared.clone())?, value) {
-                return Err(invalid("an element does not pass its filter"));
-            }
-            terminator(check, compared.end)?;
-        }
-        child.node.insert(check, hop.value, rest, hints)
-    }
-
-    /// Accounts for the bytes from `at`, where this node's value starts, up to the start of the last value
-    /// selected in it. Returns that offset, which lies outside strings, and how deep in this node it is.
-    fn scan(&self, check: &mut ResponseCheck, at: usize) -> Result<(usize, u8)> {
-        if self.children.is_empty() {
-            return Ok((at, 0));
-        }
-        let array = check.tasks().new_array();
-        let last_indexed =
-            self.children.iter().rfind(|(_, child)| child.index.is_some()).map(|(start, _)| *start);
-        let (mut cursor, mut depth) = (at + 1, 0);
-        for (position, (&start, child)) in self.children.iter().enumerate() {
-            let is_first = position == 0;
-            if is_first && start == cursor {
-                if child.index.is_some_and(|index| index != 0) {
-                    return Err(invalid("an array's first element has an index other than 0"));
+        if self.leads.insert((origin, opening.start, opening.end, *root)) {
+            let opened = check.open(opening.clone())?;
+            let before = match lead {
+                Lead::Body if opened == b"(" => Class::Callback,
+                Lead::Body
+                    if opening.start == start && json::prefix_len(&opened) == opened.len() =>
+                {
+                    Class::Whitespace
                 }
-            } else {
-                let tally =
-                    (Some(start) <= last_indexed).then_some(Tally { array, expected: child.index });
-                check.scan(cursor..start, Scan::nesting(depth, tally))?;
-                // Whitespace changes no state, so the comma too lies outside strings at this level.
-                let tail = cursor.max(start.saturating_sub(SEPARATOR_REACH));
-                check.scan(tail..start, Scan::separator(is_first && tail == cursor))?;
+                Lead::Element if WRAPPERS.contains(&&opened[..]) => Class::Whitespace,
+                Lead::Script if opened.is_empty() && opening.start == *root => Class::Assignment,
+                Lead::Nothing if opened.is_empty() => Class::Whitespace,
+                _ => return Err(invalid("an unknown prefix stands before the JSON")),
+            };
+            if start != opening.start {
+                check
+                    .scan(start..opening.start, Scan::all("what stands before the JSON", before))?;
             }
-            if let Some(key) = &child.hop.key {
-                whitespace(check, key.range.end..key.colon)?;
-                whitespace(check, key.colon + 1..child.hop.value)?;
-            }
-            (cursor, depth) = child.node.scan(check, child.hop.value)?;
+            whitespace(check, opening.end..*root)?;
         }
-        Ok((cursor, depth + 1))
+        Ok(Container { start: *root, layers: Vec::new(), at_quote: false, is_lines: false })
+    }
+
+    fn search(
+        &mut self,
+        check: &ResponseCheck,
+        container: &Container,
+        step: &Step,
+        hop: &Hop,
+    ) -> Result<usize> {
+        let end =
+            if container.is_lines && !step.is_direct() { check.proven_len()? } else { hop.read_to };
+        if hop.key.is_some() || !(container.start..end).contains(&hop.value) {
+            return Err(invalid("a step lands outside the JSON that is read for it"));
+        }
+        let search = self.searches.entry(container.clone()).or_insert_with(|| Search {
+            container: container.clone(),
+            end,
+            landings: Vec::new(),
+        });
+        search.end = search.end.max(end);
+        match search.landings.iter().find(|(known, _)| known == step) {
+            None => search.landings.push((step.clone(), hop.value)),
+            Some((_, known)) if *known == hop.value => {}
+            Some(_) => return Err(invalid("two trails disagree")),
+        }
+        Ok(hop.value)
+    }
+
+    pub fn finish(self, check: &mut ResponseCheck) -> Result<()> {
+        for (&(root, is_embedded), tree) in &self.trees {
+            tree.scan(check, root, is_embedded)?;
+        }
+        self.searches.into_values().try_for_each(|search| {
+            let span = check.span(search.container.start..search.end)?;
+            check.tasks().search(span, search)
+        })
     }
 }
 
-fn token(check: &mut ResponseCheck, range: Range<usize>) -> Result<Vec<u8>> {
-    if range.len() > MAX_TOKEN_LEN {
-        return Err(invalid("a key or a filter's value is too long"));
-    }
-    check.open(range)
-}
-
-fn whitespace(check: &mut ResponseCheck, range: Range<usize>) -> Result<()> {
+pub fn whitespace(check: &mut ResponseCheck, range: std::ops::Range<usize>) -> Result<()> {
     if range.start == range.end {
         return Ok(());
     }
     check.scan(range, Scan::all("the whitespace before a JSON value", Class::Whitespace))
-}
-
-/// Shows that a value ends at `at`, without telling whether more follow it.
-pub fn terminator(check: &mut ResponseCheck, at: usize) -> Result<()> {
-    check.scan(starting(at, 1), Scan::all("the end of a JSON value", Class::Terminator))
 }

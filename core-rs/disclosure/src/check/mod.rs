@@ -5,6 +5,8 @@
 
 mod credentials;
 mod json;
+mod json_tree;
+mod page;
 mod request;
 mod response;
 
@@ -16,16 +18,15 @@ use jurat_content::{
 };
 
 pub(crate) use self::credentials::credential_ranges;
+pub(crate) use self::json::{Lead, Origin, WRAPPERS};
 use self::request::body_as_seen;
 pub(crate) use self::request::check_requests;
 use self::response::{ResponseCheck, Totals, attested_headers};
-pub(crate) use self::response::{
-    require_ascii_structure, require_plain, require_utf8_script, the_header,
-};
+pub(crate) use self::response::{require_ascii_structure, require_plain, the_header};
 use crate::layout::{Layout, Purpose};
 use crate::preview::Outline;
 use crate::proof::Tasks;
-use crate::selection::within_limits;
+use crate::selection::{check_css, within_limits};
 use crate::{Error, Result, Statement, too_complex};
 
 /// Each step of a path takes a node of a tree.
@@ -64,10 +65,11 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
         layout.items.len(),
         layout.items.iter().filter(|item| is_hidden(&item.purpose)).count(),
     )?;
-    let steps = layout.items.iter().flat_map(|item| &item.trail).map(|trail| trail.hops.len());
+    let steps = layout.items.iter().flat_map(|item| &item.trails).map(|trail| trail.hops.len());
     if steps.sum::<usize>() > MAX_STEPS {
         return Err(too_complex("8192 steps in all JSON paths"));
     }
+    check_css(layout.items.iter().map(|item| &item.selector))?;
     let views = layout.sent.view(facts.sent_len).zip(layout.received.view(facts.received_len));
     let (sent, received) =
         views.ok_or_else(|| invalid("its open ranges are out of order, or outside the data"))?;
@@ -91,13 +93,19 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
 
     // A small layout must not make a great attestation by selecting the same bytes again and again.
     let bytes_left = (4 * layout.received.bytes.len() + (2 << 20)).min(2 * MAX_RECEIVED);
-    let mut totals = Totals { tasks: Tasks::default(), commitments: 0, bytes_left };
+    let mut totals = Totals {
+        tasks: Tasks::default(),
+        commitments: 0,
+        bytes_left,
+        pages: layout.pages.iter(),
+        committed: 0,
+    };
     let (mut exchanges, mut outlines, mut request_start) = (Vec::new(), Vec::new(), 0);
     for (index, (request, response)) in attested.into_iter().zip(&responses).enumerate() {
         let items = layout.items.iter().filter(|item| item.exchange == index);
         let headers = attested_headers(response, layout.asked[index], items.clone());
         let mut exchange = Exchange::new(request, response.status, headers);
-        let value_starts =
+        let (value_starts, page) =
             ResponseCheck::new(&received, response, &mut totals).run(items, &mut exchange)?;
         exchanges.push(exchange);
 
@@ -111,6 +119,7 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
             remarks: remarks.into_iter().collect(),
             body: response.body.clone(),
             value_starts,
+            page,
             other_names: response
                 .interim
                 .0
@@ -122,6 +131,9 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
                 })
                 .collect(),
         });
+    }
+    if totals.pages.len() > 0 {
+        return Err(invalid("it announces a page that nothing is selected from"));
     }
     let seams = responses.iter().flat_map(|response| response.body.seams()).collect();
     let hosts = requests.iter().map(|request| &request.host);

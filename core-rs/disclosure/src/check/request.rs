@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use jurat_attestation::{Body, BodyPart, Request};
 use jurat_content::{
-    MediaType, Parameter, Part, SentRequest, View, authority, json::Document, parse_parameters,
+    MediaType, Parameter, Part, SentRequest, View, authority,
+    json::{Document, Extent},
+    parse_parameters,
 };
 
 use super::{Host, attested_header, header_text, invalid, is_content_length};
@@ -177,8 +179,9 @@ fn scan_json_values(
     for (start, bytes) in view.runs(body.clone()) {
         stand_in[start..start + bytes.len()].copy_from_slice(bytes);
     }
-    let values =
-        Document::parse(&stand_in, body).map(|document| document.scalars()).unwrap_or_default();
+    let values = Document::parse(&stand_in, body, Extent::Whole)
+        .map(|document| document.scalars())
+        .unwrap_or_default();
     for range in hidden {
         if values
             .binary_search_by_key(&(range.start, range.end), |value| (value.start, value.end))

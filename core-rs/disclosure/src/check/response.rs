@@ -1,78 +1,74 @@
 //! The fields, claims and commitments of one response.
 
-use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
+use std::slice::Iter;
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
-use jurat_attestation::{Claim, Commitment, Context, Exchange, Field};
-use jurat_claims::{Carrier, Charset, Encoding, Operand};
-use jurat_content::{Header, MediaType, Part, Response, View, json};
-use jurat_markup::Checked;
-use jurat_selectors::{Selector, Step};
+use jurat_attestation::{Claim, Commitment, Exchange, Field};
+use jurat_claims::{Carrier, Encoding, Operand};
+use jurat_content::json::{self, Layer};
+use jurat_content::{Header, MediaType, Part, Response, View};
+use jurat_markup::{Announcement, Answer, JsonHost, Structure};
+use jurat_selectors::{Locator, Selector};
 
-use super::json::{Tree, terminator};
+use super::json::{Json, Origin};
+use super::page::Placed;
 use super::{attested_header, header_text, invalid, is_content_length};
 use crate::declare::is_always_open;
 use crate::layout::{Asked, Item, Purpose};
 use crate::proof::{Class, Goal, Scan, Tasks, Window};
 use crate::ranges::starting;
-use crate::selection::markup_target;
-use crate::{Error, Result, claim_error, markup_error, too_complex};
-
-/// The most bytes in each side of a context, and in each piece of charset evidence.
-const MAX_CONTEXT_LEN: usize = 64 << 10;
+use crate::selection::is_in_page;
+use crate::{Error, Result, claim_error, too_complex};
 
 /// What the responses of one proof share.
-pub struct Totals {
+pub struct Totals<'l> {
     pub tasks: Tasks,
     pub commitments: usize,
     /// Selectors may overlap, so the bytes that they copy are rationed.
     pub bytes_left: usize,
+    /// The announcements that have yet to be checked.
+    pub pages: Iter<'l, Announcement>,
+    /// How many of the committed bytes have been dealt out.
+    pub committed: usize,
 }
 
-pub struct ResponseCheck<'a> {
+pub struct ResponseCheck<'a, 'l> {
     view: &'a View<'a>,
-    response: &'a Response<'a>,
-    totals: &'a mut Totals,
+    pub(super) response: &'a Response<'a>,
+    pub(super) totals: &'a mut Totals<'l>,
     value_starts: Vec<usize>,
 }
 
 /// A selected value.
-struct Found {
-    /// In the body, or for a header in the connection.
-    start: usize,
-    content: Content,
-    context: Option<Context>,
-}
-
-enum Content {
+enum Found {
     /// Its type and its text.
     Shown(&'static str, String),
-    /// In the body, from `start` on.
-    InBody {
-        carrier: Carrier,
+    /// A count of elements, which the verifier has.
+    Count(usize),
+    InJson {
+        start: usize,
+        layers: Vec<Layer>,
         /// Whether the body's end may stand for the value's terminator.
         is_root: bool,
-        false_start: Vec<u8>,
     },
-    /// Of this length.
-    InHeader(usize),
+    /// A text of a page, from this offset of the committed bytes on.
+    Committed(usize, Carrier),
+    /// In this range of the connection.
+    InHeader(Range<usize>),
 }
 
-/// The JSON documents of a response: its body, or scripts by their selectors.
-type Trees<'i> = BTreeMap<Option<&'i str>, Tree>;
-
-impl<'a> ResponseCheck<'a> {
-    pub fn new(view: &'a View<'a>, response: &'a Response<'a>, totals: &'a mut Totals) -> Self {
+impl<'a, 'l> ResponseCheck<'a, 'l> {
+    pub fn new(view: &'a View<'a>, response: &'a Response<'a>, totals: &'a mut Totals<'l>) -> Self {
         Self { view, response, totals, value_starts: Vec::new() }
     }
 
-    /// Returns where the hidden values start in the body, ascending.
+    /// Returns where the hidden values of JSON start in the body, ascending, and what shows of a page.
     pub fn run<'i>(
         mut self,
-        items: impl Iterator<Item = &'i Item>,
+        items: impl Iterator<Item = &'i Item> + Clone,
         exchange: &mut Exchange,
-    ) -> Result<Vec<usize>> {
+    ) -> Result<(Vec<usize>, Option<Structure>)> {
         // A prover can cause this answer to any request, by holding a part of it back.
         if self.response.status == 408 {
             return Err(Error::site(
@@ -88,18 +84,24 @@ impl<'a> ResponseCheck<'a> {
             let scan = Scan::all("a hidden header of the response", Class::ResponseHeader);
             self.totals.tasks.scan(header.range.clone(), scan)?;
         }
-        let (mut trees, mut starts) = (Trees::new(), HashMap::new());
+        let in_page: Vec<_> = items.clone().filter(|item| is_in_page(&item.selector)).collect();
+        let (placed, structure) = self.check_page(&in_page)?;
+        let (mut placed, mut json) = (placed.into_iter(), Json::default());
         for item in items {
-            let found = self.find(item, &mut trees).map_err(|error| error.about(&item.selector))?;
-            // Otherwise `>= 10` and `<= 20` could be proven of two elements that one selector matches.
-            if *starts.entry(&item.selector).or_insert(found.start) != found.start {
-                return Err(invalid("one selector is placed twice"));
-            }
-            self.attest(item, found, exchange)?;
+            let placed = is_in_page(&item.selector).then(|| placed.next()).flatten();
+            let found = self.find(item, placed, &mut json);
+            found
+                .and_then(|found| self.attest(item, found, exchange))
+                .map_err(|error| error.about(&item.selector))?;
         }
-        trees.values().try_for_each(|tree| tree.scan(&mut self))?;
+        json.finish(&mut self)?;
         self.value_starts.sort_unstable();
-        Ok(self.value_starts)
+        Ok((self.value_starts, structure))
+    }
+
+    /// The body's length, if something proves that it ends there.
+    pub fn proven_len(&self) -> Result<usize> {
+        if self.response.is_open_ended { Err(unproven_end()) } else { Ok(self.response.body.len()) }
     }
 
     pub fn tasks(&mut self) -> &mut Tasks {
@@ -123,7 +125,7 @@ impl<'a> ResponseCheck<'a> {
         self.totals.tasks.scan(span, scan)
     }
 
-    fn span(&self, range: Range<usize>) -> Result<Range<usize>> {
+    pub fn span(&self, range: Range<usize>) -> Result<Range<usize>> {
         self.response
             .body
             .span(range)
@@ -137,81 +139,69 @@ impl<'a> ResponseCheck<'a> {
         Ok(())
     }
 
-    fn find<'i>(&mut self, item: &'i Item, trees: &mut Trees<'i>) -> Result<Found> {
+    fn find(&mut self, item: &Item, placed: Option<Placed>, json: &mut Json) -> Result<Found> {
         let shown_len = if let Purpose::Show { len } = item.purpose { Some(len) } else { None };
+        let origin = match placed {
+            Some((Answer::Shown(text), _)) => return Ok(Found::Shown("string", text)),
+            Some((Answer::Hidden(carrier), start)) => return Ok(Found::Committed(start, carrier)),
+            Some((Answer::Count(count), _)) => return Ok(Found::Count(count)),
+            Some((Answer::Json(start, host), _)) => Some((start, host)),
+            None => None,
+        };
         match &item.selector {
             Selector::Header(_) | Selector::Trailer(_) => {
                 let header = the_header(self.response, &item.selector)?;
-                let content = match (shown_len, header.value) {
-                    (None, _) => Content::InHeader(header.range.len()),
-                    (Some(_), Part::Open(value)) => Content::Shown("string", header_text(value)),
-                    (Some(_), Part::Hidden) => return Err(invalid("a shown header is hidden")),
-                };
                 self.spend(shown_len.map_or(0, |_| header.range.len()))?;
-                Ok(Found { start: header.range.start, content, context: None })
+                match (shown_len, header.value) {
+                    (None, _) => Ok(Found::InHeader(header.range.clone())),
+                    (Some(_), Part::Open(value)) => Ok(Found::Shown("string", header_text(value))),
+                    (Some(_), Part::Hidden) => Err(invalid("a shown header is hidden")),
+                }
             }
             Selector::Body if shown_len.is_some() => {
                 let bytes = self.open(0..self.response.body.len())?;
                 if self.response.is_open_ended && !ends_itself(self.response, &bytes) {
                     return Err(unproven_end());
                 }
-                let content = match str::from_utf8(&bytes) {
+                Ok(match str::from_utf8(&bytes) {
                     Ok(text) if !self.response.headers.is_encoded() => {
-                        Content::Shown("string", text.into())
+                        Found::Shown("string", text.into())
                     }
-                    _ => Content::Shown("bytes", URL_SAFE_NO_PAD.encode(bytes)),
-                };
-                Ok(Found { start: 0, content, context: None })
-            }
-            Selector::Json(path) => {
-                require_plain(self.response)?;
-                require_ascii_structure(self.response)?;
-                self.in_json(item, (None, 0), &path.0, shown_len, trees)
-            }
-            Selector::Script { css, path } if !path.0.is_empty() => {
-                let (start, checked) = self.in_page(item, None)?;
-                require_utf8_script(&checked)?;
-                // The script's end is not proven, so it is not attested.
-                let context = Some(Context::new(checked.left, String::new()));
-                Ok(Found {
-                    context,
-                    ..self.in_json(item, (Some(css), start), &path.0, shown_len, trees)?
+                    _ => Found::Shown("bytes", URL_SAFE_NO_PAD.encode(bytes)),
                 })
             }
-            Selector::Css(_) | Selector::Text { .. } => {
-                let (start, Checked { left, right, value, carrier, false_start, .. }) =
-                    self.in_page(item, shown_len)?;
-                let hidden = Content::InBody { carrier, is_root: false, false_start };
-                let content = value.map_or(hidden, |text| Content::Shown("string", text));
-                Ok(Found { start, content, context: Some(Context::new(left, right)) })
-            }
+            Selector::Value(locator) => self.in_json(item, locator, origin, json),
             _ => Err(invalid("this selector cannot be used so")),
         }
     }
 
-    fn in_json<'i>(
+    fn in_json(
         &mut self,
         item: &Item,
-        (script, document_start): (Option<&'i str>, usize),
-        path: &[Step],
-        shown_len: Option<usize>,
-        trees: &mut Trees<'i>,
+        locator: &Locator,
+        origin: Option<(usize, JsonHost)>,
+        json: &mut Json,
     ) -> Result<Found> {
-        let trail = item.trail.as_ref().filter(|trail| trail.start == document_start);
-        let trail =
-            trail.ok_or_else(|| invalid("a trail does not begin at its document's first byte"))?;
-        let start =
-            trees.entry(script).or_insert_with(|| Tree::new(trail)).insert(self, path, trail)?;
-        let Some(len) = shown_len else {
-            let (carrier, is_root) = (Carrier::Json, path.is_empty());
-            let content = Content::InBody { carrier, is_root, false_start: Vec::new() };
-            return Ok(Found { start, content, context: None });
+        require_plain(self.response)?;
+        require_ascii_structure(self.response)?;
+        let is_lines =
+            MediaType::new(self.response.headers.content_type().as_deref()).is_json_lines();
+        let (start, layers) =
+            json.follow(self, Origin::new(locator, origin, is_lines), locator, &item.trails)?;
+        let is_root = item.selector.as_path().is_some_and(|path| path.0.is_empty());
+        let Purpose::Show { len } = item.purpose else {
+            return Ok(Found::InJson { start, layers, is_root });
         };
+
         let range = starting(start, len);
-        let source = self.open(range.clone())?;
-        let typed = json::type_of(&source).and_then(|kind| match kind {
-            "string" => Some((kind, json::decode_string(&source)?)),
-            _ => Some((kind, String::from_utf8(source).ok()?)),
+        let decode = |source: Vec<u8>, layer: &Layer| {
+            let (decoded, offsets) = layer.decode(&source);
+            (offsets.last() == Some(&(source.len() as u32))).then(|| decoded.to_vec())
+        };
+        let source = layers.iter().try_fold(self.open(range.clone())?, decode);
+        let typed = source.and_then(|source| match json::type_of(&source)? {
+            "string" => Some(("string", json::decode_string(&source)?)),
+            kind => Some((kind, String::from_utf8(source).ok()?)),
         });
         let (kind, text) = typed.ok_or_else(|| {
             Error::site(
@@ -219,83 +209,40 @@ impl<'a> ResponseCheck<'a> {
                 "the value is not one JSON value in valid Unicode. Reveal `body` instead",
             )
         })?;
-        if !path.is_empty() || range.end != self.response.body.len() {
-            terminator(self, range.end)?;
-        } else if self.response.is_open_ended && kind == "number" {
-            return Err(unproven_end());
+        // Any other value shows by itself that it is whole.
+        if kind == "number" {
+            let rest = Found::InJson { start: range.end, layers, is_root: false };
+            match is_root && range.end == self.response.body.len() {
+                true => drop(self.proven_len()?),
+                false => self.window(rest, Goal::Terminator)?,
+            }
         }
-        Ok(Found { start, content: Content::Shown(kind, text), context: None })
-    }
-
-    /// Returns where the value starts. For a hidden value, its window proves the right side.
-    fn in_page(&mut self, item: &Item, shown_len: Option<usize>) -> Result<(usize, Checked)> {
-        require_plain(self.response)?;
-        let (Some(target), Some(context)) = (markup_target(&item.selector), &item.context) else {
-            return Err(invalid("a value of a page has no context"));
-        };
-        let mut lengths = context
-            .evidence
-            .iter()
-            .chain([&context.left])
-            .map(Range::len)
-            .chain([context.right.len()]);
-        if lengths.any(|len| len > MAX_CONTEXT_LEN) {
-            return Err(too_complex("64 KB for a context"));
-        }
-        let left = self.open(context.left.clone())?;
-        let evidence = context
-            .evidence
-            .iter()
-            .map(|range| self.open(range.clone()))
-            .collect::<Result<Vec<_>>>()?;
-        let value = shown_len.map(|len| self.open(starting(context.left.end, len))).transpose()?;
-        if let Some(value) = &value
-            && self.open(starting(context.left.end + value.len(), context.right.len()))?
-                != context.right
-        {
-            return Err(invalid("a value's right side is not what follows it"));
-        }
-        let content_type = self.response.headers.content_type();
-        let opened = jurat_markup::Opened {
-            content_type: content_type.as_deref(),
-            evidence: &context
-                .evidence
-                .iter()
-                .zip(&evidence)
-                .map(|(range, bytes)| (range.start, bytes.as_slice()))
-                .collect::<Vec<_>>(),
-            left: &left,
-            value: value.as_deref(),
-            right: &context.right,
-        };
-        Ok((context.left.end, jurat_markup::check(&target, &opened).map_err(markup_error)?))
+        Ok(Found::Shown(kind, text))
     }
 
     fn attest(&mut self, item: &Item, found: Found, exchange: &mut Exchange) -> Result<()> {
-        let Found { start, content, context } = found;
         let selector = item.selector.to_string();
-        match (&item.purpose, content) {
-            (Purpose::Show { .. }, Content::Shown(kind, value)) => {
-                exchange.fields.push(Field::new(selector, kind.into(), value, context));
+        match (&item.purpose, found) {
+            (Purpose::Show { .. }, Found::Shown(kind, value)) => {
+                exchange.fields.push(Field::new(selector, kind.into(), value));
+            }
+            (Purpose::Show { .. }, Found::Count(count)) => {
+                exchange.fields.push(Field::new(selector, "number".into(), count.to_string()));
             }
             (Purpose::Show { .. }, _) => return Err(invalid("a shown value is hidden")),
-            (Purpose::Claim(predicate), content) => {
-                self.window(start, content, Goal::Claim(predicate.clone()))?;
+            (Purpose::Claim(predicate), found) => {
+                self.window(found, Goal::Claim(predicate.clone()))?;
                 let value = match predicate.value().clone() {
                     Operand::One(text) => text.into(),
                     Operand::Many(texts) => texts.into(),
                 };
                 let (kind, op) = (predicate.value_type().to_string(), predicate.op().to_string());
                 let format = predicate.format().map(ToString::to_string);
-                exchange.claims.push(Claim::new(selector, kind, op, value, format, context));
+                exchange.claims.push(Claim::new(selector, kind, op, value, format));
             }
-            (Purpose::Commit(encoding), content) => {
+            (Purpose::Commit(encoding), found) => {
                 encoding.validate().map_err(claim_error)?;
-                self.window(
-                    start,
-                    content,
-                    Goal::Commit(encoding.clone(), self.totals.commitments),
-                )?;
+                self.window(found, Goal::Commit(encoding.clone(), self.totals.commitments))?;
                 self.totals.commitments += 1;
                 let (scale, format) = match encoding {
                     Encoding::Number { scale, format } => {
@@ -304,36 +251,50 @@ impl<'a> ResponseCheck<'a> {
                     _ => (None, None),
                 };
                 let kind = encoding.value_type().to_string();
-                exchange.commitments.push(Commitment::new(selector, kind, scale, format, context));
+                exchange.commitments.push(Commitment::new(selector, kind, scale, format));
             }
         }
         Ok(())
     }
 
-    fn window(&mut self, start: usize, content: Content, goal: Goal) -> Result<()> {
-        match content {
-            Content::InBody { carrier, is_root, false_start } => {
-                let range =
-                    start..starting(start, goal.width(&carrier)).end.min(self.response.body.len());
+    fn window(&mut self, found: Found, goal: Goal) -> Result<()> {
+        match found {
+            Found::InJson { start, layers, is_root } => {
+                let width = goal.width(&Carrier::Json, &layers);
+                let range = start..starting(start, width).end.min(self.response.body.len());
                 let span = self.span(range.clone())?;
                 let ends_body = is_root && range.end == self.response.body.len();
-                if ends_body && self.response.is_open_ended {
-                    return Err(unproven_end());
+                if ends_body {
+                    self.proven_len()?;
                 }
                 let suffix: &[u8] = if ends_body { b" " } else { b"" };
-                self.value_starts.push(start);
-                let window = Window { carrier, goal, len: range.len(), suffix, false_start };
+                self.value_starts.extend((!matches!(goal, Goal::Terminator)).then_some(start));
+                let window =
+                    Window { carrier: Carrier::Json, goal, len: range.len(), suffix, layers };
                 self.totals.tasks.window(span, window)
             }
-            Content::InHeader(whole @ 1..) => {
+            Found::Committed(start, carrier) => {
+                let (len, layers) = (goal.width(&carrier, &[]), Vec::new());
+                self.totals
+                    .tasks
+                    .committed_window(start, Window { carrier, goal, len, suffix: b"", layers })
+            }
+            Found::Count(count) => match goal {
+                Goal::Claim(claim)
+                    if claim.holds(&Carrier::Json, count.to_string().as_bytes()) == Ok(true) =>
+                {
+                    Ok(())
+                }
+                _ => Err(invalid("a claim on a count does not hold")),
+            },
+            Found::InHeader(range) if !range.is_empty() => {
                 // The circuit refuses blanks at either end, which would make `!=` true of any header.
-                let width = goal.width(&Carrier::Header);
+                let width = goal.width(&Carrier::Header, &[]);
                 let (len, suffix): (_, &[u8]) =
-                    if whole < width { (whole, b"\r") } else { (width, b"") };
-                self.totals.tasks.window(
-                    start..start + len,
-                    Window { carrier: Carrier::Header, goal, len, suffix, false_start: Vec::new() },
-                )
+                    if range.len() < width { (range.len(), b"\r") } else { (width, b"") };
+                let window =
+                    Window { carrier: Carrier::Header, goal, len, suffix, layers: Vec::new() };
+                self.totals.tasks.window(starting(range.start, len), window)
             }
             _ => Err(Error::user(
                 "invalid_selection",
@@ -418,18 +379,4 @@ pub fn require_ascii_structure(response: &Response) -> Result<()> {
         ));
     }
     Ok(())
-}
-
-pub fn require_utf8_script(checked: &Checked) -> Result<()> {
-    match &checked.carrier {
-        _ if !checked.raw_text => Err(Error::user(
-            "invalid_selection",
-            "a JSON path can follow only the selector of a script element",
-        )),
-        Carrier::Text(text) if text.charset == Charset::Utf8 => Ok(()),
-        _ => Err(Error::site(
-            "unsupported_charset",
-            "JSON in a script can be proven only on a page that declares UTF-8. Use a text: selector",
-        )),
-    }
 }

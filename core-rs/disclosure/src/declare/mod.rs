@@ -1,5 +1,6 @@
 //! The honest prover's layout.
 
+mod json;
 mod request;
 mod response;
 
@@ -12,13 +13,13 @@ use jurat_selectors::Selector;
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::Zeroizing;
 
-use self::response::ResponseDraft;
 pub(crate) use self::response::is_always_open;
+use self::response::{Drafted, ResponseDraft};
 use crate::check::{check_requests, credential_ranges};
 use crate::layout::{Asked, Layout, Opened};
 use crate::proof::Tasks;
 use crate::selection::Choices;
-use crate::{Facts, Host, Result, Selection, Statement, check, ranges};
+use crate::{Facts, Host, MAX_HIDDEN_ITEMS, Result, Selection, Statement, check, ranges};
 
 /// What the prover makes of a finished connection.
 pub struct Declaration {
@@ -26,6 +27,8 @@ pub struct Declaration {
     pub layout: Layout,
     /// What [`check`] makes of it.
     pub statement: Statement,
+    /// What the prover must commit to if the layout needs a challenge: the hidden texts of pages.
+    pub committed: Zeroizing<Vec<u8>>,
 }
 
 /// Refuses, before anything is sent, whatever cannot work with these requests.
@@ -96,7 +99,9 @@ fn declare_for(
     let responses = parse_responses(&view, &requests, close_notify)?;
     let choices = Choices::of(selections, requests.len())?;
 
-    let (mut open, mut items) = (Vec::new(), Vec::new());
+    let (mut open, mut drafted) = (Vec::new(), Drafted::default());
+    // Reserved at once, so that no copy of a hidden text is left behind as it grows.
+    drafted.committed.reserve(MAX_HIDDEN_ITEMS * 512);
     let may_log_in = requests.iter().zip(&choices).any(may_log_in);
     for (exchange, (response, choices)) in responses.iter().zip(&choices).enumerate() {
         let body = Zeroizing::new(
@@ -106,18 +111,18 @@ fn declare_for(
         if choices.shows_all_headers {
             draft.show_all_headers(may_log_in);
         }
-        for (selector, wish) in &choices.wishes {
-            items.push(draft.item(exchange, selector, wish)?);
-        }
+        draft.add(exchange, &choices.wishes, &mut drafted)?;
         open.extend(draft.open_ranges());
     }
     let opened = open_requests(sent, &requests, &choices, host_width)?;
+    let Drafted { items, pages, committed } = drafted;
     let layout = Layout {
         same_credentials: has_same_credentials(sent, &opened)?,
         asked: choices.iter().map(asked).collect(),
         sent: opened,
         received: Opened::new(received, open),
         items,
+        pages,
     };
 
     let (site, port) =
@@ -128,7 +133,9 @@ fn declare_for(
         received_len: received.len(),
         close_notify,
     };
-    Ok(Declaration { statement: check(&layout, &facts)?, layout })
+    let statement = check(&layout, &facts)?;
+    statement.received.rehearse(received, &committed)?;
+    Ok(Declaration { layout, statement, committed })
 }
 
 /// Whether a request has room for something that tells the site who the user is.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use jurat_content::json::{self, Document};
+use jurat_content::json::{self, Document, Extent};
 use jurat_content::{MediaType, Parameter, SentRequest, View, parse_parameters, quoted};
 use jurat_selectors::Selector::{self, *};
 
@@ -159,7 +159,11 @@ impl<'a> RequestDraft<'a> {
                 self.request.path.get(*index).map(|(range, _)| range.clone()).into_iter().collect()
             }
             RequestBody => vec![self.request.body.clone()],
-            RequestJson(path) => vec![self.json()?.locate(&path.0)?.1],
+            RequestJson(path) => {
+                let document = self.json()?;
+                let (_, value) = document.locate(path)?;
+                vec![document.in_body(value.start)..document.in_body(value.end)]
+            }
             RequestForm(name) => named(&self.form()?, name),
             _ => Vec::new(),
         };
@@ -237,7 +241,7 @@ impl<'a> RequestDraft<'a> {
     }
 
     fn json(&self) -> Result<Document<'a>> {
-        let document = Document::parse(self.sent, self.request.body.clone())
+        let document = Document::parse(self.sent, self.request.body.clone(), Extent::Whole)
             .ok()
             .filter(|_| self.media_type().is_json());
         document.ok_or_else(|| {

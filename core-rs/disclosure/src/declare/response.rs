@@ -1,25 +1,23 @@
 //! Finds the selected values of a response, and the bytes that must be opened for them.
 
 use std::ops::Range;
-use std::slice::Iter;
 
 use jurat_claims::Carrier;
-use jurat_content::json::{Document, Hop, Trail};
-use jurat_content::{Remark, Response};
-use jurat_markup::Target;
-use jurat_selectors::{Selector, Step};
+use jurat_content::json::Trail;
+use jurat_content::{MediaType, Remark, Response};
+use jurat_markup::{Announcement, Found, JsonHost};
+use jurat_selectors::{Locator, Selector};
 use zeroize::Zeroizing;
 
+use super::json::JsonDraft;
 use crate::approval::is_reason;
-use crate::check::{require_ascii_structure, require_plain, require_utf8_script, the_header};
-use crate::layout::{Item, Purpose, Surroundings};
-use crate::selection::{Wish, markup_target};
-use crate::{Error, Result, claim_error, markup_error, ranges};
+use crate::check::{Origin, require_ascii_structure, require_plain, the_header};
+use crate::layout::{Item, Purpose};
+use crate::selection::{Wish, is_in_page};
+use crate::{Error, Result, claim_error, ranges};
 
 const ALWAYS_OPEN: [&str; 4] =
     ["content-length", "transfer-encoding", "content-type", "content-encoding"];
-/// The root, and what the proof's counter holds below it.
-const MAX_DEPTH: usize = 256;
 
 /// Whether the verifier needs this header of a response to read it.
 pub fn is_always_open(name: &str) -> bool {
@@ -30,22 +28,28 @@ pub struct ResponseDraft<'a> {
     response: &'a Response<'a>,
     /// Without chunk framing.
     body: &'a [u8],
-    /// The body, once a selector has needed it as JSON.
-    document: Option<Document<'a>>,
+    json: JsonDraft<'a>,
     open_in_body: Vec<Range<usize>>,
     open_headers: Vec<Range<usize>>,
     shows_all_headers: bool,
     shows_body: bool,
 }
 
+/// What the responses of one proof add to its layout, and to what the prover commits to.
+#[derive(Default)]
+pub struct Drafted {
+    pub items: Vec<Item>,
+    pub pages: Vec<Announcement>,
+    pub committed: Zeroizing<Vec<u8>>,
+}
+
 /// A value, and how the verifier will get to it.
-struct Located<'a> {
-    /// As it will be attested.
-    selector: Selector,
-    source: &'a [u8],
+struct Located {
+    source: Zeroizing<Vec<u8>>,
     carrier: Carrier,
-    trail: Option<Trail>,
-    context: Option<Surroundings>,
+    trails: Vec<Trail>,
+    /// For JSON, as it is written in the body.
+    len: usize,
 }
 
 impl<'a> ResponseDraft<'a> {
@@ -54,7 +58,7 @@ impl<'a> ResponseDraft<'a> {
         Self {
             response,
             body,
-            document: None,
+            json: JsonDraft::new(body),
             open_in_body: Vec::new(),
             open_headers: framing.map(|header| header.range.clone()).collect(),
             shows_all_headers: false,
@@ -72,16 +76,50 @@ impl<'a> ResponseDraft<'a> {
         self.shows_all_headers = kept.is_empty();
     }
 
-    pub fn item(&mut self, exchange: usize, selector: &Selector, wish: &Wish) -> Result<Item> {
-        let located = self.locate(selector, *wish == Wish::Show);
-        let Located { selector: attested, source, carrier, trail, context } = located
-            .map_err(|error| self.response.explanation().unwrap_or(error).about(selector))?;
+    /// Adds an item for each wish.
+    pub fn add(
+        &mut self,
+        exchange: usize,
+        wishes: &[(Selector, Wish)],
+        drafted: &mut Drafted,
+    ) -> Result<()> {
+        let response = self.response;
+        let explain = |error| response.explanation().unwrap_or(error);
+        let in_page = wishes.iter().filter(|(selector, _)| is_in_page(selector));
+        let in_page: Vec<_> =
+            in_page.map(|(selector, wish)| (selector, *wish == Wish::Show)).collect();
+        let mut found = Vec::new().into_iter();
+        if !in_page.is_empty() {
+            require_plain(response)?;
+            let content_type = response.headers.content_type();
+            let (page, values) =
+                jurat_markup::announce(self.body, content_type.as_deref(), &in_page)
+                    .map_err(explain)?;
+            drafted.pages.push(page);
+            found = values.into_iter();
+        }
+        for (selector, wish) in wishes {
+            let found = is_in_page(selector).then(|| found.next()).flatten();
+            let located = self.locate(selector, found, *wish == Wish::Show);
+            let located = located.map_err(|error| explain(error).about(selector))?;
+            let purpose = Self::purpose(selector, wish, &located)?;
+            let item =
+                Item { exchange, selector: selector.clone(), purpose, trails: located.trails };
+            let padded = located.source.iter().copied().chain(std::iter::repeat(0));
+            drafted.committed.extend(padded.take(item.committed_len()));
+            drafted.items.push(item);
+        }
+        Ok(())
+    }
+
+    fn purpose(selector: &Selector, wish: &Wish, located: &Located) -> Result<Purpose> {
+        let Located { source, carrier, len, .. } = located;
         let unreadable = |error| claim_error(error).about(selector);
-        let purpose = match wish {
-            Wish::Show => Purpose::Show { len: source.len() },
+        Ok(match wish {
+            Wish::Show => Purpose::Show { len: *len },
             Wish::Claim(predicate) => {
-                let predicate = predicate.settle(&carrier, source).map_err(unreadable)?;
-                if !predicate.holds(&carrier, source).map_err(unreadable)? {
+                let predicate = predicate.settle(carrier, source).map_err(unreadable)?;
+                if !predicate.holds(carrier, source).map_err(unreadable)? {
                     let error = Error::user(
                         "false_claim",
                         "the claim is false of what the site answered, so nothing is attested",
@@ -91,13 +129,12 @@ impl<'a> ResponseDraft<'a> {
                 Purpose::Claim(predicate)
             }
             Wish::Commit(spec) => {
-                let encoding = spec.settle(&carrier, source).map_err(unreadable)?;
-                let value = encoding.read(&carrier, source).map_err(unreadable)?;
+                let encoding = spec.settle(carrier, source).map_err(unreadable)?;
+                let value = encoding.read(carrier, source).map_err(unreadable)?;
                 encoding.encode(&value).map(Zeroizing::new).map_err(unreadable)?;
                 Purpose::Commit(encoding)
             }
-        };
-        Ok(Item { exchange, selector: attested, purpose, trail, context })
+        })
     }
 
     /// All of the response but its body, its remarks and its header values, and of those what the items need.
@@ -120,122 +157,58 @@ impl<'a> ResponseDraft<'a> {
         open
     }
 
-    fn locate(&mut self, selector: &Selector, is_shown: bool) -> Result<Located<'a>> {
-        let mut located = Located {
-            selector: selector.clone(),
-            source: &[],
-            carrier: Carrier::Json,
-            trail: None,
-            context: None,
+    fn locate(
+        &mut self,
+        selector: &Selector,
+        found: Option<Found>,
+        is_shown: bool,
+    ) -> Result<Located> {
+        let plain = |source: &[u8], carrier| Located {
+            source: source.to_vec().into(),
+            carrier,
+            trails: Vec::new(),
+            len: 0,
         };
-        let value = match (selector, markup_target(selector)) {
+        match (selector, found) {
+            (_, Some(Found::Text(source, carrier))) => Ok(plain(&source, carrier)),
+            (_, Some(Found::Count(count))) => {
+                Ok(plain(count.to_string().as_bytes(), Carrier::Json))
+            }
+            (Selector::Value(locator), Some(Found::Json(range, host))) => {
+                self.in_json(locator, Some((range.start, host)), range.end, is_shown)
+            }
+            (Selector::Value(locator), None) => {
+                self.in_json(locator, None, self.body.len(), is_shown)
+            }
             (Selector::Body, _) => {
                 self.shows_body = true;
-                0..self.body.len()
+                self.open_in_body.push(0..self.body.len());
+                Ok(plain(b"", Carrier::Json))
             }
-            (Selector::Json(path), _) => {
-                require_plain(self.response)?;
-                require_ascii_structure(self.response)?;
-                let document = match self.document.take() {
-                    Some(document) => document,
-                    None => Document::parse(self.body, 0..self.body.len())?,
-                };
-                let value = self.follow(&document, &path.0, &mut located)?;
-                self.document = Some(document);
-                value
-            }
-            (_, Some(target)) => self.in_page(&target, is_shown, &mut located)?,
             _ => {
                 let header = the_header(self.response, selector)?;
                 self.open_headers.extend(is_shown.then(|| header.range.clone()));
-                return Ok(Located {
-                    source: header.value.open().unwrap_or_default(),
-                    carrier: Carrier::Header,
-                    ..located
-                });
+                Ok(plain(header.value.open().unwrap_or_default(), Carrier::Header))
             }
-        };
-        self.open_in_body.extend(is_shown.then(|| value.clone()));
-        Ok(Located { source: &self.body[value], ..located })
+        }
     }
 
-    fn in_page(
+    /// `end` is that of whatever holds the JSON.
+    fn in_json(
         &mut self,
-        target: &Target,
+        locator: &Locator,
+        found: Option<(usize, JsonHost)>,
+        end: usize,
         is_shown: bool,
-        located: &mut Located,
-    ) -> Result<Range<usize>> {
+    ) -> Result<Located> {
         require_plain(self.response)?;
-        let content_type = self.response.headers.content_type();
-        let content_type = content_type.as_deref();
-        let found = jurat_markup::locate(self.body, content_type, target).map_err(markup_error)?;
-        let checked = found.check(self.body, content_type).map_err(markup_error)?;
-        let jurat_markup::Located { target, left, value, right, evidence } = found;
-        self.open_in_body.extend(evidence.iter().chain([&left]).cloned());
-        let mut context = Surroundings { left, right: self.body[right.clone()].to_vec(), evidence };
-
-        let value = match (target, located.selector.clone()) {
-            (Target::Css(css), Selector::Script { path, .. }) => {
-                require_utf8_script(&checked)?;
-                context.right = b"</script>".to_vec();
-                let value = self.follow(&Document::parse(self.body, value)?, &path.0, located)?;
-                located.selector = Selector::Script { css, path };
-                value
-            }
-            (target, _) => {
-                self.open_in_body.extend(is_shown.then_some(right));
-                located.carrier = checked.carrier;
-                located.selector = match target {
-                    Target::Css(css) => Selector::Css(css),
-                    Target::Text { left, right } => Selector::Text { before: left, after: right },
-                };
-                value
-            }
-        };
-        located.context = Some(context);
-        Ok(value)
-    }
-
-    fn follow(
-        &mut self,
-        document: &Document,
-        path: &[Step],
-        located: &mut Located,
-    ) -> Result<Range<usize>> {
-        let (trail, value) = document.locate(path)?;
-        if document.depth_before(value.start) > MAX_DEPTH {
-            return Err(Error::site(
-                "json_too_deep",
-                "the JSON is nested beyond the limit of 256 levels. Reveal `body` instead",
-            ));
-        }
-        self.open_in_body.push(trail.start..trail.start + trail.prefix);
-        self.open_steps(trail.root, path, &mut trail.hops.iter(), &mut trail.compared.iter());
-        located.trail = Some(trail);
-        Ok(value)
-    }
-
-    /// Opens each container's opener, each key with its colon, and what each filter compares. Returns where
-    /// the steps lead.
-    fn open_steps(
-        &mut self,
-        mut at: usize,
-        steps: &[Step],
-        hops: &mut Iter<Hop>,
-        compared: &mut Iter<usize>,
-    ) -> usize {
-        for step in steps {
-            let hop = hops.next().expect("a trail has a hop for each step");
-            self.open_in_body.push(at..at + 1);
-            self.open_in_body.extend(
-                hop.key.iter().flat_map(|key| [key.range.clone(), key.colon..key.colon + 1]),
-            );
-            at = hop.value;
-            if let Step::Filter { key, .. } = step {
-                let start = self.open_steps(at, key, hops, compared);
-                self.open_in_body.extend(compared.next().map(|len| start..start + len));
-            }
-        }
-        at
+        require_ascii_structure(self.response)?;
+        let is_lines =
+            MediaType::new(self.response.headers.content_type().as_deref()).is_json_lines();
+        let origin = Origin::new(locator, found, is_lines);
+        let (trails, value, source) =
+            self.json.follow(&origin, end, &locator.paths, &mut self.open_in_body)?;
+        self.open_in_body.extend(is_shown.then(|| value.clone()));
+        Ok(Located { source, carrier: Carrier::Json, trails, len: value.len() })
     }
 }

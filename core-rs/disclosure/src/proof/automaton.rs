@@ -12,16 +12,18 @@ pub const WIDTHS: [usize; 3] = [64, 8, 1];
 /// Depth is counted from the container that a gap must not leave.
 pub const DEPTH_BITS: usize = 8;
 pub const COUNT_BITS: usize = 32;
+/// These would start a string or a comment of JavaScript, or show that the JSON is escaped. Either way, a
+/// scan for double quotes would then see another structure than the site wrote.
+pub const NEVER_OUTSIDE_STRINGS: &[u8] = b"'`/\\";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Automaton {
     /// State: whether every byte so far is in the class.
     All(Class),
     /// State: failed, in a string, after a backslash, and the depth. It fails if the depth leaves its
-    /// range at either end. 26 ANDs a byte.
-    Nesting,
-    /// [`Self::Nesting`], then the count of commas outside strings at depth 0. 40 ANDs a byte.
-    CountingNesting,
+    /// range at either end. 26 ANDs a byte. If it `counts`, the count of commas outside strings at
+    /// depth 0 follows, for 14 more. If it `is_strict`, it fails at [`NEVER_OUTSIDE_STRINGS`] too.
+    Nesting { counts: bool, is_strict: bool },
     /// State: whether only whitespace has come since a comma.
     Separator,
     /// State: failed, after a backslash, and which digit of a `\u` escape is due. It fails at a control
@@ -33,8 +35,7 @@ impl Automaton {
     fn state_len(self) -> usize {
         match self {
             Self::All(_) | Self::Separator => 1,
-            Self::Nesting => 3 + DEPTH_BITS,
-            Self::CountingNesting => 3 + DEPTH_BITS + COUNT_BITS,
+            Self::Nesting { counts, .. } => 3 + DEPTH_BITS + usize::from(counts) * COUNT_BITS,
             Self::StringContent => 6,
         }
     }
@@ -50,9 +51,10 @@ impl Automaton {
                 state.extend(bytes.map(|byte| class.test(b, byte)));
                 state = vec![b.all(&state)];
             }
-            Self::Nesting | Self::CountingNesting => {
+            Self::Nesting { is_strict, .. } => {
                 let (nesting, count) = state.split_at_mut(3 + DEPTH_BITS);
-                let commas: Vec<Bit> = bytes.map(|byte| nesting_step(b, nesting, byte)).collect();
+                let commas: Vec<Bit> =
+                    bytes.map(|byte| nesting_step(b, nesting, byte, is_strict)).collect();
                 // With no count to add to, the builder drops the gates that find commas.
                 let commas = count_ones(b, &commas, count.len());
                 let sum = b.add(count, &commas);
@@ -109,7 +111,7 @@ impl Punctuation {
 }
 
 /// Returns whether the byte is a comma outside strings at depth 0.
-fn nesting_step(b: &mut Builder, state: &mut [Bit], byte: &[Bit]) -> Bit {
+fn nesting_step(b: &mut Builder, state: &mut [Bit], byte: &[Bit], is_strict: bool) -> Bit {
     let [failed, in_string, escaped, depth @ ..] = state else {
         unreachable!("the state has a fixed length")
     };
@@ -125,6 +127,11 @@ fn nesting_step(b: &mut Builder, state: &mut [Bit], byte: &[Bit]) -> Bit {
         carry = b.and(carry, passes);
     }
     *failed = b.or(*failed, carry);
+    if is_strict {
+        let is_foreign = Class::NeverOutsideStrings.test(b, byte);
+        let is_misplaced = b.and(is_foreign, !*in_string);
+        *failed = b.or(*failed, is_misplaced);
+    }
 
     let delimits = b.and(is.quote, !*escaped);
     *escaped = b.all(&[is.backslash, *in_string, !*escaped]);

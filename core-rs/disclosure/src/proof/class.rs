@@ -21,6 +21,11 @@ pub enum Class {
     Control,
     HexDigit,
     LetterU,
+    /// The name of a JSONP callback, with what servers put before it.
+    Callback,
+    /// What may lead up to JSON in a script, as `window.state =` does. It holds no bracket and no quote.
+    Assignment,
+    NeverOutsideStrings,
 }
 
 impl Class {
@@ -40,6 +45,9 @@ impl Class {
             Self::Control => byte.is_ascii_control(),
             Self::HexDigit => byte.is_ascii_hexdigit(),
             Self::LetterU => byte == b'u',
+            Self::Callback => byte.is_ascii_alphanumeric() || b"_$./* \t\r\n".contains(&byte),
+            Self::Assignment => Self::Callback.contains(byte) || b"=(<!-".contains(&byte),
+            Self::NeverOutsideStrings => super::automaton::NEVER_OUTSIDE_STRINGS.contains(&byte),
         }
     }
 

@@ -3,21 +3,28 @@
 mod automaton;
 mod class;
 mod pass;
+mod search;
 mod task;
 
 use std::ops::Range;
 
+use jurat_circuits::stream::Program;
 use jurat_content::View;
+use jurat_markup::{BLOCK_LEN, Plan};
 
 #[cfg(test)]
 pub use self::automaton::Automaton;
 pub use self::automaton::Components;
 pub use self::class::Class;
+pub use self::pass::Challenge;
+pub use self::search::{Container, Search};
 pub use self::task::{Goal, Scan, Tally, Window};
 use self::task::{Task, Work};
 use crate::layout::Opened;
 use crate::{MAX_GATES, Result, ranges, too_complex};
 
+/// The circuits of searches are built before anything is proven.
+const MAX_LANDINGS: usize = 1024;
 const MAX_TASKS: usize = 1 << 17;
 /// What a proof runs in one call.
 const MAX_WINDOW_GATES: usize = 1 << 20;
@@ -33,6 +40,8 @@ pub struct Tasks {
     window_gates: u64,
     arrays: usize,
     credentials: usize,
+    landings: usize,
+    committed: Vec<(usize, Window)>,
 }
 
 impl Tasks {
@@ -45,13 +54,49 @@ impl Tasks {
 
     /// `span` is not empty.
     pub fn window(&mut self, span: Range<usize>, window: Window) -> Result<()> {
+        self.count_window(&window)?;
+        self.push(Task { span, work: Work::Window(Box::new(window)) })
+    }
+
+    /// The window lies in the bytes that the prover commits to, from `start` on.
+    pub fn committed_window(&mut self, start: usize, window: Window) -> Result<()> {
+        self.count_window(&window)?;
+        self.committed.push((start, window));
+        Ok(())
+    }
+
+    /// `span` holds the bytes that `search` reads.
+    pub fn search(&mut self, span: Range<usize>, search: Search) -> Result<()> {
+        self.landings += search.landings.len();
+        let gates = (self.landings <= MAX_LANDINGS).then(|| search.gates()).flatten();
+        // A short search is charged for a block, so that building its circuits is paid for too.
+        let gates = gates.filter(|&gates| {
+            gates <= Program::MAX_GATES && (gates * BLOCK_LEN) as u64 <= self.gates_left()
+        });
+        let gates = gates
+            .ok_or_else(|| too_complex("1,024 steps that are filters or lie in escaped JSON"))?;
+        self.scan_gates += gates as u64 * (search.end - search.container.start) as u64;
+        self.push(Task { span, work: Work::Search(Box::new(search)) })
+    }
+
+    /// `span` holds the bytes that `plan` reads.
+    pub fn page(&mut self, span: Range<usize>, plan: Plan) -> Result<()> {
+        self.scan_gates += plan.and_gates;
+        self.push(Task { span, work: Work::Page(Box::new(plan)) })
+    }
+
+    pub fn gates_left(&self) -> u64 {
+        MAX_GATES.saturating_sub(self.scan_gates + self.window_gates)
+    }
+
+    fn count_window(&mut self, window: &Window) -> Result<()> {
         // It is built again when it runs: keeping every circuit would let a layout fill the memory.
         let gates = window.circuit().and_count();
         self.window_gates += gates as u64;
         if gates > MAX_WINDOW_GATES || self.window_gates > MAX_GATES_OF_WINDOWS {
             return Err(too_complex("2^20 gates for one claim or commitment, and 2^24 for all"));
         }
-        self.push(Task { span, work: Work::Window(Box::new(window)) })
+        Ok(())
     }
 
     /// The spans, which have one length, hold the same credential. This takes no AND gate.
@@ -70,7 +115,7 @@ impl Tasks {
     fn push(&mut self, task: Task) -> Result<()> {
         assert!(!task.span.is_empty(), "a task without bytes would never be finished");
         if self.tasks.len() == MAX_TASKS || self.scan_gates + self.window_gates > MAX_GATES {
-            return Err(too_complex("2^30 gates on 2^17 hidden ranges"));
+            return Err(too_complex("2^31 gates on 2^17 hidden ranges"));
         }
         self.tasks.push(task);
         Ok(())
@@ -88,6 +133,7 @@ impl Tasks {
             len,
             seams,
             tasks: self.tasks,
+            committed: self.committed,
         }
     }
 }
@@ -101,6 +147,8 @@ pub struct Direction {
     seams: Vec<Range<usize>>,
     /// By the start of their spans.
     tasks: Vec<Task>,
+    /// The windows in the committed bytes, each with its start there.
+    committed: Vec<(usize, Window)>,
 }
 
 impl Direction {

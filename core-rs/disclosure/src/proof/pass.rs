@@ -3,14 +3,35 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use jurat_circuits::{Plaintext, Proof, bits};
+use jurat_circuits::stream::Fold;
+use jurat_circuits::{Clear, Plaintext, Proof, bits};
+use jurat_markup::Run;
+use zeroize::Zeroizing;
 
 use super::automaton::{COUNT_BITS, WIDTHS};
+use super::search::{SearchRun, advice};
 use super::task::{Goal, Scan, Task, Window, Work};
 use super::{Components, Direction};
-use crate::ranges;
+use crate::{Error, ranges};
 
 const PIECE_LEN: usize = 4096;
+
+/// What the proof of a page needs besides the connection. The fold's random value must have been chosen
+/// after the layout, the connection's keys and these bytes were all fixed.
+pub struct Challenge<W> {
+    /// For the verifier's random value.
+    pub fold: Fold,
+    /// The bytes that the prover committed to: [`Layout::committed_len`](crate::Layout::committed_len).
+    pub committed: Vec<W>,
+}
+
+/// What a task keeps from one piece to the next.
+enum Held<'a, W> {
+    /// The state of an automaton, or the bytes so far.
+    Wires(Vec<W>),
+    Search(SearchRun<'a, W>),
+    Page(Run<'a, W>),
+}
 
 impl Direction {
     /// Returns the limbs of each commitment.
@@ -18,6 +39,7 @@ impl Direction {
         &self,
         proof: &mut P,
         text: &mut impl Plaintext<P>,
+        challenge: Option<&Challenge<P::Wire>>,
         components: &mut Components,
         what_is_opened: &'static str,
     ) -> Result<Vec<Vec<Vec<P::Wire>>>, P::Error> {
@@ -30,8 +52,9 @@ impl Direction {
             commitments: BTreeMap::new(),
         };
         let mut waiting = self.tasks.iter().peekable();
-        // Each with the state of its automaton, or its bytes so far. Tasks on chunk framing run apart.
-        let (mut on_content, mut on_seams) = (Vec::<(&Task, Vec<P::Wire>)>::new(), Vec::new());
+        let challenge = || challenge.expect("a layout with a page gets a challenge");
+        // Tasks on chunk framing run apart.
+        let (mut on_content, mut on_seams) = (Vec::new(), Vec::new());
         let pieces = self.reads.iter().flat_map(|read| {
             read.clone().step_by(PIECE_LEN).map(|at| at..read.end.min(at + PIECE_LEN))
         });
@@ -50,19 +73,70 @@ impl Direction {
             for (stretch, is_seam) in self.stretches(piece.clone()) {
                 let running = if is_seam { &mut on_seams } else { &mut on_content };
                 while let Some(task) = waiting.next_if(|task| task.span.start < stretch.end) {
-                    running.push((task, Vec::new()));
+                    let held = match &task.work {
+                        Work::Search(search) => Held::Search(SearchRun::new(search)),
+                        Work::Page(plan) => {
+                            Held::Page(plan.run(&challenge().fold, &challenge().committed))
+                        }
+                        _ => Held::Wires(Vec::new()),
+                    };
+                    running.push((task, held));
                 }
                 for (task, held) in running.iter_mut() {
                     let (start, end) =
                         (task.span.start.max(stretch.start), task.span.end.min(stretch.end));
-                    pass.feed(task, held, between(start, end), end == task.span.end).await?;
+                    let bytes = between(start, end);
+                    match held {
+                        Held::Wires(held) => {
+                            pass.feed(task, held, bytes, end == task.span.end).await?
+                        }
+                        Held::Search(run) => run.feed(pass.proof, bytes).await?,
+                        Held::Page(run) => run.feed(pass.proof, bytes).await?,
+                    }
                 }
                 running.retain(|(task, _)| task.span.end > stretch.end);
             }
         }
         let is_done = on_content.is_empty() && on_seams.is_empty() && waiting.next().is_none();
         assert!(is_done, "the reads cover every task");
+        for (start, window) in &self.committed {
+            pass.read_value(window, &challenge().committed[8 * start..][..8 * window.len]).await?;
+        }
         Ok(pass.commitments.into_values().collect())
+    }
+
+    /// Runs in the clear the tasks that can fail on what a site really writes, so that the prover can say
+    /// why, and need not tell the verifier.
+    pub fn rehearse(&self, data: &[u8], committed: &[u8]) -> crate::Result<()> {
+        for Task { span, work } in &self.tasks {
+            let content = || {
+                let pieces = ranges::without(span.clone(), &self.seams).into_iter();
+                Zeroizing::new(pieces.map(|piece| &data[piece]).collect::<Vec<_>>().concat())
+            };
+            let wires = |bytes: &[u8]| Zeroizing::new(bits::from_bytes(bytes));
+            let mut proof = Clear::default();
+            match work {
+                Work::Page(plan) => plan.rehearse(&content(), committed)?,
+                Work::Search(search) => {
+                    let mut run = SearchRun::new(search);
+                    content()
+                        .chunks(PIECE_LEN)
+                        .for_each(|piece| Clear::finish(run.feed(&mut proof, &wires(piece))));
+                }
+                Work::Window(window) if !window.layers.is_empty() => {
+                    proof.require(
+                        "a value",
+                        &window.circuit().evaluate(&wires(&content()))[..1],
+                        &[true],
+                    );
+                }
+                _ => {}
+            }
+            if let Some(what) = proof.violated {
+                return Err(Error::user("unprovable_selector", advice(what)));
+            }
+        }
+        Ok(())
     }
 
     /// Cuts a piece where seams start and end, and says of each stretch whether it is in one.
@@ -112,6 +186,7 @@ impl<P: Proof> Pass<'_, P> {
                     self.compare(*credential, held);
                 }
             }
+            Work::Search(_) | Work::Page(_) => unreachable!("these have runs of their own"),
         }
         Ok(())
     }
@@ -159,13 +234,8 @@ impl<P: Proof> Pass<'_, P> {
         let (state, count) = state.split_at(scan.end.len());
         self.proof.require(scan.what, state, &scan.end);
         if let Some(tally) = scan.tally {
-            if let Some(index) = tally.expected {
-                self.proof.require(
-                    "the index of a JSON element",
-                    count,
-                    &bits::from_bytes(&index.to_le_bytes()),
-                );
-            }
+            let index = bits::from_bytes(&tally.expected.to_le_bytes());
+            self.proof.require("the index of a JSON element", count, &index);
             self.tallies.insert(tally.array, count.to_vec());
         }
     }
@@ -174,6 +244,7 @@ impl<P: Proof> Pass<'_, P> {
         let outputs = self.proof.run(&window.circuit(), bytes).await?;
         let (verdict, mut rest) = outputs.split_at(1);
         match &window.goal {
+            Goal::Terminator => self.proof.require("the end of a JSON value", verdict, &[true]),
             Goal::Claim(_) => self.proof.require("a claim", verdict, &[true]),
             Goal::Commit(encoding, place) => {
                 self.proof.require("the syntax of a committed value", verdict, &[true]);

@@ -4,9 +4,12 @@ use std::ops::Range;
 
 use jurat_circuits::{Bit, Builder, Circuit, bits};
 use jurat_claims::{Carrier, Encoding, Predicate, circuits};
+use jurat_content::json::Layer;
+use jurat_markup::Plan;
 
 use super::Class;
 use super::automaton::{Automaton, DEPTH_BITS};
+use super::search::{Search, escaped_len, unwrap_window};
 
 /// Something to prove of `span`. Either all of it is chunk framing, or its first and last bytes are not,
 /// and framing between them is passed over.
@@ -18,6 +21,8 @@ pub struct Task {
 pub enum Work {
     Scan(Scan),
     Window(Box<Window>),
+    Search(Box<Search>),
+    Page(Box<Plan>),
     /// All spans of the credential with this number hold the same bytes. They have one length.
     Same(usize),
 }
@@ -37,8 +42,8 @@ pub struct Scan {
 pub struct Tally {
     /// Tells the arrays of a statement apart.
     pub array: usize,
-    /// The count at the gap's end, unless the next element was chosen by a filter.
-    pub expected: Option<u32>,
+    /// The count at the gap's end.
+    pub expected: u32,
 }
 
 impl Scan {
@@ -58,9 +63,8 @@ impl Scan {
 
     /// From outside strings, `depth` levels inside a container, the bytes never leave that container, and
     /// end at its level outside strings.
-    pub fn nesting(depth: u8, tally: Option<Tally>) -> Self {
-        let automaton =
-            if tally.is_some() { Automaton::CountingNesting } else { Automaton::Nesting };
+    pub fn nesting(depth: u8, tally: Option<Tally>, is_strict: bool) -> Self {
+        let automaton = Automaton::Nesting { counts: tally.is_some(), is_strict };
         let start = [vec![false; 3], bits::from_bytes(&[depth])].concat();
         let what = "the nesting of the JSON before a field (at most 255 levels)";
         Self { tally, ..Self::new(what, automaton, start, vec![false; 3 + DEPTH_BITS]) }
@@ -91,8 +95,8 @@ pub struct Window {
     pub len: usize,
     /// Public bytes that stand in for the rest of the window.
     pub suffix: &'static [u8],
-    /// What the window must not start with, unless it is empty.
-    pub false_start: Vec<u8>,
+    /// The escapes that are taken off first, from the outermost.
+    pub layers: Vec<Layer>,
 }
 
 #[derive(Clone)]
@@ -100,14 +104,19 @@ pub enum Goal {
     Claim(Predicate),
     /// With the commitment's place in the attestation.
     Commit(Encoding, usize),
+    /// The first byte is one that may follow a JSON value.
+    Terminator,
 }
 
 impl Goal {
-    pub fn width(&self, carrier: &Carrier) -> usize {
-        match self {
+    /// How many bytes are read for it.
+    pub fn width(&self, carrier: &Carrier, layers: &[Layer]) -> usize {
+        let decoded = match self {
             Self::Claim(predicate) => predicate.window(carrier),
             Self::Commit(encoding, _) => encoding.window(carrier),
-        }
+            Self::Terminator => 1,
+        };
+        escaped_len(decoded, layers)
     }
 }
 
@@ -116,8 +125,18 @@ impl Window {
     pub fn circuit(&self) -> Circuit {
         let mut builder = Builder::new();
         let input = [builder.inputs(8 * self.len), Bit::bytes(self.suffix)].concat();
-        let (bytes, _) = input.as_chunks::<8>();
-        let mut outputs = match &self.goal {
+        let mut bytes = input.as_chunks::<8>().0.to_vec();
+        if !self.layers.is_empty() {
+            bytes = unwrap_window(
+                &mut builder,
+                &bytes,
+                &self.layers,
+                self.goal.width(&self.carrier, &[]),
+            );
+        }
+        let bytes = &bytes[..];
+        let outputs = match &self.goal {
+            Goal::Terminator => vec![Class::Terminator.test(&mut builder, &bytes[0])],
             Goal::Claim(predicate) => {
                 vec![circuits::claim(&mut builder, predicate, &self.carrier, bytes)]
             }
@@ -127,10 +146,6 @@ impl Window {
                 [vec![is_valid], limbs.concat()].concat()
             }
         };
-        if let Some(start @ [_, ..]) = input.get(..8 * self.false_start.len()) {
-            let is_false = builder.equal(start, &Bit::bytes(&self.false_start));
-            outputs[0] = builder.and(outputs[0], !is_false);
-        }
         builder.finish(&outputs)
     }
 }

@@ -19,6 +19,9 @@ fn each_class_has_the_circuit_of_its_definition() {
         Control,
         HexDigit,
         LetterU,
+        Callback,
+        Assignment,
+        NeverOutsideStrings,
     ];
     for class in classes {
         let mut builder = Builder::new();
@@ -38,7 +41,7 @@ fn each_class_has_the_circuit_of_its_definition() {
 #[test]
 fn nesting_takes_every_byte_in_every_state_as_json_does() {
     let mut components = Components::default();
-    let circuit = components.get(Automaton::CountingNesting, 1);
+    let circuit = components.get(Automaton::Nesting { counts: true, is_strict: false }, 1);
     let state = |flags: [bool; 3], depth: u8, count: u32| {
         [&flags[..], &bits::from_bytes(&[depth]), &bits::from_bytes(&count.to_le_bytes())].concat()
     };
@@ -74,8 +77,8 @@ fn nesting_takes_every_byte_in_every_state_as_json_does() {
 fn gates_for_each_byte_are_pinned() {
     let mut components = Components::default();
     let automata = [
-        Automaton::Nesting,
-        Automaton::CountingNesting,
+        Automaton::Nesting { counts: false, is_strict: false },
+        Automaton::Nesting { counts: true, is_strict: false },
         Automaton::All(Class::RequestHeader),
         Automaton::All(Class::ResponseHeader),
     ];

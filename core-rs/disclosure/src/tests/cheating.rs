@@ -89,7 +89,7 @@ fn s8_an_index_counts_every_comma_at_its_level_and_no_other() {
     assert_eq!(forge(r#"[",",9]"#, "[1,1,9]", reveal(&["$[2]"])), INDEX);
     assert_eq!(forge("[[1,2],9]", "[11,22,9]", reveal(&["$[2]"])), INDEX);
     assert_eq!(
-        forge(r#"[0,0,{"k":1},9]"#, r#"[111,{"k":1},9]"#, reveal(&["$[?@.k==1]", "$[2]"])),
+        forge(r#"[0,0,{"k":1},9]"#, r#"[111,{"k":1},9]"#, reveal(&["$[-2]", "$[2]"])),
         INDEX
     );
 
@@ -110,31 +110,6 @@ fn s8_a_filter_and_its_value_lie_in_one_element() {
         ),
         NESTING
     );
-    assert_eq!(
-        forge(r#"[{"id":12,"v":9}]"#, r#"[{"id":1 ,"v":9}]"#, reveal(&["$[?@.id==1].v"])),
-        END
-    );
-
-    let connection = Connection::serving(
-        JSON,
-        r#"[{"c":"EUR","n":0,"a":1,"b":1},{"c":"EUR","n":1,"a":2,"b":2}]"#,
-    );
-    let relabelled = |selectors: [&str; 2]| {
-        let mut layout = connection.with("EUR", "USD").layout(reveal(&[
-            "$[?@.c=='USD'].a",
-            "$[?@.c=='EUR'].b",
-            "body",
-        ]));
-        layout.received = connection.layout(reveal(&["body"])).received;
-        layout
-            .items
-            .iter_mut()
-            .zip(selectors)
-            .for_each(|(item, selector)| item.selector = selector.parse().unwrap());
-        connection.refusal(&layout)
-    };
-    assert_eq!(relabelled(["$[?@.c=='EUR'].a", "$[?@.c=='EUR'].b"]), "invalid_layout");
-    assert_eq!(relabelled(["$[?@.c=='USD'].a", "$[?@.c=='EUR'].b"]), "invalid_layout");
 }
 
 #[test]
@@ -144,17 +119,17 @@ fn s8_keys_prefixes_and_origins_are_checked_in_the_open() {
     let edited = |selector: &str, edit: fn(&mut jurat_content::json::Trail)| {
         let mut layout = honest.clone();
         layout.items[0].selector = selector.parse().unwrap();
-        edit(layout.items[0].trail.as_mut().unwrap());
+        edit(&mut layout.items[0].trails[0]);
         connection.verify(&layout).err()
     };
     assert_eq!(edited("$.limit.a", |_| {}), None);
     assert_eq!(edited("$.balance.a", |_| {}), Some("invalid_layout"));
     assert_eq!(
-        edited("$.a", |trail| (trail.prefix, trail.root, _) = (9, 9, trail.hops.remove(0))),
+        edited("$.a", |trail| (trail.opening, trail.root, _) = (0..9, 9, trail.hops.remove(0))),
         Some("invalid_layout")
     );
     assert_eq!(
-        edited("$.a", |trail| (trail.start, trail.root, _) = (9, 9, trail.hops.remove(0))),
+        edited("$.a", |trail| (trail.opening, trail.root, _) = (9..9, 9, trail.hops.remove(0))),
         Some("invalid_layout")
     );
     assert_eq!(edited("$[0].a", |trail| trail.hops[0].key = None), Some("invalid_layout"));
@@ -187,16 +162,13 @@ fn s9_neither_a_prefix_nor_a_suffix_is_the_value() {
 
 #[test]
 fn s9_a_window_that_the_body_cuts_does_not_read_the_next_response() {
-    let truth =
-        Connection::new(&[get("/a"), get("/b")], [ok("text/plain", "n=1"), ok(JSON, "0")].concat());
-    let pretended = Connection::new(
-        &[get("/a"), get("/b")],
-        [ok("text/plain", "n=1H"), ok(JSON, "0")].concat(),
-    );
-    let selections = [claim(&["text:n={}H == 1"]), hide(&[])];
-    let mut layout = pretended.declare(&selections).unwrap().layout;
-    layout.received = truth.declare(&[reveal(&["body"]), hide(&[])]).unwrap().layout.received;
-    assert_eq!(truth.refusal(&layout), "a claim");
+    let serving =
+        |first| Connection::new(&[get("/a"), get("/b")], [ok(JSON, first), ok(JSON, "0")].concat());
+    let layout = serving(r#"["a"]"#)
+        .declare(&[claim(&["$[0] startswith \"a\""]), hide(&[])])
+        .unwrap()
+        .layout;
+    assert_eq!(serving(r#"["abc"#).refusal(&layout), "a claim");
 }
 
 #[test]
@@ -347,13 +319,13 @@ fn s8_a_second_trail_cannot_leave_what_the_first_has_proven() {
     });
     assert_eq!(other_index, Some("invalid_layout"));
     let other_value = edited(r#"{"a":[1],"b":[9]}"#, ["$.a", "$.a[0]"], |item| {
-        item.trail.as_mut().unwrap().hops[0].value = 13;
+        item.trails[0].hops[0].value = 13;
     });
     assert_eq!(other_value, Some("invalid_layout"));
     let other_root = edited(r#"[1,[9]]"#, ["$[0]", "$[1]"], |item| {
         item.selector = "$".parse().unwrap();
-        let trail = item.trail.as_mut().unwrap();
+        let trail = &mut item.trails[0];
         (trail.root, trail.hops) = (3, Vec::new());
     });
-    assert_eq!(other_root, Some("invalid_layout"));
+    assert_eq!(other_root, Some(WHITESPACE));
 }

@@ -84,11 +84,10 @@ fn a_layout_cannot_ask_for_unbounded_work() {
     assert_eq!(connection.refusal(&repeated(7)), "disclosure_too_large");
     assert_eq!(connection.refusal(&repeated(MAX_ITEMS + 1)), "undecodable");
 
-    let nested = Connection::serving(JSON, "[[1]]");
-    let mut layout = nested.layout(reveal(&["$[0]"]));
-    let hops = &mut layout.items[0].trail.as_mut().unwrap().hops;
-    *hops = vec![hops[0].clone(); 2000];
-    layout.items = vec![layout.items[0].clone(); 5];
+    let nested = Connection::serving(JSON, format!("[{}{}]", "[".repeat(31), "]".repeat(31)));
+    let mut layout = nested.layout(reveal(&[&format!("${}", "[0]".repeat(31))]));
+    layout.items[0].trails = vec![layout.items[0].trails[0].clone(); 3];
+    layout.items = vec![layout.items[0].clone(); 100];
     assert_eq!(nested.refusal(&layout), "disclosure_too_large");
 }
 

@@ -175,7 +175,7 @@ fn s7_a_body_that_ends_with_the_connection_must_show_its_own_end() {
         assert_eq!(closed(kind, body).value("body").unwrap(), body);
     }
     assert_eq!(closed(JSON, "[100]").value("$").unwrap(), "[100]");
-    assert_eq!(closed(HTML, "<p>100</p><p>1").value("text:<p>{}</p>").unwrap(), "100");
+    assert_eq!(closed(HTML, "<p>100</p><p>1").value("css:p:first-child").unwrap(), "100");
     for (kind, body, selection) in [
         (JSON, "{\"a\":100", reveal(&["body"])),
         (JSON, "100", reveal(&["body"])),

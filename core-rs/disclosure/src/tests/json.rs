@@ -31,7 +31,7 @@ fn values_are_exact() {
 
 #[test]
 fn filters_and_indexes_share_an_array() {
-    let body = r#"[{"v":1,"c":"USD"},{"v":2,"c":"E\u0055R"},7,{"o":{"id":1e2},"v":4},[5,6]]"#;
+    let body = r#"[{"v":1,"c":"USD"},{"v":2,"c":"E\u0055R"},7,{"o":{"id":100.0},"v":4},[5,6]]"#;
     let connection = Connection::serving(JSON, body);
     let selection = reveal(&[
         "$[?@.c=='EUR'].v",
@@ -158,7 +158,7 @@ fn forgeries(text: &[u8], step: &Step) -> Vec<(Hop, usize)> {
             }
             _ => None,
         };
-        Some((Hop { key, value: span.start }, span.len()))
+        Some((Hop { key, value: span.start, read_to: 0 }, span.len()))
     };
     spans.filter(|span| type_of(&text[span.clone()]).is_some()).filter_map(forge).collect()
 }
@@ -188,9 +188,9 @@ proptest! {
         let mut layout = connection.layout(reveal(&["body"]));
         let mut accepted = Vec::new();
         for (hop, len) in forgeries(text.as_bytes(), &step) {
-            let trail = Some(Trail { hops: vec![hop], ..Trail::default() });
-            let selector = Selector::Json(JsonPath(vec![step.clone()]));
-            layout.items = vec![Item { exchange: 0, selector, purpose: Purpose::Show { len }, trail, context: None }];
+            let trails = vec![Trail { hops: vec![hop], ..Trail::default() }];
+            let selector = Selector::from(JsonPath(vec![step.clone()]));
+            layout.items = vec![Item { exchange: 0, selector, purpose: Purpose::Show { len }, trails }];
             accepted.extend(connection.verify(&layout).ok().map(|proven| parsed(&proven.statement.exchanges[0].fields[0])));
         }
         prop_assert_eq!(accepted, Vec::from_iter(truth.cloned()));

@@ -11,13 +11,16 @@ mod json;
 mod lengths;
 mod pages;
 mod requests;
+mod searches;
 mod values;
 
+use std::cell::RefCell;
 use std::convert::Infallible;
 use std::ops::Range;
 
 use futures::executor::block_on;
 use jurat_attestation::Exchange;
+use jurat_circuits::stream::Fold;
 use jurat_circuits::{Clear, Plaintext, bits};
 use jurat_content::{Request, encode_requests};
 
@@ -35,6 +38,8 @@ struct Connection {
     received: Vec<u8>,
     close_notify: bool,
     host: Host<'static>,
+    /// What the prover committed to for its latest declaration.
+    committed: RefCell<Vec<u8>>,
 }
 
 struct Proven {
@@ -68,6 +73,7 @@ impl Connection {
             received: received.as_ref().into(),
             close_notify: false,
             host: Host::Named { site: "bank.example", port: 443 },
+            committed: RefCell::default(),
         }
     }
 
@@ -85,7 +91,9 @@ impl Connection {
     }
 
     fn declare(&self, selections: &[Selection]) -> Result<Declaration> {
-        declare(&self.sent, &self.received, self.close_notify, selections)
+        let declaration = declare(&self.sent, &self.received, self.close_notify, selections)?;
+        self.committed.replace(declaration.committed.to_vec());
+        Ok(declaration)
     }
 
     fn layout(&self, selection: Selection) -> Layout {
@@ -94,13 +102,20 @@ impl Connection {
 
     /// The verifier's side: it gets the layout over the wire, checks it and runs the proof.
     fn verify(&self, layout: &Layout) -> std::result::Result<Proven, Refusal> {
-        let layout = postcard::from_bytes(&postcard::to_allocvec(layout).unwrap())
+        let layout: Layout = postcard::from_bytes(&postcard::to_allocvec(layout).unwrap())
             .map_err(|_| "undecodable")?;
         let statement = check(&layout, &self.facts()).map_err(|error| error.code())?;
         let mut proof = Clear::default();
         let [mut sent, mut received] =
             [&self.sent, &self.received].map(|data| StrictText { data, read: Vec::new() });
-        let Ok(limbs) = block_on(statement.prove(&mut proof, &mut sent, &mut received));
+        let mut committed = self.committed.borrow().clone();
+        committed.resize(layout.committed_len(), 0);
+        let challenge = Challenge {
+            fold: Fold::new(0x5eed_1234_abcd_ef77).unwrap(),
+            committed: bits::from_bytes(&committed),
+        };
+        let Ok(limbs) =
+            block_on(statement.prove(&mut proof, &mut sent, &mut received, Some(&challenge)));
         assert_eq!(statement.sent.reads, ranges::merged(sent.read));
         assert_eq!(statement.received.reads, ranges::merged(received.read));
         proof.violated.map_or(Ok(Proven { statement, limbs, and_gates: proof.and_count }), Err)

@@ -1,16 +1,19 @@
 //! After the freeze: read the response, and prove what the user approved and nothing else (rule P6).
 
 use jurat_attestation::{Openings, pedersen, unverified_payload};
-use jurat_disclosure::{Declaration, declare, declare_hidden};
+use jurat_circuits::stream::Fold;
+use jurat_circuits::{Proof, bits};
+use jurat_disclosure::{Challenge, Declaration, declare, declare_hidden};
 use jurat_mpc::Lane;
 use jurat_mpc::zk::{Limb, Proving};
-use jurat_primitives::Prg;
+use jurat_primitives::{Block, Prg};
+use zeroize::Zeroizing;
 
 use super::connect::{Exchanged, Secrets};
 use super::prepare::Session;
 use super::{Ending, Prover, Task};
 use crate::failure::{Failure, Result};
-use crate::messages::{Declared, Frozen, Token};
+use crate::messages::{Declared, FoldPoint, Frozen, Token};
 use crate::records::{Decrypted, SiteRecords};
 use crate::schedule::{Transcript, clear};
 use crate::site::Site;
@@ -34,13 +37,13 @@ impl Prover<'_> {
         let (profile, log) = (sent.handshake.profile(), site.log());
         let frozen: Frozen = lane.recv().await?;
         let derived;
-        let (keys, root) = match (&sent.secrets, &frozen.opening) {
+        let (keys, shares) = match (&sent.secrets, &frozen.opening) {
             (Secrets::Shared { secret, live }, Some(opening)) => {
                 let shared_secret = seam("prover's shared secret", secret.recover(opening)?);
                 derived = clear::derive(&shared_secret, &mut sent.handshake).await?;
-                (&derived, Root::Shares { live, verifier_share: opening.share() })
+                (&derived, Some(Root::Shares { live, verifier_share: opening.share() }))
             }
-            (Secrets::Own(keys), None) => (keys, Root::Witness(Some(&keys.root))),
+            (Secrets::Own(keys), None) => (keys, None),
             _ => return Err(Failure::malformed("Frozen")),
         };
 
@@ -56,7 +59,7 @@ impl Prover<'_> {
         let decrypted = seam("prover's reading", decrypted);
         let trust =
             task.ring.as_ref().map_or_else(|| sent.handshake.site().trust(), |ring| ring.trust());
-        let Declaration { layout, statement, .. } =
+        let Declaration { layout, statement, committed } =
             self.declare(task, &decrypted, truncated, trust).await?;
 
         let commits = statement.exchanges().iter().any(|exchange| !exchange.commitments.is_empty());
@@ -72,17 +75,33 @@ impl Prover<'_> {
         let holder = openings.as_ref().map(Openings::holder_key);
         let declared =
             Declared { request_len: task.encoded.bytes.len(), records, alerts, layout, holder };
-        let traffic = Traffic {
+        let mut traffic = Traffic {
             request: sent.request,
             committed: sent.committed,
             site: site_records,
             statement: &statement,
             hidden: sent.hidden.as_ref(),
+            challenge: None,
         };
 
         task.options.check_size(traffic.correlations()).map_err(Failure::kept_private)?;
         let proof = session.zk.get(lane).await?;
         lane.send(&declared).await?;
+        let own_root = if shares.is_none() { &keys.root[..] } else { &[] };
+        let committed = seam("prover's committed texts", committed);
+        let mut zk = proof.on(lane);
+        let (own_root, committed) =
+            (commit(&mut zk, own_root).await?, commit(&mut zk, &committed).await?);
+        zk.flush().await?;
+        let mut challenge = None;
+        if declared.layout.needs_challenge() {
+            let FoldPoint(point) = lane.recv().await?;
+            let fold =
+                Fold::new(u64::from_le_bytes(point)).ok_or(Failure::malformed("FoldPoint"))?;
+            challenge = Some(Challenge { fold, committed });
+        }
+        traffic.challenge = challenge.as_ref();
+        let root = shares.unwrap_or(Root::Committed(&own_root));
         let mut limbs_each = Vec::new();
         let everything = async |zk: &mut Proving<'_>| {
             let proven = prove_keys(zk, task.job.mode, root, &mut sent.handshake).await?;
@@ -148,6 +167,14 @@ impl Prover<'_> {
         self.paused.set(false);
         confirmed.map(|()| declaration).map_err(Failure::Private)
     }
+}
+
+/// Commits to bytes ahead of the proof.
+async fn commit(zk: &mut Proving<'_>, bytes: &[u8]) -> Result<Vec<Block>> {
+    if bytes.is_empty() {
+        return Ok(Vec::new());
+    }
+    Ok(zk.witness(8 * bytes.len(), Some(&Zeroizing::new(bits::from_bytes(bytes)))).await?)
 }
 
 /// Deals the limbs out to the commitments, which have `counts` of them.

@@ -73,9 +73,8 @@ pub(super) fn require_possible(wanted: &RequestTemplate) -> Result<(), Error> {
 fn can_be_shown_as(selector: &Selector, kind: &str) -> bool {
     match selector {
         Selector::Body => matches!(kind, "string" | "bytes"),
-        Selector::Css(_) | Selector::Text { .. } | Selector::Header(_) | Selector::Trailer(_) => {
-            kind == "string"
-        }
+        Selector::Count(_) => kind == "number",
+        _ if selector.is_text() => kind == "string",
         _ => !matches!(kind, "date" | "bytes"),
     }
 }

@@ -22,6 +22,7 @@ mod key_schedule;
 mod leaks;
 mod limits;
 mod open_key;
+mod pages;
 mod probing;
 mod proofs;
 mod prying;

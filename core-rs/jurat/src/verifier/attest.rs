@@ -1,7 +1,9 @@
 //! After the freeze: open the verifier's share, check the proof, and write down what it showed.
 
 use jurat_attestation::{Confirmation, Payload, Trust, pedersen};
-use jurat_disclosure::{Facts, Host, Statement, check};
+use jurat_circuits::Proof;
+use jurat_circuits::stream::Fold;
+use jurat_disclosure::{Challenge, Facts, Host, Statement, check};
 use jurat_mpc::Lane;
 use jurat_mpc::zk::Verifying;
 use jurat_primitives::{Block, Prg};
@@ -14,10 +16,10 @@ use super::terms::MEMORY_A_REQUEST_BYTE;
 use super::{Terms, Verifier};
 use crate::failure::{Failure, Result};
 use crate::handshake::{Handshake, greet};
-use crate::messages::{Declared, Frozen, ToSite};
+use crate::messages::{Declared, FoldPoint, Frozen, ToSite};
 use crate::outcome::tls_names;
 use crate::records::{RecordPlan, SealedRequest, SiteRecords};
-use crate::schedule::Transcript;
+use crate::schedule::{self, Transcript};
 use crate::site::Site;
 use crate::statement::{ProvenKeys, Root, Traffic, generators, prove_keys};
 use crate::{Error, Fault, MAX_REQUEST_BYTES, Route, Verified};
@@ -45,7 +47,7 @@ impl Verifier<'_> {
         let (log, proof, nonce) = (site.log(), zk.get(lane).await?, prg.bytes());
 
         let (live, verifier_share);
-        let (mut handshake, root, joint_request, hidden) = match keys {
+        let (mut handshake, shares, joint_request, hidden) = match keys {
             Keys::Shared(joint) => {
                 // Rule S3: only a `Recorded` gets here, and its log has stopped for good.
                 let opening = joint.secret.open();
@@ -53,17 +55,33 @@ impl Verifier<'_> {
                 lane.send(&Frozen { opening: Some(opening), nonce }).await?;
                 last_word(lane, done).await?;
                 let root = Root::Shares { live: &live, verifier_share: &verifier_share };
-                (joint.handshake, root, joint.request, joint.hidden)
+                (joint.handshake, Some(root), joint.request, joint.hidden)
             }
             Keys::Prover(hello) => {
                 lane.send(&Frozen { opening: None, nonce }).await?;
                 let own_share = last_word(lane, done).await?;
                 let greeted = greet(site, hello, self.roots, dialled_at).await?;
-                (greeted.answer(&own_share)?, Root::Witness(None), None, None)
+                (greeted.answer(&own_share)?, None, None, None)
             }
         };
 
         let declared: Declared = lane.recv_at_most(2 * log.len() + DECLARATION_ROOM).await?;
+        let root_len = if shares.is_none() { schedule::root_len(handshake.profile()) } else { 0 };
+        let mut zk = proof.on(lane);
+        let own_root = committed(&mut zk, root_len).await?;
+        let committed_texts = committed(&mut zk, declared.layout.committed_len()).await?;
+        zk.flush()?;
+        let root = shares.unwrap_or(Root::Committed(&own_root));
+        // Rule S16: the point is drawn only now that the keys, the layout and the texts are all fixed.
+        let mut challenge = None;
+        if declared.layout.needs_challenge() {
+            let mut points = std::iter::repeat_with(|| prg.bytes());
+            let usable =
+                points.find_map(|point| Some((point, Fold::new(u64::from_le_bytes(point))?)));
+            let (point, fold) = usable.expect("the points never run out");
+            lane.send(&FoldPoint(point)).await?;
+            challenge = Some(Challenge { fold, committed: committed_texts });
+        }
         let (mut exchanges, mut limbs_each, mut same_credentials) = (Vec::new(), Vec::new(), false);
         let everything = async |zk: &mut Verifying<'_>| {
             let proven = prove_keys(zk, terms.hello.mode, root, &mut handshake).await?;
@@ -92,8 +110,9 @@ impl Verifier<'_> {
                 &declared.alerts,
             )?;
             let statement = self.check_layout(&terms, &declared, &site)?;
-            let hidden = hidden.as_ref();
-            let traffic = Traffic { request, committed, site, statement: &statement, hidden };
+            let (hidden, challenge) = (hidden.as_ref(), challenge.as_ref());
+            let traffic =
+                Traffic { request, committed, site, statement: &statement, hidden, challenge };
             terms.hello.options.check_size(traffic.correlations())?;
             zk.expect(traffic.correlations());
             let values = traffic.prove(zk, proven).await?;
@@ -185,6 +204,11 @@ impl Verifier<'_> {
         self.reserve(memory, MEMORY_A_GATE * statement.cost().and_gates.min(1 << 20) as usize)?;
         Ok(statement)
     }
+}
+
+/// The keys of `len` bytes that the prover commits to ahead of the proof.
+async fn committed(zk: &mut Verifying<'_>, len: usize) -> Result<Vec<Block>> {
+    Ok(if len == 0 { Vec::new() } else { zk.witness(8 * len, None).await? })
 }
 
 /// The key share in the prover's `Done`. Records that were on their way when the site closed

@@ -1,98 +1,107 @@
-//! The CSS selectors that pick one element.
+//! CSS selectors, split into what one tag decides and what only the tree can.
 
-mod matching;
 mod parse;
+mod select;
+mod test;
 
-/// Compounds from the outermost to the element itself.
-pub(crate) struct Selector(Vec<Compound>);
+pub(crate) use parse::parse;
+pub(crate) use select::Matcher;
+pub(crate) use test::{AttributeTest, Operator, Test, is_named};
 
-/// The conditions on one element.
-struct Compound {
-    /// How it relates to the compound before it.
-    combinator: Combinator,
-    name: Option<String>,
-    attributes: Vec<AttributeTest>,
-    positions: Vec<Position>,
-    /// The source of all but the positions.
-    source: String,
+/// Elements that a browser makes although the page has no tag for them.
+const IMPLIED: [&str; 5] = ["html", "head", "body", "tbody", "colgroup"];
+
+/// The tests of all the selectors on one page, each once.
+#[derive(Default)]
+pub(crate) struct Tests {
+    pub all: Vec<Test>,
+    /// The spelling of each test.
+    pub spellings: Vec<String>,
+    /// Each different compound that tests attributes, those inside `:not` and `:is` too.
+    pub guesses: Vec<String>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Combinator {
+/// Compounds with the combinator before each. In `:has` the first combinator counts too.
+#[derive(Debug)]
+pub(crate) struct Complex(pub Vec<(Combinator, Compound)>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Combinator {
     Descendant,
     Child,
     NextSibling,
     LaterSibling,
 }
 
-struct AttributeTest {
-    name: String,
-    relation: Relation,
-    value: String,
+/// What is asked of one element.
+#[derive(Debug)]
+pub(crate) struct Compound {
+    /// What its own tag decides, as an index into [`Tests`].
+    pub test: usize,
+    pub conditions: Vec<Condition>,
 }
 
-#[derive(Clone, Copy)]
-enum Relation {
-    Present,
-    Equals,
-    HasWord,
-    HasDashedPrefix,
-    StartsWith,
-    EndsWith,
-    Contains,
+/// What depends on the element's place in the tree.
+#[derive(Debug)]
+pub(crate) enum Condition {
+    /// Its position among its siblings is `step × n + offset`, for some n from 0.
+    Nth {
+        step: i32,
+        offset: i32,
+        of_type: bool,
+        from_end: bool,
+    },
+    Root,
+    Is(Vec<Complex>),
+    Not(Vec<Complex>),
+    Has(Vec<Complex>),
 }
 
-/// `:nth-child(step × n + offset)` and its kin.
-#[derive(Clone, Copy)]
-struct Position {
-    step: i32,
-    offset: i32,
-    of_type: bool,
-    from_end: bool,
+impl Complex {
+    /// The test whose first element holds all that the answer depends on. `None` if that takes the
+    /// whole document.
+    pub fn anchor(&self, tests: &Tests) -> Option<usize> {
+        let first = &self.0[0].1;
+        let may_be_implied =
+            IMPLIED.iter().any(|name| tests.all[first.test].passes(name.as_bytes(), &|_| None));
+        let stays_inside = self.0.get(1).is_none_or(|(combinator, _)| combinator.goes_down());
+        let is_enough = first.conditions.is_empty() && stays_inside && !self.looks_up();
+        (is_enough && !may_be_implied).then_some(first.test)
+    }
+
+    /// Adds the tests that this uses, in order, to those that are not yet in `used`.
+    pub fn collect_tests(&self, used: &mut Vec<usize>) {
+        for (_, compound) in &self.0 {
+            if !used.contains(&compound.test) {
+                used.push(compound.test);
+            }
+            let inner = compound.conditions.iter().flat_map(Condition::selectors);
+            inner.for_each(|selector| selector.collect_tests(used));
+        }
+    }
+
+    /// Whether an inner selector can climb out of the anchor, as `:not(.old *)` does.
+    fn looks_up(&self) -> bool {
+        let mut conditions = self.0.iter().flat_map(|(_, compound)| &compound.conditions);
+        conditions.any(|condition| {
+            let is_relative = matches!(condition, Condition::Has(_));
+            let mut inner = condition.selectors().iter();
+            inner.any(|inner| inner.looks_up() || (!is_relative && inner.0.len() > 1))
+        })
+    }
 }
 
 impl Combinator {
-    fn is_sideways(self) -> bool {
-        matches!(self, Self::NextSibling | Self::LaterSibling)
+    fn goes_down(self) -> bool {
+        matches!(self, Self::Descendant | Self::Child)
     }
 }
 
-impl Selector {
-    /// Whether a piece of a page can show that an element matches. Positions and siblings need the rest.
-    pub fn is_local(&self) -> bool {
-        self.0
-            .iter()
-            .all(|compound| compound.positions.is_empty() && !compound.combinator.is_sideways())
-    }
-
-    /// The local selectors that this one implies, the most specific first. `name` is the element's.
-    pub fn narrowings(&self, name: &str) -> Vec<String> {
-        let mut narrowings = Vec::new();
-        let mut tail = String::new();
-        for compound in self.0.iter().rev() {
-            let source = match compound.source.as_str() {
-                "" if tail.is_empty() => &escape(name),
-                "" => "*",
-                source => source,
-            };
-            narrowings.insert(0, format!("{source}{tail}"));
-            match compound.combinator {
-                Combinator::Descendant => tail = format!(" {source}{tail}"),
-                Combinator::Child => tail = format!(" > {source}{tail}"),
-                Combinator::NextSibling | Combinator::LaterSibling => break,
-            }
+impl Condition {
+    fn selectors(&self) -> &[Complex] {
+        match self {
+            Self::Is(inner) | Self::Not(inner) | Self::Has(inner) => inner,
+            Self::Nth { .. } | Self::Root => &[],
         }
-        narrowings
     }
-}
-
-/// Any text as a CSS identifier.
-pub(crate) fn escape(text: &str) -> String {
-    let escaped = |(at, c): (usize, char)| match c {
-        '0'..='9' | '-' if at > 0 => c.to_string(),
-        _ if c == '_' || c.is_alphabetic() => c.to_string(),
-        _ if c.is_ascii_punctuation() => format!("\\{c}"),
-        _ => format!("\\{:06x}", u32::from(c)),
-    };
-    text.char_indices().map(escaped).collect()
 }

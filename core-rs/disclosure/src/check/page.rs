@@ -1,0 +1,54 @@
+//! Hands the selectors with `css:`, `text:` or `after:` to the check of their page.
+
+use jurat_claims::ValueType;
+use jurat_markup::{Answer, Body, Plan, Query, Structure, Window};
+
+use super::invalid;
+use super::response::{ResponseCheck, require_plain};
+use crate::Result;
+use crate::layout::{Item, Purpose};
+
+/// What a page says of one item, and where the item's window starts in the committed bytes.
+pub type Placed = (Answer, usize);
+
+impl ResponseCheck<'_, '_> {
+    /// Checks the layout's next announcement against `items`, unless there are none.
+    pub(super) fn check_page(
+        &mut self,
+        items: &[&Item],
+    ) -> Result<(Vec<Placed>, Option<Structure>)> {
+        if items.is_empty() {
+            return Ok((Vec::new(), None));
+        }
+        require_plain(self.response)?;
+        let announcement =
+            self.totals.pages.next().ok_or_else(|| invalid("a page is not announced"))?;
+        let mut starts = Vec::new();
+        let queries = items.iter().map(|item| {
+            let committed = self.totals.committed..self.totals.committed + item.committed_len();
+            self.totals.committed = committed.end;
+            starts.push(committed.start);
+            let value_type = match &item.purpose {
+                Purpose::Claim(predicate) => Some(predicate.value_type()),
+                Purpose::Commit(encoding) => Some(encoding.value_type()),
+                Purpose::Show { .. } => None,
+            };
+            let window =
+                value_type.map(|it| Window { committed, is_number: it == ValueType::Number });
+            Query { selector: &item.selector, window }
+        });
+        let queries: Vec<_> = queries.collect();
+        let content_type = self.response.headers.content_type();
+        let body = Body {
+            content_type: content_type.as_deref(),
+            len: self.response.body.len(),
+            has_proven_end: !self.response.is_open_ended,
+        };
+        let mut plan = Plan::new(announcement, body, &queries, self.totals.tasks.gates_left())?;
+        let (answers, structure) =
+            (std::mem::take(&mut plan.answers), std::mem::take(&mut plan.structure));
+        let span = self.span(0..structure.scanned)?;
+        self.totals.tasks.page(span, plan)?;
+        Ok((answers.into_iter().zip(starts).collect(), Some(structure)))
+    }
+}

@@ -1,0 +1,77 @@
+//! The structure of hidden JSON, one byte at a time, from the opening bracket of a container.
+
+use jurat_circuits::stream::{Signal, Step, Symbol};
+
+use super::layers::unescape;
+use super::{DEPTH, SYNTAX};
+use crate::proof::automaton::{DEPTH_BITS, NEVER_OUTSIDE_STRINGS};
+
+/// What one byte is to the container. After the container's end, nothing is set.
+pub struct Lexeme<'a> {
+    step: &'a Step,
+    pub byte: Symbol<'a>,
+    /// Before this byte. It is 1 directly inside the container.
+    depth: Vec<Signal<'a>>,
+    /// Outside strings, or a string's opening quote, and no blank.
+    pub is_solid: Signal<'a>,
+    pub opens: Signal<'a>,
+    pub closes: Signal<'a>,
+    /// A comma, or between JSON lines a line feed.
+    pub separates: Signal<'a>,
+    pub is_colon: Signal<'a>,
+    pub opens_string: Signal<'a>,
+    pub closes_string: Signal<'a>,
+    /// It is part of neither a string nor a number.
+    pub is_between: Signal<'a>,
+    /// A decoded byte of a string is ready.
+    pub in_string: Signal<'a>,
+    /// A digit of a number.
+    pub is_digit: Signal<'a>,
+    /// That decoded byte, or that digit.
+    pub content: [Signal<'a>; 8],
+}
+
+impl<'a> Lexeme<'a> {
+    pub fn read(step: &'a Step, byte: Symbol<'a>, is_lines: bool) -> Self {
+        let (in_string, is_done) = (step.get("string"), step.get("done"));
+        let (content, closes_string) = unescape(step, &byte, in_string);
+        let is_outside = !(in_string ^ is_done);
+        let outside = |bytes: &[u8]| is_outside & byte.is_in(bytes.iter().copied());
+        let (opens, closes, opens_string) = (outside(b"[{"), outside(b"]}"), outside(b"\""));
+        step.set("string", in_string ^ opens_string ^ closes_string);
+        step.forbid(SYNTAX, outside(NEVER_OUTSIDE_STRINGS));
+
+        let depth = step.get_word("depth", DEPTH_BITS);
+        let (next, overflows) = step.count(&depth, opens ^ closes, closes);
+        step.set_word("depth", next);
+        step.forbid(DEPTH, overflows);
+        let is_solid = is_outside ^ outside(b" \t\r\n");
+        step.forbid(SYNTAX, step.equals(&depth, 0) & (is_solid ^ opens));
+        let is_top = step.equals(&depth, 1);
+        step.set("done", is_done ^ (closes & is_top));
+
+        let is_digit = outside(b"0123456789");
+        let ends_line = if is_lines { outside(b"\n") & is_top } else { step.constant(false) };
+        Self {
+            step,
+            depth,
+            is_solid,
+            opens,
+            closes,
+            separates: outside(b",") ^ ends_line,
+            is_colon: outside(b":"),
+            opens_string,
+            closes_string,
+            is_between: !in_string ^ is_digit ^ outside(b"-+.eE"),
+            in_string: content.is_ready,
+            is_digit,
+            content: content.bits,
+            byte,
+        }
+    }
+
+    /// Whether this byte stands directly inside `level` brackets.
+    pub fn at(&self, level: usize) -> Signal<'a> {
+        self.step.equals(&self.depth, level)
+    }
+}

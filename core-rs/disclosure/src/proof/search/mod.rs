@@ -1,0 +1,224 @@
+//! Proves where steps of JSON paths lead from one container, without opening any byte of it.
+//!
+//! It serves the steps that must rule out every other child, such as filters, and all steps in JSON that
+//! is escaped. The prover names the offset at which each step lands. An automaton gets a mark at that
+//! byte, and fails unless the step's value starts there, and where it must be the only one, nowhere else.
+
+mod compare;
+mod layers;
+mod lexer;
+mod paths;
+
+use jurat_circuits::stream::{self, Part, Program, Registers, Step, Symbol};
+use jurat_circuits::{Bit, Builder, Proof, bits};
+use jurat_claims::circuits::{Byte, marked_bytes};
+use jurat_content::json::Layer;
+use jurat_selectors::{self as path, MAX_SELECTOR_LEN};
+
+use self::lexer::Lexeme;
+use self::paths::Follower;
+
+const SYNTAX: &str = "the syntax of the JSON that is searched";
+const DEPTH: &str = "the nesting of the JSON that is searched (at most 255 levels)";
+const INEXACT: &str = "the spelling of a value that a filter compares";
+const LANDING: &str = "the place at which a step of a JSON path lands";
+const END: &str = "the end of the JSON that is searched";
+
+const JSON: Part = ("json", 0);
+
+/// What an honest prover tells its user if a search breaks the requirement `what`.
+pub fn advice(what: &str) -> &'static str {
+    match what {
+        INEXACT => {
+            "a filter compares a number that has an exponent, or text with an escaped emoji, which a \
+             proof cannot read. Filter on another key, or use an index"
+        }
+        DEPTH => "the JSON is nested beyond the limit of 255 levels. Reveal `body` instead",
+        _ => {
+            "the JSON is written in a way that a proof cannot read, such as with a key twice, or with \
+             entities for other characters than ASCII. Reveal the value, or select it in another source"
+        }
+    }
+}
+
+/// Where a container stands, and how it is written.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Container {
+    /// Blanks may come before its opening bracket.
+    pub start: usize,
+    /// The outermost first.
+    pub layers: Vec<Layer>,
+    /// `start` is the opening quote of the innermost layer's string.
+    pub at_quote: bool,
+    /// It is the lines of a body, which has no brackets around them.
+    pub is_lines: bool,
+}
+
+/// The steps that are proven from one container.
+pub struct Search {
+    pub container: Container,
+    /// The offset up to which it is read.
+    pub end: usize,
+    /// Each step, with no `*`, and the offset at which it lands.
+    pub landings: Vec<(path::Step, usize)>,
+}
+
+fn landing_part(index: usize) -> Part {
+    ("landing", index)
+}
+
+impl Search {
+    /// The AND gates for each byte. `None` if a filter's number has too many digits.
+    pub fn gates(&self) -> Option<usize> {
+        (self.longest() <= MAX_SELECTOR_LEN)
+            .then(|| Program::gates(|step, byte| self.read(step, byte)))
+    }
+
+    fn longest(&self) -> usize {
+        self.landings.iter().map(|(step, _)| paths::longest(step)).max().unwrap_or(0)
+    }
+
+    fn read<'a>(&self, step: &'a Step, byte: &Symbol<'a>) {
+        let Container { layers, at_quote, is_lines, .. } = &self.container;
+        let (is_ready, byte) = layers::unwrap(step, byte, layers, *at_quote);
+        step.when(is_ready, || {
+            step.part(JSON, || {
+                let lexeme = Lexeme::read(step, byte, *is_lines);
+                let follower = Follower::new(step, &lexeme, self.longest());
+                let searches = self.landings.iter().any(|(step, _)| !step.is_direct());
+                let children = searches.then(|| follower.children());
+                for (index, (landing, _)) in self.landings.iter().enumerate() {
+                    step.part(landing_part(index), || {
+                        check_landing(step, &follower, children, landing)
+                    });
+                }
+            });
+        });
+    }
+}
+
+fn check_landing<'a>(
+    step: &'a Step,
+    follower: &Follower<'a, '_>,
+    children: Option<paths::Children<'a>>,
+    landing: &path::Step,
+) {
+    let no = step.constant(false);
+    let mark = step.previous("mark", no);
+    let starts = match (landing, children) {
+        (path::Step::Descendant(name), _) => {
+            return step.forbid(LANDING, mark ^ follower.descendant(name));
+        }
+        (path::Step::Filter(filter), Some(children)) => {
+            step.flag("marked", mark, children.ends);
+            step.forbid(
+                LANDING,
+                children.ends & (follower.passes(children, filter) ^ step.get("marked")),
+            );
+            children.starts
+        }
+        (path::Step::FromEnd(_), Some(children)) => {
+            let counts = children.starts & step.flag("marked", mark, no);
+            let (count, overflows) = step.count(&step.get_word("count", 32), counts, no);
+            step.set_word("count", count);
+            step.forbid(LANDING, overflows);
+            children.starts & children.is_array
+        }
+        (direct, _) => follower.follow(follower.root(), 0, std::slice::from_ref(direct)),
+    };
+    step.forbid(LANDING, mark & !starts);
+}
+
+/// One proof of a [`Search`], as the prover or as the verifier.
+pub struct SearchRun<'a, W> {
+    search: &'a Search,
+    program: Program,
+    registers: Registers<W>,
+    /// The offsets at which landings get their mark, descending.
+    marks: Vec<(usize, usize)>,
+    offset: usize,
+}
+
+impl<'a, W: jurat_circuits::Wire> SearchRun<'a, W> {
+    pub fn new(search: &'a Search) -> Self {
+        let mut marks: Vec<_> =
+            search.landings.iter().enumerate().map(|(index, it)| (it.1, index)).collect();
+        marks.sort_unstable_by(|a, b| b.cmp(a));
+        let program = Program::new(|step, byte| search.read(step, byte));
+        Self {
+            search,
+            program,
+            registers: Registers::default(),
+            marks,
+            offset: search.container.start,
+        }
+    }
+
+    /// Reads the next bytes, up to the search's end.
+    pub async fn feed<P: Proof<Wire = W>>(
+        &mut self,
+        proof: &mut P,
+        mut bytes: &[W],
+    ) -> Result<(), P::Error> {
+        let Search { container, end, .. } = self.search;
+        if container.is_lines && self.offset == container.start {
+            self.program.run(proof, &mut self.registers, &proof.constant_bytes(b"[")).await?;
+        }
+        while !bytes.is_empty() {
+            while let Some((_, index)) = self.marks.pop_if(|(offset, _)| *offset == self.offset) {
+                let busy: Vec<_> = (0..container.layers.len())
+                    .map(|it| self.registers.get(layers::part(it), "busy"))
+                    .collect();
+                proof.require(LANDING, &busy, &vec![false; busy.len()]);
+                self.registers.set(landing_part(index), "mark", proof.one());
+            }
+            let len = self.marks.last().map_or(*end, |(offset, _)| *offset) - self.offset;
+            let piece;
+            (piece, bytes) = bytes.split_at(bytes.len().min(8 * len));
+            assert!(!piece.is_empty(), "a search gets no more bytes than it reads");
+            self.program.run(proof, &mut self.registers, piece).await?;
+            self.offset += piece.len() / 8;
+        }
+        if self.offset == *end {
+            if container.is_lines {
+                self.program.run(proof, &mut self.registers, &proof.constant_bytes(b"\n]")).await?;
+            }
+            self.conclude(proof);
+        }
+        Ok(())
+    }
+
+    fn conclude<P: Proof<Wire = W>>(&self, proof: &mut P) {
+        for (index, (step, _)) in self.search.landings.iter().enumerate() {
+            // A mark waits for a decoded byte, and none comes after a layer's end.
+            proof.require(LANDING, &[self.registers.get(landing_part(index), "mark")], &[false]);
+            if !step.is_direct() {
+                proof.require(END, &[self.registers.get(JSON, "done")], &[true]);
+            }
+            if let path::Step::FromEnd(place) = step {
+                let count = self.registers.word(landing_part(index), "count", 32);
+                proof.require(LANDING, &count, &bits::from_bytes(&place.to_le_bytes()));
+            }
+        }
+    }
+}
+
+/// How many bytes to read for `len` decoded ones. A value whose escapes need more cannot be read.
+pub fn escaped_len(len: usize, layers: &[Layer]) -> usize {
+    layers.iter().fold(len, |len, _| len + len / 2 + 32)
+}
+
+/// The first `len` bytes that `window` decodes to, padded with zeros.
+pub fn unwrap_window(
+    builder: &mut Builder,
+    window: &[Byte],
+    layers: &[Layer],
+    len: usize,
+) -> Vec<Byte> {
+    let decoded = stream::transduce(builder, window, |step, byte| {
+        let (is_ready, byte) = layers::unwrap(step, byte, layers, false);
+        [is_ready].into_iter().chain(byte.bits).collect()
+    });
+    let split = |outputs: &Vec<Bit>| (outputs[0], std::array::from_fn(|at| outputs[at + 1]));
+    marked_bytes(builder, &decoded.iter().map(split).collect::<Vec<_>>(), len)
+}

@@ -1,0 +1,61 @@
+//! Keeps a pattern from cutting a number out of a longer one, or away from its sign.
+
+use jurat_claims::{MINUSES, SPACES, is_affix};
+
+use crate::Error;
+
+const CUT: Error = Error::Unprovable(
+    "a side of the pattern could be a part of the number, or its sign. Let `{}` take in the whole amount \
+     with its currency, and end it with a word, or name its element with `css:`",
+);
+
+/// What follows an amount to change its sign or its size.
+const MODIFIERS: [&str; 12] =
+    ["dr", "cr", "k", "m", "mn", "mio", "mrd", "bn", "thousand", "million", "billion", "tsd"];
+
+fn is_separator(c: char) -> bool {
+    ".,'’".contains(c) || SPACES.contains(&c)
+}
+
+/// Whether a right side is one byte that can stand inside a number. The proof then looks past it.
+pub(crate) fn is_one_separator(right: &[u8]) -> bool {
+    matches!(right, [byte] if byte.is_ascii() && is_separator(char::from(*byte)))
+}
+
+/// Whether text that is read away from a digit could continue that digit's number.
+fn continues_digits(mut away: impl Iterator<Item = char>, is_watched: bool) -> bool {
+    match (away.next(), away.next()) {
+        (Some(first), _) if first.is_ascii_digit() => true,
+        (Some(first), Some(second)) => is_separator(first) && second.is_ascii_digit(),
+        (Some(first), None) => is_separator(first) && !is_watched,
+        (None, _) => false,
+    }
+}
+
+/// For a value that is shown. The sides are decoded, and an empty one is the element's edge.
+pub(crate) fn require_whole_digits(left: &str, value: &str, right: &str) -> Result<(), Error> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let cuts_start = value.starts_with(is_digit) && continues_digits(left.chars().rev(), false);
+    let cuts_end = value.ends_with(is_digit)
+        && continues_digits(right.chars(), is_one_separator(right.as_bytes()));
+    if cuts_start || cuts_end { Err(CUT) } else { Ok(()) }
+}
+
+/// For a hidden value that is read as a number. Its reader sees the sides, but not that they touch it.
+pub(crate) fn require_whole_amount(left: &str, right: &str) -> Result<(), Error> {
+    require_whole_digits(left, "0", right)?;
+    // A sign may stand beyond a currency. So the left side must show what precedes that.
+    let before = left.trim_end_matches(SPACES);
+    let starts = before.char_indices().map(|(at, _)| at).filter(|&at| is_affix(&before[at..]));
+    let before = before[..starts.min().unwrap_or(before.len())].trim_end_matches(SPACES);
+    let is_signed = (before.is_empty() && !left.is_empty())
+        || before.ends_with(MINUSES)
+        || before.ends_with('(')
+        || left.strip_suffix('.').is_some_and(|rest| !rest.ends_with(char::is_alphabetic));
+
+    let after = right.trim_start_matches(SPACES);
+    let word = after.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    let is_modified =
+        right.starts_with(MINUSES) || MODIFIERS.contains(&word.to_lowercase().as_str());
+    if is_signed || is_modified { Err(CUT) } else { Ok(()) }
+}

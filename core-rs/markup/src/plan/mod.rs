@@ -1,0 +1,248 @@
+//! The verifier's check of an announcement from a prover that it does not trust.
+//!
+//! Whatever the announced tags decide is decided here, in the clear. Each assumption about a hidden byte
+//! becomes a check of the proof.
+
+mod list;
+mod value;
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use jurat_circuits::stream::Fold;
+use jurat_circuits::{Clear, Wire, bits};
+use jurat_claims::Carrier;
+use jurat_selectors::Selector;
+use serde::{Deserialize, Serialize};
+
+use self::list::Outcome;
+pub(crate) use self::value::{HAS_NO_TEXT, HOLDS_ESCAPES};
+use crate::announcement::{BLOCK_LEN, MAX_TAGS, Place};
+use crate::charset::{Language, Reading};
+use crate::css::{Matcher, Tests};
+use crate::proof::{Checks, faults};
+use crate::subject::Subject;
+use crate::{Announcement, Error, Run};
+
+/// What the verifier knows of a body without any proof.
+#[derive(Clone, Copy)]
+pub struct Body<'a> {
+    /// The response's Content-Type.
+    pub content_type: Option<&'a str>,
+    /// In bytes, without chunk framing.
+    pub len: usize,
+    /// Whether a length or a last chunk proves that it ends there.
+    pub has_proven_end: bool,
+}
+
+/// One selector with `css:`, `text:` or `after:`.
+pub struct Query<'a> {
+    /// What is looked for.
+    pub selector: &'a Selector,
+    /// For a text that stays hidden.
+    pub window: Option<Window>,
+}
+
+/// Where a hidden text lies among the bytes that the prover commits to.
+#[derive(Clone)]
+pub struct Window {
+    /// The text is padded with zeros to fill it.
+    pub committed: Range<usize>,
+    /// Whether it will be read as a number.
+    pub is_number: bool,
+}
+
+/// What a query finds, once the proof has passed.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    /// A text, decoded.
+    Shown(String),
+    /// The query's window holds the text's source.
+    Hidden(Carrier),
+    /// The offset at which the query's path begins, and what stands there.
+    Json(usize, JsonHost),
+    /// How many elements match.
+    Count(usize),
+}
+
+/// What holds JSON in a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JsonHost {
+    /// A script, or a body that is no page.
+    Raw,
+    /// An element's text, with entities.
+    Text,
+    /// An attribute's value, with entities.
+    Attribute,
+}
+
+/// What the verifier learns of a page's structure. None of it is attested.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Structure {
+    /// How many bytes the proof reads, from the body's first.
+    pub scanned: usize,
+    /// The announced tags from each anchor on, such as `<tr><td></td>`.
+    pub tags: Vec<String>,
+    /// Each compound that tests attributes, and how many of those tags pass it.
+    pub tests: Vec<(String, usize)>,
+}
+
+/// A checked announcement.
+pub struct Plan {
+    checks: Checks,
+    /// One for each query.
+    pub answers: Vec<Answer>,
+    /// What the verifier learns besides.
+    pub structure: Structure,
+    /// The AND gates of its proof.
+    pub and_gates: u64,
+}
+
+/// One query, or the page's declaration of its charset.
+struct Item<'a> {
+    subject: Subject,
+    place: &'a Place,
+    window: Option<Window>,
+    selector: Option<&'a Selector>,
+}
+
+impl Item<'_> {
+    fn error(&self, error: Error) -> jurat_content::Error {
+        let error = jurat_content::Error::from(error);
+        self.selector.map_or(error.clone(), |selector| error.about(selector))
+    }
+}
+
+/// What all checks of one announcement share.
+struct Page<'a> {
+    body: Body<'a>,
+    reading: Reading,
+    tests: Tests,
+    /// The blocks that the proof reads.
+    blocks: usize,
+}
+
+impl Plan {
+    /// Time and memory are bounded whatever the announcement holds.
+    pub fn new(
+        announcement: &Announcement,
+        body: Body,
+        queries: &[Query],
+        max_gates: u64,
+    ) -> jurat_content::Result<Self> {
+        let Announcement { has_mark, meta, blocks, lists, places } = announcement;
+        if places.len() != queries.len()
+            || blocks.is_empty()
+            || blocks.len() > body.len.div_ceil(BLOCK_LEN)
+        {
+            return Err(Error::Invalid("it does not fit the body or the selectors").into());
+        }
+        let declared = Reading::new(body.content_type);
+        let has_mark = (!declared.is_utf8()).then_some(*has_mark);
+        let reading = match (has_mark, meta) {
+            (Some(true), None) => Reading::utf8(declared.language),
+            (_, None) => declared,
+            (Some(false), Some((place, in_content))) if !declared.is_declared() => {
+                declared.with_meta(*in_content, &place.shown)
+            }
+            _ => return Err(Error::Invalid("a page's charset is declared twice").into()),
+        };
+        let mut page = Page {
+            body,
+            reading: reading.require_ascii_based()?,
+            tests: Tests::default(),
+            blocks: blocks.len(),
+        };
+
+        let mut items = Vec::new();
+        for (Query { selector, window }, place) in queries.iter().zip(places) {
+            let subject = Subject::new(selector, &mut page.tests, &reading)
+                .map_err(|error| jurat_content::Error::from(error).about(selector))?;
+            items.push(Item { subject, place, window: window.clone(), selector: Some(selector) });
+        }
+        items.extend(meta.iter().map(|(place, in_content)| {
+            let subject = Subject::of_charset(*in_content, &mut page.tests);
+            Item { subject, place, window: None, selector: None }
+        }));
+
+        let (mut structure, mut list_checks) = (Structure::default(), Vec::new());
+        let mut outcomes: Vec<_> = items.iter().map(|_| Outcome::None).collect();
+        let (mut tags_left, work_left) = (MAX_TAGS, Cell::new(Matcher::WORK));
+        for (index, list) in lists.iter().enumerate() {
+            let own = items.iter().zip(&mut outcomes);
+            let own =
+                own.filter(|(item, _)| item.subject.css.is_some() && item.place.list == index);
+            let tags = list.read(&mut tags_left)?;
+            list_checks.push(page.check_list(
+                list,
+                &tags,
+                own.collect(),
+                &work_left,
+                &mut structure,
+            )?);
+        }
+        let (mut readers, mut answers) = (Vec::new(), Vec::new());
+        for (item, outcome) in items.iter().zip(outcomes) {
+            let (reader, answer) =
+                page.check_value(item, outcome, &list_checks).map_err(|it| item.error(it))?;
+            readers.extend(reader);
+            answers.extend(item.selector.map(|_| answer));
+        }
+
+        let has_tags = reading.language == Language::Html || !lists.is_empty();
+        structure.scanned = body.len.min(blocks.len() * BLOCK_LEN);
+        let checks = Checks {
+            language: if has_tags { reading.language } else { Language::Other },
+            has_mark,
+            blocks: blocks.clone(),
+            len: structure.scanned,
+            tests: page.tests.all,
+            lists: list_checks,
+            readers,
+        };
+        let and_gates = checks
+            .gates(max_gates)
+            .ok_or(Error::TooLarge("2^31 gates, or about 9 MB of markup"))?;
+        Ok(Self { checks, answers, structure, and_gates })
+    }
+
+    /// Starts the proof, which must be fed the body's first [`Structure::scanned`] bytes. `fold` must
+    /// have been chosen after the announcement, the `committed` bytes and the body were fixed.
+    pub fn run<'a, W: Wire>(&'a self, fold: &'a Fold, committed: &'a [W]) -> Run<'a, W> {
+        Run::new(&self.checks, fold, committed)
+    }
+
+    /// Runs the proof in the clear, so that a prover can say why a page has two readings, and need not
+    /// tell the verifier.
+    pub fn rehearse(&self, body: &[u8], committed: &[u8]) -> Result<(), Error> {
+        let (fold, committed) =
+            (Fold::for_rehearsal(), zeroize::Zeroizing::new(bits::from_bytes(committed)));
+        let (mut proof, mut run) = (Clear::default(), self.run(&fold, &committed));
+        for block in body[..self.checks.len].chunks(BLOCK_LEN) {
+            Clear::finish(run.feed(&mut proof, &zeroize::Zeroizing::new(bits::from_bytes(block))));
+            if let Some(what) = proof.violated {
+                return Err(Error::Unprovable(faults::advice(what)));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Page<'_> {
+    /// All the blocks of the body, which the proof must read.
+    fn whole_body(&self) -> Result<Range<usize>, Error> {
+        match (self.body.has_proven_end, self.blocks == self.body.len.div_ceil(BLOCK_LEN)) {
+            (false, _) => Err(Error::UnprovenEnd),
+            (_, false) => Err(Error::Invalid("the proof does not read to the end of the body")),
+            _ => Ok(0..self.blocks),
+        }
+    }
+}
+
+/// `inner`, if it is not empty and lies in `outer`.
+fn within(inner: &Range<usize>, outer: &Range<usize>) -> Result<Range<usize>, Error> {
+    match outer.start <= inner.start && inner.start < inner.end && inner.end <= outer.end {
+        true => Ok(inner.clone()),
+        false => Err(Error::Invalid("a place lies outside the blocks that hold it")),
+    }
+}
