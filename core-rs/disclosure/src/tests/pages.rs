@@ -236,7 +236,7 @@ fn p4_nothing_around_a_value_is_disclosed() {
 }
 
 #[test]
-fn p4_pages_that_differ_only_in_hidden_text_have_one_layout() {
+fn p9_pages_that_differ_only_in_hidden_text_have_one_layout() {
     let layout = |[title, name, sum, rest]: [&str; 4]| {
         let page = format!(
             "<meta charset=utf-8><title>{title}</title><div id=a data-x='{name}'><p>{name}</p><b>{sum}</b> Fee: {sum} EUR<i>gold{rest}</i></div>"
@@ -255,7 +255,7 @@ fn p4_pages_that_differ_only_in_hidden_text_have_one_layout() {
 }
 
 #[test]
-fn a_template_cannot_read_a_token_from_the_bits() {
+fn p9_a_template_cannot_read_a_token_from_the_bits() {
     let refusal = |selectors: Vec<String>| {
         let selection = Selection { reveal: selectors, ..Selection::default() };
         validate(&[get("/")], &[selection]).err().map(|error| error.code())

@@ -1,4 +1,4 @@
-//! A prover that announces another page than the site sent. Each test breaks one rule of `docs/pages.md`.
+//! A prover that announces another page than the site sent. Each test breaks one rule of `docs/security.md`.
 
 use super::*;
 use crate::announcement::{BlockKind, List};
