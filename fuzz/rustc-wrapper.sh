@@ -3,7 +3,7 @@
 # input down, and reward the fuzzer for noise.
 case "$CARGO_PKG_NAME" in
   aes* | blake3 | cmov | crypto-bigint | ctutils | *-dalek | ghash | keccak | p256 | p384 | polyval | \
-    prime* | rsa | sha2 | subtle | tari* | zeroize | jurat-circuits | jurat-primitives) plain=yes ;;
+    prime* | rsa | scraper | sha2 | subtle | tari* | zeroize | jurat-circuits | jurat-primitives) plain=yes ;;
 esac
 [ "$CARGO_CRATE_NAME" = jurat_fuzz ] && plain=yes
 for argument; do

@@ -1,5 +1,6 @@
 //! What the targets share. An input's first byte chooses a case, and the rest is its [`parts`].
 
+pub mod connection;
 pub mod samples;
 pub mod site;
 
@@ -40,6 +41,15 @@ pub fn position(data: &[u8], needle: &[u8]) -> Option<usize> {
 pub fn seed(choices: &[u8], parts: &[impl AsRef<[u8]>]) -> Vec<u8> {
     let parts: Vec<&[u8]> = parts.iter().map(AsRef::as_ref).collect();
     [choices, &parts.join(SEPARATOR)].concat()
+}
+
+/// `bytes` with some overwritten. Each three of `edits` are an offset, which wraps around, and a byte.
+pub fn mutated(bytes: &[u8], edits: &[u8]) -> Vec<u8> {
+    let mut edited = bytes.to_vec();
+    for &[high, low, byte] in edits.as_chunks().0.iter().filter(|_| !bytes.is_empty()) {
+        edited[usize::from(u16::from_be_bytes([high, low])) % bytes.len()] = byte;
+    }
+    edited
 }
 
 /// Writes the seeds to the folder that `JURAT_FUZZ_CORPUS` names, before the fuzzer reads it.

@@ -22,7 +22,34 @@ pub const PAGE_SELECTORS: &[&str] = &[
     "css:td + td b",
     "css:li:nth-child(2)",
     "css:#d $.z[0]",
-    "text:<li>{}<li>",
+    "text:Balance: {} Zo",
+];
+/// It has decoys in every kind of element that hides them, and odd spelling.
+pub const TRICKY_PAGE: &str = r#"<!doctype html><textarea><b id=x>1</textarea><script>var s = {"n":2}; '<b id=x>'</script><template><b id=x>3</template><noscript><b id=x></noscript><DIV Id = 'a' title='>' data-p='{&quot;n&quot;:4}'><b id=x/ class=k>5<!-- -->6</b><br><p>Sum: 7 EUR<p><i>8</i><input value="&lt;9"></div>"#;
+pub const TRICKY_SELECTORS: &[&str] = &[
+    "css:#a > b",
+    "css:b[id='x/' i]:not(.z, i)",
+    "css:div p:has(> i):last-of-type",
+    "css:body > :is(div, p) > :nth-last-child(2n + 4)",
+    "css:#a b ~ p input@value",
+    "css:#a@data-p $.n",
+    "css:#a text:Sum: {} EUR",
+    "after:var s = $.n",
+    "count(css:#a p)",
+];
+pub const LIST: &str = r#"{"l":[{"k":"a\/b","n":-1.50,"t":true},{"k":"Zo\u00eb","n":10,"u":{"w":[0,7]}},"x"],"d":"{\"e\":[{\"k\":4}]}"}"#;
+pub const SEARCHES: &[&str] = &[
+    "$.l[?@.k=='a/b'].n",
+    "$.l[?@.k>'Zoe' && @.k<'a'].n",
+    "$.l[?@.t==true || @.n==11].k",
+    "$.l[?@.n>=0 && !(@.n!=10)].k",
+    "$.l[?@.k && !@.t].u",
+    "$.l[?@.u.w[1]==7].n",
+    "$.l[?@=='x']",
+    "$.l.[-3].n",
+    "$.*[*].u.w[-1]",
+    "$..w",
+    "$.d $.e[?@.k>3].k",
 ];
 pub const OTHER_SELECTORS: &[&str] = &["body", "header:*", "header:x-total", "trailer:Digest"];
 pub const REQUEST_SELECTORS: &[&str] = &[

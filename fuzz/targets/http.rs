@@ -1,11 +1,11 @@
 //! Requests, responses, URLs, and where values lie in JSON.
 #![no_main]
 
-use jurat_content::json::{Document, decode_string, prefix_len, type_of};
+use jurat_content::json::{Document, Extent, decode_string, prefix_len, type_of};
 use jurat_content::*;
 use jurat_fuzz::samples::{JSON, JSON_SELECTORS, REQUESTS, RESPONSES};
 use jurat_fuzz::{first_parts, parts, plant, request, response, seed};
-use jurat_selectors::{Selector, Step};
+use jurat_selectors::{JsonPath, Locator, Selector, Step};
 use serde_json::Value;
 
 libfuzzer_sys::fuzz_target!(init: plant(seeds), |data: &[u8]| {
@@ -108,28 +108,27 @@ fn host(data: &[u8]) {
 fn json(data: &[u8]) {
     let [text, path] = first_parts(data);
     let tree = serde_json::from_slice::<Value>(&text[prefix_len(text)..]);
-    let Ok(document) = Document::parse(text, 0..text.len()) else {
+    let Ok(document) = Document::parse(text, prefix_len(text)..text.len(), Extent::Whole) else {
         return assert!(tree.is_err());
     };
     let scalars = document.scalars();
     assert!(scalars.is_sorted_by(|left, right| left.end <= right.start));
-    assert!(document.depth_before(text.len()) <= text.len() / 2);
-    if let Ok(Selector::Json(path)) = String::from_utf8_lossy(path).parse()
-        && let Ok((trail, range)) = document.locate(&path.0)
+    if let Ok(Selector::Value(Locator { paths, .. })) = String::from_utf8_lossy(path).parse()
+        && let Some(Ok((hops, range))) = paths.first().map(|path| document.locate(path))
     {
-        for key in trail.hops.iter().filter_map(|hop| hop.key.as_ref()) {
+        for key in hops.iter().filter_map(|hop| hop.key.as_ref()) {
             assert_eq!((text[key.range.start], text[key.colon]), (b'"', b':'));
         }
-        assert!(type_of(&text[range]).is_some() || str::from_utf8(text).is_err());
+        assert!(type_of(document.source(range)).is_some() || str::from_utf8(text).is_err());
     }
     if let Ok(tree) = tree {
-        compare(&document, text, &tree, &mut Vec::new());
+        compare(&document, &tree, &mut Vec::new());
     }
 }
 
-fn compare(document: &Document, text: &[u8], value: &Value, path: &mut Vec<Step>) {
-    let source = match document.locate(path) {
-        Ok((_, range)) => &text[range],
+fn compare(document: &Document, value: &Value, path: &mut Vec<Step>) {
+    let source = match document.locate(&JsonPath(path.clone())) {
+        Ok((_, range)) => document.source(range),
         // The tree keeps the last of several members with one name.
         Err(error) => return assert_eq!(error.code(), "several_matches"),
     };
@@ -140,7 +139,7 @@ fn compare(document: &Document, text: &[u8], value: &Value, path: &mut Vec<Step>
     let elements = (0..).map(Step::Index).zip(value.as_array().into_iter().flatten());
     for (step, value) in members.chain(elements).take(if path.len() < 4 { 8 } else { 0 }) {
         path.push(step);
-        compare(document, text, value, path);
+        compare(document, value, path);
         path.pop();
     }
 }

@@ -1,10 +1,9 @@
 //! Honest layouts, which must be proven, and arbitrary ones, which must prove nothing false.
 #![no_main]
 
-use futures::executor::block_on;
-use jurat_circuits::{Clear, ClearText};
-use jurat_content::{Encoded, encode_requests};
+use jurat_content::encode_requests;
 use jurat_disclosure::*;
+use jurat_fuzz::connection::{Connection, showing};
 use jurat_fuzz::samples::*;
 use jurat_fuzz::{first_parts, plant, position, request, response, seed, texts};
 
@@ -28,7 +27,7 @@ fn seeds() -> Vec<Vec<u8>> {
     let mut of_page: Vec<String> = shown(PAGE_SELECTORS);
     let hidden = ["c$.a[1] > 1", "c$.b contains \"EUR\"", "m$.born", "m$.b", "cheader:x-total > 5"];
     of_json.extend(hidden.map(String::from));
-    let hidden = ["ccss:b >= 1000", "ccss:#d $.z[0] == 5", "mtext:<li>{}<li> as text(9)"];
+    let hidden = ["ccss:b >= 1000", "ccss:#d $.z[0] == 5", "mcss:li + li as text(12)"];
     of_page.extend(hidden.map(String::from));
 
     let mut seeds = Vec::new();
@@ -38,7 +37,7 @@ fn seeds() -> Vec<Vec<u8>> {
             seeds.extend([0, 9].map(|chunk_len| seed(&[0, exchange as u8, chunk_len], &parts)));
             let mut selections = [selection("hrequest:path:1"), selection("hrequest:body:$.pin")];
             selections[exchange] = selection(&wish);
-            let layout = Connection::sample().declare(&selections).expect(&wish).layout;
+            let layout = sample().declare(&selections).expect(&wish).layout;
             seeds.push(seed(&[128], &[postcard::to_allocvec(&layout).unwrap()]));
         }
     }
@@ -59,41 +58,11 @@ fn selection(text: &str) -> Selection {
     wishes
 }
 
-struct Connection {
-    sent: Encoded,
-    received: Vec<u8>,
-    close_notify: bool,
-}
-
-impl Connection {
-    fn sample() -> Self {
-        let sent = encode_requests(&[request(REQUESTS[0]), request(REQUESTS[2])]).unwrap();
-        let json = response(CONTENT_TYPES[0], JSON.as_bytes(), 50);
-        let page = response(CONTENT_TYPES[1], PAGE.as_bytes(), 0);
-        Self { sent, received: [json, page].concat(), close_notify: false }
-    }
-
-    fn declare(&self, selections: &[Selection]) -> Result<Declaration> {
-        declare(&self.sent.bytes, &self.received, self.close_notify, selections)
-    }
-
-    fn check(&self, layout: &Layout) -> Result<Statement> {
-        let facts = Facts {
-            host: Host::Named { site: &self.sent.site, port: self.sent.port },
-            sent_len: self.sent.bytes.len(),
-            received_len: self.received.len(),
-            close_notify: self.close_notify,
-        };
-        check(layout, &facts)
-    }
-
-    /// The requirement that fails, if any, and the commitments' limbs.
-    fn run(&self, statement: &Statement) -> (Option<&'static str>, Vec<Vec<Vec<bool>>>) {
-        let mut proof = Clear::default();
-        let (mut sent, mut received) = (ClearText(&self.sent.bytes), ClearText(&self.received));
-        let Ok(limbs) = block_on(statement.prove(&mut proof, &mut sent, &mut received));
-        (proof.violated, limbs)
-    }
+fn sample() -> Connection {
+    let sent = encode_requests(&[request(REQUESTS[0]), request(REQUESTS[2])]).unwrap();
+    let json = response(CONTENT_TYPES[0], JSON.as_bytes(), 50);
+    let page = response(CONTENT_TYPES[1], PAGE.as_bytes(), 0);
+    Connection { sent, received: [json, page].concat(), close_notify: false }
 }
 
 /// A failure here would strike an honest user at the end of a proof.
@@ -119,31 +88,29 @@ fn honest(content_type: u8, chunk_len: u8, data: &[u8]) {
     let statement = connection.check(&layout).unwrap();
     assert_eq!(statement.preview(), declared.statement.preview());
     if statement.cost().and_gates <= MAX_RUN_GATES {
-        let (violated, limbs) = connection.run(&statement);
-        assert_eq!(violated, None);
-        assert_eq!(limbs.len(), statement.exchanges()[0].commitments.len());
+        let commitments = statement.exchanges()[0].commitments.len();
+        assert_eq!(connection.run(&statement, &declared.committed), Ok(commitments));
     }
 }
 
 /// Whatever is proven of the sample's JSON or headers, an honest prover could have proven.
 fn arbitrary(data: &[u8]) {
     let Ok(layout) = postcard::from_bytes::<Layout>(data) else { return };
-    let connection = Connection::sample();
+    let connection = sample();
     let Ok(statement) = connection.check(&layout) else { return };
     statement.preview();
-    if statement.cost().and_gates > MAX_RUN_GATES || connection.run(&statement).0.is_some() {
+    let committed = vec![0; layout.committed_len()];
+    if statement.cost().and_gates > MAX_RUN_GATES || connection.run(&statement, &committed).is_err()
+    {
         return;
     }
-    // Of a page, only a value's context is proven, and not its place.
     let exchange = &statement.exchanges()[0];
     let honestly = |selection| connection.declare(&[selection, Selection::default()]).unwrap();
-    for field in exchange.fields.iter().filter(|field| field.context.is_none()) {
-        let mut showing = Selection::default();
-        showing.reveal.push(field.selector.clone());
-        let truth = honestly(showing);
+    for field in &exchange.fields {
+        let truth = honestly(showing(&field.selector));
         assert_eq!(truth.statement.exchanges()[0].fields[0], *field);
     }
-    for claim in exchange.claims.iter().filter(|claim| claim.context.is_none()) {
+    for claim in &exchange.claims {
         let number = claim.value.as_str().filter(|_| claim.kind == "number");
         let value = number.map_or(claim.value.to_string(), String::from);
         let format = claim.format.as_ref().map_or(String::new(), |format| format!(" as {format}"));

@@ -1,20 +1,18 @@
-//! Selectors, claims and commitments as users type them, and the values and pages that they meet.
+//! Claims and commitments as users type them, the values that they meet, and suggested selectors.
 #![no_main]
 
 use jurat_claims::*;
 use jurat_fuzz::samples::*;
 use jurat_fuzz::{first_parts, plant, reprinted, seed};
-use jurat_markup::{Target, find_value, locate};
-use jurat_selectors::Selector;
+use jurat_markup::{announce, find_value};
 
 libfuzzer_sys::fuzz_target!(init: plant(seeds), |data: &[u8]| {
     let [case, choice, data @ ..] = data else { return };
     let [text, source] = first_parts(data);
     let Ok(text) = str::from_utf8(text) else { return };
-    match case % 4 {
+    match case % 3 {
         0 => syntax(text),
         1 => value(text, &carrier(*choice), source),
-        2 => selected(text, content_type(*choice), source),
         _ => pointed_at(text, content_type(*choice), source),
     }
 });
@@ -35,8 +33,7 @@ fn seeds() -> Vec<Vec<u8>> {
         ["$", "Zo&#235; &amp; Co"],
     ];
     seeds.extend((0..5).flat_map(|choice| values.map(|parts| seed(&[1, choice], &parts))));
-    seeds.extend(PAGE_SELECTORS.iter().map(|selector| seed(&[2, 0], &[selector, PAGE])));
-    seeds.extend(["7", "1,204.50", "Zoë"].map(|shown| seed(&[3, 0], &[shown, PAGE])));
+    seeds.extend(["7", "1,204.50", "Zoë"].map(|shown| seed(&[2, 0], &[shown, PAGE])));
     seeds
 }
 
@@ -49,7 +46,7 @@ fn carrier(choice: u8) -> Carrier {
         _ => Charset::SingleByte(Box::new(std::array::from_fn(|at| char::from(0x80 + at as u8)))),
     };
     let entities = choice < 128;
-    Carrier::Text(TextCarrier { padding: vec![], right: b"</b>".into(), charset, entities })
+    Carrier::Text(TextCarrier { charset, entities })
 }
 
 fn content_type(choice: u8) -> Option<&'static str> {
@@ -66,7 +63,6 @@ fn content_type(choice: u8) -> Option<&'static str> {
 
 /// Each is sent to the verifier, and signed, as the text that is printed of it.
 fn syntax(text: &str) {
-    reprinted::<Selector>(text);
     reprinted::<ClaimSpec>(text);
     reprinted::<CommitSpec>(text);
     reprinted::<NumberFormat>(text);
@@ -102,28 +98,10 @@ fn value(text: &str, carrier: &Carrier, source: &[u8]) {
     }
 }
 
-/// What the prover finds, the verifier accepts.
-fn selected(selector: &str, content_type: Option<&str>, page: &[u8]) {
-    let target = match selector.parse() {
-        Ok(Selector::Css(css) | Selector::Script { css, .. }) => Target::Css(css),
-        Ok(Selector::Text { before, after }) => Target::Text { left: before, right: after },
-        _ => return,
-    };
-    let Ok(found) = locate(page, content_type, &target) else { return };
-    assert_eq!((found.left.end, found.value.end), (found.value.start, found.right.start));
-    found.check(page, content_type).unwrap();
-}
-
 /// What is suggested to a user still works once it has been written down.
 fn pointed_at(shown: &str, content_type: Option<&str>, page: &[u8]) {
-    for target in find_value(page, content_type, shown) {
-        let text = target.to_string();
-        let read = match text.parse() {
-            Ok(Selector::Css(css)) => Target::Css(css),
-            Ok(Selector::Text { before, after }) => Target::Text { left: before, right: after },
-            other => panic!("{target:?} is read as {other:?}"),
-        };
-        let place = |target| locate(page, content_type, target).map(|found| found.value);
-        assert_eq!(place(&read), place(&target), "{text:?}");
+    for selector in find_value(page, content_type, shown) {
+        assert_eq!(selector.to_string().parse().as_ref(), Ok(&selector));
+        announce(page, content_type, &[(&selector, true)]).unwrap();
     }
 }
