@@ -3,8 +3,8 @@
 //! Each constructor takes what has no safe default.
 
 use crate::{
-    Claim, Commitment, Exchange, Field, Mode, Payload, Request, Response, Route, Tls, Trust,
-    payload::VERSION,
+    Claim, Commitment, Exchange, Field, Mode, Payload, Pseudonym, Request, Response, Route, Tie,
+    Tls, Trust, payload::VERSION,
 };
 
 type Pairs = Vec<(String, Option<String>)>;
@@ -50,7 +50,15 @@ impl Exchange {
     /// Private to Jurat.
     pub fn new(request: Request, status: u16, headers: Pairs) -> Self {
         let response = Response { status, headers };
-        Self { request, response, fields: vec![], claims: vec![], commitments: vec![] }
+        Self {
+            request,
+            response,
+            fields: vec![],
+            claims: vec![],
+            commitments: vec![],
+            pseudonyms: vec![],
+            ties: vec![],
+        }
     }
 }
 
@@ -95,5 +103,30 @@ impl Commitment {
     /// Private to Jurat. The points are made last.
     pub fn new(selector: String, kind: String, scale: Option<u8>, format: Option<String>) -> Self {
         Self { selector, kind, scale, format, context: None, points: Vec::new() }
+    }
+}
+
+#[doc(hidden)]
+impl Pseudonym {
+    /// Private to Jurat. The value is made last.
+    pub fn new(selector: String) -> Self {
+        Self { selector, value: String::new() }
+    }
+}
+
+#[doc(hidden)]
+impl Tie {
+    /// Private to Jurat. The digest is made last.
+    pub fn new(name: String, selector: String) -> Self {
+        Self { name, selector, digest: String::new() }
+    }
+
+    /// Private to Jurat: what [`Self::is_name`] accepts.
+    pub const NAME_RULE: &str = "a tie's name has 1 to 32 letters, digits, `_` or `-`";
+
+    /// Private to Jurat.
+    pub fn is_name(name: &str) -> bool {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
+        (1..=32).contains(&name.len()) && name.bytes().all(is_plain)
     }
 }

@@ -174,6 +174,12 @@ pub struct Exchange {
     pub claims: Vec<Claim>,
     /// Hidden values that the holder can present later.
     pub commitments: Vec<Commitment>,
+    /// Names for hidden values, by which the audience can tell that it has met one before.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pseudonyms: Vec<Pseudonym>,
+    /// Hidden values that are equal to others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ties: Vec<Tie>,
 }
 
 /// An HTTP request.
@@ -333,4 +339,29 @@ pub struct Commitment {
     pub context: Option<Context>,
     /// One compressed ristretto255 point for each limb of the value, in base64url.
     pub points: Vec<String>,
+}
+
+/// A name for a hidden value. It is the same for the same verifier, site, method, path, selector,
+/// audience and value.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Pseudonym {
+    /// Where the hidden value was found, in canonical form.
+    pub selector: String,
+    /// 32 bytes in base64url. Empty in a preview.
+    pub value: String,
+}
+
+/// A hidden value that equals every other whose tie has the same digest.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Tie {
+    /// In one attestation, all ties of one name are proven equal.
+    pub name: String,
+    /// Where the value was found, in canonical form: in the response, the path or the query.
+    pub selector: String,
+    /// A SHA-256 of a hidden salt and the value, in base64url. Empty in a preview.
+    pub digest: String,
 }

@@ -99,7 +99,7 @@ fn origin(attestation: &Attestation) -> Lines {
 
 /// For a presentation, `attested` counts the fields and claims that the attestation itself holds.
 fn describe(exchange: &Exchange, attested: Option<(usize, usize)>) -> Lines {
-    let Exchange { request, response, fields, claims, commitments } = exchange;
+    let Exchange { request, response, fields, claims, commitments, .. } = exchange;
     let (own_fields, own_claims) = attested.unwrap_or((fields.len(), claims.len()));
     let names: Vec<&str> = request.headers.iter().map(|(name, _)| name.as_str()).collect();
     let mut lines = vec![

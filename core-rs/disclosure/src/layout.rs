@@ -8,6 +8,7 @@ use jurat_markup::Announcement;
 use jurat_selectors::Selector;
 use serde::{Deserialize, Serialize};
 
+use crate::identity::{self, Role};
 use crate::{MAX_ITEMS, ranges};
 
 const MAX_RUNS: usize = 2 * MAX_CHUNKS;
@@ -78,7 +79,7 @@ impl Opened {
     }
 }
 
-/// One field, claim or commitment.
+/// One field, claim, commitment, pseudonym or tie.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Item {
     /// Which response it is about.
@@ -100,6 +101,7 @@ impl Item {
         match &self.purpose {
             Purpose::Claim(predicate) if is_text => predicate.window(&carrier),
             Purpose::Commit(encoding) if is_text => encoding.window(&carrier),
+            Purpose::Identify(_) if is_text => identity::AS_TEXT.window(&carrier),
             _ => 0,
         }
     }
@@ -113,6 +115,7 @@ pub(crate) enum Purpose {
     },
     Claim(#[serde(with = "as_text")] Predicate),
     Commit(Encoding),
+    Identify(Role),
 }
 
 /// As text, a claim's size can be bounded before any of it is parsed.

@@ -7,6 +7,7 @@
 mod approval;
 mod check;
 mod declare;
+mod identity;
 mod layout;
 mod preview;
 mod proof;
@@ -19,12 +20,13 @@ mod tests;
 pub use approval::Unasked;
 pub use check::{Facts, Host, check};
 pub use declare::{Declaration, declare, declare_hidden, validate, validate_hidden};
+pub use identity::{IDENTIFIER_LEN, Identifiers, TiedValues};
 pub use jurat_content::{Error, Fault, Result};
 pub use layout::Layout;
 pub use preview::{Exposure, Preview, PreviewResponse, preview, preview_hidden};
 pub use proof::Challenge;
 pub use selection::Selection;
-pub use statement::{Cost, Statement};
+pub use statement::{Cost, Statement, Values};
 
 /// The most fields, claims and commitments in one proof, together.
 pub const MAX_ITEMS: usize = 256;

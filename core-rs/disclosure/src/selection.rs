@@ -7,6 +7,7 @@ use jurat_markup::MAX_ATTRIBUTE_TESTS;
 use jurat_selectors::{Locator, Selector};
 use serde::{Deserialize, Serialize};
 
+use crate::identity::{self, Role};
 use crate::{Error, MAX_HIDDEN_ITEMS, MAX_ITEMS, Result, claim_error, too_complex};
 
 /// What to disclose of one request and its response.
@@ -20,6 +21,10 @@ pub struct Selection {
     pub claims: Vec<String>,
     /// Selectors of the values to commit to.
     pub commit: Vec<String>,
+    /// Selectors of the hidden values to get a pseudonym for.
+    pub pseudonyms: Vec<String>,
+    /// Hidden values to prove equal to all others of the same name, each as `NAME=SELECTOR`.
+    pub ties: Vec<String>,
     /// Selectors of the parts of the request to hide.
     pub hide: Vec<String>,
     /// The statuses that the response may have. If none is listed, it must be one of 200 to 299.
@@ -32,6 +37,7 @@ pub(crate) enum Wish {
     Show,
     Claim(Predicate),
     Commit(CommitSpec),
+    Identify(Role),
 }
 
 /// A parsed [`Selection`].
@@ -42,6 +48,8 @@ pub(crate) struct Choices {
     /// Parts of the request.
     pub hidden: Vec<Selector>,
     pub wishes: Vec<(Selector, Wish)>,
+    /// Parts of the request, each after the name of its tie.
+    pub request_ties: Vec<(String, Selector)>,
     /// `header:*`
     pub shows_all_headers: bool,
 }
@@ -87,6 +95,7 @@ impl Selection {
             }
             choices.hidden.push(selector);
         }
+        identity::choose(self, &mut choices)?;
         Ok(choices)
     }
 }
@@ -102,12 +111,14 @@ impl Choices {
         }
         let all = selections.iter().map(Selection::parse).collect::<Result<Vec<_>>>()?;
         let wishes = || all.iter().flat_map(|choices| &choices.wishes);
-        within_limits(wishes().count(), wishes().filter(|(_, wish)| *wish != Wish::Show).count())?;
+        let in_requests: usize = all.iter().map(|choices| choices.request_ties.len()).sum();
+        let hidden = wishes().filter(|(_, wish)| *wish != Wish::Show).count();
+        within_limits(wishes().count() + in_requests, hidden + in_requests)?;
         check_css(wishes().map(|(selector, _)| selector))?;
         Ok(all)
     }
 
-    fn wish(&mut self, selector: Selector, wish: Wish) -> Result<()> {
+    pub fn wish(&mut self, selector: Selector, wish: Wish) -> Result<()> {
         let is_whole = matches!(selector, Selector::Body | Selector::AllHeaders);
         if wish != Wish::Show && (selector.is_request() || is_whole) {
             return Err(unsupported(
@@ -139,7 +150,9 @@ impl Choices {
 
 pub(crate) fn within_limits(items: usize, hidden_items: usize) -> Result<()> {
     if items > MAX_ITEMS || hidden_items > MAX_HIDDEN_ITEMS {
-        return Err(too_complex("256 values, 64 of them in claims and commitments"));
+        return Err(too_complex(
+            "256 values, 64 of them in claims, commitments, pseudonyms and ties",
+        ));
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use jurat_attestation::Exchange;
 use jurat_circuits::{Plaintext, Proof};
 use serde::{Deserialize, Serialize};
 
+use crate::identity::{self, Identifiers};
 use crate::preview::{Outline, Preview};
 use crate::proof::{Challenge, Components, Direction};
 
@@ -19,6 +20,14 @@ pub struct Statement {
     pub(crate) received: Direction,
 }
 
+/// The hidden values that a proof goes on to use, as its wires.
+pub struct Values<W> {
+    /// The limbs of each commitment, in the attestation's order.
+    pub limbs: Vec<Vec<Vec<W>>>,
+    /// The values of pseudonyms and ties.
+    pub identifiers: Identifiers<W>,
+}
+
 /// Roughly what a statement takes to prove.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cost {
@@ -29,7 +38,8 @@ pub struct Cost {
 }
 
 impl Statement {
-    /// What the attestation may say once the proof has passed. Commitments have no points yet.
+    /// What the attestation may say once the proof has passed. Commitments, pseudonyms and ties
+    /// have no values yet.
     pub fn exchanges(&self) -> &[Exchange] {
         &self.exchanges
     }
@@ -72,20 +82,24 @@ impl Statement {
     /// Proves the statement, as the prover or as the verifier. It reads each direction once, in order.
     /// A false statement fails a requirement of `proof`, so the result counts only after its final check.
     ///
-    /// `challenge` is given if the layout [needs one](crate::Layout::needs_challenge). Returns the limbs of each commitment, in the attestation's order.
+    /// `challenge` is given if the layout [needs one](crate::Layout::needs_challenge).
     pub async fn prove<P: Proof>(
         &self,
         proof: &mut P,
         sent: &mut impl Plaintext<P>,
         received: &mut impl Plaintext<P>,
         challenge: Option<&Challenge<P::Wire>>,
-    ) -> Result<Vec<Vec<Vec<P::Wire>>>, P::Error> {
+    ) -> Result<Values<P::Wire>, P::Error> {
         let mut components = Components::default();
-        self.sent
+        let (_, in_requests) = self
+            .sent
             .prove(proof, sent, None, &mut components, "the opened bytes of the request")
             .await?;
-        self.received
+        let (limbs, in_responses) = self
+            .received
             .prove(proof, received, challenge, &mut components, "the opened bytes of the response")
-            .await
+            .await?;
+        let read = in_requests.into_iter().chain(in_responses);
+        Ok(Values { limbs, identifiers: identity::gather(proof, &self.exchanges, read) })
     }
 }

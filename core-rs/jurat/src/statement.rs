@@ -124,7 +124,7 @@ impl Traffic<'_> {
             hidden.require(zk, &keys.site_handshake, &sent.0, self.statement).await?;
         }
         let mut received = self.site.prove(zk, keys.site, &keys.site_finished, open_key).await?;
-        Ok(self.statement.prove(zk, &mut sent, &mut received, self.challenge).await?)
+        Ok(self.statement.prove(zk, &mut sent, &mut received, self.challenge).await?.limbs)
     }
 }
 

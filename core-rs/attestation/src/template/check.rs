@@ -120,7 +120,7 @@ impl RequestTemplate {
         exchange: &Exchange,
         is_presentation: bool,
     ) -> Result<()> {
-        let Exchange { request, response, fields, claims, commitments } = exchange;
+        let Exchange { request, response, fields, claims, commitments, .. } = exchange;
         self.check_authority(payload, &request.headers)?;
         self.check_request(request)?;
         self.check_headers(&request.headers)?;

@@ -66,7 +66,7 @@ fn as_proven_today(payload: &Payload) -> Payload {
 }
 
 fn request_rule(payload: &Payload, exchange: &Exchange) -> Result<Value> {
-    let Exchange { request, response, fields, claims, commitments } = exchange;
+    let Exchange { request, response, fields, claims, commitments, .. } = exchange;
     let first = |headers, name| header_values(headers, name).flatten().next();
     let mut headers = vec![HeaderRule::Name(BROWSER.into())];
     for (name, value) in &request.headers {

@@ -40,6 +40,7 @@ impl Preview {
         let same_exchange = |(a, b): (&Exchange, &Exchange)| {
             (&a.request, a.response.status, &a.fields, &a.claims, &a.commitments)
                 == (&b.request, b.response.status, &b.fields, &b.claims, &b.commitments)
+                && (&a.pseudonyms, &a.ties) == (&b.pseudonyms, &b.ties)
                 && telling_headers(b).is_subset(&telling_headers(a))
         };
         let same_exposure = |(a, b): (&Exposure, &Exposure)| {

@@ -23,6 +23,7 @@ use self::request::body_as_seen;
 pub(crate) use self::request::check_requests;
 use self::response::{ResponseCheck, Totals, attested_headers};
 pub(crate) use self::response::{require_ascii_structure, require_plain, the_header};
+use crate::identity::{self, Role};
 use crate::layout::{Layout, Purpose};
 use crate::preview::Outline;
 use crate::proof::Tasks;
@@ -65,6 +66,11 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
         layout.items.len(),
         layout.items.iter().filter(|item| is_hidden(&item.purpose)).count(),
     )?;
+    identity::check_company(
+        layout.items.iter().any(|item| item.purpose == Purpose::Identify(Role::Pseudonym)),
+        layout.items.iter().any(|item| matches!(item.purpose, Purpose::Commit(_))),
+        matches!(facts.host, Host::Hidden { .. }),
+    )?;
     let steps = layout.items.iter().flat_map(|item| &item.trails).map(|trail| trail.hops.len());
     if steps.sum::<usize>() > MAX_STEPS {
         return Err(too_complex("8192 steps in all JSON paths"));
@@ -103,10 +109,15 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
     let (mut exchanges, mut outlines, mut request_start) = (Vec::new(), Vec::new(), 0);
     for (index, (request, response)) in attested.into_iter().zip(&responses).enumerate() {
         let items = layout.items.iter().filter(|item| item.exchange == index);
+        let in_request = items.clone().filter(|item| item.selector.is_request());
+        let items = items.filter(|item| !item.selector.is_request());
         let headers = attested_headers(response, layout.asked[index], items.clone());
         let mut exchange = Exchange::new(request, response.status, headers);
         let (value_starts, page) =
             ResponseCheck::new(&received, response, &mut totals).run(items, &mut exchange)?;
+        for item in in_request {
+            identity::tie_request(item, &requests[index], &mut exchange, &mut sent_tasks)?;
+        }
         exchanges.push(exchange);
 
         let request_end = requests[index].body.end;

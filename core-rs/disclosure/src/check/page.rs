@@ -31,6 +31,7 @@ impl ResponseCheck<'_, '_> {
             let value_type = match &item.purpose {
                 Purpose::Claim(predicate) => Some(predicate.value_type()),
                 Purpose::Commit(encoding) => Some(encoding.value_type()),
+                Purpose::Identify(_) => Some(ValueType::String),
                 Purpose::Show { .. } => None,
             };
             let window =

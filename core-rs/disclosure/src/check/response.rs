@@ -19,7 +19,7 @@ use crate::layout::{Asked, Item, Purpose};
 use crate::proof::{Class, Goal, Scan, Tasks, Window};
 use crate::ranges::starting;
 use crate::selection::is_in_page;
-use crate::{Error, Result, claim_error, too_complex};
+use crate::{Error, Result, claim_error, identity, too_complex};
 
 /// What the responses of one proof share.
 pub struct Totals<'l> {
@@ -239,6 +239,9 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
                 let (kind, op) = (predicate.value_type().to_string(), predicate.op().to_string());
                 let format = predicate.format().map(ToString::to_string);
                 exchange.claims.push(Claim::new(selector, kind, op, value, format));
+            }
+            (Purpose::Identify(role), found) => {
+                self.window(found, Goal::Identifier(identity::attest(item, role, exchange)?))?;
             }
             (Purpose::Commit(encoding), found) => {
                 encoding.validate().map_err(claim_error)?;

@@ -16,6 +16,7 @@ use zeroize::Zeroizing;
 pub(crate) use self::response::is_always_open;
 use self::response::{Drafted, ResponseDraft};
 use crate::check::{check_requests, credential_ranges};
+use crate::identity::{self, TiedValues};
 use crate::layout::{Asked, Layout, Opened};
 use crate::proof::Tasks;
 use crate::selection::Choices;
@@ -29,6 +30,8 @@ pub struct Declaration {
     pub statement: Statement,
     /// What the prover must commit to if the layout needs a challenge: the hidden texts of pages.
     pub committed: Zeroizing<Vec<u8>>,
+    /// What the ties hold.
+    pub tied: TiedValues,
 }
 
 /// Refuses, before anything is sent, whatever cannot work with these requests.
@@ -53,8 +56,9 @@ fn validate_for(
     let Encoded { site, port, bytes, .. } =
         encode_requests_padded(requests, host_width.unwrap_or(0))?;
     let choices = Choices::of(selections, requests.len())?;
-    let opened =
-        open_requests(&bytes, &parse_requests(&View::whole(&bytes))?, &choices, host_width)?;
+    let whole = parse_requests(&View::whole(&bytes))?;
+    identity::validate(&bytes, &whole, &choices, host_width.is_some())?;
+    let opened = open_requests(&bytes, &whole, &choices, host_width)?;
     let view = opened.view(bytes.len()).expect("the ranges were merged");
     check_requests(
         &view,
@@ -115,7 +119,8 @@ fn declare_for(
         open.extend(draft.open_ranges());
     }
     let opened = open_requests(sent, &requests, &choices, host_width)?;
-    let Drafted { items, pages, committed } = drafted;
+    let Drafted { mut items, pages, committed, mut tied } = drafted;
+    identity::add_request_ties(sent, &requests, &choices, &mut items, &mut tied)?;
     let layout = Layout {
         same_credentials: has_same_credentials(sent, &opened)?,
         asked: choices.iter().map(asked).collect(),
@@ -135,7 +140,7 @@ fn declare_for(
     };
     let statement = check(&layout, &facts)?;
     statement.received.rehearse(received, &committed)?;
-    Ok(Declaration { layout, statement, committed })
+    Ok(Declaration { layout, statement, committed, tied })
 }
 
 /// Whether a request has room for something that tells the site who the user is.

@@ -12,6 +12,7 @@ use zeroize::Zeroizing;
 use super::json::JsonDraft;
 use crate::approval::is_reason;
 use crate::check::{Origin, require_ascii_structure, require_plain, the_header};
+use crate::identity::{self, TiedValues};
 use crate::layout::{Item, Purpose};
 use crate::selection::{Wish, is_in_page};
 use crate::{Error, Result, claim_error, ranges};
@@ -41,6 +42,7 @@ pub struct Drafted {
     pub items: Vec<Item>,
     pub pages: Vec<Announcement>,
     pub committed: Zeroizing<Vec<u8>>,
+    pub tied: TiedValues,
 }
 
 /// A value, and how the verifier will get to it.
@@ -102,7 +104,7 @@ impl<'a> ResponseDraft<'a> {
             let found = is_in_page(selector).then(|| found.next()).flatten();
             let located = self.locate(selector, found, *wish == Wish::Show);
             let located = located.map_err(|error| explain(error).about(selector))?;
-            let purpose = Self::purpose(selector, wish, &located)?;
+            let purpose = Self::purpose(selector, wish, &located, &mut drafted.tied)?;
             let item =
                 Item { exchange, selector: selector.clone(), purpose, trails: located.trails };
             let padded = located.source.iter().copied().chain(std::iter::repeat(0));
@@ -112,7 +114,12 @@ impl<'a> ResponseDraft<'a> {
         Ok(())
     }
 
-    fn purpose(selector: &Selector, wish: &Wish, located: &Located) -> Result<Purpose> {
+    fn purpose(
+        selector: &Selector,
+        wish: &Wish,
+        located: &Located,
+        tied: &mut TiedValues,
+    ) -> Result<Purpose> {
         let Located { source, carrier, len, .. } = located;
         let unreadable = |error| claim_error(error).about(selector);
         Ok(match wish {
@@ -127,6 +134,11 @@ impl<'a> ResponseDraft<'a> {
                     return Err(error.about(format!("{selector} {predicate}")));
                 }
                 Purpose::Claim(predicate)
+            }
+            Wish::Identify(role) => {
+                identity::read(role, carrier, source, tied)
+                    .map_err(|error| error.about(selector))?;
+                Purpose::Identify(role.clone())
             }
             Wish::Commit(spec) => {
                 let encoding = spec.settle(carrier, source).map_err(unreadable)?;

@@ -12,6 +12,7 @@ use super::automaton::{COUNT_BITS, WIDTHS};
 use super::search::{SearchRun, advice};
 use super::task::{Goal, Scan, Task, Window, Work};
 use super::{Components, Direction};
+use crate::identity::Place;
 use crate::{Error, ranges};
 
 const PIECE_LEN: usize = 4096;
@@ -34,7 +35,7 @@ enum Held<'a, W> {
 }
 
 impl Direction {
-    /// Returns the limbs of each commitment.
+    /// Returns the limbs of each commitment, and each identifier.
     pub async fn prove<P: Proof>(
         &self,
         proof: &mut P,
@@ -42,7 +43,7 @@ impl Direction {
         challenge: Option<&Challenge<P::Wire>>,
         components: &mut Components,
         what_is_opened: &'static str,
-    ) -> Result<Vec<Vec<Vec<P::Wire>>>, P::Error> {
+    ) -> Result<(Vec<Vec<Vec<P::Wire>>>, Vec<(Place, Vec<P::Wire>)>), P::Error> {
         let view = self.view();
         let mut pass = Pass {
             proof,
@@ -50,6 +51,7 @@ impl Direction {
             tallies: HashMap::new(),
             credentials: HashMap::new(),
             commitments: BTreeMap::new(),
+            identifiers: Vec::new(),
         };
         let mut waiting = self.tasks.iter().peekable();
         let challenge = || challenge.expect("a layout with a page gets a challenge");
@@ -102,7 +104,7 @@ impl Direction {
         for (start, window) in &self.committed {
             pass.read_value(window, &challenge().committed[8 * start..][..8 * window.len]).await?;
         }
-        Ok(pass.commitments.into_values().collect())
+        Ok((pass.commitments.into_values().collect(), pass.identifiers))
     }
 
     /// Runs in the clear the tasks that can fail on what a site really writes, so that the prover can say
@@ -157,6 +159,7 @@ struct Pass<'a, P: Proof> {
     /// Each credential, as the first request has it.
     credentials: HashMap<usize, Vec<P::Wire>>,
     commitments: BTreeMap<usize, Vec<Vec<P::Wire>>>,
+    identifiers: Vec<(Place, Vec<P::Wire>)>,
 }
 
 impl<P: Proof> Pass<'_, P> {
@@ -246,6 +249,10 @@ impl<P: Proof> Pass<'_, P> {
         match &window.goal {
             Goal::Terminator => self.proof.require("the end of a JSON value", verdict, &[true]),
             Goal::Claim(_) => self.proof.require("a claim", verdict, &[true]),
+            Goal::Identifier(place) | Goal::IdentifierInUrl(place) => {
+                self.proof.require("the syntax of an identifier", verdict, &[true]);
+                self.identifiers.push((*place, rest.to_vec()));
+            }
             Goal::Commit(encoding, place) => {
                 self.proof.require("the syntax of a committed value", verdict, &[true]);
                 let limbs = encoding.limb_bits().into_iter().map(|len| {

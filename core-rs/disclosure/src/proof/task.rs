@@ -10,6 +10,7 @@ use jurat_markup::Plan;
 use super::Class;
 use super::automaton::{Automaton, DEPTH_BITS};
 use super::search::{Search, escaped_len, unwrap_window};
+use crate::identity::{self, IDENTIFIER_LEN, Place};
 
 /// Something to prove of `span`. Either all of it is chunk framing, or its first and last bytes are not,
 /// and framing between them is passed over.
@@ -104,6 +105,10 @@ pub enum Goal {
     Claim(Predicate),
     /// With the commitment's place in the attestation.
     Commit(Encoding, usize),
+    /// The value of a pseudonym or a tie, in a response.
+    Identifier(Place),
+    /// The value of a tie, in a window that holds just one part of a URL.
+    IdentifierInUrl(Place),
     /// The first byte is one that may follow a JSON value.
     Terminator,
 }
@@ -114,6 +119,8 @@ impl Goal {
         let decoded = match self {
             Self::Claim(predicate) => predicate.window(carrier),
             Self::Commit(encoding, _) => encoding.window(carrier),
+            Self::Identifier(_) => identity::AS_TEXT.window(carrier),
+            Self::IdentifierInUrl(_) => IDENTIFIER_LEN,
             Self::Terminator => 1,
         };
         escaped_len(decoded, layers)
@@ -121,7 +128,7 @@ impl Goal {
 }
 
 impl Window {
-    /// Its first output must be 1. A commitment's limbs follow.
+    /// Its first output must be 1. A commitment's limbs or an identifier follow.
     pub fn circuit(&self) -> Circuit {
         let mut builder = Builder::new();
         let input = [builder.inputs(8 * self.len), Bit::bytes(self.suffix)].concat();
@@ -137,6 +144,8 @@ impl Window {
         let bytes = &bytes[..];
         let outputs = match &self.goal {
             Goal::Terminator => vec![Class::Terminator.test(&mut builder, &bytes[0])],
+            Goal::Identifier(_) => identity::in_response(&mut builder, &self.carrier, bytes),
+            Goal::IdentifierInUrl(_) => identity::in_url(&mut builder, bytes),
             Goal::Claim(predicate) => {
                 vec![circuits::claim(&mut builder, predicate, &self.carrier, bytes)]
             }

@@ -7,6 +7,7 @@ mod credentials;
 mod hidden_site;
 mod hostile;
 mod http;
+mod identity;
 mod json;
 mod lengths;
 mod pages;
@@ -45,6 +46,7 @@ struct Connection {
 struct Proven {
     statement: Statement,
     limbs: Vec<Vec<Vec<bool>>>,
+    identifiers: Identifiers<bool>,
     and_gates: usize,
 }
 
@@ -114,11 +116,13 @@ impl Connection {
             fold: Fold::new(0x5eed_1234_abcd_ef77).unwrap(),
             committed: bits::from_bytes(&committed),
         };
-        let Ok(limbs) =
+        let Ok(Values { limbs, identifiers }) =
             block_on(statement.prove(&mut proof, &mut sent, &mut received, Some(&challenge)));
         assert_eq!(statement.sent.reads, ranges::merged(sent.read));
         assert_eq!(statement.received.reads, ranges::merged(received.read));
-        proof.violated.map_or(Ok(Proven { statement, limbs, and_gates: proof.and_count }), Err)
+        proof
+            .violated
+            .map_or(Ok(Proven { statement, limbs, identifiers, and_gates: proof.and_count }), Err)
     }
 
     fn refusal(&self, layout: &Layout) -> Refusal {

@@ -59,7 +59,7 @@ impl Prover<'_> {
         let decrypted = seam("prover's reading", decrypted);
         let trust =
             task.ring.as_ref().map_or_else(|| sent.handshake.site().trust(), |ring| ring.trust());
-        let Declaration { layout, statement, committed } =
+        let Declaration { layout, statement, committed, .. } =
             self.declare(task, &decrypted, truncated, trust).await?;
 
         let commits = statement.exchanges().iter().any(|exchange| !exchange.commitments.is_empty());

@@ -1,0 +1,161 @@
+//! The honest prover's pseudonyms and ties.
+
+use std::collections::BTreeMap;
+
+use jurat_attestation::Tie;
+use jurat_claims::{Carrier, Value};
+use jurat_content::SentRequest;
+use jurat_selectors::Selector;
+use percent_encoding::percent_decode;
+use subtle::ConstantTimeEq;
+use zeroize::Zeroizing;
+
+use super::check::{check_company, part_of_url};
+use super::circuits::NUMBER_LEN;
+use super::{AS_TEXT, Role};
+use crate::layout::{Item, Purpose};
+use crate::proof::Class;
+use crate::selection::{Choices, Wish, unsupported};
+use crate::{Error, Result, Selection, claim_error};
+
+type Identifier = Zeroizing<Vec<u8>>;
+
+/// The decoded value of each tie's name. It is a secret.
+#[derive(Clone, Default)]
+pub struct TiedValues(BTreeMap<String, Identifier>);
+
+impl TiedValues {
+    /// The value of the ties that are called `name`.
+    pub fn get(&self, name: &str) -> Option<&[u8]> {
+        self.0.get(name).map(|value| value.as_slice())
+    }
+
+    /// Takes in the values of another proof. A name that both have must have one value.
+    pub fn merge(&mut self, other: &Self) -> Result<()> {
+        other.0.iter().try_for_each(|(name, value)| self.insert(name, value.clone()))
+    }
+
+    fn insert(&mut self, name: &str, value: Identifier) -> Result<()> {
+        let known = self.0.entry(name.into()).or_insert_with(|| value.clone());
+        if bool::from(known.ct_eq(&value)) {
+            return Ok(());
+        }
+        Err(Error::user(
+            "false_tie",
+            format!("the values that are tied as `{name}` differ, so nothing is attested"),
+        ))
+    }
+}
+
+/// Adds the pseudonyms and ties of `selection` to `choices`, which holds all else of it.
+pub fn choose(selection: &Selection, choices: &mut Choices) -> Result<()> {
+    let pseudonyms = selection.pseudonyms.iter().map(|text| Ok((Role::Pseudonym, text.as_str())));
+    let ties = selection.ties.iter().map(|text| match text.split_once('=') {
+        Some((name, selector)) if Tie::is_name(name) => Ok((Role::Tie(name.into()), selector)),
+        _ => {
+            let reason = format!("write a tie as NAME=SELECTOR; {}", Tie::NAME_RULE);
+            Err(Error::user("invalid_selection", reason).about(text))
+        }
+    });
+    for entry in pseudonyms.chain(ties) {
+        let (role, text) = entry?;
+        let selector =
+            text.parse::<Selector>().map_err(|error| Error::user(error.code(), error))?;
+        match (&selector, role) {
+            (Selector::Value(_) | Selector::Header(_) | Selector::Trailer(_), role) => {
+                choices.wish(selector, Wish::Identify(role))?
+            }
+            (Selector::RequestPath(_) | Selector::RequestQuery(_), Role::Tie(name)) => {
+                if choices.shown.contains(&selector) {
+                    return Err(unsupported(&selector, "it is both revealed and tied. Choose one"));
+                }
+                choices.hidden.push(selector.clone());
+                if !choices.request_ties.contains(&(name.clone(), selector.clone())) {
+                    choices.request_ties.push((name, selector));
+                }
+            }
+            (_, Role::Pseudonym) => {
+                return Err(unsupported(&selector, "a pseudonym is of one value of the response"));
+            }
+            (_, Role::Tie(_)) => {
+                let reason =
+                    "a tie is on one value of the response, a path segment or a query value";
+                return Err(unsupported(&selector, reason));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Refuses what can be refused before the site has answered.
+pub fn validate(
+    sent: &[u8],
+    requests: &[SentRequest],
+    choices: &[Choices],
+    hides_site: bool,
+) -> Result<()> {
+    let wishes = || choices.iter().flat_map(|choices| &choices.wishes).map(|(_, wish)| wish);
+    check_company(
+        wishes().any(|wish| *wish == Wish::Identify(Role::Pseudonym)),
+        wishes().any(|wish| matches!(wish, Wish::Commit(_))),
+        hides_site,
+    )?;
+    add_request_ties(sent, requests, choices, &mut Vec::new(), &mut TiedValues::default())
+}
+
+/// Adds an item for each tie on a part of a request.
+pub fn add_request_ties(
+    sent: &[u8],
+    requests: &[SentRequest],
+    choices: &[Choices],
+    items: &mut Vec<Item>,
+    tied: &mut TiedValues,
+) -> Result<()> {
+    for (exchange, (request, choices)) in requests.iter().zip(choices).enumerate() {
+        for (name, selector) in &choices.request_ties {
+            let (range, _) = part_of_url(request, selector)?;
+            tied.insert(name, from_url(&sent[range]).map_err(|error| error.about(selector))?)?;
+            let purpose = Purpose::Identify(Role::Tie(name.clone()));
+            items.push(Item { exchange, selector: selector.clone(), purpose, trails: Vec::new() });
+        }
+    }
+    Ok(())
+}
+
+fn from_url(source: &[u8]) -> Result<Identifier> {
+    let mut value = Zeroizing::new(Vec::with_capacity(source.len()));
+    value.extend(percent_decode(source));
+    let escapes = source.iter().filter(|&&byte| byte == b'%').count();
+    if source.contains(&b'+') || value.contains(&0) || value.len() + 2 * escapes != source.len() {
+        return Err(unreadable(
+            "a tied part of a URL holds no `+`, no `%00` and no `%` that starts no escape. \
+             Write a space as %20, and a plus as %2B",
+        ));
+    }
+    Ok(value)
+}
+
+/// Reads a value of a response as the circuit will, and notes it if it is tied.
+pub fn read(role: &Role, carrier: &Carrier, source: &[u8], tied: &mut TiedValues) -> Result<()> {
+    let value: Identifier = if *carrier == Carrier::Json && !source.starts_with(b"\"") {
+        if source.len() > NUMBER_LEN || !source.iter().all(|&byte| Class::Numeric.contains(byte)) {
+            return Err(unreadable(
+                "a pseudonym or a tie needs a string, or a number of at most 48 bytes",
+            ));
+        }
+        source.to_vec().into()
+    } else {
+        match AS_TEXT.read(carrier, source).map_err(claim_error)? {
+            Value::Text(text) if !text.is_empty() => text.into_bytes().into(),
+            _ => return Err(unreadable("the value is empty, so it identifies nobody")),
+        }
+    };
+    match role {
+        Role::Pseudonym => Ok(()),
+        Role::Tie(name) => tied.insert(name, value),
+    }
+}
+
+fn unreadable(reason: &str) -> Error {
+    Error::user("not_an_identifier", reason)
+}
