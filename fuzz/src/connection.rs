@@ -36,9 +36,9 @@ impl Connection {
         let (mut sent, mut received) = (ClearText(&self.sent.bytes), ClearText(&self.received));
         let challenge =
             Challenge { fold: Fold::for_rehearsal(), committed: bits::from_bytes(committed) };
-        let limbs =
+        let values =
             Clear::finish(statement.prove(&mut proof, &mut sent, &mut received, Some(&challenge)));
-        proof.violated.map_or(Ok(limbs.len()), Err)
+        proof.violated.map_or(Ok(values.limbs.len()), Err)
     }
 }
 
