@@ -32,18 +32,23 @@ fn continues_digits(mut away: impl Iterator<Item = char>, is_watched: bool) -> b
     }
 }
 
-/// For a value that is shown. The sides are decoded, and an empty one is the element's edge.
-pub(crate) fn require_whole_digits(left: &str, value: &str, right: &str) -> Result<(), Error> {
+/// For a value that is shown. The sides are decoded, and an empty one is the element's edge. If the
+/// right one `is_watched`, the proof looks past it.
+pub(crate) fn require_whole_digits(
+    left: &str,
+    value: &str,
+    right: &str,
+    is_watched: bool,
+) -> Result<(), Error> {
     let is_digit = |c: char| c.is_ascii_digit();
     let cuts_start = value.starts_with(is_digit) && continues_digits(left.chars().rev(), false);
-    let cuts_end = value.ends_with(is_digit)
-        && continues_digits(right.chars(), is_one_separator(right.as_bytes()));
+    let cuts_end = value.ends_with(is_digit) && continues_digits(right.chars(), is_watched);
     if cuts_start || cuts_end { Err(CUT) } else { Ok(()) }
 }
 
 /// For a hidden value that is read as a number. Its reader sees the sides, but not that they touch it.
-pub(crate) fn require_whole_amount(left: &str, right: &str) -> Result<(), Error> {
-    require_whole_digits(left, "0", right)?;
+pub(crate) fn require_whole_amount(left: &str, right: &str, is_watched: bool) -> Result<(), Error> {
+    require_whole_digits(left, "0", right, is_watched)?;
     // A sign may stand beyond a currency. So the left side must show what precedes that.
     let before = left.trim_end_matches(SPACES);
     let starts = before.char_indices().map(|(at, _)| at).filter(|&at| is_affix(&before[at..]));
@@ -54,8 +59,14 @@ pub(crate) fn require_whole_amount(left: &str, right: &str) -> Result<(), Error>
         || left.strip_suffix('.').is_some_and(|rest| !rest.ends_with(char::is_alphabetic));
 
     let after = right.trim_start_matches(SPACES);
-    let word = after.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    let is_modified =
-        right.starts_with(MINUSES) || MODIFIERS.contains(&word.to_lowercase().as_str());
+    // And the right side must show what follows the number, and then what follows its currency.
+    let ends =
+        after.char_indices().map(|(at, c)| at + c.len_utf8()).filter(|&at| is_affix(&after[..at]));
+    let ends = ends.filter(|&at| !after[at..].starts_with(char::is_alphabetic));
+    let beyond = after[ends.max().unwrap_or(0)..].trim_start_matches(SPACES);
+    let word = beyond.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    let is_modified = (after.is_empty() && !right.is_empty())
+        || beyond.starts_with(MINUSES)
+        || MODIFIERS.contains(&word.to_lowercase().as_str());
     if is_signed || is_modified { Err(CUT) } else { Ok(()) }
 }

@@ -57,6 +57,11 @@ impl Subject {
                 "JSON in a page can be proven only if the page declares UTF-8. Use `css:` with `text:`",
             ));
         }
+        if kind == Kind::Json && reading.language == Language::Xml && css.is_none() {
+            return Err(Error::Unprovable(
+                "in XML, name the element that holds the JSON, as in `css:data $.name`",
+            ));
+        }
         let (left, right) = match cut {
             Some(Cut::Between(left, right)) => (left.as_str(), right.as_str()),
             Some(Cut::After(left)) => (left.as_str(), ""),

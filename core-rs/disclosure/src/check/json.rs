@@ -96,10 +96,12 @@ impl Json {
                 at.at_quote = true;
             }
             let steps = path.resolved();
-            if steps.is_empty() && (at.is_lines || !at.layers.is_empty()) {
+            // Outside a container, nothing shows where a number starts or ends.
+            let is_bare = is_embedded && index + 1 == trails.len();
+            if steps.is_empty() && (is_bare || at.is_lines || !at.layers.is_empty()) {
                 return Err(crate::Error::user(
                     "invalid_selection",
-                    "name a value inside the JSON, as in `$.name` or `$[0]`",
+                    "name a value inside the JSON, as in `$.name` or `$[0]`, or use `text:`",
                 ));
             }
             let (mut steps, mut hops) = (&steps[..], &trail.hops[..]);

@@ -173,6 +173,18 @@ fn what_a_browser_does_not_show_as_the_value_is_refused() {
         (HTML, "<p>Net: (45.00)</p>", "text:Net: ({}) > 0", "unprovable_selector"),
         (HTML, "<p>Net: -$45 now</p>", "text:${} now > 0", "unprovable_selector"),
         (HTML, "<p>Net: &minus;$45 now</p>", "text:Net: &minus;${} now > 0", "unprovable_selector"),
+        (HTML, "<p>Owed: 1&#39;200.00</p>", "text:Owed: {}&#39; < 10", "unprovable_selector"),
+        (HTML, "<p>Owed: 5 million</p>", "text:Owed: {}  < 10", "unprovable_selector"),
+        (HTML, "<p>Net: 500 EUR-</p>", "text:Net: {} EUR- > 0", "unprovable_selector"),
+        (HTML, "<p>Net: 500 EUR DR</p>", "text:Net: {} EUR DR > 0", "unprovable_selector"),
+        ("text/plain", "Owed: 1,200.00 EUR", "after:Owed: $ < 10", "invalid_selection"),
+        (
+            "text/xml",
+            r#"<d><![CDATA[x={"n":1}]]></d>"#,
+            "css:d after:x= $.n > 0",
+            "unprovable_selector",
+        ),
+        ("text/xml", "<r><!--><b>9</b>--></r>", "css:b > 0", "unprovable_selector"),
         (HTML, "<p>Net: 45 DR</p>", "text:Net: {} DR > 0", "unprovable_selector"),
         (HTML, "<p id=a>10<sup>99</sup></p>", "css:#a > 1000", "unprovable_selector"),
         (HTML, "<p id=a>1<br>200</p>", "css:#a > 1000", "unprovable_selector"),
@@ -350,6 +362,14 @@ fn s8_json_in_a_page_starts_where_the_selector_says() {
     let mut layout = connection.layout(reveal(&["css:#a $.v", "css:#b $.v"]));
     layout.items[0].trails = layout.items[1].trails.clone();
     assert_eq!(connection.refusal(&layout), "what stands before the JSON");
+
+    let mut bare = connection.layout(reveal(&["css:#a $.v"]));
+    (bare.items[0].selector, bare.items[0].trails[0].hops) =
+        ("css:#a $".parse().unwrap(), Vec::new());
+    assert_eq!(connection.refusal(&bare), "invalid_selection");
+    let unquoted = |text: &str| Connection::serving(HTML, format!("<script>S={text}</script>"));
+    let layout = unquoted(r#"{"n":1,"sum"  :999}"#).layout(reveal(&["after:S= $..sum"]));
+    assert!(unquoted(r#"{"n":"sum",zip:999}"#).refusal(&layout).starts_with("the place at which"));
 
     let script = |text: &str| Connection::serving(HTML, format!("<script id=s>S={text}</script>"));
     let layout = script(r#"{"a":"     ","b":9}    "#).layout(reveal(&["css:#s $.b"]));

@@ -83,7 +83,7 @@ impl<'a> Matcher<'a> {
         let end = self.tree.len_after(tags).min(self.scope.end);
         let matches = Moment { matcher: self, tags, end, inner: RefCell::default() }.select(steps);
         match self.work_left.get() {
-            0 => Err(Error::TooLarge("2^27 steps to match the CSS selectors")),
+            0 => Err(Error::TooLarge("the work of matching the CSS selectors")),
             _ => Ok(matches),
         }
     }

@@ -52,6 +52,15 @@ impl Test {
         }
     }
 
+    /// How many names and attributes it tests.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Name { .. } | Self::Attribute(_) => 1,
+            Self::Not(inner) => inner.size(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().map(Self::size).sum(),
+        }
+    }
+
     /// Otherwise the verifier can decide it from the tag's name.
     pub fn reads_attributes(&self) -> bool {
         match self {

@@ -4,12 +4,15 @@ use std::cell::Cell;
 
 use super::{Item, Page, Structure, within};
 use crate::Error;
-use crate::announcement::List;
+use crate::announcement::{BLOCK_LEN, List};
 use crate::charset::Language;
-use crate::css::{Complex, Matcher};
+use crate::css::{Complex, Matcher, is_named};
 use crate::proof::ListCheck;
 use crate::subject::{Kind, tests_with_bits};
 use crate::tree::{Outline, Tag};
+
+/// The proof looks for this name in each tag, at one gate for each of its bytes.
+const MAX_ANCHOR_NAME_LEN: usize = 256;
 
 /// What a list says of one selector.
 pub(super) enum Outcome {
@@ -63,6 +66,13 @@ impl Page<'_> {
                 return Err(Error::Invalid("a complete list does not reach the body's end").into());
             }
         }
+        let blocks = within(&list.blocks, &(0..self.blocks))?;
+        if tags.iter().map(|tag| tag.name.len() + 2).sum::<usize>() > blocks.len() * BLOCK_LEN {
+            return Err(Error::Invalid("a list has more tags than its blocks can hold").into());
+        }
+        if anchor.is_some() && tags[0].name.len() > MAX_ANCHOR_NAME_LEN {
+            return Err(Error::TooLarge("256 bytes for the name of an anchor's tag").into());
+        }
         let tests = tests_with_bits(selectors(), &self.tests)?;
 
         let outline = Outline::new(
@@ -77,7 +87,9 @@ impl Page<'_> {
                 false => Error::Invalid("a list of tags goes on after its anchor").into(),
             });
         }
-        let passes = |element, test| {
+        let sizes: Vec<_> = self.tests.all.iter().map(|test| test.size() / 2).collect();
+        let passes = |element, test: usize| {
+            work_left.set(work_left.get().saturating_sub(sizes[test]));
             outline.passes(element, &self.tests.all[test], tests.iter().position(|&it| it == test))
         };
         let matcher = Matcher::new(&outline.tree, outline.scope(), &passes, work_left);
@@ -100,7 +112,7 @@ impl Page<'_> {
         Ok(ListCheck {
             anchor: anchor.map(|test| (test, tags[0].name.clone())),
             tests,
-            blocks: within(&list.blocks, &(0..self.blocks))?,
+            blocks,
             tags: tags.len(),
             is_complete: list.is_complete,
             is_only_anchor,
@@ -159,5 +171,12 @@ fn count(
             "a count needs its container: the selector without its last step",
         ));
     }
-    Ok(Outcome::Count(matcher.all(&selector.0, seen)?.len()))
+    let matches = matcher.all(&selector.0, seen)?;
+    // A stray `</p>` makes an element that a list from an anchor would miss, so there would be two counts.
+    let is_stray = |&it: &usize| !outline.has_tag(it) && is_named(outline.tree.name(it), "p br");
+    if matches.iter().any(is_stray) {
+        Err(Error::NeedsRepair)
+    } else {
+        Ok(Outcome::Count(matches.len()))
+    }
 }

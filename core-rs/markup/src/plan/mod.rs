@@ -17,12 +17,14 @@ use serde::{Deserialize, Serialize};
 
 use self::list::Outcome;
 pub(crate) use self::value::{HAS_NO_TEXT, HOLDS_ESCAPES};
-use crate::announcement::{BLOCK_LEN, MAX_TAGS, Place};
+use crate::announcement::{BLOCK_LEN, BlockKind, MAX_TAGS, Place};
 use crate::charset::{Language, Reading};
 use crate::css::{Matcher, Tests};
 use crate::proof::{Checks, faults};
 use crate::subject::Subject;
 use crate::{Announcement, Error, Run};
+
+const WORK_A_QUERY: usize = 1 << 21;
 
 /// What the verifier knows of a body without any proof.
 #[derive(Clone, Copy)]
@@ -138,6 +140,10 @@ impl Plan {
             return Err(Error::Invalid("it does not fit the body or the selectors").into());
         }
         let declared = Reading::new(body.content_type);
+        if declared.language != Language::Html && blocks.iter().any(|kind| *kind != BlockKind::Any)
+        {
+            return Err(Error::Invalid("only HTML has blocks of scripts and styles").into());
+        }
         let has_mark = (!declared.is_utf8()).then_some(*has_mark);
         let reading = match (has_mark, meta) {
             (Some(true), None) => Reading::utf8(declared.language),
@@ -167,7 +173,10 @@ impl Plan {
 
         let (mut structure, mut list_checks) = (Structure::default(), Vec::new());
         let mut outcomes: Vec<_> = items.iter().map(|_| Outcome::None).collect();
-        let (mut tags_left, work_left) = (MAX_TAGS, Cell::new(Matcher::WORK));
+        // Each tag takes three bytes or more, and a proof has few queries. So its pages cannot multiply
+        // the work.
+        let mut tags_left = MAX_TAGS.min(lists.len().min(items.len()) * body.len / 3);
+        let work_left = Cell::new(Matcher::WORK.min((4 + queries.len()) * WORK_A_QUERY));
         for (index, list) in lists.iter().enumerate() {
             let own = items.iter().zip(&mut outcomes);
             let own =

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::list::Outcome;
 use super::{Answer, Item, JsonHost, Page, within};
-use crate::announcement::blocks_between;
+use crate::announcement::{BLOCK_LEN, blocks_between};
 use crate::proof::{Goal, ListCheck, Reader, Source, Value};
 use crate::subject::{Kind, Spelling};
 use crate::{Error, numbers};
@@ -15,6 +15,9 @@ pub(crate) const HOLDS_ESCAPES: Error = Error::Unprovable(
     "the value holds a backslash or a tag, and a pattern decodes neither. For JSON use a path, as in \
      `$.name` or `after:window.STATE = $.name`, and for XML use `css:`",
 );
+
+/// The chance that a false value has the true one's fold grows with its length.
+const MAX_VALUE_BLOCKS: usize = 4096;
 
 impl Page<'_> {
     pub(super) fn check_value(
@@ -55,7 +58,10 @@ impl Page<'_> {
                 }
                 _ => true,
             };
-            if !fills_blocks {
+            if value_blocks.len() > MAX_VALUE_BLOCKS {
+                return Err(Error::TooLarge("4 MB for a value"));
+            }
+            if !fills_blocks || place.shown.len() > value_blocks.len() * BLOCK_LEN {
                 return Err(Error::Invalid("a value's blocks are not its element's"));
             }
             let (value, answer) =
@@ -112,9 +118,10 @@ impl Page<'_> {
     ) -> Result<(Value, Answer), Error> {
         let [left, right] = [&item.subject.left, &item.subject.right]
             .map(|side| spelling.unescape(&self.reading.decode_lossy(side)));
+        let is_watched = numbers::is_one_separator(&item.subject.right);
         if let Some(window) = &item.window {
             if window.is_number {
-                numbers::require_whole_amount(&left, &right)?;
+                numbers::require_whole_amount(&left, &right, is_watched)?;
             }
             let value = Value::Committed(window.committed.clone(), forbidden);
             return Ok((value, Answer::Hidden(spelling.carrier(&self.reading))));
@@ -124,7 +131,7 @@ impl Page<'_> {
             return Err(HOLDS_ESCAPES);
         }
         let text = spelling.value(&self.reading.decode(source)?);
-        numbers::require_whole_digits(&left, &text, &right)?;
+        numbers::require_whole_digits(&left, &text, &right, is_watched)?;
         Ok((Value::Shown(source.clone()), Answer::Shown(text)))
     }
 }

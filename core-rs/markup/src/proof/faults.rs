@@ -24,7 +24,7 @@ faults! {
         "a script before the value holds `<!--` and then `<script`, so its end is in doubt. Select a \
          value that comes before that script, or a JSON source";
     INERT_END = "the end of an inert element" =>
-        "the end tag of a style, title, textarea, iframe or noscript stands inside a tag or a comment, \
+        "the end tag of a style, title, textarea, iframe or noscript stands inside a tag, a comment or CDATA, \
          so that element's end is in doubt. Select a value that comes before it, or a JSON source";
     RAW_ELEMENT = "the absence of obsolete raw text" =>
         "the page has an `xmp`, `noembed`, `noframes` or `plaintext` element before the value, which a \
@@ -33,10 +33,10 @@ faults! {
         "the page has `<![CDATA[`, which is text in `svg` and a comment elsewhere. Select a value that \
          comes before it, or a JSON source";
     COMMENT_END = "the end of a comment" =>
-        "a comment before the value holds `--!>`, so its end is in doubt. Select a value that comes \
+        "a comment before the value holds `--!>`, or in XML starts with `>`, so its end is in doubt. Select a value that comes \
          before it, or a JSON source";
-    SELF_CLOSED = "the start of a script or a template" =>
-        "a script or a template before the value is written with `/>`, which closes it only in `svg`. \
+    SELF_CLOSED = "the start of a script, a template or an inert element" =>
+        "a script, template, textarea, iframe or noscript before the value is written with `/>`, which closes it only in `svg`. \
          Select a value that comes before it, or a JSON source";
     TEMPLATE_DEPTH = "the depth of templates" =>
         "templates are nested 8 deep before the value. Select a value that comes before them";
@@ -53,6 +53,8 @@ faults! {
          number. Select each part by itself";
     SPLIT_ENTITY = "the absence of tags inside entities" =>
         "a tag or a comment stands inside an entity of the value. Select each part by itself";
+    JSON_IN_CDATA = "the spelling of the JSON in an element" =>
+        "`after:` cannot read JSON inside a CDATA section. Use a path on the whole element, or `text:`";
     NUMBER_GOES_ON = "the end of a number" =>
         "the number goes on after the pattern's right side. End the pattern with a word, or name the \
          element with `css:`";

@@ -13,7 +13,11 @@ use crate::tree;
 pub(super) const SCRIPT: &str = "script";
 pub(super) const INERT: &str = "inert";
 
-/// An inert element's kind is its place in [`tree::INERT`], from 1.
+/// The register that says that, were this `svg`, a CDATA section would be open in an inert element.
+pub(super) const CDATA: &str = "inert cdata";
+
+/// The kind of each of [`tree::INERT`]. Its top bit is set unless `svg` has such an element too.
+const KINDS: [usize; 5] = [STYLE, 2, 4, 5, 6];
 const KIND_BITS: usize = 3;
 const STYLE: usize = 1;
 const TEMPLATE_BITS: usize = 3;
@@ -90,7 +94,7 @@ impl<'a> Names<'a> {
         let acts = self.ends_name & (is_tag & !in_inert);
         let opens = acts & !self.is_end;
         // No other element starts as `xmp`, `noembed`, `noframes` or `plaintext` do.
-        let unsupported = ["xmp", "noem", "nofr", "plai"].map(|start| self.follows(step, start));
+        let unsupported = ["xmp", "noe", "nofr", "plai"].map(|start| self.follows(step, start));
         step.forbid(faults::RAW_ELEMENT, step.one_of(unsupported) & (is_tag & !in_inert));
         let (ends_tag, self_closes) = (token.ends_tag, token.self_closes);
 
@@ -98,14 +102,14 @@ impl<'a> Names<'a> {
         let found: Vec<_> = (0..KIND_BITS)
             .map(|bit| {
                 step.one_of(
-                    (0..names.len()).filter(|at| (at + 1) >> bit & 1 == 1).map(|at| names[at]),
+                    (0..names.len()).filter(|at| KINDS[*at] >> bit & 1 == 1).map(|at| names[at]),
                 )
             })
             .collect();
         let kind = step.get_word("inert kind", KIND_BITS);
         let is_own = step.all(kind.iter().zip(&found).map(|(&own, &found)| !(own ^ found)));
         let leaves_inert = in_inert & is_own & self.is_end & self.ends_name;
-        step.forbid(faults::INERT_END, leaves_inert & !is_tag);
+        step.forbid(faults::INERT_END, leaves_inert & !(is_tag & !step.get(CDATA)));
         let is_leaving = step.get("leaving") ^ leaves_inert ^ leaves_script;
         let leaves = is_leaving & ends_tag;
         step.set("leaving", is_leaving ^ leaves);
@@ -113,7 +117,8 @@ impl<'a> Names<'a> {
         let kind: Vec<_> =
             kind.iter().zip(&found).map(|(&own, &found)| own ^ (found & opens)).collect();
         let is_cancelled = self_closes & !in_inert;
-        let kind: Vec<_> = kind.iter().map(|&bit| bit & !(leaves | is_cancelled)).collect();
+        step.forbid(faults::SELF_CLOSED, is_cancelled & kind[2]);
+        let kind: Vec<_> = kind.iter().map(|&bit| bit & !(leaves ^ is_cancelled)).collect();
         step.set(INERT, in_inert ^ (ends_tag & (in_inert ^ step.any(kind.iter().copied()))));
         step.set_word("inert kind", kind);
 
@@ -167,6 +172,7 @@ pub(super) fn in_script_block<'a>(step: &'a Step, byte: &Symbol<'a>) -> Hiding<'
 /// A block inside a style changes no state, if it has no `<`.
 pub(super) fn in_style_block<'a>(step: &'a Step, byte: &Symbol<'a>) -> Hiding<'a> {
     keep_nesting(step);
+    step.get(CDATA);
     let is_style = step.equals(&step.get_word("inert kind", KIND_BITS), STYLE);
     step.forbid(faults::BLOCK_KIND, !(step.get(INERT) & is_style));
     step.forbid(faults::BLOCK_KIND, step.equals(&byte.bits, b'<'.into()));

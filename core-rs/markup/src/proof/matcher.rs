@@ -132,6 +132,10 @@ fn forbid_entities<'a>(
     if test.value.iter().any(has_a_name) {
         return step.forbid(faults::ESCAPED_ATTRIBUTE, ampersand);
     }
+    // All punctuation but these has a name too, such as `&lowbar;`.
+    let is_punctuation = |byte: &u8| byte.is_ascii_punctuation() && !b"-~".contains(byte);
+    let due = reached.iter().zip(&test.value).filter(|(_, byte)| is_punctuation(byte));
+    step.forbid(faults::ESCAPED_ATTRIBUTE, ampersand & step.any(due.map(|(&reached, _)| reached)));
     let numbered = step.previous("ampersand", ampersand) & byte.is(b'#');
     // React writes each apostrophe of a class as `&#x27;`, which can match no test that gets here.
     let tests = b"x27;".map(|wanted| byte.is(wanted));

@@ -130,6 +130,7 @@ impl Reader {
             step.set("found", step.get("found") ^ starts);
         }
         let Goal::Text { right, value, .. } = &self.goal else {
+            step.forbid(faults::JSON_IN_CDATA, mark & token.in_cdata);
             return step.forbid(faults::LEFT_SIDE, starts ^ mark);
         };
         let mut ends_at_right = no;

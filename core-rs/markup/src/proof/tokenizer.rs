@@ -210,8 +210,16 @@ impl<'a> Token<'a> {
         if self.is_html {
             to_bogus = to_bogus ^ to_question;
             let starts_cdata = step.previous("section", opens_section) & byte.is(b'C');
-            step.forbid(faults::CDATA, starts_cdata & !step.get(hiding::INERT));
+            let is_inert = starts_cdata & step.get(hiding::INERT);
+            step.forbid(faults::CDATA, starts_cdata ^ is_inert);
+            let ends_cdata =
+                step.chain("brackets", step.get(hiding::CDATA), [byte.is(b']'); 2])[2] & closes;
+            step.seen(hiding::CDATA, is_inert, ends_cdata);
         } else {
+            // In XML the dashes of `<!--` do not count.
+            let just_opened = step.previous("comment opened", bang_dash & dash);
+            let is_early = just_opened ^ step.previous("third dash", just_opened & dash);
+            step.forbid(faults::COMMENT_END, is_early & closes);
             to_bogus = to_bogus ^ opens_section;
             // A doctype's own declarations can define entities, and hold what looks like tags.
             step.forbid(faults::DOCTYPE, bogus & byte.is(b'['));

@@ -236,5 +236,8 @@ fn with_meta(source: &Source, declared: Reading) -> Option<(Reading, bool)> {
     let in_content = tag.attribute(b"charset").is_none();
     let value = &source.body[tag.attribute(if in_content { b"content" } else { b"charset" })?];
     let reading = declared.with_meta(in_content, value);
-    (reading.is_declared() && value.is_ascii()).then_some((reading, in_content))
+    // The verifier sees the value, so it may hold nothing but a media type and a charset.
+    let is_ordinary =
+        value.is_ascii() && value.len() <= 64 && value.split(|&it| it == b';').count() <= 2;
+    (reading.is_declared() && is_ordinary).then_some((reading, in_content))
 }

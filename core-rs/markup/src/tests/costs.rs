@@ -21,5 +21,5 @@ fn the_and_counts_of_a_page_are_pinned() {
         gates_a_byte("<table id=accounts><tr><td class=sum>{}</table>", "text", selector),
         gates_a_byte("{}Balance: 5 EUR", "<b>x</b>", "text:Balance: {} EUR"),
     ];
-    assert_eq!(counts, [21, 60, 244, 362, 468, 232]);
+    assert_eq!(counts, [21, 60, 250, 368, 474, 238]);
 }

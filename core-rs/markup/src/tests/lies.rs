@@ -103,6 +103,9 @@ fn s14_each_case_of_two_readings_fails() {
         ("<script><!--<script></script>", faults::SCRIPT_END),
         ("<title><a b='</title>'></title>", faults::INERT_END),
         ("<style><!--</style>--></style>", faults::INERT_END),
+        ("<svg><title><![CDATA[></title>", faults::INERT_END),
+        ("<textarea/>", faults::SELF_CLOSED),
+        ("<IFRAME />", faults::SELF_CLOSED),
         ("<![CDATA[>", faults::CDATA),
         ("<xmp></xmp>", faults::RAW_ELEMENT),
         ("<NOEMBED></noembed>", faults::RAW_ELEMENT),
@@ -251,4 +254,50 @@ fn an_anchor_is_announced_in_lower_case() {
     announcement.lists[0].tags =
         List::write([Tag { name: "TD".into(), bits: 1, ..Tag::default() }]);
     assert_eq!(verify(page, &["css:#a"], &announcement), Err("invalid_layout"));
+}
+
+#[test]
+fn s14_a_named_entity_does_not_get_past_a_test() {
+    let truth = "<b class=a&lowbar;b>1</b><b class=a_b>9</b>";
+    assert_eq!(lie("<b class=a_b>9</b>", truth, "css:.a_b"), faults::ESCAPED_ATTRIBUTE);
+}
+
+#[test]
+fn s14_a_page_has_one_count() {
+    let (page, selector) = ("<p>a</p></p>", "count(css:p)");
+    assert_eq!(
+        verify(page, &[selector], &announced(page, &[selector]).unwrap()),
+        Err("unprovable_selector")
+    );
+}
+
+#[test]
+fn s15_xml_has_no_blocks_that_skip_its_tags() {
+    let xml = format!("<r><n>1</n>{}<n>9</n></r>", " ".repeat(2 * BLOCK_LEN));
+    let selector = "css:n".parse().unwrap();
+    let pretended = xml.replacen("<n>1</n>", "<m>1</m>", 1);
+    let (mut announcement, _) =
+        announce(pretended.as_bytes(), Some("text/xml"), &[(&selector, true)]).unwrap();
+    let body = Body { content_type: Some("text/xml"), len: xml.len(), has_proven_end: true };
+    for kind in [BlockKind::Script, BlockKind::Style] {
+        announcement.blocks[0] = kind;
+        let plan =
+            Plan::new(&announcement, body, &[Query { selector: &selector, window: None }], 1 << 31);
+        assert_eq!(plan.err().unwrap().code(), "invalid_layout");
+    }
+}
+
+#[test]
+fn a_list_cannot_be_greater_than_its_page() {
+    let page = format!("<b id=n>9</b>{}", " ".repeat(900));
+    let named = |len: usize| Tag { name: vec![b'b'; len], bits: 1, ..Tag::default() };
+    for (tags, refusal) in [
+        (vec![named(1 << 20)], "invalid_layout"),
+        (vec![named(300)], "disclosure_too_large"),
+        (vec![named(1); 2500], "disclosure_too_large"),
+    ] {
+        let mut announcement = announced(&page, &["css:#n"]).unwrap();
+        announcement.lists[0].tags = List::write(tags);
+        assert_eq!(verify(&page, &["css:#n"], &announcement), Err(refusal));
+    }
 }

@@ -83,7 +83,8 @@ impl<'a, 'l> Follower<'a, 'l> {
             (self.step, self.lexeme, self.comparer.string(name.as_bytes(), false));
         self.fresh(|| {
             let held = |register, now: Signal<'a>| {
-                step.flag(register, lexeme.closes_string & now, lexeme.opens_string)
+                step.flag(register, lexeme.closes_string & now, lexeme.is_solid);
+                step.get(register)
             };
             let is_used = lexeme.is_colon & inside;
             if !name.is_ascii() {
