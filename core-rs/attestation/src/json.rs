@@ -3,7 +3,7 @@
 //! Left to itself, serde takes a list for a struct and an object for a name, tells `1.0` from `1`, and in some
 //! builds reads the text under a magic key as JSON.
 
-use std::fmt;
+use std::{cell::Cell, fmt};
 
 use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, IntoDeserializer, MapAccess,
@@ -23,9 +23,18 @@ pub enum Repeats {
     Refused,
 }
 
+/// The most values in one document. A parsed value takes many times the memory of its text. The
+/// largest attestation, with every list at its limit, has under 300,000.
+pub const MAX_VALUES: usize = 1 << 19;
+
 pub fn parse(text: &[u8], repeats: Repeats) -> Result<Value, Error> {
+    parse_counting(text, repeats, &Cell::new(MAX_VALUES))
+}
+
+/// Takes one from `left` for each value, and fails when that reaches 0.
+pub fn parse_counting(text: &[u8], repeats: Repeats, left: &Cell<usize>) -> Result<Value, Error> {
     let mut parser = serde_json::Deserializer::from_slice(text);
-    let json = repeats.deserialize(&mut parser)?;
+    let json = Reader { repeats, left }.deserialize(&mut parser)?;
     parser.end().map(|()| json)
 }
 
@@ -36,18 +45,29 @@ pub fn typed<T: DeserializeOwned>(json: &Value) -> Result<T, Error> {
 
 /// For a member that may hold any JSON.
 pub fn any<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
-    Ok(Some(Repeats::Refused.deserialize(from)?).filter(|json| !json.is_null()))
+    let reader = Reader { repeats: Repeats::Refused, left: &Cell::new(MAX_VALUES) };
+    Ok(Some(reader.deserialize(from)?).filter(|json| !json.is_null()))
 }
 
-impl<'de> DeserializeSeed<'de> for Repeats {
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    repeats: Repeats,
+    left: &'a Cell<usize>,
+}
+
+impl<'de> DeserializeSeed<'de> for Reader<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Value, D::Error> {
+        self.left.set(self.left.get().saturating_sub(1));
+        if self.left.get() == 0 {
+            return Err(D::Error::custom("it holds too many values"));
+        }
         from.deserialize_any(self)
     }
 }
 
-impl<'de> Visitor<'de> for Repeats {
+impl<'de> Visitor<'de> for Reader<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -86,7 +106,7 @@ impl<'de> Visitor<'de> for Repeats {
     fn visit_map<A: MapAccess<'de>>(self, mut from: A) -> Result<Value, A::Error> {
         let mut members = Map::new();
         while let Some(name) = from.next_key::<String>()? {
-            if self == Self::Refused && members.contains_key(&name) {
+            if self.repeats == Repeats::Refused && members.contains_key(&name) {
                 let name = crate::text::quoted(&name);
                 return Err(de::Error::custom(format!("the member {name} is repeated")));
             }

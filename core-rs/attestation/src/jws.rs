@@ -1,5 +1,7 @@
 //! Compact JSON Web Signatures with ES256 (RFC 7515), and no other algorithm.
 
+use std::cell::Cell;
+
 use p256::ecdsa::{
     Signature, VerifyingKey,
     signature::{Signer, Verifier},
@@ -20,6 +22,9 @@ pub const PRESENTATION: &str = "jurat-presentation+jwt";
 /// The longest token that is read, in bytes.
 const MAX_TOKEN_LEN: usize = 128 << 20;
 const MAX_HEADER_LEN: usize = 4096;
+/// The most JSON values in a presentation, which has to be parsed before any signature can be checked.
+/// The largest real one has about 2,000.
+const MAX_PRESENTATION_VALUES: usize = 1 << 14;
 
 pub fn sign(key: &SigningKey, typ: &str, payload: &impl Serialize) -> String {
     let header = json!({ "alg": "ES256", "kid": key.kid(), "typ": typ }).to_string();
@@ -53,7 +58,9 @@ impl Token {
         let parts: Vec<&str> = compact.splitn(4, '.').collect();
         let [header, payload, _] = parts[..] else { return Err(malformed()) };
         let (payload_start, signed_len) = (header.len() + 1, header.len() + 1 + payload.len());
-        let header = (header.len() <= MAX_HEADER_LEN).then(|| object(header)).flatten();
+        let header = (header.len() <= MAX_HEADER_LEN)
+            .then(|| object(header, &Cell::new(json::MAX_VALUES)))
+            .flatten();
         let header = header.ok_or_else(malformed)?;
         let member = |name: &str| header[name].as_str().unwrap_or_default();
 
@@ -89,8 +96,15 @@ impl Token {
 
     /// The payload, typed and as it stands. `known` lists the members that `crit` may name.
     pub fn payload<T: DeserializeOwned>(&self, latest: u32, known: &[&str]) -> Result<(T, Value)> {
-        let json =
-            object(&self.compact[self.payload_start..self.signed_len]).ok_or_else(malformed)?;
+        let limit = if self.is_presentation { MAX_PRESENTATION_VALUES } else { json::MAX_VALUES };
+        let left = Cell::new(limit);
+        let json = object(&self.compact[self.payload_start..self.signed_len], &left);
+        ensure!(
+            left.get() > 0,
+            "too_large",
+            "The token holds {limit} JSON values or more, which no real one does."
+        );
+        let json = json.ok_or_else(malformed)?;
         let version = json["v"].as_u64().ok_or_else(malformed)?;
         ensure!(
             (1..=latest.into()).contains(&version),
@@ -118,8 +132,10 @@ impl Token {
     }
 }
 
-fn object(part: &str) -> Option<Value> {
-    json::parse(&base64url::decode(part)?, Repeats::LastCounts).ok().filter(Value::is_object)
+fn object(part: &str, left: &Cell<usize>) -> Option<Value> {
+    json::parse_counting(&base64url::decode(part)?, Repeats::LastCounts, left)
+        .ok()
+        .filter(Value::is_object)
 }
 
 fn malformed() -> Error {

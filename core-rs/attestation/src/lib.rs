@@ -46,6 +46,7 @@ mod schema;
 mod summary;
 mod template;
 mod text;
+mod unplaced;
 mod verify;
 
 pub use error::Error;
@@ -63,6 +64,7 @@ pub use {
     keys::SigningKey,
     openings::Openings,
     presentation::present,
+    summary::meaning,
     template::RequestTemplate,
     text::printable,
     verify::{is_presentation, unverified_payload},

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use jurat_selectors::{Selector, Step};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -10,6 +11,7 @@ use crate::{
     headers::{LANGUAGE, header_values, is_login_header},
     printable,
     text::{duration, quoted, quoted_up_to, timestamp},
+    unplaced::Unplaced,
 };
 
 /// The most characters shown of one value.
@@ -50,7 +52,7 @@ impl Summary {
         let mut sections = vec![origin(attestation)];
         for (index, exchange) in payload.exchanges.iter().enumerate() {
             let attested = presented.as_ref().and_then(|presented| presented.attested.get(index));
-            sections.push(describe(exchange, attested.copied()));
+            sections.push(describe(exchange, attested.copied(), payload.v));
         }
         sections.push(assumptions(payload));
         for (_, text) in sections.iter_mut().flatten() {
@@ -98,9 +100,10 @@ fn origin(attestation: &Attestation) -> Lines {
 }
 
 /// For a presentation, `attested` counts the fields and claims that the attestation itself holds.
-fn describe(exchange: &Exchange, attested: Option<(usize, usize)>) -> Lines {
+fn describe(exchange: &Exchange, attested: Option<(usize, usize)>, version: u32) -> Lines {
     let Exchange { request, response, fields, claims, commitments, .. } = exchange;
     let (own_fields, own_claims) = attested.unwrap_or((fields.len(), claims.len()));
+    let place = |selector: &str, context| place(version, selector, context);
     let names: Vec<&str> = request.headers.iter().map(|(name, _)| name.as_str()).collect();
     let mut lines = vec![
         ("Asked", format!("{} {}", request.method, target(&request.path, &request.query))),
@@ -119,12 +122,13 @@ fn describe(exchange: &Exchange, attested: Option<(usize, usize)>) -> Lines {
             quoted_up_to(&field.value, VALUE_LIMIT)
         };
         let label = if index < own_fields { "Shown" } else { "Opened" };
-        let (format, place) = (reading(&field.format), place(&field.context));
+        let (format, place) = (reading(&field.format), place(&field.selector, &field.context));
         lines.push((label, format!("{} = {value}{format}{place}", name(&field.selector))));
     }
     for (index, claim) in claims.iter().enumerate() {
         let source = if index < own_claims { "" } else { ", by the holder from the commitment" };
-        lines.push(("Proven", format!("{}{}{source}", statement(claim), place(&claim.context))));
+        let place = place(&claim.selector, &claim.context);
+        lines.push(("Proven", format!("{}{place}{source}", statement(claim))));
     }
     for commitment in commitments {
         if !fields.iter().any(|field| field.selector == commitment.selector) {
@@ -165,11 +169,30 @@ fn reading(format: &Option<String>) -> String {
     format.as_deref().map(|format| format!(", read like {}", quoted(format))).unwrap_or_default()
 }
 
-fn place(context: &Option<Context>) -> String {
-    let between = |Context { before, after }: &Context| {
-        format!(", between {} and {}", quoted(before), quoted(after))
+fn place(version: u32, selector: &str, context: &Option<Context>) -> String {
+    match context {
+        Some(Context { before, after }) => {
+            format!(", between {} and {}", quoted(before), quoted(after))
+        }
+        None => meaning(version, selector).map(|text| format!(" ({text})")).unwrap_or_default(),
+    }
+}
+
+/// Which value a selector is proven to name, where more than one could come to mind.
+pub fn meaning(version: u32, selector: &str) -> Option<String> {
+    let locator = match selector.parse().ok().filter(|_| version > 1)? {
+        Selector::Value(locator) => locator,
+        Selector::Count(_) => return Some("the matches in the whole page".into()),
+        _ => return None,
     };
-    context.as_ref().map(between).unwrap_or_default()
+    let is_search = |step: &Step| !step.is_direct() && !matches!(step, Step::FromEnd(_));
+    let parts = [
+        (locator.element.is_some(), "the first element that matches"),
+        (locator.cut.is_some(), "the only place with this text before it"),
+        (locator.paths.iter().flat_map(|path| &path.0).any(is_search), "the only entry that fits"),
+    ];
+    let parts: Vec<_> = parts.iter().filter(|part| part.0).map(|part| part.1).collect();
+    (!parts.is_empty()).then(|| parts.join(", and in it "))
 }
 
 pub(crate) fn target(path: &[Option<String>], query: &[(String, Option<String>)]) -> String {
@@ -235,9 +258,6 @@ fn option(name: &str) -> String {
 pub(crate) fn notices(attestation: &Attestation) -> Vec<Notice> {
     let Attestation { payload, checked, .. } = attestation;
     let any = |test: fn(&Exchange) -> bool| payload.exchanges.iter().any(test);
-    let has_context = |e: &Exchange| {
-        e.fields.iter().any(|f| f.context.is_some()) || e.claims.iter().any(|c| c.context.is_some())
-    };
     let hides_target = |e: &Exchange| {
         e.request.path.contains(&None) || e.request.query.iter().any(|(_, value)| value.is_none())
     };
@@ -253,7 +273,8 @@ pub(crate) fn notices(attestation: &Attestation) -> Vec<Notice> {
         (any(|e| header_values(&e.request.headers, LANGUAGE).any(|value| value.is_none())), "hidden_language", "A request asked for a language that is hidden, which can change how a number or a date reads."),
         (open && any(hides_target), "hidden_target", "A part of the address is hidden, so the answer may be about another account or record."),
         (open && any(|e| !(200..300).contains(&e.response.status)), "unusual_status", "The site answered with a redirect or an error."),
-        (any(has_context), "context_only", "A value from a page is proven to stand between the texts shown, but not where on the page."),
+        (Unplaced::ContextOnly.is_in(payload), "context_only", "An earlier release made this proof. A value is proven to be in the page, between any texts shown, but not where: the prover chose the place."),
+        (Unplaced::Filter.is_in(payload), "filter_not_unique", "An earlier release made this proof. Other elements of a list may pass a filter too, and the prover chose among them."),
         (attestation.presented.is_some(), "presentation", "The holder named the recipient and the nonce afterwards. The site's answer may have been fetched for someone else."),
         (payload.aud.is_none(), "no_audience", "The proof names no recipient, so anyone with a copy can pass it off as their own."),
         (payload.aud.is_some() && !checked.audience, "audience_unchecked", "The recipient was not checked. Make sure that it is you."),

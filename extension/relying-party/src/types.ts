@@ -88,7 +88,10 @@ export interface Template {
    * In order, all to one site and port.
    */
   requests: RequestRule[];
-  v: 1;
+  /**
+   * The format's version. Write 2.
+   */
+  v: 1 | 2;
 }
 /**
  * The weaker kinds of proof that are accepted.
@@ -174,7 +177,7 @@ export interface BodyRule {
 }
 export interface ClaimRule {
   /**
-   * The exact text around the value. Null accepts any that fits the selector.
+   * Only version 1 has this, and it is ignored.
    */
   context?: ContextRule | null;
   /**
@@ -190,7 +193,7 @@ export interface ClaimRule {
   value: string | string[];
 }
 /**
- * Unlike an attestation's context, it refuses unknown members.
+ * The text around a value, as version 1 states it.
  */
 export interface ContextRule {
   after: string;
@@ -198,7 +201,7 @@ export interface ContextRule {
 }
 export interface CommitmentRule {
   /**
-   * The exact text around the value. Null accepts any that fits the selector.
+   * Only version 1 has this, and it is ignored.
    */
   context?: ContextRule | null;
   /**
@@ -218,7 +221,7 @@ export interface CommitmentRule {
 }
 export interface FieldRule {
   /**
-   * The exact text around the value. Null accepts any that fits the selector.
+   * Only version 1 has this, and it is ignored.
    */
   context?: ContextRule | null;
   /**
@@ -595,7 +598,7 @@ export interface Item {
    */
   label: string;
   /**
-   * Where on a page it stands. Empty for a value that is not from a page.
+   * Where it stands. Empty if the selector leaves no doubt.
    */
   place: Span[];
   statement: Span[];

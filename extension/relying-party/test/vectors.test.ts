@@ -32,7 +32,7 @@ interface Case {
   wrong_signer?: boolean;
 }
 
-const FILES = ['tokens', 'templates', 'exchanges', 'bodies', 'presentations', 'frozen'];
+const FILES = ['tokens', 'templates', 'exchanges', 'bodies', 'presentations', 'frozen', 'versions'];
 
 async function tokenOf({
   token,

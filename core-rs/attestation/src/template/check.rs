@@ -77,7 +77,9 @@ impl Template {
             requests.len()
         );
         for (index, (expected, exchange)) in requests.iter().zip(&payload.exchanges).enumerate() {
-            expected.check_exchange(payload, exchange, is_presentation).map_err(|cause| {
+            let places = expected.check_places([self.0.v, payload.v], exchange);
+            let check = |()| expected.check_exchange(payload, exchange, is_presentation);
+            places.and_then(check).map_err(|cause| {
                 Error::new(
                     MISMATCH,
                     format!("Request {} does not fit the template. {cause}", index + 1),
@@ -125,12 +127,12 @@ impl RequestTemplate {
         self.check_request(request)?;
         self.check_headers(&request.headers)?;
         self.check_response(response)?;
-        check_items("field", &self.fields, fields, |field| &field.selector, false)?;
-        check_items("claim", &self.claims, claims, |claim| &claim.selector, false)?;
+        check_items("field", self.fields.iter(), fields, |field| &field.selector, false)?;
+        check_items("claim", self.all_claims(), claims, |claim| &claim.selector, false)?;
         // Commitments are made before it is known who will be shown what.
         check_items(
             "commitment",
-            &self.commitments,
+            self.commitments.iter(),
             commitments,
             |commitment| &commitment.selector,
             is_presentation,
@@ -231,14 +233,14 @@ pub(super) fn split_authority(authority: &str) -> (&str, Option<u16>) {
 }
 
 /// Every rule must be met, and ordinarily every item must meet a rule.
-fn check_items<Item: Serialize, R: Rule<Item> + Serialize>(
+fn check_items<'a, Item: Serialize, R: Rule<Item> + Serialize + 'a>(
     what: &str,
-    rules: &[R],
+    rules: impl Iterator<Item = &'a R> + Clone,
     items: &[Item],
     selector: fn(&Item) -> &String,
     allow_unlisted: bool,
 ) -> Result<()> {
-    for rule in rules {
+    for rule in rules.clone() {
         if !items.iter().any(|item| rule.admits(item)) {
             let rule = serde_json::json!(rule);
             let near = items.iter().find(|item| rule["selector"] == **selector(item));
@@ -257,7 +259,7 @@ fn check_items<Item: Serialize, R: Rule<Item> + Serialize>(
     }
     for item in items {
         ensure!(
-            allow_unlisted || rules.iter().any(|rule| rule.admits(item)),
+            allow_unlisted || rules.clone().any(|rule| rule.admits(item)),
             MISMATCH,
             "The template does not list its {what} on {}.",
             quoted(selector(item))

@@ -11,12 +11,14 @@ use super::{
     headers::{BROWSER, HeaderRule},
     json_match::{self, HIDDEN},
     request::media_type,
+    versions::{Implied, VERSION},
 };
 use crate::{
     Commitment, Exchange, Mode, Payload, Request, Route, Trust,
     error::{Error, Result, ensure},
     headers::{LANGUAGE, header_values, is_browser_header, is_framing_header},
     presentation::encoding,
+    text::quoted,
 };
 
 const NOT_DERIVABLE: &str = "not_derivable";
@@ -31,6 +33,7 @@ impl Template {
             NOT_DERIVABLE,
             "The attestation hides its site, so no template can be made from it."
         );
+        let is_version_1 = payload.v == 1;
         let payload = &as_proven_today(payload);
         let mut allow = Allow {
             custom_trust: payload.trust == Trust::Custom,
@@ -42,22 +45,42 @@ impl Template {
         let requests = payload.exchanges.iter().map(|exchange| request_rule(payload, exchange));
         let requests = requests.collect::<Result<Vec<_>>>()?;
         let document =
-            json!({ "v": 1, "name": payload.site, "allow": allow, "requests": requests });
+            json!({ "v": VERSION, "name": payload.site, "allow": allow, "requests": requests });
         let document = serde_json::from_value(document).map_err(|cause| {
             Error::new(INVALID, format!("The attestation does not make a valid template: {cause}."))
         })?;
         let template = Self::new(document)?;
         template.check(payload)?;
-        Ok(template)
+        if is_version_1 { template.with_only_matches() } else { Ok(template) }
+    }
+
+    /// Lists what a version 1 template would imply, since the attested selectors may have been narrowed.
+    fn with_only_matches(mut self) -> Result<Self> {
+        for request in &mut self.0.requests {
+            let Implied { only_matches, source_pattern } = request.implied_by_version_1();
+            if let Some(pattern) = source_pattern {
+                let message = format!(
+                    "An earlier release found {} in the page's source. Prove the page again with `css:ELEMENT text:LEFT{{}}RIGHT`, and save that proof.",
+                    quoted(&pattern.to_string())
+                );
+                return Err(Error::new(NOT_DERIVABLE, message));
+            }
+            request.claims.extend(only_matches);
+        }
+        Self::new(self.0)
     }
 }
 
-/// What a new proof of the same requests would say. Provers send no hidden Accept-Language, and
+/// What a new proof of the same requests would say. It has no context or hidden Accept-Language, and
 /// version 1 did not compare credentials, which is no reason to let them differ.
 fn as_proven_today(payload: &Payload) -> Payload {
     let mut payload = payload.clone();
     payload.same_credentials |= payload.v == 1;
-    for Exchange { request, .. } in &mut payload.exchanges {
+    payload.v = crate::payload::VERSION;
+    for Exchange { request, fields, claims, commitments, .. } in &mut payload.exchanges {
+        fields.iter_mut().for_each(|field| field.context = None);
+        claims.iter_mut().for_each(|claim| claim.context = None);
+        commitments.iter_mut().for_each(|commitment| commitment.context = None);
         request
             .headers
             .retain(|(name, value)| value.is_some() || !name.eq_ignore_ascii_case(LANGUAGE));
@@ -81,7 +104,7 @@ fn request_rule(payload: &Payload, exchange: &Exchange) -> Result<Value> {
         }
     }
     let fields = fields.iter().map(
-        |field| json!({ "selector": field.selector, "type": field.kind, "format": field.format, "context": field.context }),
+        |field| json!({ "selector": field.selector, "type": field.kind, "format": field.format }),
     );
     Ok(json!({
         "site": payload.site,
@@ -100,11 +123,11 @@ fn request_rule(payload: &Payload, exchange: &Exchange) -> Result<Value> {
 }
 
 fn commitment_rule(commitment: &Commitment) -> Value {
-    let Commitment { selector, kind, scale, format, context, .. } = commitment;
+    let Commitment { selector, kind, scale, format, .. } = commitment;
     let width =
         if let Some(Encoding::Text { width }) = encoding(commitment) { Some(width) } else { None };
     without_nulls(
-        json!({ "selector": selector, "type": kind, "scale": scale, "width": width, "format": format, "context": context }),
+        json!({ "selector": selector, "type": kind, "scale": scale, "width": width, "format": format }),
     )
 }
 

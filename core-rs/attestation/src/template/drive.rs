@@ -125,14 +125,14 @@ impl RequestTemplate {
     pub fn reveal(&self) -> Vec<String> {
         let hides_some = self.body_inputs().next().is_some();
         let body = (self.body.is_some() && !hides_some).then_some(Selector::RequestBody);
-        let fields = self.fields.iter().map(|field| field.selector.clone());
+        let fields = self.fields.iter().map(|field| (*field.selector).clone());
         let headers = self.pinned_headers().map(|(name, _)| Selector::RequestHeader(name.into()));
         distinct(fields.chain(self.query_selectors(true)).chain(headers).chain(body))
     }
 
     /// The claims to prove.
     pub fn claim(&self) -> Vec<String> {
-        distinct(self.claims.iter().filter_map(|claim| claim.spec().ok()))
+        distinct(self.all_claims().filter_map(|claim| claim.spec().ok()))
     }
 
     /// The values to commit to.

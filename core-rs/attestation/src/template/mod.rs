@@ -6,14 +6,17 @@ mod derive;
 mod drive;
 mod headers;
 mod json_match;
+mod place;
 mod request;
 mod rules;
 #[cfg(feature = "schema")]
 mod schema;
+mod versions;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 pub use self::request::RequestTemplate;
+use self::versions::check_version;
 use crate::{
     Mode, Route,
     error::{Error, Result, ensure},
@@ -41,7 +44,8 @@ pub struct Template(Document);
 struct Document {
     #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
     schema: Option<String>,
-    #[cfg_attr(feature = "schema", schemars(extend("const" = 1)))]
+    /// The format's version. Write 2.
+    #[cfg_attr(feature = "schema", schemars(extend("enum" = [1, 2])))]
     v: u32,
     /// A title for people.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -114,7 +118,7 @@ impl Template {
     /// use jurat_attestation::Template;
     ///
     /// let template = Template::from_json(r#"{
-    ///     "v": 1,
+    ///     "v": 2,
     ///     "name": "Proof of funds",
     ///     "requests": [{
     ///         "site": "bank.example", "method": "GET", "path": ["api", "account"],
@@ -143,7 +147,7 @@ impl Template {
 
     fn new(mut document: Document) -> Result<Self> {
         check_version(document.v.into())?;
-        let Document { allow, requests, login_url, .. } = &mut document;
+        let Document { v, allow, requests, login_url, .. } = &mut document;
         ensure!(
             login_url.as_ref().is_none_or(|url| url.starts_with("https://")),
             INVALID,
@@ -159,15 +163,16 @@ impl Template {
             INVALID,
             "A template lists from 1 to {MAX_REQUESTS} requests."
         );
-        for (index, request) in requests.iter().enumerate() {
-            request.validate().map_err(|cause| {
+        let first = (requests[0].site.clone(), requests[0].port);
+        for (index, request) in requests.iter_mut().enumerate() {
+            request.validate().and_then(|()| request.read_as(*v)).map_err(|cause| {
                 Error::new(
                     INVALID,
                     format!("Request {} of the template is not valid. {cause}", index + 1),
                 )
             })?;
             ensure!(
-                (&request.site, request.port) == (&requests[0].site, requests[0].port),
+                (&request.site, request.port) == (&first.0, first.1),
                 INVALID,
                 "A proof is one connection, so all of a template's requests must have the same site and port."
             );
@@ -269,15 +274,6 @@ impl Template {
             Some(own) => own.into_iter().chain(reader).min(),
         }
     }
-}
-
-fn check_version(version: u64) -> Result<()> {
-    ensure!(
-        version == 1,
-        "unsupported_version",
-        "The template has version {version}, and this program reads version 1. Update Jurat."
-    );
-    Ok(())
 }
 
 impl<'de> Deserialize<'de> for Template {

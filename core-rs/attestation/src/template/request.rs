@@ -11,8 +11,10 @@ use super::{
     body::BodyRule,
     headers::HeaderRule,
     is_default,
+    place::Place,
     rules::{ClaimRule, CommitmentRule, FieldRule},
     stated,
+    versions::Implied,
 };
 use crate::{
     error::{Result, ensure},
@@ -58,6 +60,8 @@ pub struct RequestTemplate {
     pub(super) claims: Vec<ClaimRule>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) commitments: Vec<CommitmentRule>,
+    #[serde(skip)]
+    pub(super) implied: Implied,
 }
 
 fn https_port() -> Option<u16> {
@@ -100,11 +104,20 @@ impl RequestTemplate {
 
     /// Each field's selector, with its type and its format where those are stated.
     pub fn field_types(&self) -> impl Iterator<Item = (&Selector, Option<&str>, Option<&str>)> {
-        self.fields.iter().map(|it| (&it.selector, it.kind.as_deref(), it.format.as_deref()))
+        self.fields.iter().map(|it| (&*it.selector, it.kind.as_deref(), it.format.as_deref()))
     }
 
     /// The selectors of the fields, the claims and the commitments.
     pub fn selectors(&self) -> impl Iterator<Item = &Selector> {
+        self.places().map(|place| &**place)
+    }
+
+    /// The listed claims, and those that version 1 implies.
+    pub(super) fn all_claims(&self) -> impl Iterator<Item = &ClaimRule> + Clone {
+        self.claims.iter().chain(&self.implied.only_matches)
+    }
+
+    pub(super) fn places(&self) -> impl Iterator<Item = &Place> {
         let fields = self.fields.iter().map(|field| &field.selector);
         let claims = self.claims.iter().map(|claim| &claim.selector);
         fields.chain(claims).chain(self.commitments.iter().map(|commitment| &commitment.selector))

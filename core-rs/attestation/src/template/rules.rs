@@ -7,9 +7,9 @@ use jurat_selectors::Selector;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{INVALID, Stated, is_default, stated};
+use super::{INVALID, Stated, is_default, place::Place, stated};
 use crate::{
-    Claim, Commitment, Context, Field,
+    Claim, Commitment, Field,
     error::{Result, ensure},
     text::quoted,
 };
@@ -17,7 +17,7 @@ use crate::{
 pub(super) const FIELD_TYPES: [&str; 8] =
     ["string", "number", "boolean", "null", "object", "array", "date", "bytes"];
 
-/// Unlike an attestation's context, it refuses unknown members.
+/// The text around a value, as version 1 states it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -31,13 +31,13 @@ pub(super) struct ContextRule {
 #[serde(deny_unknown_fields)]
 pub(super) struct FieldRule {
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
-    pub selector: Selector,
+    pub selector: Place,
     #[serde(rename = "type", default, skip_serializing_if = "is_default")]
     pub kind: Option<String>,
     /// How a number in text is written, as a sample such as `$1,234.56`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
-    /// The exact text around the value. Null accepts any that fits the selector.
+    /// Only version 1 has this, and it is ignored.
     #[serde(default, deserialize_with = "stated", skip_serializing_if = "is_default")]
     pub context: Stated<ContextRule>,
 }
@@ -47,7 +47,7 @@ pub(super) struct FieldRule {
 #[serde(deny_unknown_fields)]
 pub(super) struct ClaimRule {
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
-    pub selector: Selector,
+    pub selector: Place,
     #[serde(rename = "type")]
     #[cfg_attr(feature = "schema", schemars(schema_with = "crate::schema::value_type"))]
     pub kind: ValueType,
@@ -59,7 +59,7 @@ pub(super) struct ClaimRule {
     /// How a number in text is written, as a sample such as `$1,234.56`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
-    /// The exact text around the value. Null accepts any that fits the selector.
+    /// Only version 1 has this, and it is ignored.
     #[serde(default, deserialize_with = "stated", skip_serializing_if = "is_default")]
     pub context: Stated<ContextRule>,
 }
@@ -69,7 +69,7 @@ pub(super) struct ClaimRule {
 #[serde(deny_unknown_fields)]
 pub(super) struct CommitmentRule {
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
-    pub selector: Selector,
+    pub selector: Place,
     #[serde(rename = "type")]
     #[cfg_attr(feature = "schema", schemars(schema_with = "crate::schema::value_type"))]
     pub kind: ValueType,
@@ -82,7 +82,7 @@ pub(super) struct CommitmentRule {
     /// How a number in text is written, as a sample such as `$1,234.56`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
-    /// The exact text around the value. Null accepts any that fits the selector.
+    /// Only version 1 has this, and it is ignored.
     #[serde(default, deserialize_with = "stated", skip_serializing_if = "is_default")]
     pub context: Stated<ContextRule>,
 }
@@ -118,11 +118,22 @@ impl Rule<Field> for FieldRule {
         self.selector.to_string() == field.selector
             && self.kind.as_ref().is_none_or(|kind| *kind == field.kind)
             && self.format == field.format
-            && context_matches(&self.context, &field.context)
     }
 }
 
 impl ClaimRule {
+    /// `count(css:CSS) == 1`
+    pub fn only_match(css: &str) -> Self {
+        Self {
+            selector: Selector::Count(css.into()).into(),
+            kind: ValueType::Number,
+            op: Op::Eq,
+            value: Operand::One("1".into()),
+            format: None,
+            context: None,
+        }
+    }
+
     pub fn validate(&self) -> Result<()> {
         self.spec()?;
         validate_format(&self.selector, self.kind, &self.format)?;
@@ -138,7 +149,7 @@ impl ClaimRule {
     pub fn spec(&self) -> Result<ClaimSpec> {
         let predicate =
             Predicate::new(self.kind, self.op, self.value.clone(), self.format.as_deref())?;
-        Ok(ClaimSpec { selector: self.selector.clone(), predicate })
+        Ok(ClaimSpec { selector: (*self.selector).clone(), predicate })
     }
 }
 
@@ -149,7 +160,6 @@ impl Rule<Claim> for ClaimRule {
             && self.op.as_str() == claim.op
             && json!(self.value) == claim.value
             && self.format == claim.format
-            && context_matches(&self.context, &claim.context)
     }
 }
 
@@ -182,7 +192,7 @@ impl CommitmentRule {
             }
         };
         encoding.validate()?;
-        Ok(CommitSpec { selector: self.selector.clone(), encoding: Some(encoding) })
+        Ok(CommitSpec { selector: (*self.selector).clone(), encoding: Some(encoding) })
     }
 }
 
@@ -192,7 +202,6 @@ impl Rule<Commitment> for CommitmentRule {
             && self.kind.as_str() == commitment.kind
             && (self.scale.is_none() || self.scale == commitment.scale)
             && self.format == commitment.format
-            && context_matches(&self.context, &commitment.context)
     }
 }
 
@@ -230,9 +239,4 @@ fn validate_place(selector: &Selector) -> Result<()> {
         "Fields, claims and commitments are parts of the response. Fix a part of the request in its path, query or body."
     );
     Ok(())
-}
-
-fn context_matches(rule: &Stated<ContextRule>, found: &Option<Context>) -> bool {
-    let Some(Some(rule)) = rule else { return true };
-    found.as_ref().is_some_and(|found| rule.before == found.before && rule.after == found.after)
 }

@@ -87,8 +87,13 @@ fn pairs() -> Value {
 }
 
 fn document() -> Value {
+    let lacks_context = json!({ "items": { "not": { "required": ["context"] } } });
+    let lists =
+        json!({ "fields": lacks_context, "claims": lacks_context, "commitments": lacks_context });
+    let version_2 = has("requests", json!({ "items": { "properties": lists } }));
     json!({
-        "title": "Jurat template, version 1",
+        "title": "Jurat template",
+        "allOf": [implies(has("v", json!({ "const": 2 })), version_2)],
         "properties": {
             "login_url": { "pattern": "^https://" },
             "max_age": { "maximum": crate::json::MAX_INTEGER },
@@ -141,7 +146,7 @@ fn body() -> Value {
 fn item(mut properties: Value, further: impl IntoIterator<Item = Value>) -> Value {
     properties["selector"] = json!({
         "maxLength": MAX_SELECTOR_LEN,
-        "pattern": r"^(\$|css:|text:|header:(?!\*$)|trailer:|body$)",
+        "pattern": r"^(\$|css:|text:|after:|count\(|header:(?!\*$)|trailer:|body$)",
     });
     properties["format"] =
         json!({ "pattern": r"^[^0-9]*(1[, ']?234\.56|1[. ]?234,56|1,23,456\.78)( [^0-9]+)?$" });
@@ -150,11 +155,8 @@ fn item(mut properties: Value, further: impl IntoIterator<Item = Value>) -> Valu
     let is_number = equals("type", "number");
     let is_number_in_text =
         json!({ "allOf": [is_number, { "anyOf": [is_element, is_other_text] }] });
-    let mut rules = vec![
-        implies(is_element, json!({ "required": ["context"] })),
-        implies(is_number_in_text, given("format")),
-        implies(given("format"), is_number),
-    ];
+    let mut rules =
+        vec![implies(is_number_in_text, given("format")), implies(given("format"), is_number)];
     rules.extend(further);
     json!({ "properties": properties, "allOf": rules })
 }

@@ -123,7 +123,8 @@ fn a_saved_template_accepts_its_own_proof_and_holds_no_value() {
         with_body(Some("application/json"), json!(["{\"a\":[1,\"", 3, "\"],\"b\":", 2, "}"]));
     let form = with_body(Some("application/x-www-form-urlencoded"), json!(["op=get&id=", 4]));
     let text = with_body(Some("text/plain"), json!(["ping"]));
-    let proofs = [payload(), json, form, text];
+    let mut proofs = [payload(), json, form, text];
+    proofs.iter_mut().for_each(|proof| proof.v = 2);
     for (index, proof) in proofs.iter().enumerate() {
         let saved = Template::from_attestation(proof).unwrap().to_json();
         assert!(!saved.contains("Zoë") && !saved.contains("n-1"));

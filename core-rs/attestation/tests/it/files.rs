@@ -42,6 +42,42 @@ fn the_frozen_files_are_written_again_as_they_are() {
     assert_eq!(json(&serde_json::to_string(&Jwks::from_json(JWKS).unwrap()).unwrap()), json(JWKS));
     assert_eq!(json(&Template::from_json(TEMPLATE).unwrap().to_json()), json(TEMPLATE));
     assert!(check(PRESENTATION).unwrap().presented_at().is_some());
+    let second = check(ATTESTATION_2).unwrap();
+    assert_eq!(serde_json::json!(second.payload()), *second.json());
+    for stored in [TEMPLATE_2, include_str!("../fixtures/pages-template.json")] {
+        assert_eq!(json(&Template::from_json(stored).unwrap().to_json()), json(stored));
+    }
+}
+
+#[test]
+fn version_1_opens_with_any_css_that_it_took() {
+    for css in ["css:a@", "css:a\\\\", "css:a after:b", "css:a text:{}", "css:a@b c $.d"] {
+        let stored = TEMPLATE.replace("$.owner.name", css);
+        let template = Template::from_json(&stored).expect(css);
+        assert!(template.to_json().contains(css));
+        assert_eq!(template.check(&payload()).unwrap_err().code(), "template_mismatch");
+        let error = Template::from_json(&stored.replace(r#""v": 1"#, r#""v": 2"#)).unwrap_err();
+        assert!(error.to_string().contains("is not a valid selector"), "{error}");
+    }
+}
+
+#[test]
+fn a_token_with_too_many_values_is_refused_before_they_are_parsed() {
+    use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD as BASE64};
+    // The list is never closed, so a parser that read on would call it malformed.
+    let padded = |token: &str, count| {
+        let body = BASE64.encode(format!(r#"{{"v":1,"more":[{}"#, "{},".repeat(count)));
+        format!("{}.{body}.", token.split('.').next().unwrap())
+    };
+    assert_eq!(check(&padded(PRESENTATION, 20_000)).unwrap_err().code(), "too_large");
+    assert_eq!(check(&padded(PRESENTATION, 10_000)).unwrap_err().code(), "malformed");
+    assert_eq!(unverified_payload(&padded(ATTESTATION, 600_000)).unwrap_err().code(), "too_large");
+
+    let mut largest = payload();
+    largest.exchanges[0].request.query = vec![(String::new(), None); 64 << 10];
+    largest.exchanges[0].response.headers = vec![("a".into(), None); 16_384];
+    largest.exchanges[0].claims[0].value = vec!["a"; 64 * 512].into();
+    assert_eq!(*check(&key().sign(&largest)).unwrap().payload(), largest);
 }
 
 #[test]

@@ -11,7 +11,7 @@ const ACCOUNT: &str = r#"{"owner":{"name":"Zoë Müller"},"balance":12345.6,"cur
 const SALARY: &str = r#"{"data":{"employee":{"salary":{"annual":72000,"currency":"EUR"}}}}"#;
 const BILL: &str = r#"<p id="due" class="figure">€84.20</p><dl><dd id="name">Zoë Müller</dd>
 <dd id="address">12 Linden Street, 10115 Berlin</dd><dd id="born">1994-05-17</dd></dl>
-<script id="data" type="application/json">{"kwh":312}</script>"#;
+<script id="data" type="application/json">{"kwh":312,"meters":[{"id":"b"},{"id":"a","kwh":312}]}</script>"#;
 
 /// What the verifier would attest, with `4077` for each of the user's own values.
 fn follow(template: &Template, answer: &str) -> Payload {
@@ -36,7 +36,7 @@ fn follow(template: &Template, answer: &str) -> Payload {
     (selection.reveal, selection.claims) = (rule.reveal(), rule.claim());
     (selection.commit, selection.hide) = (rule.commit(), rule.hide());
     let exchanges = preview(&[request], &[response], &[selection]).unwrap().exchanges;
-    let mut proof = payload();
+    let mut proof = unverified_payload(ATTESTATION_2).unwrap();
     (proof.site, proof.port, proof.exchanges) = (rule.site().into(), None, exchanges);
     proof
 }
@@ -80,14 +80,23 @@ fn each_kind_of_body_can_be_followed_and_the_users_values_stay_hidden() {
 fn values_in_a_page_can_be_followed() {
     let request = json!({
         "site": "power.example", "method": "GET", "path": [], "content_type": "text/html",
-        "fields": [{ "selector": "text:12 Linden Street, {} Berlin" }, { "selector": "header:content-type" }],
+        "fields": [{ "selector": "css:#address text:Street, {} Berlin" }, { "selector": "header:content-type" }],
         "claims": [
             { "selector": "css:#due", "type": "number", "op": "<", "value": "100.00", "format": "€1,234.56", "context": null },
             { "selector": "css:script#data $.kwh", "type": "number", "op": ">", "value": "0" },
             { "selector": "css:#name", "type": "string", "op": "in", "value": ["Zoë Müller", "Ada"], "context": null },
         ],
     });
-    assert_round_trip(&json!({ "v": 1, "requests": [request] }).to_string(), BILL);
+    let proof = assert_round_trip(&json!({ "v": 1, "requests": [request] }).to_string(), BILL);
+    let counts = proof.exchanges[0].claims.iter().filter(|it| it.selector.starts_with("count("));
+    assert_eq!(counts.count(), 4);
+}
+
+#[test]
+fn the_frozen_attestation_says_what_a_new_one_would() {
+    let new = assert_round_trip(TEMPLATE_2, BILL).exchanges.remove(0);
+    let frozen = unverified_payload(ATTESTATION_2).unwrap().exchanges.remove(0);
+    assert_eq!((new.fields, new.claims), (frozen.fields, frozen.claims));
 }
 
 #[test]

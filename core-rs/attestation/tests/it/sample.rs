@@ -1,4 +1,4 @@
-//! The frozen files of version 1. They must stay readable, so never regenerate them.
+//! The frozen files. They must stay readable, so never regenerate them.
 
 use jurat_attestation::{
     Attestation, Checks, Error, Jwks, Openings, Payload, SigningKey, unverified_payload, verify,
@@ -9,6 +9,8 @@ pub const ATTESTATION: &str = include_str!("../fixtures/attestation.jws");
 pub const PRESENTATION: &str = include_str!("../fixtures/presentation.jws");
 pub const OPENINGS: &str = include_str!("../fixtures/openings.json");
 pub const TEMPLATE: &str = include_str!("../fixtures/template.json");
+pub const ATTESTATION_2: &str = include_str!("../fixtures/attestation-v2.jws");
+pub const TEMPLATE_2: &str = include_str!("../fixtures/template-v2.json");
 pub const KEY: &str = include_str!("../fixtures/key.json");
 pub const JWKS: &str = include_str!("../fixtures/jwks.json");
 pub const NOW: u64 = 1_798_171_260;

@@ -37,8 +37,32 @@ fn an_opened_number_shows_how_it_was_read() {
     let checked = check(include_str!("../fixtures/pages-presentation.jws")).unwrap();
     let text = checked.summary().to_string();
     assert!(text.contains("Opened      css:#debt = -250.75, read like \"1.234,56 €\""), "{text}");
-    let saved = Template::from_attestation(checked.payload()).unwrap();
-    assert!(saved.to_json().contains("1.234,56 €"));
+}
+
+#[test]
+fn a_template_saved_from_a_page_of_version_1_demands_the_only_match() {
+    let mut proof =
+        check(include_str!("../fixtures/pages-presentation.jws")).unwrap().payload().clone();
+    assert_eq!(Template::from_attestation(&proof).unwrap_err().code(), "not_derivable");
+    proof.exchanges[0].fields.retain(|field| !field.selector.starts_with("text:"));
+    let saved = Template::from_attestation(&proof).unwrap();
+    let text = saved.to_json();
+    assert!(text.contains("\"v\": 2") && text.contains("1.234,56 €") && !text.contains("context"));
+    assert!(saved.requests()[0].claim().contains(&"count(css:#name) == 1".into()));
+}
+
+#[test]
+fn a_summary_says_which_value_a_selector_names() {
+    let text = check(ATTESTATION_2).unwrap().summary().to_string();
+    for part in [
+        "css:#name = \"Zoë Müller\" (the first element that matches)",
+        "matches, and in it the only place with this text before it)",
+        "= 312 (the first element that matches, and in it the only entry that fits)",
+        "== 3 (the matches in the whole page)",
+    ] {
+        assert!(text.contains(part), "{part}\n{text}");
+    }
+    assert!(!summary(&payload()).to_string().contains("the only entry"));
 }
 
 #[test]

@@ -144,3 +144,8 @@ fn odd_spellings_are_decided_alike() {
 fn the_first_releases_files_still_open() {
     run_all(include_str!("../vectors/frozen.json"));
 }
+
+#[test]
+fn no_value_passes_whose_place_the_prover_chose() {
+    run_all(include_str!("../vectors/versions.json"));
+}

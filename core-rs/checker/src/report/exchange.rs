@@ -1,6 +1,6 @@
 //! The section of a report on one request and its answer.
 
-use jurat_attestation::{Attestation, Body, BodyPart, Claim, Context, Exchange, Request};
+use jurat_attestation::{Attestation, Body, BodyPart, Claim, Context, Exchange, Request, meaning};
 use serde_json::Value;
 
 use super::{
@@ -14,34 +14,50 @@ pub(super) fn section(attestation: &Attestation, index: usize) -> Section {
         1 => "What it proves".into(),
         _ => format!("What request {} proves", index + 1),
     };
-    let items = items(&exchanges[index], attestation.attested_counts(index));
+    let items =
+        items(&exchanges[index], attestation.attested_counts(index), attestation.payload().v);
     let nothing = items.is_empty().then(|| "No value from the answer is shown or proven.".into());
     Section { title, items, notes: Vec::from_iter(nothing), facts: facts(&exchanges[index]) }
 }
 
 /// The counts say how many fields and claims the verifier signed. A presentation added the rest.
-fn items(exchange: &Exchange, (own_fields, own_claims): (usize, usize)) -> Vec<Item> {
+fn items(exchange: &Exchange, (own_fields, own_claims): (usize, usize), version: u32) -> Vec<Item> {
     let Exchange { fields, claims, commitments, .. } = exchange;
     let mut items = Vec::new();
     for (index, field) in fields.iter().enumerate() {
         let label = if index < own_fields { "Shown" } else { "Opened by the holder" };
         let said = vec![words("is "), value(&field.value)];
-        items.push(item(label, &field.selector, said, &field.format, &field.context));
+        items.push(item(version, label, &field.selector, said, &field.format, &field.context));
     }
     for (index, claim) in claims.iter().enumerate() {
         let label = if index < own_claims { "Proven, not shown" } else { "Proven by the holder" };
-        items.push(item(label, &claim.selector, predicate(claim), &claim.format, &claim.context));
+        items.push(item(
+            version,
+            label,
+            &claim.selector,
+            predicate(claim),
+            &claim.format,
+            &claim.context,
+        ));
     }
     for commitment in commitments {
         if !fields.iter().any(|field| field.selector == commitment.selector) {
             let said = vec![words("is hidden, and can be presented later")];
-            items.push(item("Committed", &commitment.selector, said, &None, &commitment.context));
+            items.push(item(
+                version,
+                "Committed",
+                &commitment.selector,
+                said,
+                &None,
+                &commitment.context,
+            ));
         }
     }
     items
 }
 
 fn item(
+    version: u32,
     label: &'static str,
     selector: &str,
     said: Vec<Span>,
@@ -56,7 +72,11 @@ fn item(
     let between = |context: &Context| {
         [words("Between "), code(&context.before), words(" and "), code(&context.after)]
     };
-    Item { label, statement, place: context.iter().flat_map(between).collect() }
+    let place = match context {
+        Some(context) => between(context).into(),
+        None => Vec::from_iter(meaning(version, selector).map(|it| words(&format!("From {it}")))),
+    };
+    Item { label, statement, place }
 }
 
 fn predicate(claim: &Claim) -> Vec<Span> {

@@ -9,13 +9,14 @@ use serde::Serialize;
 use self::span::{Span, code, value, words};
 
 /// The notices that bear on whether the proof is true at all.
-const GRAVE: [&str; 6] = [
+const GRAVE: [&str; 7] = [
     "split_mode",
     "proxy_mode",
     "custom_trust",
     "hidden_site",
     "opaque_body",
     "different_credentials",
+    "context_only",
 ];
 
 /// An account of a valid proof, for a person.
@@ -48,7 +49,7 @@ struct Item {
     /// How it is known, such as `Shown`.
     label: &'static str,
     statement: Vec<Span>,
-    /// Where on a page it stands. Empty for a value that is not from a page.
+    /// Where it stands. Empty if the selector leaves no doubt.
     place: Vec<Span>,
 }
 

@@ -33,6 +33,9 @@ pub fn require_provable(template: &Template) -> Result<(), Error> {
 /// Refuses a header that provers never send for a template, and what no response could be attested
 /// to hold.
 pub(super) fn require_possible(wanted: &RequestTemplate) -> Result<(), Error> {
+    if let Some(cause) = wanted.outdated() {
+        return Err(unprovable(format!("it is outdated. {cause}")));
+    }
     // A template may be a stranger's, and a user who agrees to a GET has not agreed to a DELETE.
     let changes_method = |(name, value): &(&str, &str)| {
         METHOD_HEADERS.iter().any(|known| known.eq_ignore_ascii_case(name))

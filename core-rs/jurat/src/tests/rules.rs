@@ -184,6 +184,15 @@ fn a_template_that_nobody_could_meet_is_found_out() {
         let error = error.expect_err(cause);
         assert!(error.code == "unprovable_template" && error.message.contains(cause), "{error}");
     }
+    let in_source = |version: u32| {
+        document(|document| {
+            document["v"] = version.into();
+            document["requests"][0]["content_type"] = "text/html".into();
+            document["requests"][0]["fields"] = json!([{ "selector": "text:Meter {} kWh" }]);
+        })
+    };
+    assert!(require_provable(&in_source(1)).unwrap_err().message.contains("css:ELEMENT text:"));
+    require_provable(&in_source(2)).unwrap();
     let posts = |document: &mut Value| {
         document["requests"][0]["method"] = "POST".into();
         document["requests"][0]["body"] = json!({ "form": [["id", null]] });
