@@ -52,6 +52,8 @@ impl Reach {
     pub const NUMBER: Self = Self { source: 48, text: 32, entities: Entities::OfNumbers };
     pub const DATE: Self = Self { source: 48, text: 36, entities: Entities::OfNumbers };
     pub const TEXT: Self = Self { source: 256, text: 256, entities: Entities::OfText };
+    /// With a JSON string's room for quotes, it holds `false` and a terminator.
+    pub const LITERAL: Self = Self { source: 4, text: 4, entities: Entities::OfNumbers };
     /// A JSON number has no escapes.
     pub const JSON_NUMBER_LEN: usize = 48;
 }

@@ -10,6 +10,9 @@ const MAX_TEXT_LEN: usize = 256;
 /// Enough for every IEEE double.
 pub(crate) const MAX_EXPONENT_DIGITS: usize = 3;
 
+/// The most that every `i128` can hold.
+const MAX_UNIT_DIGITS: usize = 38;
+
 /// The number `±0.d₁d₂… × 10^exponent`. It parses from a JSON number, and prints with no exponent and no
 /// needless zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, ZeroizeOnDrop)]
@@ -40,13 +43,22 @@ impl Decimal {
         Self::from_parts(units < 0, &units.unsigned_abs().to_string(), "", -i32::from(scale))
     }
 
-    /// The floor and the ceiling of `self × 10^scale`, saturating far beyond 64 bits.
-    pub(crate) fn units(&self, scale: u8) -> (i128, i128) {
-        let places = usize::try_from(self.exponent + i32::from(scale)).unwrap_or(0).min(30);
+    /// The floor and the ceiling of `self × 10^scale`, saturating beyond 10^37.
+    pub(crate) fn units(&self, scale: u16) -> (i128, i128) {
+        let places =
+            usize::try_from(self.exponent + i32::from(scale)).unwrap_or(0).min(MAX_UNIT_DIGITS);
         let digit = |at| i128::from(self.digits.get(at).copied().unwrap_or(0));
         let whole = (0..places).fold(0, |sum, at| sum * 10 + digit(at));
         let rounded_up = whole + i128::from(self.digits.len() > places);
         if self.negative { (-rounded_up, -whole) } else { (whole, rounded_up) }
+    }
+
+    /// `self × 10^-places`.
+    pub(crate) fn lowered(mut self, places: u8) -> Self {
+        if !self.digits.is_empty() {
+            self.exponent -= i32::from(places);
+        }
+        self
     }
 
     fn sign(&self) -> i8 {

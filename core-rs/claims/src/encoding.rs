@@ -99,7 +99,9 @@ impl Encoding {
         self.validate()?;
         let integer = |signed: i128| vec![limb(&(signed + OFFSET).to_le_bytes())];
         match (self, value) {
-            (Self::Number { scale, .. }, Value::Number(number)) => match number.units(*scale) {
+            (Self::Number { scale, .. }, Value::Number(number)) => match number
+                .units((*scale).into())
+            {
                 (floor, ceiling) if floor == ceiling && floor.abs() < OFFSET => Ok(integer(floor)),
                 _ => Err(Error::OutOfScale(*scale)),
             },
@@ -139,7 +141,7 @@ impl Encoding {
     /// The values of the one limb of a number or date for which `predicate` holds. Never empty.
     pub fn limb_range(&self, predicate: &Predicate) -> Result<RangeInclusive<u64>, Error> {
         let (floor, ceiling) = match (self, &predicate.bound) {
-            (Self::Number { scale, .. }, Bound::Number(bound)) => bound.units(*scale),
+            (Self::Number { scale, .. }, Bound::Number(bound)) => bound.units((*scale).into()),
             (Self::Date, Bound::Date(bound)) => (bound.number().into(), bound.number().into()),
             _ => {
                 return Err(Error::NoRange(

@@ -4,6 +4,7 @@
 //! circuits of the `circuits` feature, which the verifier trusts. Both refuse what they cannot read exactly.
 
 mod affix;
+mod amount;
 mod carrier;
 #[cfg(feature = "circuits")]
 pub mod circuits;
@@ -19,12 +20,13 @@ mod syntax;
 mod value;
 
 pub use affix::is_affix;
+pub use amount::{MINUSES, SPACES};
 pub use carrier::{Carrier, Charset, TextCarrier};
 pub use date::Date;
 pub use decimal::Decimal;
 pub use encoding::{Encoding, Limb};
 pub use error::Error;
-pub use format::{MINUSES, NumberFormat, SPACES};
+pub use format::NumberFormat;
 pub use operator::{Op, Operand, ValueType};
 pub use predicate::Predicate;
 pub use syntax::{ClaimSpec, CommitSpec};

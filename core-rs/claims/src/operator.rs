@@ -46,10 +46,12 @@ macro_rules! words {
 
 words! {
     /// What a hidden value is read as.
-    ValueType, "the type of a claim is `number`, `date` or `string`", {
+    ValueType, "the type of a claim is `number`, `date`, `string`, `boolean` or `null`", {
         Number = "number",
         Date = "date",
         String = "string",
+        Boolean = "boolean",
+        Null = "null",
     }
 }
 
@@ -95,7 +97,7 @@ impl Op {
 /// The public side of a claim, as text. In JSON it is a string, or an array of strings.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
-    /// A number, a date or a string.
+    /// A number, a date, a string, `true`, `false` or `null`.
     One(String),
     /// The strings of `in`.
     Many(Vec<String>),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Carrier, Date, Decimal, Error, NumberFormat, Op, Operand, Value, ValueType, carrier::Reach,
-    value::settle_format,
+    format::CENT_PLACES,
 };
 
 const MAX_DIGITS: usize = 48;
@@ -32,6 +32,8 @@ pub(crate) enum Bound {
     Number(Decimal),
     Date(Date),
     Text,
+    Boolean(bool),
+    Null,
 }
 
 impl Predicate {
@@ -44,6 +46,9 @@ impl Predicate {
     ) -> Result<Self, Error> {
         let (bound, value) = match (value_type, value) {
             (ValueType::String, value) => (Bound::Text, check_strings(op, value)?),
+            (ValueType::Boolean | ValueType::Null, value) => {
+                (parse_literal(value_type, op, &value)?, value)
+            }
             (ValueType::Number, Operand::One(text)) if op.is_for_numbers() => {
                 let number = parse_bound(&text)?;
                 let canonical = Operand::One(number.to_string());
@@ -71,6 +76,8 @@ impl Predicate {
             Bound::Number(_) => ValueType::Number,
             Bound::Date(_) => ValueType::Date,
             Bound::Text => ValueType::String,
+            Bound::Boolean(_) => ValueType::Boolean,
+            Bound::Null => ValueType::Null,
         }
     }
 
@@ -84,16 +91,27 @@ impl Predicate {
         &self.value
     }
 
-    /// How a number in text is written. A claim on a JSON number has no format.
+    /// How the value is written. A JSON number in whole units has no format.
     pub fn format(&self) -> Option<&NumberFormat> {
         self.format.as_ref()
+    }
+
+    /// The floor and the ceiling of a number's bound, in units of `10^-scale` of the JSON number as it is
+    /// written, which may be in cents. They saturate beyond 10^37. Any other claim has none.
+    pub fn bound_in_units(&self, scale: u8) -> Option<(i128, i128)> {
+        let (Bound::Number(bound), (None, in_cents)) =
+            (&self.bound, NumberFormat::parts(self.format()))
+        else {
+            return None;
+        };
+        Some(bound.units(u16::from(scale) + u16::from(if in_cents { CENT_PLACES } else { 0 })))
     }
 
     /// This predicate with the number format in which `source` is written. Refuses to guess.
     pub fn settle(&self, carrier: &Carrier, source: &[u8]) -> Result<Self, Error> {
         let format = match self.bound {
-            Bound::Number(_) => settle_format(self.format(), carrier, source)?,
-            Bound::Date(_) | Bound::Text => None,
+            Bound::Number(_) => NumberFormat::settle(self.format(), carrier, source)?,
+            _ => None,
         };
         Ok(Self { format, ..self.clone() })
     }
@@ -105,6 +123,8 @@ impl Predicate {
             Bound::Date(_) => Value::date(carrier, source),
             // The narrow window of `==` holds every spelling of an equal value.
             Bound::Text => Value::text(carrier, source, Reach::TEXT),
+            Bound::Boolean(_) => Value::boolean(carrier, source),
+            Bound::Null => Value::is_null(carrier, source),
         };
         Ok(self.holds_of(&value?))
     }
@@ -123,6 +143,8 @@ impl Predicate {
                     op => op.accepts(text.cmp(item)),
                 })
             }
+            (Value::Boolean(value), Bound::Boolean(bound)) => self.op.accepts(value.cmp(bound)),
+            (Value::IsNull(is_null), Bound::Null) => *is_null == (self.op == Op::Eq),
             _ => false,
         }
     }
@@ -141,6 +163,7 @@ impl Predicate {
                 Reach { source: Reach::TEXT.source.min(text * LONGEST_ESCAPE), text, ..Reach::TEXT }
             }
             Bound::Text => Reach::TEXT,
+            Bound::Boolean(_) | Bound::Null => Reach::LITERAL,
         }
     }
 }
@@ -155,6 +178,18 @@ fn parse_bound(text: &str) -> Result<Decimal, Error> {
         ));
     }
     Ok(number)
+}
+
+fn parse_literal(value_type: ValueType, op: Op, value: &Operand) -> Result<Bound, Error> {
+    if !matches!(op, Op::Eq | Op::Ne) {
+        return Err(Error::Syntax("true, false and null compare with == or !="));
+    }
+    let text = if let Operand::One(text) = value { text.as_str() } else { "" };
+    match (value_type, text) {
+        (ValueType::Boolean, "true" | "false") => Ok(Bound::Boolean(text == "true")),
+        (ValueType::Null, "null") => Ok(Bound::Null),
+        _ => Err(Error::Syntax("the type boolean compares to true or false, and null to null")),
+    }
 }
 
 fn check_strings(op: Op, value: Operand) -> Result<Operand, Error> {
@@ -182,6 +217,8 @@ impl fmt::Display for Predicate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match (&self.bound, serde_json::to_string(&self.value)) {
             (Bound::Number(number), _) => write!(f, "{} {number}", self.op)?,
+            (Bound::Boolean(value), _) => write!(f, "{} {value}", self.op)?,
+            (Bound::Null, _) => write!(f, "{} null", self.op)?,
             (_, json) => write!(f, "{} {}", self.op, json.map_err(|_| fmt::Error)?)?,
         }
         self.format.iter().try_for_each(|format| write!(f, " as {format}"))

@@ -6,7 +6,7 @@ use jurat_selectors::Selector;
 
 use crate::{
     Carrier, Date, Encoding, Error, NumberFormat, Op, Operand, Predicate, Value, ValueType,
-    value::settle_format,
+    amount::Amount,
 };
 
 /// `SELECTOR OP VALUE [as FORMAT]`, where VALUE is JSON.
@@ -44,25 +44,27 @@ impl FromStr for Predicate {
             .iter()
             .find_map(|op| Some((*op, text.strip_prefix(op.as_str())?.trim_start())))
             .ok_or(Error::Syntax("a claim has the form `SELECTOR OP VALUE`"))?;
-        let (value_type, value, rest) =
-            if rest.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
-                // A JSON parser would round the number.
-                let (number, rest) = rest.split_once(' ').unwrap_or((rest, ""));
-                if number.parse::<Date>().is_ok() {
-                    return Err(Error::Syntax("a date needs double quotes, as in \"2008-12-25\""));
-                }
-                (ValueType::Number, Operand::One(number.into()), rest)
-            } else {
-                let mut stream = serde_json::Deserializer::from_str(rest).into_iter();
-                let value = stream.next().and_then(Result::ok).ok_or(Error::Syntax(
-                "the value of a claim is a number, a string in double quotes, or a list of such \
-                 strings; to show true, false or null, reveal the field",
+        let (word, after_word) = rest.split_once(' ').unwrap_or((rest, ""));
+        let (value_type, value, rest) = if matches!(word, "true" | "false" | "null") {
+            let value_type = if word == "null" { ValueType::Null } else { ValueType::Boolean };
+            (value_type, Operand::One(word.into()), after_word)
+        } else if rest.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
+            // A JSON parser would round the number.
+            if word.parse::<Date>().is_ok() {
+                return Err(Error::Syntax("a date needs double quotes, as in \"2008-12-25\""));
+            }
+            (ValueType::Number, Operand::One(word.into()), after_word)
+        } else {
+            let mut stream = serde_json::Deserializer::from_str(rest).into_iter();
+            let value = stream.next().and_then(Result::ok).ok_or(Error::Syntax(
+                "the value of a claim is a number, a string in double quotes, a list of such \
+                 strings, true, false or null",
             ))?;
-                let is_date = op.is_for_numbers()
-                    && matches!(&value, Operand::One(text) if text.parse::<Date>().is_ok());
-                let value_type = if is_date { ValueType::Date } else { ValueType::String };
-                (value_type, value, &rest[stream.byte_offset()..])
-            };
+            let is_date = op.is_for_numbers()
+                && matches!(&value, Operand::One(text) if text.parse::<Date>().is_ok());
+            let value_type = if is_date { ValueType::Date } else { ValueType::String };
+            (value_type, value, &rest[stream.byte_offset()..])
+        };
         let format = match rest.trim_start() {
             "" => None,
             rest => Some(rest.strip_prefix("as ").ok_or(Error::Syntax(
@@ -90,7 +92,7 @@ impl CommitSpec {
     pub fn settle(&self, carrier: &Carrier, source: &[u8]) -> Result<Encoding, Error> {
         let encoding = match &self.encoding {
             Some(Encoding::Number { format, scale }) => Encoding::Number {
-                format: settle_format(format.as_ref(), carrier, source)?,
+                format: NumberFormat::settle(format.as_ref(), carrier, source)?,
                 scale: *scale,
             },
             Some(named) => named.clone(),
@@ -102,8 +104,8 @@ impl CommitSpec {
 }
 
 fn infer(carrier: &Carrier, source: &[u8]) -> Result<Encoding, Error> {
-    match settle_format(None, carrier, source) {
-        Ok(format) if format.as_ref().is_none_or(NumberFormat::has_affix) => {
+    match NumberFormat::settle(None, carrier, source) {
+        Ok(format) if NumberFormat::parts(format.as_ref()).0.is_none_or(Amount::has_affix) => {
             Ok(Encoding::Number { format, scale: Encoding::DEFAULT_SCALE })
         }
         Err(error) if error == Error::AmbiguousNumber || carrier.is_bare_json(source) => Err(error),

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use crate::{Carrier, Date, Decimal, Error, NumberFormat, carrier::Reach};
+use crate::{Carrier, Date, Decimal, Error, NumberFormat, carrier::Reach, format::CENT_PLACES};
+
+/// The first bytes of all JSON values but `null`.
+pub(crate) const NOT_NULL_STARTS: &[u8] = b"\"{[tf-0123456789";
 
 /// What a value's source bytes mean.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,20 +16,25 @@ pub enum Value {
     Date(Date),
     /// Decoded text.
     Text(String),
+    /// `true` or `false`.
+    Boolean(bool),
+    /// Whether a JSON value is `null`.
+    IsNull(bool),
 }
 
 impl Value {
-    /// A JSON number if there is no format, and formatted text if there is one.
+    /// A JSON number unless the format has a sample. Cents become whole units.
     pub(crate) fn number(
         format: Option<&NumberFormat>,
         carrier: &Carrier,
         source: &[u8],
     ) -> Result<Self, Error> {
-        let number = match format {
+        let (amount, in_cents) = NumberFormat::parts(format);
+        let number = match amount {
             Some(_) if carrier.is_bare_json(source) => {
                 Err(Error::WrongType("text, so it has no number format"))
             }
-            Some(format) => format.read(&carrier.decode(source, Reach::NUMBER)?),
+            Some(amount) => amount.read(&carrier.decode(source, Reach::NUMBER)?),
             None if !carrier.is_bare_json(source) => {
                 Err(Error::WrongType("a JSON number, and no number format was named"))
             }
@@ -34,8 +42,23 @@ impl Value {
                 Err(Error::TooLong(Reach::JSON_NUMBER_LEN))
             }
             None => str::from_utf8(source).map_err(|_| Error::WrongType("a number"))?.parse(),
-        };
-        number.map(Self::Number)
+        }?;
+        Ok(Self::Number(if in_cents { number.lowered(CENT_PLACES) } else { number }))
+    }
+
+    pub(crate) fn boolean(carrier: &Carrier, source: &[u8]) -> Result<Self, Error> {
+        match (carrier, source) {
+            (Carrier::Json, b"true" | b"false") => Ok(Self::Boolean(source == b"true")),
+            _ => Err(Error::WrongType("JSON's true or false")),
+        }
+    }
+
+    pub(crate) fn is_null(carrier: &Carrier, source: &[u8]) -> Result<Self, Error> {
+        let is_other = source.first().is_some_and(|first| NOT_NULL_STARTS.contains(first));
+        match *carrier == Carrier::Json && (is_other || source == b"null") {
+            true => Ok(Self::IsNull(!is_other)),
+            false => Err(Error::WrongType("JSON, so it cannot be null")),
+        }
     }
 
     pub(crate) fn date(carrier: &Carrier, source: &[u8]) -> Result<Self, Error> {
@@ -47,24 +70,14 @@ impl Value {
     }
 }
 
-/// The format in which a number is written: none for a JSON number.
-pub(crate) fn settle_format(
-    named: Option<&NumberFormat>,
-    carrier: &Carrier,
-    source: &[u8],
-) -> Result<Option<NumberFormat>, Error> {
-    if carrier.is_bare_json(source) {
-        return Value::number(named, carrier, source).map(|_| None);
-    }
-    NumberFormat::settle(named, &carrier.decode(source, Reach::NUMBER)?).map(Some)
-}
-
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Number(number) => number.fmt(f),
             Self::Date(date) => date.fmt(f),
             Self::Text(text) => text.fmt(f),
+            Self::Boolean(value) => value.fmt(f),
+            Self::IsNull(is_null) => f.write_str(if *is_null { "null" } else { "not null" }),
         }
     }
 }

@@ -187,9 +187,10 @@ impl CommitmentRule {
                 scale: self.scale.unwrap_or(Encoding::DEFAULT_SCALE),
             },
             ValueType::Date => Encoding::Date,
-            ValueType::String => {
-                Encoding::Text { width: self.width.unwrap_or(Encoding::DEFAULT_WIDTH) }
+            _ if self.kind != ValueType::String => {
+                return Err(crate::Error::new(INVALID, "This type cannot be committed. Claim it."));
             }
+            _ => Encoding::Text { width: self.width.unwrap_or(Encoding::DEFAULT_WIDTH) },
         };
         encoding.validate()?;
         Ok(CommitSpec { selector: (*self.selector).clone(), encoding: Some(encoding) })

@@ -55,6 +55,11 @@ impl HiddenDecimal {
         Self { negative, zero: !started, digits: compact(b, &slots, slots.len()).1, exponent }
     }
 
+    /// `self × 10^-places`.
+    pub fn lowered(self, b: &mut Builder, places: u8) -> Self {
+        Self { exponent: b.add(&self.exponent, &exponent(-i32::from(places))), ..self }
+    }
+
     /// Whether this is less than `bound`, and whether they are equal.
     pub fn compare(&self, b: &mut Builder, bound: &Decimal) -> (Bit, Bit) {
         let negative = b.and(self.negative, !self.zero);

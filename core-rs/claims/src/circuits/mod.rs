@@ -11,6 +11,7 @@ mod compact;
 mod date;
 mod decimal;
 mod decode;
+mod literal;
 mod number;
 mod positions;
 mod text;
@@ -22,7 +23,7 @@ use jurat_circuits::{Bit, Builder};
 
 use crate::{
     Carrier, Encoding, NumberFormat, Op, Predicate, carrier::Reach, encoding::TEXT_LIMB_LEN,
-    predicate::Bound,
+    format::CENT_PLACES, predicate::Bound,
 };
 use decimal::HiddenDecimal;
 use decode::decode;
@@ -34,6 +35,7 @@ pub type Byte = [Bit; 8];
 
 /// Set only if the window holds a well-formed value and its end, and `predicate` holds of the whole value.
 pub fn claim(b: &mut Builder, predicate: &Predicate, carrier: &Carrier, window: &[Byte]) -> Bit {
+    let (is_json, is_eq) = (Bit::constant(*carrier == Carrier::Json), predicate.op() == Op::Eq);
     let (valid, holds) = match &predicate.bound {
         Bound::Number(bound) => {
             let (valid, number) = read_number(b, predicate.format(), carrier, window);
@@ -50,6 +52,11 @@ pub fn claim(b: &mut Builder, predicate: &Predicate, carrier: &Carrier, window: 
             let mut text = Text::new(b, bytes);
             (valid, text_holds(b, &mut text, predicate))
         }
+        Bound::Boolean(bound) => {
+            (is_json, literal::is(b, window, if *bound == is_eq { "true" } else { "false" }))
+        }
+        Bound::Null if is_eq => (is_json, literal::is(b, window, "null")),
+        Bound::Null => (is_json, literal::is_not_null(b, window)),
     };
     b.and(valid, holds)
 }
@@ -96,14 +103,15 @@ fn read_number(
     carrier: &Carrier,
     window: &[Byte],
 ) -> (Bit, HiddenDecimal) {
-    let (readable, (valid, number)) = match format {
+    let (amount, in_cents) = NumberFormat::parts(format);
+    let (readable, (valid, number)) = match amount {
         None => (Bit::constant(*carrier == Carrier::Json), number::json(b, window)),
-        Some(format) => {
+        Some(amount) => {
             let (decoded, bytes) = decode(b, carrier, Reach::NUMBER, window);
-            (decoded, number::formatted(b, format, bytes))
+            (decoded, number::formatted(b, amount, bytes))
         }
     };
-    (b.and(readable, valid), number)
+    (b.and(readable, valid), if in_cents { number.lowered(b, CENT_PLACES) } else { number })
 }
 
 fn read_date(b: &mut Builder, carrier: &Carrier, window: &[Byte]) -> (Bit, date::HiddenDate) {

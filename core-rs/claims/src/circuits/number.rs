@@ -1,4 +1,4 @@
-//! The two grammars of numbers: JSON's, and that of a [`NumberFormat`].
+//! The two grammars of numbers: JSON's, and that of an [`Amount`].
 
 use jurat_circuits::{Bit, Builder};
 
@@ -10,14 +10,13 @@ use super::{
     text::{DIGITS, Text},
 };
 use crate::{
-    NumberFormat,
+    amount::{Amount, MINUSES, SIGNS, SPACES},
     carrier::Reach,
     decimal::MAX_EXPONENT_DIGITS,
-    format::{MINUSES, SIGNS, SPACES},
 };
 
 const NONZERO_DIGITS: &[u8] = b"123456789";
-const JSON_TERMINATORS: &[u8] = b",]} \t\n\r";
+pub(super) const JSON_TERMINATORS: &[u8] = b",]} \t\n\r";
 
 /// Whether the window starts with a JSON number and a terminator, and that number.
 pub(super) fn json(b: &mut Builder, window: &[Byte]) -> (Bit, HiddenDecimal) {
@@ -67,7 +66,7 @@ fn is_json_number(m: &mut Matcher) -> Bit {
 /// Whether zero-padded text is a number in `format`, and that number.
 pub(super) fn formatted(
     b: &mut Builder,
-    format: &NumberFormat,
+    format: &Amount,
     bytes: Vec<Byte>,
 ) -> (Bit, HiddenDecimal) {
     let mut text = Text::new(b, bytes);
@@ -87,7 +86,7 @@ pub(super) fn formatted(
     (valid, HiddenDecimal::new(b, &text, &roles, negative, &[Bit::ZERO; EXPONENT_BITS]))
 }
 
-fn is_formatted(m: &mut Matcher, format: &NumberFormat) -> Bit {
+fn is_formatted(m: &mut Matcher, format: &Amount) -> Bit {
     let (signs, spaces) = (characters(SIGNS), characters(SPACES));
     let start = m.start();
     let mut signed = m.then(&start, &signs);

@@ -4,6 +4,7 @@ mod commitments;
 mod cost;
 mod dates;
 mod harness;
+mod literals;
 mod numbers;
 mod strings;
 mod syntax;

@@ -171,3 +171,27 @@ fn numbers_in_a_single_byte_charset_and_in_a_header() {
     assert!(judge.verdict(b"10\xa0000,00 \xa3").is_err());
     assert_eq!(Judge::new("< 60 as 1,234.56", &Carrier::Header).verdict("59"), Ok(true));
 }
+
+#[test]
+fn cents_compare_with_a_bound_in_whole_units() {
+    for op in OPS {
+        let judge = Judge::new(&format!("{op} 100.5 as cents"), &Carrier::Json);
+        for_all(150, &format!("100[45][019]|{JSON_NUMBER}")[..], |cents| {
+            assert_eq!(judge.verdict(&cents), Ok(op.accepts(big(&cents).cmp(&big("10050")))));
+        });
+    }
+    assert_eq!(settle(">= 0 as cents", "10050").as_deref(), Ok("1,234.56 in cents"));
+    let judge = Judge::new(">= 100.5 as 1,234.56 in cents", &html());
+    assert_eq!((judge.verdict("10,050"), judge.verdict("10049")), (Ok(true), Ok(false)));
+}
+
+#[test]
+fn a_bound_is_given_in_units_of_the_value_as_written() {
+    let units = |claim: &str, scale| claim.parse::<Predicate>().unwrap().bound_in_units(scale);
+    assert_eq!(units(">= 1.255", 2), Some((125, 126)));
+    assert_eq!(units(">= -1.255 as cents", 0), Some((-126, -125)));
+    assert_eq!(units(">= 9000 as cents", 4), Some((9_000_000_000, 9_000_000_000)));
+    assert_eq!(units(">= 1e36", 1), Some((10i128.pow(37), 10i128.pow(37))));
+    assert!(units("< 1e99 as cents", 255).unwrap().0 >= 10i128.pow(37));
+    assert_eq!((units(">= 1 as 1,234.56", 2), units("== true", 2)), (None, None));
+}
