@@ -76,20 +76,26 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// Seconds since 1970 as `2026-12-25 08:00:00 UTC`.
 pub(crate) fn timestamp(seconds: u64) -> String {
-    // Counted from 1 March of year 0, a leap day is the last day of its year.
-    let days = seconds / 86_400 + 719_468;
+    let (year, month, day) = calendar(day_number(seconds));
+    let (hour, minute, second) = (seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
+    format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02} UTC")
+}
+
+/// The days from 1 March of year 0 to this time. So counted, a leap day is the last day of its year.
+pub(crate) fn day_number(seconds: u64) -> u64 {
+    seconds / 86_400 + 719_468
+}
+
+/// The year, month and day of a [`day_number`].
+pub(crate) fn calendar(days: u64) -> (u64, u64, u64) {
     let (era, day) = (days / 146_097, days % 146_097);
     let year = (day - day / 1460 + day / 36_524 - day / 146_096) / 365;
     let day = day - (365 * year + year / 4 - year / 100);
     let month = (5 * day + 2) / 153;
-    format!(
-        "{:04}-{:02}-{:02} {:02}:{:02}:{:02} UTC",
+    (
         era * 400 + year + u64::from(month >= 10),
         (month + 2) % 12 + 1,
         day - (153 * month + 2) / 5 + 1,
-        seconds / 3600 % 24,
-        seconds / 60 % 60,
-        seconds % 60,
     )
 }
 

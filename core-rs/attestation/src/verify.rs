@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// How far two clocks may differ, in seconds.
-const CLOCK_SKEW: u64 = 300;
+pub(crate) const CLOCK_SKEW: u64 = 300;
 
 const MEMBERS: &[&str] = &[
     "v",

@@ -1,5 +1,7 @@
 //! One call from JavaScript: reads its arguments, checks the proof, and writes the answer.
 
+use std::collections::BTreeMap;
+
 use jurat_attestation::{Attestation, Checks, Error, Jwks, Notice, Template, read_text, verify};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -16,6 +18,9 @@ pub struct Expected {
     audience: Option<String>,
     nonce: Option<String>,
     max_age: Option<u64>,
+    /// The values of the template's parameters.
+    #[serde(default)]
+    parameters: BTreeMap<String, String>,
     /// Whether to answer with a `Report` for a person, in place of a `Passed` for a program.
     #[serde(default)]
     report: bool,
@@ -78,7 +83,9 @@ fn check(arguments: Vec<Vec<u8>>) -> Result<Vec<u8>, Refusal> {
         message: format!("An option is not valid: {cause}."),
     })?;
     let template_text = arguments.next().map(text).transpose()?;
-    let template = template_text.as_deref().map(Template::from_json).transpose()?;
+    let values: Vec<_> = expected.parameters.iter().map(|(name, it)| (&**name, &**it)).collect();
+    let template = template_text.as_deref().map(|text| Template::with_parameters(text, &values));
+    let template = template.transpose()?;
     // A file that is not text is no key set, and gets that code.
     let jwks = Jwks::from_json(&text(jwks).unwrap_or_default())?;
 
@@ -92,7 +99,11 @@ fn check(arguments: Vec<Vec<u8>>) -> Result<Vec<u8>, Refusal> {
         return Ok(Answer::Report(Report::new(&attestation)).to_json());
     }
     let field_names = match template.zip(template_text) {
-        Some((template, text)) => names_in_template(&attestation, &template, &text),
+        Some((template, text)) => {
+            let is_presentation = attestation.presented_at().is_some();
+            let fitted = template.fitted_to(attestation.payload(), is_presentation)?;
+            names_in_template(&attestation, &fitted, &text)
+        }
         None => canonical_names(&attestation),
     };
     let passed = Passed {

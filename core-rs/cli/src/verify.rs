@@ -25,6 +25,9 @@ pub struct Args {
     /// Accept only a proof that fits this template
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
+    /// The value of one of the template's parameters
+    #[arg(long, value_name = "NAME=VALUE", requires = "template")]
+    param: Vec<String>,
     /// Accept only a proof of an answer that is at most this old
     #[arg(long, value_name = "SECONDS")]
     max_age: Option<u64>,
@@ -37,7 +40,8 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<(), Failure> {
     let token = read_token(&args.file)?;
-    let template = args.template.as_deref().map(read_template).transpose()?;
+    let template =
+        args.template.as_deref().map(|path| read_template(path, &args.param)).transpose()?;
     let jwks = read_jwks(&args.jwks, args.network).await?;
     let mut checks = Checks::at(jurat_net::unix_time());
     checks.audience = args.audience.as_deref();
@@ -60,8 +64,10 @@ pub fn read_token(path: &Path) -> Result<String, Failure> {
     Ok(jurat_attestation::read_text(&jurat_net::read_bytes(path).map_err(Failure::usage)?)?)
 }
 
-pub fn read_template(path: &Path) -> Result<Template, Failure> {
-    Template::from_json(&read_text(path).map_err(Failure::usage)?)
+pub fn read_template(path: &Path, parameters: &[String]) -> Result<Template, Failure> {
+    let values: Option<Vec<_>> = parameters.iter().map(|text| text.split_once('=')).collect();
+    let values = values.ok_or_else(|| Failure::usage("--param takes NAME=VALUE"))?;
+    Template::with_parameters(&read_text(path).map_err(Failure::usage)?, &values)
         .map_err(|error| Failure::wrong_input(error).within(path.display()))
 }
 

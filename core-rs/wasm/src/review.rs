@@ -37,7 +37,7 @@ pub fn preview(
     }
     let ring = (!job.hide_among.is_empty()).then(|| ring_of(&job.hide_among, &job.extra_roots));
     let ring = ring.transpose()?;
-    job.plan.settle(job.template.as_ref(), ring.is_some())?;
+    job.plan.settle(job.template.as_ref(), ring.is_some(), crate::template::now())?;
     let Plan { requests, selections, .. } = &job.plan;
     let mut preview = match &ring {
         Some(ring) => preview_hidden(requests, &responses, selections, ring.host_width())?,

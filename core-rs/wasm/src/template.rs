@@ -8,6 +8,11 @@ use wasm_bindgen::prelude::*;
 
 use crate::boundary::Result;
 
+/// The time from which a template's relative dates are counted, in seconds since 1970.
+pub fn now() -> u64 {
+    (js_sys::Date::now() / 1000.0) as u64
+}
+
 /// The same template, for another site of its list.
 #[wasm_bindgen(js_name = templateAt)]
 pub fn template_at(text: &str, site: &str) -> Result<String> {
@@ -17,7 +22,7 @@ pub fn template_at(text: &str, site: &str) -> Result<String> {
 /// Checks a template, and says what a prover has to do for it.
 #[wasm_bindgen(js_name = readTemplate)]
 pub fn read_template(text: &str) -> Result<String> {
-    let template = Template::from_json(text)?;
+    let template = Template::from_json(text)?.at_time(now())?;
     let login = template.login_url().and_then(|url| encode_requests(&[Request::get(url)]).ok());
     // Where the template allows any port, that of its login page is the best guess.
     let likely_port = login.map_or(443, |login| login.port);
@@ -29,6 +34,7 @@ pub fn read_template(text: &str) -> Result<String> {
         });
         json!({
             "url": request.url(&inputs).ok(), "method": request.method(), "selection": selection,
+            "labels": request.labels(),
             "pinned": request.pinned_headers().collect::<Vec<_>>(),
         })
     };

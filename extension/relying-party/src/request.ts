@@ -20,7 +20,7 @@ export class ProofRequestError extends Error {
 
 /** What to prove: a template with a nonce from your server, or the link of a `/v1/requests` entry. */
 export type ProofRequest = (
-  | { verifier: string | URL; template: object; nonce: string }
+  | { verifier: string | URL; template: object; parameters?: Record<string, string>; nonce: string }
   | { request: string | URL }
 ) & {
   /** Withdraws the request, and closes the extension's window. */
@@ -99,9 +99,11 @@ function describe(options: ProofRequest): object {
       'Call requestProof in a page. On a server, use verifyAttestation.',
     );
   }
-  if ('request' in options && options.request) return { request: String(options.request) };
+  if ('request' in options && options.request && !('parameters' in options)) {
+    return { request: String(options.request) };
+  }
   if ('template' in options) {
-    const { verifier, template, nonce } = options;
+    const { verifier, template, parameters = {}, nonce } = options;
     if (
       verifier &&
       template &&
@@ -109,13 +111,29 @@ function describe(options: ProofRequest): object {
       nonce &&
       typeof nonce === 'string'
     ) {
-      return JSON.parse(JSON.stringify({ verifier, template, nonce }));
+      const request = JSON.parse(JSON.stringify({ verifier, template, nonce }));
+      fill(request.template.parameters ?? {}, parameters);
+      return request;
     }
   }
   throw new ProofRequestError(
     'invalid_options',
     'Pass either { verifier, template, nonce }, with the template as an object, or { request }.',
   );
+}
+
+/** Writes each value into the template. The extension checks them, and that none is missing. */
+function fill(declared: Record<string, object>, values: Record<string, string>): void {
+  for (const [name, value] of Object.entries(values)) {
+    const quoted = JSON.stringify(name);
+    if (!Object.keys(declared).includes(name)) {
+      throw new ProofRequestError('unknown_parameter', `The template has no parameter ${quoted}.`);
+    }
+    if (typeof value !== 'string') {
+      throw new ProofRequestError('invalid_parameter', `The parameter ${quoted} must be a string.`);
+    }
+    declared[name] = { ...declared[name], value };
+  }
 }
 
 function toError(error: Record<string, unknown> | undefined): ProofRequestError {

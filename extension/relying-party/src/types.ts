@@ -85,6 +85,12 @@ export interface Template {
    */
   name?: string | null;
   /**
+   * The values that the asker fills in, by name.
+   */
+  parameters?: {
+    [k: string]: Parameter;
+  };
+  /**
    * In order, all to one site and port.
    */
   requests: RequestRule[];
@@ -115,6 +121,16 @@ export interface Allow {
    */
   presentations?: boolean;
   routes?: Route[];
+}
+/**
+ * A value that the asker fills in.
+ */
+export interface Parameter {
+  type: 'number' | 'date' | 'string';
+  /**
+   * A string, also for a number. It is required of the asker if it is absent here.
+   */
+  value?: string | null;
 }
 /**
  * One request of a template, with what must be proven of its response.
@@ -184,13 +200,21 @@ export interface ClaimRule {
    * How a number in text is written, as a sample such as `$1,234.56`.
    */
   format?: string | null;
+  /**
+   * What the item means, for people. It takes no part in the check.
+   */
+  label?: string | null;
   op: '==' | '!=' | '<=' | '>=' | '<' | '>' | 'in' | 'startswith' | 'endswith' | 'contains';
   selector: string;
-  type: 'number' | 'date' | 'string';
+  type: 'number' | 'date' | 'string' | 'boolean' | 'null';
   /**
-   * A string, also for a number. A list of them for `in`.
+   * A string, also for a number. A list of them for `in`. A date may be as `18 years before`.
    */
-  value: string | string[];
+  value:
+    | (string | string[])
+    | {
+        parameter: string;
+      };
 }
 /**
  * The text around a value, as version 1 states it.
@@ -209,11 +233,15 @@ export interface CommitmentRule {
    */
   format?: string | null;
   /**
+   * What the item means, for people. It takes no part in the check.
+   */
+  label?: string | null;
+  /**
    * The decimal places that a number keeps.
    */
   scale?: number | null;
   selector: string;
-  type: 'number' | 'date' | 'string';
+  type: 'number' | 'date' | 'string' | 'boolean' | 'null';
   /**
    * The bytes to which a string is padded.
    */
@@ -228,8 +256,23 @@ export interface FieldRule {
    * How a number in text is written, as a sample such as `$1,234.56`.
    */
   format?: string | null;
+  /**
+   * What the item means, for people. It takes no part in the check.
+   */
+  label?: string | null;
   selector: string;
   type?: string | null;
+  /**
+   * The value that the field must have. A string, also for a number.
+   */
+  value?:
+    | (
+        | (string | string[])
+        | {
+            parameter: string;
+          }
+      )
+    | null;
 }
 /**
  * What the caller expects of the proof, and what it wants back.
@@ -242,6 +285,12 @@ export interface Expected {
    * The time, in seconds since 1970.
    */
   now: number;
+  /**
+   * The values of the template's parameters.
+   */
+  parameters?: {
+    [k: string]: string;
+  };
   /**
    * Whether to answer with a `Report` for a person, in place of a `Passed` for a program.
    */
@@ -389,6 +438,10 @@ export interface Exchange {
    */
   fields: Field[];
   /**
+   * Names for hidden values, by which the audience can tell that it has met one before.
+   */
+  pseudonyms?: Pseudonym[];
+  /**
    * What was asked.
    */
   request: Request;
@@ -396,6 +449,10 @@ export interface Exchange {
    * The head of the answer.
    */
   response: Response;
+  /**
+   * Hidden values that are equal to others.
+   */
+  ties?: Tie[];
 }
 /**
  * A statement that was proven of a hidden value.
@@ -494,6 +551,20 @@ export interface Field {
   value: string;
 }
 /**
+ * A name for a hidden value. It is the same for the same verifier, site, method, path, selector,
+ * audience and value.
+ */
+export interface Pseudonym {
+  /**
+   * Where the hidden value was found, in canonical form.
+   */
+  selector: string;
+  /**
+   * 32 bytes in base64url. Empty in a preview.
+   */
+  value: string;
+}
+/**
  * An HTTP request.
  */
 export interface Request {
@@ -530,6 +601,23 @@ export interface Response {
    * The final status code.
    */
   status: number;
+}
+/**
+ * A hidden value that equals every other whose tie has the same digest.
+ */
+export interface Tie {
+  /**
+   * A SHA-256 of a hidden salt and the value, in base64url. Empty in a preview.
+   */
+  digest: string;
+  /**
+   * In one attestation, all ties of one name are proven equal.
+   */
+  name: string;
+  /**
+   * Where the value was found, in canonical form: in the response, the path or the query.
+   */
+  selector: string;
 }
 /**
  * The connection's parameters, by their IANA names.

@@ -12,6 +12,8 @@ export interface VerifyOptions {
   jwks: KeySource;
   /** What must have been asked and proven, as an object or a file's content. `null` accepts any proof at all. */
   template: object | string | null;
+  /** The values of the template's parameters. Each is a string, also for a number. */
+  parameters?: Record<string, string>;
   /** Your origin. It must be given if the token has one. */
   audience?: string;
   /** The challenge that you issued. It must be given if the token has one. Accept each only once. */
@@ -44,7 +46,7 @@ export interface Verification extends Proven {
   payload: Payload;
 }
 
-const OPTIONS = ['jwks', 'template', 'audience', 'nonce', 'maxAge', 'now'];
+const OPTIONS = ['jwks', 'template', 'parameters', 'audience', 'nonce', 'maxAge', 'now'];
 
 /**
  * Checks an attestation or a presentation. It rejects with a `JuratError` unless every check passes.
@@ -77,10 +79,12 @@ export async function verifyAttestation(
   return verificationOf(passed as Passed);
 }
 
-function expectedOf({ audience, nonce, maxAge, now = new Date() }: VerifyOptions): Expected {
+function expectedOf(options: VerifyOptions): Expected {
+  const { parameters, audience, nonce, maxAge, now = new Date() } = options;
   const whole = (seconds: number) =>
     Math.min(Math.max(Math.floor(seconds), 0), Number.MAX_SAFE_INTEGER);
   return {
+    parameters,
     audience,
     nonce,
     max_age: maxAge === undefined ? null : whole(maxAge),
@@ -134,6 +138,14 @@ function checkOptions(options: VerifyOptions): void {
   for (const name of ['audience', 'nonce'] as const) {
     require(!(name in options) ||
       typeof options[name] === 'string', `The ${name} must be a string, or be left out.`);
+  }
+  if ('parameters' in options) {
+    const { parameters, template } = options;
+    require(template !== null, 'Parameters go with a template.');
+    const isRecord = Object.prototype.toString.call(parameters) === '[object Object]';
+    const values = Object.values(parameters ?? {});
+    const areStrings = values.every((value) => typeof value === 'string');
+    require(isRecord && areStrings, 'parameters must be an object of strings, also for numbers.');
   }
   const { maxAge = 0, now = new Date() } = options;
   require(typeof maxAge === 'number' && maxAge >= 0, 'maxAge must be a number of seconds.');

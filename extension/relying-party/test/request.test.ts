@@ -48,6 +48,19 @@ test('asks once the extension answers, and waits as long as the user takes', asy
   });
 });
 
+test("fills a copy of the template's parameters, and refuses an unknown one", async () => {
+  const template = { v: 2, parameters: { amount: { type: 'number' } } };
+  const proof = requestProof({ ...ask, template, parameters: { amount: '9000' } });
+  answer({ type: 'pong' });
+  answer({ type: 'result', attestation: 'a.b.c' });
+  await proof;
+  expect(posted[1]).toMatchObject({ template: { parameters: { amount: { value: '9000' } } } });
+  expect(template.parameters.amount).toEqual({ type: 'number' });
+  await expect(requestProof({ ...ask, template, parameters: { sum: '1' } })).rejects.toMatchObject({
+    code: 'unknown_parameter',
+  });
+});
+
 test('ignores other frames, origins and requests', async () => {
   const proof = requestProof({ request: 'https://verifier.example/r/1' });
   answer({ type: 'pong' });

@@ -27,12 +27,22 @@ interface Case {
   payload?: Edits;
   presentation?: Edits;
   template?: Edits | false;
+  parameters?: Record<string, string>;
   jwks?: Edits;
   checks?: Edits;
   wrong_signer?: boolean;
 }
 
-const FILES = ['tokens', 'templates', 'exchanges', 'bodies', 'presentations', 'frozen', 'versions'];
+const FILES = [
+  'tokens',
+  'templates',
+  'exchanges',
+  'bodies',
+  'presentations',
+  'frozen',
+  'versions',
+  'reuse',
+];
 
 async function tokenOf({
   token,
@@ -72,6 +82,7 @@ describe.each([...FILES, 'spellings'])('%s', (file) => {
       ...binding,
       jwks: write(JSON.parse(fixture('jwks.json')), vector.jwks),
       template: templateOf(vector),
+      ...(vector.parameters && { parameters: vector.parameters }),
       maxAge: max_age,
       now: new Date(now * 1000),
     }).then(
@@ -118,6 +129,11 @@ describe('the published schema', () => {
       'a selector of over 2048 bytes once it is escaped',
       'a pin on a header that the prover writes',
       'a header pinned twice',
+      'a label in version 1',
+      'a parameter that is not listed',
+      'a parameter that is not used',
+      'a parameter of another type',
+      'equal to a relative date',
     ]);
   });
 

@@ -134,3 +134,23 @@ test.each<[string, () => string | Uint8Array]>([
     expect((await verifyAttestation(token, options)).payload.site).toBe('bank.example');
   },
 );
+
+test('a field with a relative date goes by its name in the template', async () => {
+  const selector = '$.tx[?@.day>={90 days before}].id';
+  const dated = await resign(token, verifierKey, {
+    '/v': 2,
+    '/exchanges/0/fields/1/selector': "$.tx[?@.day>='2026-09-26'].id",
+  });
+  const reusable = edit(template, { '/v': 2, '/requests/0/fields/1/selector': selector });
+  const { fields } = await verifyAttestation(dated, { ...options, template: reusable });
+  expect(fields[selector]?.text).toBe('9007199254740993');
+});
+
+test('parameters are strings, and need a template', async () => {
+  const unset = { amount: undefined } as unknown as Record<string, string>;
+  for (const wrong of [{ parameters: unset }, { parameters: {}, template: null }]) {
+    await expect(verifyAttestation(token, { ...options, ...wrong })).rejects.toMatchObject({
+      code: 'invalid_options',
+    });
+  }
+});

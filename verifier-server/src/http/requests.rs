@@ -1,5 +1,6 @@
 //! Proof requests: the relying party's API, and the link that its user opens.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::Json;
@@ -35,6 +36,8 @@ const MAX_WEBHOOK_URL: usize = 2048;
 #[serde(deny_unknown_fields)]
 struct NewRequest {
     template: Box<RawValue>,
+    #[serde(default)]
+    parameters: BTreeMap<String, String>,
     audience: Option<String>,
     expires_in: Option<i64>,
     webhook: Option<String>,
@@ -72,7 +75,7 @@ pub async fn create(
     }
     let request = ProofRequest {
         id: random_hex::<16>(),
-        template: template(&app, new.template.get())?.to_json(),
+        template: template(&app, new.template.get(), &new.parameters)?.to_json(),
         audience: audience(&key, new.audience)?,
         owner: key.id,
         nonce: random_hex::<16>(),
@@ -140,8 +143,14 @@ fn invalid(cause: impl std::fmt::Display) -> Error {
 }
 
 /// Refuses now what no user could answer later.
-fn template(app: &App, json: &str) -> Result<Template, Error> {
-    let template = Template::from_json(json).map_err(|e| user(e.code(), e.to_string()))?;
+fn template(
+    app: &App,
+    json: &str,
+    parameters: &BTreeMap<String, String>,
+) -> Result<Template, Error> {
+    let values: Vec<_> = parameters.iter().map(|(name, value)| (&**name, &**value)).collect();
+    let template =
+        Template::with_parameters(json, &values).map_err(|e| user(e.code(), e.to_string()))?;
     jurat::require_provable(&template)?;
     served::require_served(app, &template)?;
     Ok(template)

@@ -84,6 +84,58 @@ fn the_verifier_enforces_the_template_and_takes_one_answer() {
 }
 
 #[test]
+fn one_template_serves_each_amount() {
+    let world = World::start("");
+    let (folder, url) = (&world.folder, &world.verifier.url);
+    let lender = Lender::new(folder, "");
+    let mut reusable = template("1");
+    reusable["v"] = 2.into();
+    reusable["parameters"] = json!({ "amount": { "type": "number" } });
+    reusable["requests"][0]["claims"][0]["value"] = json!({ "parameter": "amount" });
+    let asking = |parameters: Value| json!({ "template": reusable, "parameters": parameters });
+    lender.post(url, &asking(json!({}))).refuses(400, "missing_parameter");
+    lender
+        .post(url, &asking(json!({ "amount": "1", "sum": "1" })))
+        .refuses(400, "unknown_parameter");
+
+    let request = lender.ask(url, &asking(json!({ "amount": "10000" })));
+    let (link, port) = (text(&request["link"]), world.site.address().port());
+    let way = format!("--input port={port} --cacert ca.pem -b id=s3cret --mode proxy");
+    folder.write("p.jwt", &folder.jurat(&format!("prove --request {link} {way} -y")).ok());
+    folder.write("t.json", &reusable.to_string());
+    let nonce = text(&request["nonce"]);
+    let verify = format!(
+        "verify p.jwt --jwks {url} --audience {AUDIENCE} --nonce {nonce} --template t.json"
+    );
+    folder.jurat(&format!("{verify} --param amount=10000")).ok();
+    folder.jurat(&format!("{verify} --param amount=10001")).fails(1, "[template_mismatch]");
+    folder.jurat(&verify).fails(2, "parameter \"amount\"");
+    let prove = format!("prove --template t.json --verifier {url} {way}");
+    folder.jurat(&format!("{prove} --param sum=1")).fails(2, "no parameter \"sum\"");
+    folder.jurat(&format!("{prove} --param amount=5")).ok();
+}
+
+#[test]
+fn a_relative_bound_is_counted_from_the_day_of_the_proof() {
+    let world = World::start("");
+    let (folder, url) = (&world.folder, &world.verifier.url);
+    let lender = Lender::new(folder, "");
+    let prove = |bound: &str| {
+        let mut dated = template("1");
+        dated["v"] = 2.into();
+        dated["requests"][0]["claims"] =
+            json!([{ "selector": "$.born", "type": "date", "op": "<=", "value": bound }]);
+        let request = lender.ask(url, &json!({ "template": dated }));
+        let (link, port) = (text(&request["link"]), world.site.address().port());
+        folder.jurat(&format!(
+            "prove --request {link} --input port={port} --cacert ca.pem --mode proxy -y"
+        ))
+    };
+    prove("18 years before").ok();
+    prove("150 years before").fails(1, "[false_claim]");
+}
+
+#[test]
 fn bad_requests_are_refused_with_their_cause() {
     let world = World::start("--only-site localhost");
     let (folder, url) = (&world.folder, &world.verifier.url);
@@ -102,6 +154,10 @@ fn bad_requests_are_refused_with_their_cause() {
     let mut elsewhere = template("1");
     elsewhere["requests"][0]["site"] = "bank.example".into();
     with("template", elsewhere).refuses(403, "site_not_allowed");
+    let mut outdated = template("1");
+    outdated["requests"][0]["content_type"] = "text/html".into();
+    outdated["requests"][0]["fields"] = json!([{ "selector": "text:<b>{}</b>" }]);
+    with("template", outdated).refuses(400, "unprovable_template");
 
     let body = json!({ "template": template("1") });
     curl(&format!("{url}/v1/requests"), &["-d", "{}"]).refuses(401, "unauthorized");

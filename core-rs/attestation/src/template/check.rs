@@ -1,10 +1,13 @@
 //! Holds a payload against a template. Anything that the template does not list fails.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 
 use super::{
     MISMATCH, RequestTemplate, Template,
     body::flatten,
+    relative::Times,
     request::{Pairs, media_type, normal_type, pairs_match, path_matches},
     rules::Rule,
 };
@@ -27,6 +30,27 @@ impl Template {
     }
 
     pub(crate) fn check_proof(&self, payload: &Payload, is_presentation: bool) -> Result<()> {
+        self.fitted_to(payload, is_presentation).map(drop)
+    }
+
+    /// The template with the relative dates under which this proof passes.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
+    pub fn fitted_to(&self, payload: &Payload, is_presentation: bool) -> Result<Cow<'_, Self>> {
+        let mut refusal = None;
+        for times in Times::of_answer(payload.observed_at).filter(|_| self.is_dated()) {
+            let dated = Self::counting_from(self.0.clone(), times)?;
+            match dated.check_resolved(payload, is_presentation) {
+                Ok(()) => return Ok(Cow::Owned(dated)),
+                Err(cause) => refusal = refusal.or(Some(cause)),
+            }
+        }
+        refusal.map_or_else(|| self.check_resolved(payload, is_presentation), Err)?;
+        Ok(Cow::Borrowed(self))
+    }
+
+    fn check_resolved(&self, payload: &Payload, is_presentation: bool) -> Result<()> {
         let (allow, requests) = (&self.0.allow, self.requests());
         // Its holder names the audience and the nonce, so a proof made for one reader could answer
         // another's challenge.
@@ -242,14 +266,22 @@ fn check_items<'a, Item: Serialize, R: Rule<Item> + Serialize + 'a>(
 ) -> Result<()> {
     for rule in rules.clone() {
         if !items.iter().any(|item| rule.admits(item)) {
-            let rule = serde_json::json!(rule);
+            let (wanted, value) = rule.resolved();
+            let mut rule = serde_json::json!(rule);
+            rule["selector"] = wanted.to_string().into();
+            let has_value = value.is_some();
+            if let Some(value) = value {
+                rule["value"] = value;
+            }
             let near = items.iter().find(|item| rule["selector"] == **selector(item));
             let near = near.map(|item| {
                 let mut item = serde_json::json!(item);
                 if let Some(members) = item.as_object_mut().filter(|_| what != "claim") {
                     members.retain(|name, _| name != "value" && name != "points");
                 }
-                format!(" It has {item}.")
+                let hint =
+                    if has_value && what == "field" { ", whose value may differ" } else { "" };
+                format!(" It has {item}{hint}.")
             });
             return Err(Error::new(
                 MISMATCH,

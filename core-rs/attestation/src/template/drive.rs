@@ -140,6 +140,17 @@ impl RequestTemplate {
         distinct(self.commitments.iter().filter_map(|commitment| commitment.spec().ok()))
     }
 
+    /// Each entry of [`Self::reveal`], [`Self::claim`] and [`Self::commit`] that has a label, with it.
+    /// A label is its author's word, so show it beside the entry and never in its place.
+    pub fn labels(&self) -> Vec<(String, &str)> {
+        let fields = self.fields.iter().map(|it| (Ok(it.selector.to_string()), &it.label));
+        let claims = self.claims.iter().map(|it| (it.spec().map(|it| it.to_string()), &it.label));
+        let commitments =
+            self.commitments.iter().map(|it| (it.spec().map(|it| it.to_string()), &it.label));
+        let all = fields.chain(claims).chain(commitments);
+        all.filter_map(|(entry, label)| entry.ok().zip(label.as_deref())).collect()
+    }
+
     /// The selectors to hide: the user's values in the path, the query and the body.
     pub fn hide(&self) -> Vec<String> {
         distinct(self.free_segments().chain(self.query_selectors(false)).chain(self.body_inputs()))

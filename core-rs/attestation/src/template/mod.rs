@@ -6,7 +6,9 @@ mod derive;
 mod drive;
 mod headers;
 mod json_match;
+mod parameters;
 mod place;
+mod relative;
 mod request;
 mod rules;
 #[cfg(feature = "schema")]
@@ -16,7 +18,11 @@ mod versions;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 pub use self::request::RequestTemplate;
-use self::versions::check_version;
+use self::{
+    parameters::{Parameters, Scope},
+    relative::Times,
+    versions::check_version,
+};
 use crate::{
     Mode, Route,
     error::{Error, Result, ensure},
@@ -60,8 +66,14 @@ struct Document {
     max_age: Stated<u64>,
     #[serde(default, skip_serializing_if = "is_default")]
     allow: Allow,
+    /// The values that the asker fills in, by name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    parameters: Parameters,
     /// In order, all to one site and port.
     requests: Vec<RequestTemplate>,
+    /// Whether some date is counted from the day of the answer.
+    #[serde(skip)]
+    is_dated: bool,
 }
 
 /// The weaker kinds of proof that are accepted.
@@ -130,6 +142,29 @@ impl Template {
     /// # Ok::<(), jurat_attestation::Error>(())
     /// ```
     pub fn from_json(text: &str) -> Result<Self> {
+        Self::with_parameters(text, &[])
+    }
+
+    /// Reads a template, and gives its parameters these values. A name that it lacks is an error, and so
+    /// is a parameter that is left with no value. [`Self::to_json`] keeps the values.
+    ///
+    /// ```
+    /// use jurat_attestation::Template;
+    ///
+    /// let text = r#"{
+    ///     "v": 2,
+    ///     "parameters": { "amount": { "type": "number" } },
+    ///     "requests": [{
+    ///         "site": "bank.example", "method": "GET", "path": ["api", "account"],
+    ///         "content_type": "application/json",
+    ///         "claims": [{ "selector": "$.balance", "type": "number", "op": ">=", "value": { "parameter": "amount" } }]
+    ///     }]
+    /// }"#;
+    /// Template::with_parameters(text, &[("amount", "9000")])?;
+    /// assert_eq!(Template::from_json(text).unwrap_err().code(), "missing_parameter");
+    /// # Ok::<(), jurat_attestation::Error>(())
+    /// ```
+    pub fn with_parameters(text: &str, values: &[(&str, &str)]) -> Result<Self> {
         ensure!(text.len() <= MAX_LEN, INVALID, "A template is at most 1 MiB.");
         let text = without_bom(text);
         let invalid = |cause| Error::new(INVALID, format!("The template is not valid: {cause}."));
@@ -142,12 +177,21 @@ impl Template {
                 .filter(|other| other.to_string().starts_with(&cause.to_string()))
                 .unwrap_or(cause)
         };
-        Self::new(json::typed(&json).map_err(with_line).map_err(invalid)?)
+        let mut document: Document = json::typed(&json).map_err(with_line).map_err(invalid)?;
+        parameters::fill(&mut document.parameters, values)?;
+        Self::new(document)
     }
 
-    fn new(mut document: Document) -> Result<Self> {
+    /// Its relative dates stand for no real day until [`Self::at_time`] or a check gives them one.
+    fn new(document: Document) -> Result<Self> {
+        Self::counting_from(document, Times::default())
+    }
+
+    fn counting_from(mut document: Document, times: Times) -> Result<Self> {
         check_version(document.v.into())?;
-        let Document { v, allow, requests, login_url, .. } = &mut document;
+        let Document { v, allow, requests, login_url, parameters, is_dated, .. } = &mut document;
+        parameters::validate(parameters)?;
+        let mut scope = Scope::new(parameters, times);
         ensure!(
             login_url.as_ref().is_none_or(|url| url.starts_with("https://")),
             INVALID,
@@ -165,7 +209,8 @@ impl Template {
         );
         let first = (requests[0].site.clone(), requests[0].port);
         for (index, request) in requests.iter_mut().enumerate() {
-            request.validate().and_then(|()| request.read_as(*v)).map_err(|cause| {
+            let read = request.read_as(*v).and_then(|()| request.resolve(&mut scope));
+            read.and_then(|()| request.validate()).map_err(|cause| {
                 Error::new(
                     INVALID,
                     format!("Request {} of the template is not valid. {cause}", index + 1),
@@ -177,11 +222,26 @@ impl Template {
                 "A proof is one connection, so all of a template's requests must have the same site and port."
             );
         }
-        requests
-            .iter_mut()
-            .flat_map(|request| &mut request.claims)
-            .try_for_each(rules::ClaimRule::make_canonical)?;
+        scope.require_all_used()?;
+        *is_dated = scope.is_dated;
         Ok(Self(document))
+    }
+
+    /// The template as a prover must follow it at this time, in seconds since 1970. Only its relative
+    /// dates differ, and it checks proofs as the original does.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
+    pub fn at_time(&self, now: u64) -> Result<Self> {
+        Self::counting_from(self.0.clone(), Times::of_prover(now))
+    }
+
+    /// Whether what a prover must prove depends on the day.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
+    pub fn is_dated(&self) -> bool {
+        self.0.is_dated
     }
 
     /// The template as indented JSON.

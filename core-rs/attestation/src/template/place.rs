@@ -1,9 +1,17 @@
 //! A selector as a template writes it.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
-use jurat_selectors::{Element, Locator, MAX_SELECTOR_LEN, Selector, SelectorError};
+use jurat_claims::ValueType;
+use jurat_selectors::{Element, Literal, Locator, MAX_SELECTOR_LEN, Selector, SelectorError};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::{
+    INVALID,
+    parameters::{Scope, is_name},
+    relative::Relative,
+};
+use crate::{Error, text::quoted};
 
 /// Reads as the selector that a proof must have.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +23,8 @@ pub(super) struct Place {
 #[derive(Clone, Debug, PartialEq)]
 enum Written {
     Plainly,
+    /// Filters compare with `{amount}` or `{90 days before}`, which [`Place::resolve`] fills in.
+    WithSlots(String),
     /// Version 1 took any text after `css:`. Such a template opens, and no proof passes it.
     AsVersion1(SelectorError),
 }
@@ -22,6 +32,11 @@ enum Written {
 impl Place {
     fn parse(text: &str) -> Result<Self, SelectorError> {
         text.parse().map(Selector::into).or_else(|error| {
+            if text.len() <= MAX_SELECTOR_LEN && !slots(text).is_empty() {
+                let selector =
+                    filled(text, |_| Ok::<_, SelectorError>(Literal::Number("0".into())))?;
+                return Ok(Self { selector, written: Written::WithSlots(text.into()) });
+            }
             let css = text.trim().strip_prefix("css:").map(str::trim_start);
             let is_css = |css: &&str| !css.is_empty() && !css.starts_with('$');
             let Some(css) = css.filter(is_css).filter(|_| text.len() <= MAX_SELECTOR_LEN) else {
@@ -33,10 +48,78 @@ impl Place {
         })
     }
 
+    pub fn has_slots(&self) -> bool {
+        matches!(self.written, Written::WithSlots(_))
+    }
+
+    pub fn resolve(&mut self, scope: &mut Scope) -> Result<(), Error> {
+        if let Written::WithSlots(text) = &self.written {
+            self.selector = filled(text, |slot| literal(slot, scope))?;
+        }
+        Ok(())
+    }
+
     /// Why only version 1 can hold this selector.
     pub fn fault(&self) -> Option<&SelectorError> {
         if let Written::AsVersion1(error) = &self.written { Some(error) } else { None }
     }
+}
+
+fn literal(slot: &str, scope: &mut Scope) -> Result<Literal, Error> {
+    if is_name(slot) {
+        return Ok(match scope.parameter(slot)? {
+            (ValueType::Number, value) => Literal::Number(value.into()),
+            (_, value) => Literal::String(value.into()),
+        });
+    }
+    let relative = Relative::parse(slot).ok_or_else(|| {
+        let (slot, form) = (quoted(slot), Relative::FORM);
+        Error::new(
+            INVALID,
+            format!("In a filter's braces, {slot} must be a parameter's name, or {form}."),
+        )
+    })?;
+    Ok(Literal::String(relative.date(scope.times().filter)))
+}
+
+/// The selector with a literal for each slot. A literal is written with its escapes, so it stays one value.
+fn filled<E: From<SelectorError>>(
+    text: &str,
+    mut literal: impl FnMut(&str) -> Result<Literal, E>,
+) -> Result<Selector, E> {
+    let (mut selector, mut copied) = (String::new(), 0);
+    for slot in slots(text) {
+        selector += &text[copied..slot.start - 1];
+        copied = slot.end + 1;
+        selector += &literal(&text[slot])?.to_string();
+    }
+    Ok((selector + &text[copied..]).parse()?)
+}
+
+/// What stands in braces after an operator of a filter, outside quotes.
+fn slots(text: &str) -> Vec<Range<usize>> {
+    let (mut slots, mut depth, mut in_filter) = (Vec::new(), 0usize, false);
+    let (mut quote, mut previous) = (None, ' ');
+    let mut chars = text.char_indices();
+    while let Some((at, c)) = chars.next() {
+        match (c, quote) {
+            ('\\', _) => drop(chars.next()),
+            (c, Some(open)) => quote = (c != open).then_some(open),
+            ('\'' | '"', _) if depth > 0 => quote = Some(c),
+            ('[', _) => depth += 1,
+            (']', _) => {
+                depth = depth.saturating_sub(1);
+                in_filter &= depth > 0;
+            }
+            ('?', _) => in_filter |= previous == '[',
+            ('{', _) if in_filter && matches!(previous, '=' | '<' | '>') => {
+                slots.extend(chars.find(|(_, c)| *c == '}').map(|(end, _)| at + 1..end));
+            }
+            _ => {}
+        }
+        previous = if c == ' ' { previous } else { c };
+    }
+    slots
 }
 
 impl From<Selector> for Place {
@@ -55,7 +138,10 @@ impl Deref for Place {
 
 impl Serialize for Place {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.selector.serialize(serializer)
+        match &self.written {
+            Written::WithSlots(text) => text.serialize(serializer),
+            _ => self.selector.serialize(serializer),
+        }
     }
 }
 

@@ -11,8 +11,9 @@ use super::{
     body::BodyRule,
     headers::HeaderRule,
     is_default,
+    parameters::Scope,
     place::Place,
-    rules::{ClaimRule, CommitmentRule, FieldRule},
+    rules::{ClaimRule, CommitmentRule, FieldRule, MAX_LABEL_LEN},
     stated,
     versions::Implied,
 };
@@ -123,7 +124,26 @@ impl RequestTemplate {
         fields.chain(claims).chain(self.commitments.iter().map(|commitment| &commitment.selector))
     }
 
+    /// The labels of the fields, the claims and the commitments.
+    pub(super) fn label_texts(&self) -> impl Iterator<Item = &String> {
+        let fields = self.fields.iter().map(|it| &it.label);
+        let claims = self.claims.iter().map(|it| &it.label);
+        fields.chain(claims).chain(self.commitments.iter().map(|it| &it.label)).flatten()
+    }
+
+    /// Fills in parameters and relative dates.
+    pub(super) fn resolve(&mut self, scope: &mut Scope) -> Result<()> {
+        self.fields.iter_mut().try_for_each(|field| field.resolve(scope))?;
+        self.claims.iter_mut().try_for_each(|claim| claim.resolve(scope))?;
+        self.commitments.iter_mut().try_for_each(|commitment| commitment.selector.resolve(scope))
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
+        ensure!(
+            self.label_texts().all(|label| label.chars().count() <= MAX_LABEL_LEN),
+            INVALID,
+            "A label has at most {MAX_LABEL_LEN} characters."
+        );
         let lists = [
             self.path.len(),
             self.query.len(),

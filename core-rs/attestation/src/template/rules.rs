@@ -1,19 +1,26 @@
 //! The fields, claims and commitments that a template lists.
 
 use jurat_claims::{
-    ClaimSpec, CommitSpec, Encoding, NumberFormat, Op, Operand, Predicate, ValueType,
+    ClaimSpec, CommitSpec, Decimal, Encoding, NumberFormat, Op, Operand, Predicate, ValueType,
 };
 use jurat_selectors::Selector;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{INVALID, Stated, is_default, place::Place, stated};
+use super::{
+    INVALID, Stated, is_default,
+    parameters::{Given, Scope},
+    place::Place,
+    relative::{Relative, is_as_strong},
+    stated,
+};
 use crate::{
     Claim, Commitment, Field,
-    error::{Result, ensure},
+    error::{Error, Result, ensure},
     text::quoted,
 };
 
+pub(super) const MAX_LABEL_LEN: usize = 200;
 pub(super) const FIELD_TYPES: [&str; 8] =
     ["string", "number", "boolean", "null", "object", "array", "date", "bytes"];
 
@@ -30,10 +37,19 @@ pub(super) struct ContextRule {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct FieldRule {
+    /// What the item means, for people. It takes no part in the check.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub label: Option<String>,
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub selector: Place,
     #[serde(rename = "type", default, skip_serializing_if = "is_default")]
     pub kind: Option<String>,
+    /// The value that the field must have. A string, also for a number.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub value: Option<Given>,
+    /// What `value` stands for.
+    #[serde(skip)]
+    expected: Option<String>,
     /// How a number in text is written, as a sample such as `$1,234.56`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
@@ -46,6 +62,9 @@ pub(super) struct FieldRule {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct ClaimRule {
+    /// What the item means, for people. It takes no part in the check.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub label: Option<String>,
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub selector: Place,
     #[serde(rename = "type")]
@@ -53,9 +72,11 @@ pub(super) struct ClaimRule {
     pub kind: ValueType,
     #[cfg_attr(feature = "schema", schemars(schema_with = "crate::schema::operator"))]
     pub op: Op,
-    /// A string, also for a number. A list of them for `in`.
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Operand"))]
-    pub value: Operand,
+    /// A string, also for a number. A list of them for `in`. A date may be as `18 years before`.
+    pub value: Given,
+    /// What `value` stands for, spelt as attestations do.
+    #[serde(skip, default = "no_operand")]
+    operand: Operand,
     /// How a number in text is written, as a sample such as `$1,234.56`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
@@ -68,6 +89,9 @@ pub(super) struct ClaimRule {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct CommitmentRule {
+    /// What the item means, for people. It takes no part in the check.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub label: Option<String>,
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub selector: Place,
     #[serde(rename = "type")]
@@ -87,12 +111,37 @@ pub(super) struct CommitmentRule {
     pub context: Stated<ContextRule>,
 }
 
+fn no_operand() -> Operand {
+    Operand::Many(Vec::new())
+}
+
 /// One listed item, against which attested items are held.
 pub(super) trait Rule<Item> {
     fn admits(&self, item: &Item) -> bool;
+
+    /// The selector and the value that a proof must have, once all is filled in.
+    fn resolved(&self) -> (&Selector, Option<Value>);
 }
 
 impl FieldRule {
+    pub fn resolve(&mut self, scope: &mut Scope) -> Result<()> {
+        self.selector.resolve(scope)?;
+        let Some(given) = &self.value else { return Ok(()) };
+        let Operand::One(text) = scope.operand(given, self.kind.as_deref())? else {
+            return Err(Error::new(
+                INVALID,
+                "A field's value is one string. Claim `in` for a list.",
+            ));
+        };
+        ensure!(
+            self.kind.as_deref() != Some("number") || text.parse::<Decimal>().is_ok(),
+            INVALID,
+            "Write the value of a number as JSON does, such as \"10000\" or \"-0.5\"."
+        );
+        self.expected = Some(text);
+        Ok(())
+    }
+
     pub fn validate(&self) -> Result<()> {
         ensure!(
             self.kind.as_deref().is_none_or(|kind| FIELD_TYPES.contains(&kind)),
@@ -118,7 +167,19 @@ impl Rule<Field> for FieldRule {
         self.selector.to_string() == field.selector
             && self.kind.as_ref().is_none_or(|kind| *kind == field.kind)
             && self.format == field.format
+            && self.expected.as_ref().is_none_or(|expected| has_value(field, expected))
     }
+
+    fn resolved(&self) -> (&Selector, Option<Value>) {
+        (&self.selector, self.expected.as_deref().map(Value::from))
+    }
+}
+
+/// A number is compared exactly, however it is spelt: `7.50` is `7.5`.
+fn has_value(field: &Field, expected: &str) -> bool {
+    let number = |text: &str| text.parse::<Decimal>().ok().filter(|_| field.kind == "number");
+    field.value == expected
+        || number(&field.value).is_some_and(|found| Some(found) == number(expected))
 }
 
 impl ClaimRule {
@@ -128,7 +189,9 @@ impl ClaimRule {
             selector: Selector::Count(css.into()).into(),
             kind: ValueType::Number,
             op: Op::Eq,
-            value: Operand::One("1".into()),
+            label: None,
+            value: Given::Outright(Operand::One("1".into())),
+            operand: Operand::One("1".into()),
             format: None,
             context: None,
         }
@@ -140,15 +203,48 @@ impl ClaimRule {
         validate_place(&self.selector)
     }
 
-    /// Writes `10000.00` as `10000`, as attestations do.
-    pub fn make_canonical(&mut self) -> Result<()> {
-        self.value = self.spec()?.predicate.value().clone();
+    /// Also writes `10000.00` as `10000`, as attestations do.
+    pub fn resolve(&mut self, scope: &mut Scope) -> Result<()> {
+        self.selector.resolve(scope)?;
+        if let Some(text) = self.relative_bound() {
+            let relative = Relative::parse(text).ok_or_else(|| {
+                let form = Relative::FORM;
+                Error::new(INVALID, format!("A date is written YYYY-MM-DD, or as {form}."))
+            })?;
+            ensure!(
+                matches!(self.op, Op::Lt | Op::Le | Op::Gt | Op::Ge),
+                INVALID,
+                "A date that is counted from the answer is compared with <, <=, > or >=."
+            );
+            self.operand = Operand::One(relative.date(scope.times().for_bound(self.op)));
+            return Ok(());
+        }
+        self.operand = scope.operand(&self.value, Some(self.kind.as_str()))?;
+        self.operand = self.spec()?.predicate.value().clone();
+        if let Given::Outright(operand) = &mut self.value {
+            operand.clone_from(&self.operand);
+        }
         Ok(())
+    }
+
+    /// The bound, if it is a date in words.
+    pub fn relative_bound(&self) -> Option<&str> {
+        let Given::Outright(Operand::One(text)) = &self.value else { return None };
+        let is_in_words = text.ends_with(|c: char| c.is_ascii_lowercase());
+        (self.kind == ValueType::Date && is_in_words).then_some(text)
+    }
+
+    /// A bound that moves with the day may be met by a stronger one, which a prover sends near midnight.
+    fn admits_value(&self, value: &Value) -> bool {
+        match (self.relative_bound(), value.as_str(), &self.operand) {
+            (Some(_), Some(proven), Operand::One(wanted)) => is_as_strong(self.op, proven, wanted),
+            _ => json!(self.operand) == *value,
+        }
     }
 
     pub fn spec(&self) -> Result<ClaimSpec> {
         let predicate =
-            Predicate::new(self.kind, self.op, self.value.clone(), self.format.as_deref())?;
+            Predicate::new(self.kind, self.op, self.operand.clone(), self.format.as_deref())?;
         Ok(ClaimSpec { selector: (*self.selector).clone(), predicate })
     }
 }
@@ -158,8 +254,12 @@ impl Rule<Claim> for ClaimRule {
         self.selector.to_string() == claim.selector
             && self.kind.as_str() == claim.kind
             && self.op.as_str() == claim.op
-            && json!(self.value) == claim.value
+            && self.admits_value(&claim.value)
             && self.format == claim.format
+    }
+
+    fn resolved(&self) -> (&Selector, Option<Value>) {
+        (&self.selector, Some(json!(self.operand)))
     }
 }
 
@@ -203,6 +303,10 @@ impl Rule<Commitment> for CommitmentRule {
             && self.kind.as_str() == commitment.kind
             && (self.scale.is_none() || self.scale == commitment.scale)
             && self.format == commitment.format
+    }
+
+    fn resolved(&self) -> (&Selector, Option<Value>) {
+        (&self.selector, None)
     }
 }
 

@@ -9,7 +9,12 @@ use jurat_selectors::MAX_SELECTOR_LEN;
 use schemars::{JsonSchema, Schema, SchemaGenerator, schema_for};
 use serde_json::{Value, json};
 
-use super::{Document, MAX_REQUESTS, Template, request::MAX_LIST_LEN, rules::FIELD_TYPES};
+use super::{
+    Document, MAX_REQUESTS, Template,
+    parameters::MAX_PARAMETERS,
+    request::MAX_LIST_LEN,
+    rules::{FIELD_TYPES, MAX_LABEL_LEN},
+};
 
 impl JsonSchema for Template {
     fn schema_name() -> Cow<'static, str> {
@@ -97,6 +102,7 @@ fn document() -> Value {
         "properties": {
             "login_url": { "pattern": "^https://" },
             "max_age": { "maximum": crate::json::MAX_INTEGER },
+            "parameters": { "maxProperties": MAX_PARAMETERS, "propertyNames": { "pattern": r"^\w{1,64}$" } },
             "requests": { "minItems": 1, "maxItems": MAX_REQUESTS },
         },
     })
@@ -148,6 +154,7 @@ fn item(mut properties: Value, further: impl IntoIterator<Item = Value>) -> Valu
         "maxLength": MAX_SELECTOR_LEN,
         "pattern": r"^(\$|css:|text:|after:|count\(|header:(?!\*$)|trailer:|body$)",
     });
+    properties["label"] = json!({ "maxLength": MAX_LABEL_LEN });
     properties["format"] =
         json!({ "pattern": r"^[^0-9]*(1[, ']?234\.56|1[. ]?234,56|1,23,456\.78)( [^0-9]+)?$" });
     let is_element = has("selector", json!({ "pattern": "^css:", "not": { "pattern": r" \$" } }));
@@ -163,7 +170,7 @@ fn item(mut properties: Value, further: impl IntoIterator<Item = Value>) -> Valu
 
 fn field() -> Value {
     let types: Vec<_> = FIELD_TYPES.map(Some).into_iter().chain([None]).collect();
-    item(json!({ "type": { "enum": types } }), [])
+    item(json!({ "type": { "enum": types }, "value": { "not": { "type": "array" } } }), [])
 }
 
 fn claim() -> Value {
@@ -171,14 +178,14 @@ fn claim() -> Value {
     let comparison = has("op", json!({ "enum": ["==", "!=", "<", "<=", ">", ">="] }));
     let ordering = has("op", json!({ "enum": ["<", "<=", ">", ">="] }));
     let number = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]{1,3})?$";
-    let date = "^[0-9]{4}-[0-9]{2}-[0-9]{2}$";
+    let date = "^([0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+ (day|month|year)s? (before|after))$";
     item(
         json!({ "value": { "minItems": 1, "maxItems": 512 } }),
         [
             json!({
                 "if": equals("op", "in"),
                 "then": value(json!({ "type": "array" })),
-                "else": value(json!({ "type": "string" })),
+                "else": value(json!({ "type": ["string", "object"] })),
             }),
             json!({ "if": equals("type", "string"), "then": { "not": ordering }, "else": comparison }),
             implies(equals("type", "number"), value(json!({ "pattern": number }))),

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use jurat_selectors::{Cut, Locator, Selector};
 
-use super::{INVALID, MISMATCH, RequestTemplate, request::media_type, rules::ClaimRule};
+use super::{
+    INVALID, MISMATCH, RequestTemplate, parameters::Given, request::media_type, rules::ClaimRule,
+};
 use crate::{
     Exchange,
     error::{Error, Result, ensure},
@@ -37,6 +39,17 @@ impl RequestTemplate {
     /// Refuses what this version lacks, and works out what version 1 implies.
     pub(super) fn read_as(&mut self, version: u32) -> Result<()> {
         if version == 1 {
+            let is_newer = self.label_texts().next().is_some()
+                || self.places().any(|place| place.has_slots())
+                || self.fields.iter().any(|field| field.value.is_some())
+                || self.claims.iter().any(|claim| {
+                    claim.relative_bound().is_some() || !matches!(claim.value, Given::Outright(_))
+                });
+            ensure!(
+                !is_newer,
+                INVALID,
+                "Labels, parameters, relative dates and a field's value need \"v\": 2."
+            );
             self.implied = self.implied_by_version_1();
             return Ok(());
         }

@@ -14,7 +14,8 @@ const BILL: &str = r#"<p id="due" class="figure">€84.20</p><dl><dd id="name">Z
 <script id="data" type="application/json">{"kwh":312,"meters":[{"id":"b"},{"id":"a","kwh":312}]}</script>"#;
 
 /// What the verifier would attest, with `4077` for each of the user's own values.
-fn follow(template: &Template, answer: &str) -> Payload {
+pub fn follow(template: &Template, answer: &str) -> Payload {
+    let template = template.at_time(NOW).unwrap();
     let rule = &template.requests()[0];
     let inputs = rule.inputs().into_iter().map(|name| (name, "4077".into())).collect();
     let offered = [("Cookie", "session=1"), ("X-CSRF-Token", "2")].into_iter();

@@ -2,6 +2,7 @@ mod driving;
 mod files;
 mod following;
 mod presenting;
+mod reusing;
 mod sample;
 mod summaries;
 mod vectors;

@@ -78,8 +78,10 @@ fn run(case: &Value) -> Result<Attestation, Error> {
     let quotes = "\"".repeat(case["quotes"].as_u64().unwrap_or(0) as usize);
     let token = format!("{quotes}{token}{quotes}");
     let template = write(parse(&fixture(&case["template_file"], TEMPLATE)), &case["template"]);
-    let template =
-        (case["template"] != false).then(|| Template::from_json(&template)).transpose()?;
+    let values = case["parameters"].as_object().into_iter().flatten();
+    let values: Vec<_> = values.map(|(name, value)| (&**name, value.as_str().unwrap())).collect();
+    let read = || Template::with_parameters(&template, &values);
+    let template = (case["template"] != false).then(read).transpose()?;
     let expected = json!({ "audience": "https://lender.example", "nonce": "n-1", "now": NOW });
     let expected = edit(expected, &case["checks"]);
     let mut checks = Checks::at(expected["now"].as_u64().unwrap());
@@ -148,4 +150,9 @@ fn the_first_releases_files_still_open() {
 #[test]
 fn no_value_passes_whose_place_the_prover_chose() {
     run_all(include_str!("../vectors/versions.json"));
+}
+
+#[test]
+fn templates_can_be_reused() {
+    run_all(include_str!("../vectors/reuse.json"));
 }

@@ -63,17 +63,24 @@ pub fn get_consent(
         eprintln!("  with the site hidden among {}", names.join(", "));
     }
     let mut shows_header = false;
-    let mut wanted = job.template.iter().flat_map(Template::requests);
+    let template =
+        job.template.as_ref().map(|it| it.at_time(jurat_net::unix_time())).transpose()?;
+    let mut wanted = template.iter().flat_map(Template::requests);
     for (request, selection) in job.plan.requests.iter().zip(&job.plan.selections) {
         let address = request.url.split('?').next().unwrap_or_default();
         eprintln!("  {} {}", printable(&request.method), printable(address));
-        for (name, value) in wanted.next().into_iter().flat_map(|it| it.pinned_headers()) {
+        let wanted = wanted.next();
+        let labels = wanted.map(|it| it.labels()).unwrap_or_default();
+        for (name, value) in wanted.into_iter().flat_map(|it| it.pinned_headers()) {
             eprintln!("    send {}: {}", printable(name), printable(value));
         }
         let lists = [&selection.reveal, &selection.claims, &selection.commit];
         for (verb, list) in ["show", "prove", "commit to"].into_iter().zip(lists) {
             for item in list {
                 eprintln!("    {verb} {}", printable(item));
+                if let Some((_, label)) = labels.iter().find(|(entry, _)| entry == item) {
+                    eprintln!("      in the asker's words: {}", printable(label));
+                }
                 shows_header |= item.starts_with("request:header:");
             }
         }

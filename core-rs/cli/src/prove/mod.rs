@@ -73,6 +73,9 @@ pub struct Args {
     /// Take the requests and what to disclose from this template
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
+    /// The value of one of the template's parameters
+    #[arg(long, value_name = "NAME=VALUE", requires = "template", conflicts_with = "request")]
+    param: Vec<String>,
     /// Answer a proof request. Its link sets the verifier, template, audience and nonce
     #[arg(long, value_name = "LINK", conflicts_with_all = ["template", "audience", "nonce"])]
     request: Option<String>,
@@ -107,7 +110,8 @@ pub struct Args {
 pub async fn run(mut args: Args) -> Result<(), Failure> {
     let route = route(&args)?;
     let (client, roots) = args.network.load()?;
-    let mut template = args.template.as_deref().map(read_template).transpose()?;
+    let mut template =
+        args.template.as_deref().map(|path| read_template(path, &args.param)).transpose()?;
     let mut request_id = None;
     if let Some(link) = args.request.take_if(|text| !curl::is_method(text)) {
         let request = link::fetch(&client, &link).await?;
@@ -153,7 +157,7 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     let guards_site = hides_site && !job.allow_showing.iter().any(|it| it == Unasked::SITE_NAME);
     let lost_origin = guards_site && plan::leave_out_origin(&mut job.plan);
     let typed = header_names(&job.plan);
-    job.settle(&ring).map_err(before_connecting)?;
+    job.settle(&ring, jurat_net::unix_time()).map_err(before_connecting)?;
     let left_out: Vec<_> = typed.difference(&header_names(&job.plan)).cloned().collect();
 
     let count = args.batch.map(usize::from);

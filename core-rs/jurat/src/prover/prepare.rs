@@ -120,7 +120,7 @@ impl Prover<'_> {
                 self.host
                     .approve()
                     .await
-                    .and_then(|plan| task.approve(plan))
+                    .and_then(|plan| task.approve(plan, self.host))
                     .map_err(Failure::Private)?;
             }
             Ok::<_, Failure>(())

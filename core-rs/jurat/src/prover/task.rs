@@ -13,6 +13,8 @@ pub(crate) struct Task {
     pub ring: Option<Ring>,
     pub encoded: Encoded,
     pub approved: bool,
+    /// The time from which the plan counts a template's relative dates.
+    pub settled_at: u64,
 }
 
 impl Task {
@@ -43,13 +45,14 @@ impl Task {
             garbled_proof: job.proof == ProofSystem::Garbled,
             ..Options::default()
         };
-        job.settle(&options.sites)?;
+        let settled_at = host.now().as_secs();
+        job.settle(&options.sites, settled_at)?;
         let encoded = encode(&job.plan, ring.as_ref())?;
         // Trust in a ring is known now. A named site's is known only from its handshake.
         if let (Some(template), Some(ring)) = (&job.template, &ring) {
             rules::require_trust(template, ring.trust())?;
         }
-        Ok(Self { job, options, ring, encoded, approved: false })
+        Ok(Self { job, options, ring, encoded, approved: false, settled_at })
     }
 
     /// Whether a remembered profile is worth a try. A verifier may have supplied it, and could
@@ -67,9 +70,9 @@ impl Task {
     }
 
     /// Takes the user's last word on the plan.
-    pub fn approve(&mut self, revision: Option<Plan>) -> Result<(), Error> {
+    pub fn approve(&mut self, revision: Option<Plan>, host: &dyn Host) -> Result<(), Error> {
         if let Some(mut plan) = revision {
-            plan.settle(self.job.template.as_ref(), self.ring.is_some())?;
+            plan.settle(self.job.template.as_ref(), self.ring.is_some(), self.settled_at)?;
             let encoded = encode(&plan, self.ring.as_ref())?;
             if (&encoded.site, encoded.port) != (&self.encoded.site, self.encoded.port) {
                 let message = "The approved requests go to another site than the prepared ones. Start a new proof.";
@@ -78,7 +81,16 @@ impl Task {
             (self.job.plan, self.encoded) = (plan, encoded);
         }
         self.approved = true;
-        Ok(())
+        self.renew_dates(host)
+    }
+
+    /// Brings a template's relative dates up to now, after a wait. The requests stay as they are.
+    pub fn renew_dates(&mut self, host: &dyn Host) -> Result<(), Error> {
+        if !self.job.template.as_ref().is_some_and(crate::Template::is_dated) {
+            return Ok(());
+        }
+        self.settled_at = host.now().as_secs();
+        self.job.settle(&self.options.sites, self.settled_at)
     }
 }
 

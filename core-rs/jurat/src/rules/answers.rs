@@ -77,6 +77,7 @@ pub(crate) fn check_answers(
     let mut payload = Payload::new(job.mode, job.route, Trust::Webpki, tls, exchanges);
     (payload.site, payload.sites) = (task.encoded.site.clone(), task.options.sites.clone());
     payload.port = (job.route == Route::Verifier).then_some(task.encoded.port);
+    payload.observed_at = task.settled_at;
     payload.same_credentials = preview.same_credentials;
     template.check(&payload).map_err(from_template)
 }

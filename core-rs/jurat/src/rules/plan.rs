@@ -15,11 +15,12 @@ const LANGUAGE: &str = "Accept-Language";
 
 impl Job {
     /// Makes the plan what will really be sent, and refuses all that is wrong before any connection.
-    /// `ring` has the names among which the site is hidden. Doing it again changes nothing.
+    /// `ring` has the names among which the site is hidden. Doing it again changes only the
+    /// template's relative dates, which follow `now`, in seconds since 1970.
     ///
     /// Private to Jurat.
     #[doc(hidden)]
-    pub fn settle(&mut self, ring: &[String]) -> Result<(), Error> {
+    pub fn settle(&mut self, ring: &[String], now: u64) -> Result<(), Error> {
         if let Some(kind) = self.allow_showing.iter().find(|it| !Unasked::KINDS.contains(&&***it)) {
             let (kind, known) = (quoted(kind), either(Unasked::KINDS));
             let message = format!("{kind} is no kind of text that can be allowed. Name {known}.");
@@ -28,7 +29,7 @@ impl Job {
         if let Some(template) = &self.template {
             require_way(template, self.mode, self.route, ring)?;
         }
-        self.plan.settle(self.template.as_ref(), !ring.is_empty())
+        self.plan.settle(self.template.as_ref(), !ring.is_empty(), now)
     }
 }
 
@@ -37,16 +38,21 @@ impl Plan {
     ///
     /// Private to Jurat.
     #[doc(hidden)]
-    pub fn settle(&mut self, template: Option<&Template>, hides_site: bool) -> Result<(), Error> {
+    pub fn settle(
+        &mut self,
+        template: Option<&Template>,
+        hides_site: bool,
+        now: u64,
+    ) -> Result<(), Error> {
         let count = self.requests.len().max(self.selections.len());
         self.selections.resize_with(count, Selection::default);
         match template {
             Some(template) if hides_site => {
                 let first = self.requests.first().map(|first| Request::get(&first.url));
                 let site = encode_requests(first.as_slice()).map_err(Error::from_content)?.site;
-                self.follow(&template.at_site(&site).map_err(from_template)?)?;
+                self.follow(&template.at_site(&site).map_err(from_template)?, now)?;
             }
-            Some(template) => self.follow(template)?,
+            Some(template) => self.follow(template, now)?,
             None => {}
         }
         for (request, selection) in self.requests.iter_mut().zip(&mut self.selections) {
@@ -76,7 +82,8 @@ impl Plan {
         names.filter(differs).cloned().collect()
     }
 
-    fn follow(&mut self, template: &Template) -> Result<(), Error> {
+    fn follow(&mut self, template: &Template, now: u64) -> Result<(), Error> {
+        let template = &template.at_time(now).map_err(from_template)?;
         let (given, wanted) = (self.requests.len(), template.requests());
         if given != wanted.len() {
             let message = format!("The template lists {} requests, not {given}.", wanted.len());
@@ -89,7 +96,7 @@ impl Plan {
             wanted.fits(&request.method, &request.url, body).map_err(from_template)?;
             require_possible(wanted)?;
             set_headers(request, wanted);
-            add_selectors(selection, wanted);
+            add_selectors(selection, wanted, template.is_dated());
         }
         let is_pinned = |name: &str| {
             let mut pinned = wanted.iter().flat_map(RequestTemplate::pinned_headers);
@@ -175,17 +182,27 @@ fn set_headers(request: &mut Request, wanted: &RequestTemplate) {
     }
 }
 
-fn add_selectors(selection: &mut Selection, wanted: &RequestTemplate) {
+fn add_selectors(selection: &mut Selection, wanted: &RequestTemplate, is_dated: bool) {
     for (list, more) in [
         (&mut selection.reveal, wanted.reveal()),
         (&mut selection.claims, wanted.claim()),
         (&mut selection.commit, wanted.commit()),
         (&mut selection.hide, wanted.hide()),
     ] {
+        if is_dated {
+            remove_other_days(list, &more);
+        }
         let known: BTreeSet<String> = list.iter().cloned().collect();
         list.extend(more.into_iter().filter(|text| !known.contains(text)));
     }
     selection.statuses = wanted.statuses().into();
+}
+
+/// Removes what was added for the same template on another day. It differs only in its digits.
+fn remove_other_days(list: &mut Vec<String>, wanted: &[String]) {
+    let shape = |text: &String| text.replace(|c: char| c.is_ascii_digit(), "0");
+    let shapes: BTreeSet<String> = wanted.iter().map(shape).collect();
+    list.retain(|text| wanted.contains(text) || !shapes.contains(&shape(text)));
 }
 
 /// A hidden Accept-Language could change how "10,500" reads, so no template accepts one.

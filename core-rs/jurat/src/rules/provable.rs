@@ -24,7 +24,8 @@ pub fn require_provable(template: &Template) -> Result<(), Error> {
     };
     let requests = template.requests().iter().map(smallest).collect::<Result<_, _>>();
     let mut plan = Plan::new(requests.map_err(from_template)?, Vec::new());
-    plan.settle(Some(template), false)?;
+    // Whether a template can be met does not depend on the day.
+    plan.settle(Some(template), false, 0)?;
     jurat_disclosure::validate(&plan.requests, &plan.selections).map_err(|cause| {
         unprovable(format!("it asks for what cannot be proven. {}", Error::from_content(cause)))
     })

@@ -204,3 +204,16 @@ fn a_template_that_nobody_could_meet_is_found_out() {
     });
     assert!(require_provable(&hidden_body_first).unwrap_err().message.contains("last request"));
 }
+
+#[test]
+fn a_plan_that_is_settled_again_keeps_only_the_new_dates() {
+    let template = document(|document| {
+        document["v"] = 2.into();
+        document["requests"][0]["claims"] = json!([{ "selector": "$.born", "type": "date", "op": "<=", "value": "18 years before" }]);
+    });
+    let mut plan = Plan::new(vec![Request::get("https://localhost/a")], Vec::new());
+    for (now, day) in [(1_798_171_200, "2008-12-25"), (1_798_344_000, "2008-12-27")] {
+        plan.settle(Some(&template), false, now).unwrap();
+        assert_eq!(plan.selections[0].claims, [format!("$.born <= \"{day}\"")]);
+    }
+}

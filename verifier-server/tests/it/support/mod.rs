@@ -17,8 +17,7 @@ pub use self::http::{Reply, curl};
 pub use self::receiver::Receiver;
 pub use self::server::Server;
 
-pub const ACCOUNT: &str =
-    r#"{"owner":{"name":"Zoë Müller"},"iban":"DE89370400440532013000","balance":12345.6}"#;
+pub const ACCOUNT: &str = r#"{"owner":{"name":"Zoë Müller"},"born":"1994-05-17","iban":"DE89370400440532013000","balance":12345.6}"#;
 pub const AUDIENCE: &str = "https://lender.example";
 const VERIFIER: &str = env!("CARGO_BIN_EXE_jurat-verifier");
 

@@ -91,7 +91,7 @@ async fn run(
     let roots = Roots::new(&job.extra_roots)?;
     let mut task = Task::new(job, &roots, host)?;
     task.options.batch = Some(batch.count);
-    task.approve(host.approve().await?)?;
+    task.approve(host.approve().await?, host)?;
     let (channel, mut lane) = Channel::new(host.connect_verifier().await?);
     let mut channel = seam("prover's channel", channel);
     let series = Series { host, roots: &roots, batch, store, verdict: RefCell::default() };
@@ -157,6 +157,7 @@ impl Series<'_> {
         let (mut nest, mut due) = (Nest::new(lane), self.host.now());
         for index in 0..self.batch.count {
             self.wait(lane, due).await?;
+            task.renew_dates(self.host).map_err(Failure::Private)?;
             due = due
                 .max(self.host.now().saturating_sub(KEEP_ALIVE))
                 .saturating_add(self.batch.every);
