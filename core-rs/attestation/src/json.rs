@@ -126,6 +126,14 @@ impl<'de> IntoDeserializer<'de, Error> for Strict<'de> {
     }
 }
 
+fn visit_object<'de, V: Visitor<'de>>(
+    members: &'de Map<String, Value>,
+    visitor: V,
+) -> Result<V::Value, Error> {
+    let members = members.iter().map(|(name, value)| (name.as_str(), Strict(value)));
+    MapDeserializer::new(members).deserialize_any(visitor)
+}
+
 impl<'de> Deserializer<'de> for Strict<'de> {
     type Error = Error;
 
@@ -134,11 +142,12 @@ impl<'de> Deserializer<'de> for Strict<'de> {
             Value::Array(items) => {
                 SeqDeserializer::new(items.iter().map(Strict)).deserialize_any(visitor)
             }
-            Value::Object(members) => {
-                let members = members.iter().map(|(name, value)| (name.as_str(), Strict(value)));
-                MapDeserializer::new(members).deserialize_any(visitor)
-            }
-            scalar => scalar.deserialize_any(visitor),
+            Value::Object(members) => visit_object(members, visitor),
+            // `Value`'s own deserializer would compile each type's reader of lists and objects once more.
+            Value::String(text) => visitor.visit_borrowed_str(text),
+            Value::Number(number) => number.deserialize_any(visitor),
+            Value::Bool(value) => visitor.visit_bool(*value),
+            Value::Null => visitor.visit_unit(),
         }
     }
 
@@ -162,7 +171,7 @@ impl<'de> Deserializer<'de> for Strict<'de> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         match self.0 {
-            Value::Object(_) => self.deserialize_any(visitor),
+            Value::Object(members) => visit_object(members, visitor),
             _ => Err(Error::custom("expected an object")),
         }
     }
