@@ -101,8 +101,8 @@ fn one_template_serves_each_amount() {
     let request = lender.ask(url, &asking(json!({ "amount": "10000" })));
     let (link, port) = (text(&request["link"]), world.site.address().port());
     let way = format!("--input port={port} --cacert ca.pem -b id=s3cret --mode proxy");
-    folder.write("p.jwt", &folder.jurat(&format!("prove --request {link} {way} -y")).ok());
-    folder.write("t.json", &reusable.to_string());
+    folder.write("p.jwt", folder.jurat(&format!("prove --request {link} {way} -y")).ok());
+    folder.write("t.json", reusable.to_string());
     let nonce = text(&request["nonce"]);
     let verify = format!(
         "verify p.jwt --jwks {url} --audience {AUDIENCE} --nonce {nonce} --template t.json"
