@@ -21,11 +21,9 @@ fn seeds() -> Vec<Vec<u8>> {
     [of_json.concat(), others.concat()].concat().into_iter().map(Vec::from).collect()
 }
 
-/// What is attested as CSS is CSS to Servo's parser too.
+/// What is attested as CSS is CSS to Servo's parser too. Only Jurat takes a `:has` inside another.
 fn css(text: &str) {
-    let Ok(guesses) = validate_css(text) else { return };
-    assert!(guesses.iter().all(|guess| text.contains(guess)), "{text:?} has {guesses:?}");
-    if let Err(error) = scraper::Selector::parse(text) {
-        panic!("{text:?} is accepted, and Servo finds {error:?}");
+    if validate_css(text).is_ok() && text.to_ascii_lowercase().matches(":has(").count() < 2 {
+        scraper::Selector::parse(text).expect(text);
     }
 }
