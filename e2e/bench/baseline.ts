@@ -5,7 +5,7 @@ import { root } from '../../scripts/lib/run.ts';
 import { CABLE, FIBER, MOBILE, UNSHAPED } from './link.ts';
 import { type Figures, withProver } from './measure.ts';
 import type { ProverName } from './provers.ts';
-import { chart, megabytes, seconds, table } from './report.ts';
+import { chart, megabytes, seconds, table, verdict } from './report.ts';
 import type { Rig } from './rig.ts';
 import { MODES, opened } from './workload.ts';
 
@@ -117,13 +117,10 @@ export async function baseline(rig: Rig): Promise<void> {
     ['start-up and delivery, Chromium', '', 0.3, get('mpc cable Chromium').launch, 's'],
     ['WASM file, with threads', '9.5 MB *', 3, wasm, 'MB'],
   ];
-  const shown = (value: number, unit: string) => `${Number(value.toFixed(2))} ${unit}`.trim();
   table(
     'Targets',
     ['', 'peer', 'target', 'Jurat', 'met'],
-    targets.map(([what, peer, most, ours, unit]) => [
-      ...[what, peer, shown(most, unit), shown(ours, unit), ours <= most ? 'yes' : '**no**'],
-    ]),
+    targets.map(([what, peer, ...figures]) => [what, peer, ...verdict(...figures)]),
   );
 
   const bars = ['mpc cable', 'mpc fiber', 'proxy cable'].map((name) => [

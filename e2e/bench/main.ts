@@ -5,6 +5,7 @@ import { run } from '../../scripts/lib/run.ts';
 import { baseline } from './baseline.ts';
 import { checker } from './checker.ts';
 import { batchBlocks, batches, garbledProofs, hiddenSites } from './options.ts';
+import { pages, totals } from './pages.ts';
 import { type Rig, startRig } from './rig.ts';
 import { claimCost, paperSettings, requestSweep, responseSweep } from './sweeps.ts';
 
@@ -19,6 +20,8 @@ const PARTS: Record<string, () => Promise<void>> = {
   baseline: on('TLSv1.3', 50, baseline),
   requests: on('TLSv1.3', 50, requestSweep),
   responses: on('TLSv1.3', 50, responseSweep),
+  pages: on('TLSv1.3', 50, pages),
+  totals: on('TLSv1.3', 50, totals),
   claim: on('TLSv1.3', 50, claimCost),
   paper: on('TLSv1.2', 0, paperSettings),
   hidden: on('TLSv1.3', 50, hiddenSites),
@@ -39,5 +42,7 @@ if (unknown) {
 const chosen = named.length ? named : Object.keys(PARTS);
 if (chosen.some((name) => name !== 'checker')) await buildPrograms('release');
 if (chosen.includes('checker')) await buildPackage();
-if (chosen.includes('baseline')) await buildExtension(['chrome', 'firefox'], 'release');
+if (chosen.includes('baseline') || chosen.includes('pages')) {
+  await buildExtension(['chrome', 'firefox'], 'release');
+}
 for (const name of chosen) await PARTS[name]?.();

@@ -3,7 +3,7 @@ import { CABLE } from './link.ts';
 import { type Figures, withProver } from './measure.ts';
 import { type Bar, chart, megabytes, seconds, size, table } from './report.ts';
 import type { Rig } from './rig.ts';
-import { htmlField, lastField, MODES, opened, type Workload, wholly } from './workload.ts';
+import { lastField, MODES, opened, type Workload, wholly } from './workload.ts';
 
 const cpu = (it: Figures) => it.proverCpu + it.verifierCpu;
 
@@ -33,7 +33,6 @@ export function responseSweep(rig: Rig): Promise<void> {
     ...each('all but one byte opened', [2, 16, 128, 1024], (bytes) => opened(1024, bytes)),
     ...each('every byte opened', [1024], wholly),
     ...each('a JSON field at the end', [100, 300, 1024], lastField),
-    ...each('an HTML field at the end', [5120], htmlField),
   ];
   return withProver(rig, 'native', async (measure) => {
     const [rows, bars]: [(string | number)[][], Bar[]] = [[], []];

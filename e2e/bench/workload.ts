@@ -9,7 +9,7 @@ export interface Workload {
   claims?: string[];
 }
 
-function head(type: string, length: number, extra = ''): string {
+export function head(type: string, length: number, extra = ''): string {
   return `HTTP/1.1 200 OK\r\nContent-Type: ${type}\r\n${extra}Content-Length: ${length}\r\n\r\n`;
 }
 
@@ -38,14 +38,6 @@ export function wholly(responseBytes: number): Workload {
 /** One JSON field, at the very end of the response. */
 export function lastField(responseBytes: number): Workload {
   return { ...opened(1024, responseBytes), reveal: ['$.balance'] };
-}
-
-/** One HTML field, at the very end of the page. */
-export function htmlField(pageBytes: number): Workload {
-  const rows = '<p>Nothing happened on this day.</p>\n';
-  const page = `<!doctype html>${rows.repeat(pageBytes / rows.length)}<b id="balance">12</b>`;
-  const response = Buffer.from(head('text/html; charset=utf-8', page.length) + page);
-  return { requestBytes: 1024, response, reveal: ['css:#balance'] };
 }
 
 /** The headers that make a GET of `/` at this authority exactly `bytes` long. */

@@ -1,0 +1,103 @@
+// What it costs to prove where a value stands in a page, and a total over a list. All in `proxy` mode.
+import { htmlResponse, statement, transactions, withTable, withValue } from './documents.ts';
+import { type Figures, withProver } from './measure.ts';
+import { megabytes, seconds, table, targets } from './report.ts';
+import type { Rig } from './rig.ts';
+import type { Workload } from './workload.ts';
+
+const [KB, MB] = [1000, 1_000_000];
+/** Memory counts as flat if ten times the input takes at most this much more. */
+const FLAT = 1.25;
+const COSTS = ['up', 'down', 'time', "prover's CPU", "verifier's CPU", "prover's memory"];
+
+const cpu = (it: Figures) => it.proverCpu + it.verifierCpu;
+
+function costs(it: Figures): string[] {
+  const times = [it.total, it.proverCpu, it.verifierCpu].map(seconds);
+  return [megabytes(it.up), megabytes(it.down), ...times, megabytes(it.memory, 0)];
+}
+
+function value(before: string, after = ''): Workload {
+  const response = htmlResponse(withValue(before, after));
+  return { requestBytes: 1024, response, reveal: ['css:#balance'] };
+}
+
+function cells(count: number): Workload {
+  const cell = (at: number) =>
+    `css:#accounts tr:nth-child(${1 + Math.floor(at / 5)}) > td:nth-child(${1 + (at % 5)})`;
+  const response = htmlResponse(withTable(50, statement(4 * MB)));
+  return { requestBytes: 1024, response, reveal: Array.from({ length: count }, (_, i) => cell(i)) };
+}
+
+// A browser's memory never shrinks, so the cases that need more come later.
+const PAGES = {
+  'a value at the start': () => value(''),
+  'a value after 100 KB': () => value(statement(100 * KB)),
+  'a value before 4 MB': () => value('', statement(4 * MB)),
+  '1 cell before 4 MB': () => cells(1),
+  '250 cells before 4 MB': () => cells(250),
+  'a value before 16 MB of bare tags': () => value('', '<i></i>'.repeat((16 * MB) / 7)),
+  'a value after 0.5 MB': () => value(statement(0.5 * MB)),
+  'a value after 5 MB': () => value(statement(5 * MB)),
+};
+type Page = keyof typeof PAGES;
+/** These run once, and only natively. */
+const LONG: Page[] = ['a value after 0.5 MB', 'a value after 5 MB'];
+
+export async function pages(rig: Rig): Promise<void> {
+  const [native, rows] = [new Map<Page, Figures>(), [] as string[][]];
+  const names = Object.keys(PAGES) as Page[];
+  for (const prover of ['native', 'Chromium', 'Firefox'] as const) {
+    await withProver(rig, prover, async (measure) => {
+      for (const name of names.filter((name) => prover === 'native' || !LONG.includes(name))) {
+        const runs = prover === 'native' && !LONG.includes(name) ? 3 : 1;
+        const it = await measure({ workload: PAGES[name](), mode: 'proxy', runs });
+        if (prover === 'native') native.set(name, it);
+        rows.push([prover, name, ...costs(it)]);
+      }
+    });
+  }
+  table('Pages', ['prover', 'page', ...COSTS], rows);
+
+  const get = (name: Page) => native.get(name) as Figures;
+  const ratio = (figure: keyof Figures, a: Page, b: Page) => get(a)[figure] / get(b)[figure];
+  const after = get('a value after 100 KB');
+  targets('Targets for pages', [
+    ['a value after 100 KB: upload', 4.5, after.up / MB, 'MB'],
+    ['the same: time', 3, after.total, 's'],
+    [
+      'memory after 5 MB, against 0.5 MB',
+      FLAT,
+      ratio('memory', 'a value after 5 MB', 'a value after 0.5 MB'),
+      'times',
+    ],
+    [
+      'upload with 4 MB after the value, against none',
+      1.05,
+      ratio('up', 'a value before 4 MB', 'a value at the start'),
+      'times',
+    ],
+  ]);
+}
+
+export function totals(rig: Rig): Promise<void> {
+  const claims = ["sum($.tx[?@.kind=='salary' && @.day>='2026-10-01'].amount) >= 9000"];
+  return withProver(rig, 'native', async (measure) => {
+    const rows: (string | number)[][] = [];
+    const prove = async (count: number, runs: number) => {
+      const workload = { requestBytes: 1024, response: transactions(count), reveal: [], claims };
+      const it = await measure({ workload, mode: 'proxy', runs });
+      rows.push([count, megabytes(workload.response.length), ...costs(it)]);
+      return it;
+    };
+    const [few, many] = [await prove(500, 3), await prove(5000, 1)];
+    table('Totals', ['transactions', 'response', ...COSTS], rows);
+    targets('Targets for totals', [
+      ['500 transactions: upload', 5, few.up / MB, 'MB'],
+      ['the same: time', 4, few.total, 's'],
+      ['ten times as many: upload', 11, many.up / few.up, 'times'],
+      ['the same: CPU of both', 11, cpu(many) / cpu(few), 'times'],
+      ['the same: memory', FLAT, many.memory / few.memory, 'times'],
+    ]);
+  });
+}
