@@ -20,7 +20,7 @@ pub(crate) use self::value::{HAS_NO_TEXT, HOLDS_ESCAPES};
 use crate::announcement::{BLOCK_LEN, BlockKind, MAX_TAGS, Place};
 use crate::charset::{Language, Reading};
 use crate::css::{Matcher, Tests};
-use crate::proof::{Checks, faults};
+use crate::proof::{Cells, Checks, faults};
 use crate::subject::Subject;
 use crate::{Announcement, Error, Run};
 
@@ -207,6 +207,7 @@ impl Plan {
             len: structure.scanned,
             tests: page.tests.all,
             lists: list_checks,
+            cells: Cells::gather(&mut readers),
             readers,
         };
         let and_gates = checks

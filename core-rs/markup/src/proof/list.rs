@@ -36,7 +36,12 @@ pub(super) struct Position<'a> {
 impl<'a> Position<'a> {
     /// Whether this is the `>` of the list's tag number `index`.
     pub fn ends(&self, step: &'a Step, index: usize) -> Signal<'a> {
-        self.ends_tag & step.equals(&self.count, index)
+        self.ends_one_of(step, [index])
+    }
+
+    /// Whether this is the `>` of one of these tags, which all differ.
+    pub fn ends_one_of(&self, step: &'a Step, tags: impl IntoIterator<Item = usize>) -> Signal<'a> {
+        self.ends_tag & step.one_of(tags.into_iter().map(|index| step.equals(&self.count, index)))
     }
 }
 

@@ -3,6 +3,7 @@
 //! Each block runs one automaton, made of the tokenizer for its kind and of the lists and readers that
 //! lie in it. When a list or a reader has had its last block, its fold is compared with the announced one.
 
+mod cells;
 pub(crate) mod faults;
 mod hiding;
 mod list;
@@ -16,6 +17,7 @@ use std::collections::HashMap;
 use jurat_circuits::stream::{FOLD_BITS, Fold, Part, Program, Registers, Step, Symbol};
 use jurat_circuits::{Builder, Proof};
 
+pub(crate) use self::cells::Cells;
 pub(crate) use self::list::ListCheck;
 pub(crate) use self::reader::{Content, Goal, Reader, Source, Value};
 use self::tokenizer::Token;
@@ -39,6 +41,7 @@ pub(crate) struct Checks {
     pub tests: Vec<Test>,
     pub lists: Vec<ListCheck>,
     pub readers: Vec<Reader>,
+    pub cells: Vec<Cells>,
 }
 
 /// What runs in a block. Blocks with the same one share their circuits.
@@ -52,6 +55,8 @@ struct Setting {
     watching: Vec<usize>,
     /// Each with whether it folds here.
     readers: Vec<(usize, bool)>,
+    /// Each with those of its cells that lie in the block.
+    cells: Vec<(usize, Vec<usize>)>,
 }
 
 impl Checks {
@@ -59,12 +64,14 @@ impl Checks {
         let (lists, others): (Vec<_>, Vec<_>) =
             (0..self.lists.len()).partition(|&list| self.lists[list].blocks.contains(&block));
         let readers = self.readers.iter().enumerate().filter(|(_, it)| it.blocks.contains(&block));
+        let cells = self.cells.iter().enumerate().filter(|(_, it)| it.blocks.contains(&block));
         Setting {
             kind: self.blocks[block],
             is_first: block == 0,
             lists,
             watching: others.into_iter().filter(|&list| self.lists[list].watches(block)).collect(),
             readers: readers.map(|(index, reader)| (index, reader.folds_in(block))).collect(),
+            cells: cells.map(|(index, cells)| (index, cells.in_block(block))).collect(),
         }
     }
 
@@ -122,6 +129,12 @@ impl Checks {
         for &(index, folds) in &setting.readers {
             let read = || self.readers[index].read(step, &token, &positions, folds.then_some(fold));
             step.part(reader::part(index), read);
+        }
+        for (index, present) in &setting.cells {
+            let cells = &self.cells[*index];
+            let position =
+                positions[cells.list].as_ref().expect("cells lie in their list's blocks");
+            step.part(cells::part(*index), || cells.read(step, &token, position, present, fold));
         }
     }
 }
@@ -207,6 +220,12 @@ impl<'a, W: jurat_circuits::Wire> Run<'a, W> {
         {
             let found = registers.word(list::part(index), "fold", FOLD_BITS);
             proof.require(faults::TAGS, &found, &Fold::register_bits(list.expected(self.fold)));
+        }
+        for (index, cells) in
+            checks.cells.iter().enumerate().filter(|(_, it)| it.blocks.end == block + 1)
+        {
+            let found = registers.word(cells::part(index), "fold", FOLD_BITS);
+            proof.require(faults::VALUE, &found, &Fold::register_bits(cells.expected(self.fold)));
         }
         for (index, reader) in checks.readers.iter().enumerate() {
             let part = reader::part(index);

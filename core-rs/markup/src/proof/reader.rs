@@ -7,7 +7,7 @@ use jurat_circuits::stream::{Fold, Part, Signal, Step};
 use super::list::Position;
 use super::tokenizer::Token;
 use super::{faults, matcher};
-use crate::entities::{BLANKS, LITERAL_AMPERSAND};
+use crate::entities::BLANKS;
 use crate::numbers::is_one_separator;
 
 /// What is proven of one value.
@@ -60,11 +60,11 @@ pub(super) fn part(index: usize) -> Part {
 }
 
 /// The source at one byte, with each run of blanks made one space and none at the start.
-struct Text<'a> {
+pub(super) struct Text<'a> {
     /// The byte belongs to the source, and may be a blank that is left out.
     is_read: Signal<'a>,
-    is_solid: Signal<'a>,
-    is_kept: Signal<'a>,
+    pub is_solid: Signal<'a>,
+    pub is_kept: Signal<'a>,
 }
 
 impl Reader {
@@ -151,6 +151,7 @@ impl Reader {
                 &text,
                 content,
                 in_value & is_inside,
+                no,
                 matches!(value, Value::Shown(_)),
             );
         }
@@ -191,7 +192,12 @@ impl Reader {
 }
 
 impl<'a> Text<'a> {
-    fn read(step: &'a Step, token: &Token<'a>, content: Content, is_inside: Signal<'a>) -> Self {
+    pub fn read(
+        step: &'a Step,
+        token: &Token<'a>,
+        content: Content,
+        is_inside: Signal<'a>,
+    ) -> Self {
         let (hiding, no) = (&token.hiding, step.constant(false));
         let (is_content, breaks_line) = match content {
             Content::Bytes => (!no, no),
@@ -230,24 +236,23 @@ impl<'a> Text<'a> {
 
     fn fold(&self, step: &'a Step, token: &Token<'a>, in_value: Signal<'a>, fold: &Fold) {
         let has_begun = step.seen("begun", in_value & self.is_solid, step.constant(false));
-        let is_literal = token.in_cdata & token.byte.is(b'&');
-        let symbol = (0..8).map(|at| {
-            let [space, changes] =
-                [b' ', b'&' ^ LITERAL_AMPERSAND].map(|it| step.constant(it >> at & 1 == 1));
-            self.is_solid.select(token.byte.bits[at] ^ (is_literal & changes), space)
-        });
+        let symbol = token.text_bits(step).into_iter().enumerate();
+        let symbol =
+            symbol.map(|(at, bit)| self.is_solid.select(bit, step.constant(b' ' >> at & 1 == 1)));
         let marked = self.is_kept & in_value & has_begun;
         fold.absorb(step, "fold", &symbol.collect::<Vec<_>>(), marked, step.constant(false));
     }
 }
 
-/// Fails where leaving out a value's markup could change what the value says.
-fn forbid_two_readings<'a>(
+/// Fails where leaving out a value's markup could change what the value says. After `restarts` comes
+/// another value.
+pub(super) fn forbid_two_readings<'a>(
     step: &'a Step,
     token: &Token<'a>,
     text: &Text<'a>,
     content: Content,
     in_value: Signal<'a>,
+    restarts: Signal<'a>,
     is_shown: bool,
 ) {
     let (byte, hiding) = (&token.byte, &token.hiding);
@@ -263,7 +268,7 @@ fn forbid_two_readings<'a>(
     step.forbid(faults::BARE_BRACKET, in_value & is_bare);
 
     // A reader sees the space that a `br` becomes. A number's format could take it for a separator.
-    let separates = text.is_read ^ (hiding.breaks_line & step.constant(is_shown));
+    let separates = (text.is_read ^ (hiding.breaks_line & step.constant(is_shown))) | restarts;
     let digit = text.is_read & in_value & byte.is_in(b'0'..=b'9');
     let after_digit = step.flag("digit", digit, separates);
     step.seen("digit and tag", after_digit & token.ends_tag, separates);
@@ -273,8 +278,9 @@ fn forbid_two_readings<'a>(
         byte.is_in((0..0x80).filter(|it: &u8| it.is_ascii_alphanumeric() || *it == b'#'));
     let stays = step.get("entity") & continues;
     let starts = byte.is(b'&') & !token.in_cdata;
-    let in_entity = step.flag("entity", text.is_read & in_value & (starts ^ stays), text.is_read);
-    step.seen("entity and markup", in_entity & token.starts_markup, text.is_read);
+    let moves_on = text.is_read ^ restarts;
+    let in_entity = step.flag("entity", text.is_read & in_value & (starts ^ stays), moves_on);
+    step.seen("entity and markup", in_entity & token.starts_markup, moves_on);
     step.forbid(
         faults::SPLIT_ENTITY,
         step.get("entity and markup") & text.is_read & (continues ^ byte.is(b';')),

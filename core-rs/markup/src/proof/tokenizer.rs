@@ -7,7 +7,7 @@ use super::faults;
 use super::hiding::{self, Hiding};
 use crate::announcement::BlockKind;
 use crate::charset::Language;
-use crate::entities::BLANKS;
+use crate::entities::{BLANKS, LITERAL_AMPERSAND};
 
 /// What one byte is to the page. Where a signal is never used, its gates are dropped.
 #[derive(Clone)]
@@ -77,6 +77,14 @@ impl<'a> Token<'a> {
             _ => token.read_markup(step),
         });
         token
+    }
+
+    /// The byte as a value's source has it: an `&` of a CDATA section is told from one that starts an entity.
+    pub fn text_bits(&self, step: &'a Step) -> [Signal<'a>; 8] {
+        let (is_literal, changes) = (self.in_cdata & self.byte.is(b'&'), b'&' ^ LITERAL_AMPERSAND);
+        std::array::from_fn(|at| {
+            self.byte.bits[at] ^ (is_literal & step.constant(changes >> at & 1 == 1))
+        })
     }
 
     /// A byte of a body that has no markup.
