@@ -168,7 +168,8 @@ fn count(
     let container = &selector.0[..selector.0.len() - 1];
     if !container.is_empty() && matcher.all(container, seen)?.is_empty() {
         return Err(Error::NoMatch(
-            "a count needs its container: the selector without its last step",
+            "a count needs its container, which is the selector without its last step. Correct that \
+             part, or count the container itself",
         ));
     }
     let matches = matcher.all(&selector.0, seen)?;

@@ -9,7 +9,7 @@ use zeroize::Zeroizing;
 use super::source::Source;
 use super::tokens::Kind;
 use crate::charset::{Language, Reading};
-use crate::css::{Test, is_named};
+use crate::css::{Operator, Test, is_named};
 use crate::entities::{unescape_attribute, unescape_text};
 use crate::tree::{INERT, MAX_DEPTH, Sink, Tree};
 
@@ -20,6 +20,8 @@ const PIECE_LEN: usize = 4096;
 
 pub(super) struct Document {
     pub tree: Tree,
+    /// As a page without a doctype is.
+    pub is_in_quirks_mode: bool,
     /// For each element.
     details: Vec<Details>,
     attributes: Vec<(LocalName, Range<u32>)>,
@@ -42,6 +44,7 @@ impl Document {
     pub fn new(source: &Source, reading: &Reading) -> Self {
         let mut document = Self {
             tree: Tree::new(),
+            is_in_quirks_mode: false,
             details: vec![Details { attributes: 0..0, text: 0..0, is_hidden: false, hides: false }],
             attributes: Vec::new(),
             values: Zeroizing::default(),
@@ -116,6 +119,7 @@ impl Document {
             parser.process(piece.into());
         }
         let sink = parser.finish();
+        self.is_in_quirks_mode = sink.is_in_quirks_mode.get();
         let (nodes, names) = (sink.nodes.take(), sink.names.take());
         (self.attributes, self.values) = (sink.attributes.take(), sink.string.take().into());
         for (name, _) in
@@ -193,6 +197,23 @@ impl Document {
                 _ => {}
             }
         }
+    }
+}
+
+/// Makes a test match ids and classes in any case, as a browser does in quirks mode and a proof never does.
+pub(super) fn ignore_case_of_labels(test: &mut Test) {
+    match test {
+        Test::Attribute(test) => {
+            if let (b"id", Operator::Equals) | (b"class", Operator::HasWord) =
+                (&test.name[..], test.operator)
+            {
+                test.ignores_case = true;
+                test.value.make_ascii_lowercase();
+            }
+        }
+        Test::Not(inner) => ignore_case_of_labels(inner),
+        Test::All(parts) | Test::Any(parts) => parts.iter_mut().for_each(ignore_case_of_labels),
+        Test::Name { .. } => {}
     }
 }
 

@@ -17,6 +17,12 @@ const NOT_IN_ANCHOR: Error = Error::NoMatch(
      Start at an element with an id or a class of its own, or at `body`",
 );
 
+/// What a list says of one selector.
+pub(super) enum Finding {
+    Element(Match),
+    Count(usize),
+}
+
 /// The element that a selector matches, by its tags.
 pub(super) struct Match {
     pub name: Vec<u8>,
@@ -46,7 +52,7 @@ pub(super) fn find_anchors(
     found
 }
 
-/// The list from `anchor`, or from the page's start, and each subject's match. A count has none.
+/// The list from `anchor`, or from the page's start, and what it says of each subject.
 /// An error comes with the place of the subject that it is about.
 pub(super) fn make_list(
     source: &Source,
@@ -54,7 +60,7 @@ pub(super) fn make_list(
     tests: &Tests,
     anchor: Option<Token>,
     subjects: &[&Subject],
-) -> Result<(List, Vec<Option<Match>>), (usize, Error)> {
+) -> Result<(List, Vec<Finding>), (usize, Error)> {
     let selectors = || subjects.iter().filter_map(|subject| subject.css.as_ref());
     let bits = tests_with_bits(selectors(), tests).map_err(|error| (0, error))?;
     let bit_tests: Vec<_> = bits.iter().map(|&test| &tests.all[test]).collect();
@@ -88,12 +94,18 @@ pub(super) fn make_list(
         let (tags, element) =
             found.and_then(|it| it.ok_or(unsettled.clone())).map_err(|error| (index, error))?;
         needed = needed.max(tags);
-        matches.push(element.map(|element| Match {
-            name: outline.tree.name(element).into(),
-            start_tag: tokens[outline.tree[element].opened_by()],
-            end_tag: tokens.get(outline.tree[element].closed_by()).copied(),
-            has_tag: outline.has_tag(element),
-        }));
+        matches.push(match element {
+            Some(element) => Finding::Element(Match {
+                name: outline.tree.name(element).into(),
+                start_tag: tokens[outline.tree[element].opened_by()],
+                end_tag: tokens.get(outline.tree[element].closed_by()).copied(),
+                has_tag: outline.has_tag(element),
+            }),
+            None => {
+                let selector = subject.css.as_ref().expect("a count has a selector");
+                Finding::Count(matcher.all(&selector.0, tags).map_err(|it| (index, it))?.len())
+            }
+        });
     }
     if tokens.is_empty() {
         return Err((0, Error::NoMatch("the page has no tags. Use `text:`")));

@@ -15,7 +15,7 @@ use jurat_claims::Carrier;
 use jurat_selectors::Selector;
 use zeroize::Zeroizing;
 
-use self::document::Document;
+use self::document::{Document, ignore_case_of_labels};
 use self::lists::{find_anchors, make_list};
 use self::source::{Source, Text};
 pub use self::suggest::find_value;
@@ -146,7 +146,10 @@ impl<'a> Page<'a> {
             );
             let (made, found) = made.map_err(|(member, error)| about((members[member], error)))?;
             announcement.lists.push(made);
-            members.iter().zip(found).for_each(|(&index, found)| matches[index] = (list, found));
+            members
+                .iter()
+                .zip(found)
+                .for_each(|(&index, found)| matches[index] = (list, Some(found)));
         }
         let mut values = Vec::new();
         for (index, (subject, (list, found))) in subjects.iter().zip(matches).enumerate() {
@@ -181,6 +184,9 @@ impl<'a> Page<'a> {
             return Ok(vec![None; subjects.len()]);
         }
         let (document, work_left) = (self.document(), Cell::new(4 * Matcher::WORK));
+        if document.is_in_quirks_mode {
+            tests.all.iter_mut().for_each(ignore_case_of_labels);
+        }
         let passes = |element, test| document.passes(element, &tests.all[test]);
         let matcher = Matcher::new(&document.tree, 1..document.tree.len(), &passes, &work_left);
         let expect = |subject: &Subject| {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 use zeroize::Zeroizing;
 
-use super::lists::Match;
+use super::lists::{Finding, Match};
 use super::source::Text;
 use super::{Expected, Found, Page};
 use crate::announcement::{Place, blocks_between};
@@ -21,22 +21,30 @@ pub(super) const DIFFERS: Error = Error::Unprovable(
      `<` that is not escaped. Start the selector at another element, or select a part of the value, as \
      in `css:#a text:{} items`",
 );
+const OTHER_COUNT: Error = Error::Unprovable(
+    "a browser counts other elements than a proof would, since it repairs the tags around them or \
+     reads names in another way. Count with an id or a class, as in `count(css:#loans > .row)`",
+);
 
 impl Page<'_> {
     pub(super) fn find(
         &self,
         subject: &Subject,
-        found: Option<&Match>,
+        found: Option<&Finding>,
         expected: Option<Expected>,
     ) -> Result<(Place, Found), Error> {
         let element = expected.and_then(|expected| expected.element);
         match (found, &subject.attribute) {
-            _ if subject.kind == Kind::Count => Ok((
-                Place::default(),
-                Found::Count(expected.map_or(0, |expected| expected.matches)),
-            )),
-            (Some(found), Some(name)) => self.in_attribute(subject, found, name, element),
-            (Some(found), None) => self.in_element(subject, found, element.ok_or(DIFFERS)?),
+            (Some(&Finding::Count(count)), _) => match expected.map(|it| it.matches) {
+                Some(parsed) if parsed == count => Ok((Place::default(), Found::Count(count))),
+                _ => Err(OTHER_COUNT),
+            },
+            (Some(Finding::Element(found)), Some(name)) => {
+                self.in_attribute(subject, found, name, element)
+            }
+            (Some(Finding::Element(found)), None) => {
+                self.in_element(subject, found, element.ok_or(DIFFERS)?)
+            }
             (None, _) => self.in_body(subject),
         }
     }

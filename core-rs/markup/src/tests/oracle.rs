@@ -199,3 +199,23 @@ fn no_value_differs_from_an_independent_parse() {
     outcome.unwrap();
     assert!(proven.get() > 400, "{}", proven.get());
 }
+
+#[test]
+fn a_count_that_a_browser_makes_otherwise_is_refused() {
+    // The browser opens the `i` again inside the `div`, which no list from there can show.
+    let page = |end: &str| format!("<!doctype html><b><i>{end}</b><div><a>1</a></div>");
+    assert_eq!(announced(&page(""), &["count(css:div *)"]), Err("unprovable_selector"));
+    let (page, selectors) = (page("</i>"), ["count(css:div *)"]);
+    let announcement = announced(&page, &selectors).unwrap();
+    assert_eq!(verify(&page, &selectors, &announcement), Ok(vec![Answer::Count(1)]));
+}
+
+#[test]
+fn without_a_doctype_ids_and_classes_match_in_any_case() {
+    let page = "<b id=X class=A>1</b><b id=x class=a>2</b>";
+    for selector in ["css:#x", "css:.a"] {
+        assert_eq!(value(page, selector), Err("several_matches"));
+        assert_eq!(value(&format!("<!doctype html>{page}"), selector).unwrap(), "2");
+    }
+    assert_eq!(announced(page, &["count(css:.a)"]), Err("unprovable_selector"));
+}

@@ -42,6 +42,7 @@ pub(crate) struct Sink {
     /// Whether it has put a node anywhere but at the end.
     pub rearranged: Cell<bool>,
     pub greatest_depth: Cell<u32>,
+    pub is_in_quirks_mode: Cell<bool>,
 }
 
 impl Sink {
@@ -212,7 +213,9 @@ impl TreeSink for Sink {
 
     fn append_doctype_to_document(&self, _: StrTendril, _: StrTendril, _: StrTendril) {}
 
-    fn set_quirks_mode(&self, _: QuirksMode) {}
+    fn set_quirks_mode(&self, mode: QuirksMode) {
+        self.is_in_quirks_mode.set(mode == QuirksMode::Quirks);
+    }
 
     /// A second `<body>` adds its attributes to the first.
     fn add_attrs_if_missing(&self, node: &u32, added: Vec<Attribute>) {
