@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use jurat::Roots;
 use jurat_net::{Client, Dialer, ExtraRoots};
 use tokio::sync::{Notify, watch};
+use zeroize::Zeroizing;
 
 use crate::config::Config;
 use crate::keys::KeyFile;
@@ -19,6 +20,7 @@ pub struct App {
     pub issuer: String,
     pub keys: KeyFile,
     pub store: Store,
+    pub pseudonym_key: Zeroizing<[u8; 32]>,
     pub roots: Roots,
     pub tunnel: Dialer,
     /// It has exceptions of its own, so that no prover can tunnel to a webhook's receiver.
@@ -36,11 +38,15 @@ impl App {
         let (policy, data_dir) = (&config.policy, config.data_dir()?);
         let extra_roots = ExtraRoots::read(&policy.extra_ca)?;
         let guarded = |exceptions: &[_]| Dialer::guarded(policy.resolve.clone(), exceptions.into());
+        let roots = Roots::new(&extra_roots.pem).map_err(|error| format!("--extra-ca: {error}"))?;
+        let keys = KeyFile::open_or_create(&data_dir)?;
+        let store = Store::open(config.database_url.as_deref(), &data_dir).await?;
         Ok(Self {
             issuer,
-            roots: Roots::new(&extra_roots.pem).map_err(|error| format!("--extra-ca: {error}"))?,
-            keys: KeyFile::open_or_create(&data_dir)?,
-            store: Store::open(config.database_url.as_deref(), &data_dir).await?,
+            roots,
+            keys,
+            pseudonym_key: store.pseudonym_key().await?,
+            store,
             tunnel: guarded(&policy.allow_site),
             webhook_client: Client::new(guarded(&policy.allow_webhook), &extra_roots),
             webhook_queued: Notify::new(),

@@ -70,6 +70,12 @@ pub trait VerifierHost: Host {
     /// One proof of a batch has been attested, or has failed with this error.
     fn batched_proof_ended(&self, _error: Option<&Error>) {}
 
+    /// The secret under which pseudonyms are made: 32 random bytes that never change, and are the
+    /// same on every replica. Without one, a proof that asks for a pseudonym is refused.
+    fn pseudonym_key(&self) -> Option<&[u8; 32]> {
+        None
+    }
+
     /// Signs, and returns the token that the prover gets.
     fn issue(&self, verified: Verified) -> LocalBoxFuture<'_, Result<String, Error>>;
 }

@@ -14,6 +14,7 @@ mod error;
 mod failure;
 mod handshake;
 mod host;
+mod identity;
 mod job;
 mod later;
 mod messages;

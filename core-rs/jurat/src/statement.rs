@@ -9,6 +9,7 @@ use jurat_tls::Secret;
 use crate::Mode;
 use crate::failure::Result;
 use crate::handshake::Handshake;
+use crate::identity::{self, Digests, SaltSeed, Scope};
 use crate::options::hidden::Hidden;
 use crate::records::{SealedRequest, SiteRecords, WireText};
 use crate::schedule::{self, Completed, Transcript};
@@ -85,6 +86,9 @@ pub(crate) struct Traffic<'a> {
     pub hidden: Option<&'a Hidden>,
     /// If a page is read.
     pub challenge: Option<&'a Challenge<Block>>,
+    pub scope: Scope<'a>,
+    /// The prover's.
+    pub salt_seed: Option<&'a SaltSeed>,
 }
 
 /// From this size on, a response with no hidden byte is not proven block by block.
@@ -107,15 +111,16 @@ impl Traffic<'_> {
         let read = if self.opens_key() { 0 } else { cost.bytes_read as u64 };
         let blocks = self.site.blocks() as u64 + (read + self.request.ciphertext.len() as u64) / 16;
         let ring = self.hidden.map_or(0, |hidden| hidden.and_gates as u64);
-        (ring + cost.and_gates + blocks * BLOCK_CORRELATIONS as u64).min(1 << 30) as usize
+        let digests = identity::and_gates(self.statement.exchanges());
+        (ring + digests + cost.and_gates + blocks * BLOCK_CORRELATIONS as u64).min(1 << 30) as usize
     }
 
-    /// Returns the limbs of each committed value.
+    /// Returns the limbs of each committed value, and the digests of pseudonyms and ties.
     pub async fn prove<Z: Reveal>(
         &self,
         zk: &mut Z,
         proven: ProvenKeys,
-    ) -> Result<Vec<Vec<Vec<Block>>>> {
+    ) -> Result<(Vec<Vec<Vec<Block>>>, Digests)> {
         let (ProvenKeys { keys, finished }, open_key) = (proven, self.opens_key());
         let mut sent = WireText(
             self.request.prove(zk, &keys.client, &finished, self.committed.as_deref()).await?,
@@ -124,7 +129,10 @@ impl Traffic<'_> {
             hidden.require(zk, &keys.site_handshake, &sent.0, self.statement).await?;
         }
         let mut received = self.site.prove(zk, keys.site, &keys.site_finished, open_key).await?;
-        Ok(self.statement.prove(zk, &mut sent, &mut received, self.challenge).await?.limbs)
+        let values = self.statement.prove(zk, &mut sent, &mut received, self.challenge).await?;
+        let exchanges = self.statement.exchanges();
+        let digests = Digests::open(zk, values.identifiers, exchanges, self.scope, self.salt_seed);
+        Ok((values.limbs, digests.await?))
     }
 }
 

@@ -93,6 +93,10 @@ impl VerifierHost for SessionHost {
         super::report(self, error.map_or(Ok("attested"), Err), time, 0);
     }
 
+    fn pseudonym_key(&self) -> Option<&[u8; 32]> {
+        Some(&self.app.pseudonym_key)
+    }
+
     fn issue(&self, verified: Verified) -> LocalBoxFuture<'_, Result<String, Error>> {
         policy::issue(&self.app, verified, self.answering.take()).boxed_local()
     }

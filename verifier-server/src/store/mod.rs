@@ -3,6 +3,7 @@
 mod api_keys;
 mod deliveries;
 mod requests;
+mod secrets;
 
 use std::path::Path;
 use std::time::Duration;
@@ -16,8 +17,10 @@ pub use self::api_keys::{ApiKey, Role};
 pub use self::deliveries::Delivery;
 pub use self::requests::{ProofRequest, Status};
 
-const MIGRATIONS: [(i64, &str, &str); 1] =
-    [(1, "start", include_str!("../../migrations/0001_start.sql"))];
+const MIGRATIONS: [(i64, &str, &str); 2] = [
+    (1, "start", include_str!("../../migrations/0001_start.sql")),
+    (2, "secrets", include_str!("../../migrations/0002_secrets.sql")),
+];
 
 /// A commit survives a power cut, and a deleted attestation is overwritten.
 const SQLITE_SETUP: &str =

@@ -16,7 +16,7 @@ use crate::support::provers::Waiting;
 use crate::support::{Folder, Lender, Receiver, Run, bank, eventually, template, text};
 
 /// Looks on PATH, and where Debian keeps server programs.
-fn program(name: &str, package: &str) -> Command {
+pub fn program(name: &str, package: &str) -> Command {
     let versions = Path::new("/usr/lib/postgresql").read_dir().into_iter().flatten().flatten();
     let path = std::env::var_os("PATH").unwrap_or_default();
     let folders = versions.map(|version| version.path().join("bin"));
@@ -26,7 +26,7 @@ fn program(name: &str, package: &str) -> Command {
 }
 
 /// Ends on SIGQUIT, which lets PostgreSQL take its children along.
-struct Daemon(Child);
+pub struct Daemon(Child);
 
 impl Drop for Daemon {
     fn drop(&mut self) {
@@ -36,7 +36,7 @@ impl Drop for Daemon {
 }
 
 /// A server with only a Unix socket in `home`. It refuses to run as root.
-fn start_postgres(home: &Path) -> Daemon {
+pub fn start_postgres(home: &Path) -> Daemon {
     let user = Uid::effective().is_root().then(|| User::from_name("nobody").unwrap().unwrap());
     let command = |name| {
         let mut command = program(name, "postgresql");

@@ -5,6 +5,7 @@
 mod cluster;
 mod failures;
 mod files;
+mod identity;
 mod keys;
 mod limits;
 mod operations;

@@ -67,6 +67,13 @@ const SELECTOR_FLAGS: &[Flag] = &[
     flag("reveal", None, "SELECTOR", "Show a value, such as '$.owner.name' or 'css:#balance'"),
     flag("claim", None, "CLAIM", "Prove a fact about a hidden value, such as '$.balance >= 10000'"),
     flag("commit", None, "SELECTOR", "Commit to a hidden value, for `jurat present`"),
+    flag(
+        "pseudonym",
+        None,
+        "SELECTOR",
+        "Give the audience a lasting name for a hidden value, such as '$.id'",
+    ),
+    flag("tie", None, "NAME=SELECTOR", "Prove that all hidden values with this NAME are equal"),
     flag("hide", None, "SELECTOR", "Hide a part of the request, such as 'request:path:2'"),
     flag(
         "status",

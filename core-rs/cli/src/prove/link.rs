@@ -7,7 +7,7 @@ use jurat_net::Client;
 use serde::Deserialize;
 use url::Url;
 
-use super::questions;
+use super::{identity, questions};
 use crate::curl::Group;
 use crate::failure::Failure;
 use crate::network::{fetch_json, server_url};
@@ -74,8 +74,13 @@ pub fn get_consent(
         for (name, value) in wanted.into_iter().flat_map(|it| it.pinned_headers()) {
             eprintln!("    send {}: {}", printable(name), printable(value));
         }
-        let lists = [&selection.reveal, &selection.claims, &selection.commit];
-        for (verb, list) in ["show", "prove", "commit to"].into_iter().zip(lists) {
+        for (verb, list) in [
+            ("show", &selection.reveal),
+            ("prove", &selection.claims),
+            ("commit to", &selection.commit),
+            ("give a pseudonym for", &selection.pseudonyms),
+            ("tie", &selection.ties),
+        ] {
             for item in list {
                 eprintln!("    {verb} {}", printable(item));
                 if let Some((_, label)) = labels.iter().find(|(entry, _)| entry == item) {
@@ -84,6 +89,9 @@ pub fn get_consent(
                 shows_header |= item.starts_with("request:header:");
             }
         }
+    }
+    if identity::has_pseudonym(&job.plan) {
+        eprintln!("{}", identity::PSEUDONYM_NOTICE);
     }
     if questions::has_terminal() {
         return match questions::agrees("Go on?") {

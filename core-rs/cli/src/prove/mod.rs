@@ -1,6 +1,7 @@
 //! `jurat prove`.
 
 mod batch;
+mod identity;
 mod link;
 mod plan;
 mod progress;
@@ -158,6 +159,7 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     let lost_origin = guards_site && plan::leave_out_origin(&mut job.plan);
     let typed = header_names(&job.plan);
     job.settle(&ring, jurat_net::unix_time()).map_err(before_connecting)?;
+    identity::refuse_lone_ties(&job.plan)?;
     let left_out: Vec<_> = typed.difference(&header_names(&job.plan)).cloned().collect();
 
     let count = args.batch.map(usize::from);
@@ -166,11 +168,17 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     if stats.as_ref().is_some_and(|stats| results.iter().any(|one| one.path() == stats.path())) {
         return Err(Failure::usage("--stats and the attestation need different files"));
     }
-    if job.request_id.is_some() && !args.yes {
+    let asks_consent = job.request_id.is_some() && !args.yes;
+    if asks_consent {
         link::get_consent(&job, &ring, &args.verifier, &args.groups.0)?;
     }
 
     let (bar, started) = (Bar::new(args.silent), Instant::now());
+    // What bears on privacy is said with no terminal too, unless the question has said it.
+    let tells = !asks_consent && !args.silent;
+    if identity::has_pseudonym(&job.plan) && tells {
+        eprintln!("{}", identity::PSEUDONYM_NOTICE);
+    }
     if !left_out.is_empty() {
         bar.say(&format!(
             "Not sent, so that the proof can pass a template: {}.",

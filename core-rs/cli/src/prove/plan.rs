@@ -26,6 +26,7 @@ pub fn from_flags(groups: &[Group]) -> Result<Plan, Failure> {
             let mut selection = Selection::default();
             [selection.reveal, selection.claims, selection.commit, selection.hide] =
                 [list("reveal")?, list("claim")?, list("commit")?, list("hide")?];
+            [selection.pseudonyms, selection.ties] = [list("pseudonym")?, list("tie")?];
             selection.statuses = group.statuses()?;
             plan.selections.push(selection);
         }
@@ -42,7 +43,7 @@ pub fn from_template(
 ) -> Result<Plan, Failure> {
     if groups.iter().any(Group::has_selectors) {
         return Err(Failure::usage(
-            "the template says what to disclose; leave out --reveal, --claim, --commit, --hide and --status",
+            "the template says what to disclose; leave out --reveal, --claim, --commit, --pseudonym, --tie, --hide and --status",
         ));
     }
     let wanted = template.requests();

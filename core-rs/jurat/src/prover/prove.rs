@@ -13,6 +13,7 @@ use super::connect::{Exchanged, Secrets};
 use super::prepare::Session;
 use super::{Ending, Prover, Task};
 use crate::failure::{Failure, Result};
+use crate::identity::{self, Digests, SaltSeed, Scope};
 use crate::messages::{Declared, FoldPoint, Frozen, Token};
 use crate::records::{Decrypted, SiteRecords};
 use crate::schedule::{Transcript, clear};
@@ -75,6 +76,8 @@ impl Prover<'_> {
         let holder = openings.as_ref().map(Openings::holder_key);
         let declared =
             Declared { request_len: task.encoded.bytes.len(), records, alerts, layout, holder };
+        // Rule P12: a salt serves one proof, or equal digests would link proofs.
+        let salt_seed = SaltSeed::new(prg.bytes());
         let mut traffic = Traffic {
             request: sent.request,
             committed: sent.committed,
@@ -82,6 +85,8 @@ impl Prover<'_> {
             statement: &statement,
             hidden: sent.hidden.as_ref(),
             challenge: None,
+            scope: Scope { site: &task.encoded.site, audience: task.job.audience.as_deref() },
+            salt_seed: Some(&salt_seed),
         };
 
         task.options.check_size(traffic.correlations()).map_err(Failure::kept_private)?;
@@ -102,16 +107,18 @@ impl Prover<'_> {
         }
         traffic.challenge = challenge.as_ref();
         let root = shares.unwrap_or(Root::Committed(&own_root));
-        let mut limbs_each = Vec::new();
+        let (mut limbs_each, mut digests) = (Vec::new(), Digests::default());
         let everything = async |zk: &mut Proving<'_>| {
             let proven = prove_keys(zk, task.job.mode, root, &mut sent.handshake).await?;
             zk.expect(traffic.correlations());
-            let values = traffic.prove(zk, proven).await?;
+            let values;
+            (values, digests) = traffic.prove(zk, proven).await?;
             limbs_each = values.iter().map(Vec::len).collect();
             Ok::<_, Failure>(values.concat())
         };
         let limbs = proof.prove(lane, frozen.nonce, generators(), prg, everything).await?;
         let mut exchanges = statement.exchanges().to_vec();
+        digests.write_ties(&mut exchanges);
         if let Some(openings) = &mut openings {
             keep_openings(openings, &mut exchanges, limbs_each.into_iter(), &limbs);
         }
@@ -121,8 +128,10 @@ impl Prover<'_> {
         let Token(attestation) = lane.recv_at_most(expected / 3 * 4 + TOKEN_ROOM).await?;
         let (job, options) = (&task.job, &task.options);
         let site = if options.hides_site() { "" } else { &task.encoded.site };
-        let as_proven = unverified_payload(&attestation).is_ok_and(|payload| {
-            (payload.exchanges, payload.mode, payload.route) == (exchanges, job.mode, job.route)
+        let as_proven = unverified_payload(&attestation).is_ok_and(|mut payload| {
+            identity::take_pseudonyms(&mut payload.exchanges)
+                && (payload.exchanges, payload.mode, payload.route)
+                    == (exchanges, job.mode, job.route)
                 && (payload.site.as_str(), &payload.sites) == (site, &options.sites)
                 && payload.options == options.names()
                 && payload.same_credentials == statement.same_credentials()

@@ -5,7 +5,9 @@ use jurat_ring::Ring;
 
 use crate::messages::MAX_TEXT;
 use crate::options::{Options, hidden};
-use crate::{Error, Fault, Host, Job, Mode, Plan, Profile, ProofSystem, Roots, Route, rules};
+use crate::{
+    Error, Fault, Host, Job, Mode, Plan, Profile, ProofSystem, Roots, Route, identity, rules,
+};
 
 pub(crate) struct Task {
     pub job: Job,
@@ -47,7 +49,7 @@ impl Task {
         };
         let settled_at = host.now().as_secs();
         job.settle(&options.sites, settled_at)?;
-        let encoded = encode(&job.plan, ring.as_ref())?;
+        let encoded = encode(&job.plan, ring.as_ref(), job.audience.as_deref())?;
         // Trust in a ring is known now. A named site's is known only from its handshake.
         if let (Some(template), Some(ring)) = (&job.template, &ring) {
             rules::require_trust(template, ring.trust())?;
@@ -73,7 +75,7 @@ impl Task {
     pub fn approve(&mut self, revision: Option<Plan>, host: &dyn Host) -> Result<(), Error> {
         if let Some(mut plan) = revision {
             plan.settle(self.job.template.as_ref(), self.ring.is_some(), self.settled_at)?;
-            let encoded = encode(&plan, self.ring.as_ref())?;
+            let encoded = encode(&plan, self.ring.as_ref(), self.job.audience.as_deref())?;
             if (&encoded.site, encoded.port) != (&self.encoded.site, self.encoded.port) {
                 let message = "The approved requests go to another site than the prepared ones. Start a new proof.";
                 return Err(Error::new("site_changed", Fault::User, message));
@@ -94,7 +96,7 @@ impl Task {
     }
 }
 
-fn encode(plan: &Plan, ring: Option<&Ring>) -> Result<Encoded, Error> {
+fn encode(plan: &Plan, ring: Option<&Ring>, audience: Option<&str>) -> Result<Encoded, Error> {
     let Plan { requests, selections, .. } = plan;
     let width = ring.map_or(0, Ring::host_width);
     let encoded = encode_requests_padded(requests, width).map_err(Error::from_content)?;
@@ -106,5 +108,8 @@ fn encode(plan: &Plan, ring: Option<&Ring>) -> Result<Encoded, Error> {
         }
     };
     valid.map_err(Error::from_content)?;
+    if selections.iter().any(|selection| !selection.pseudonyms.is_empty()) {
+        identity::require_audience(audience)?;
+    }
     Ok(crate::seam("prover's requests", encoded))
 }

@@ -139,6 +139,10 @@ impl VerifierHost for TestHost {
         ready(Ok(())).boxed_local()
     }
 
+    fn pseudonym_key(&self) -> Option<&[u8; 32]> {
+        seam("verifier's pseudonym key", Some(&[9u8; 32]))
+    }
+
     fn issue(&self, verified: Verified) -> LocalBoxFuture<'_, Result<String, Error>> {
         let payload = seam("verifier's payload", verified.into_payload("https://verifier.example"));
         ready(Ok(self.0.key.sign(&payload))).boxed_local()

@@ -18,6 +18,7 @@ mod garbled_proof;
 mod hidden_site;
 mod hosts;
 mod http;
+mod identity;
 mod key_schedule;
 mod leaks;
 mod limits;

@@ -16,6 +16,7 @@ use super::terms::MEMORY_A_REQUEST_BYTE;
 use super::{Terms, Verifier};
 use crate::failure::{Failure, Result};
 use crate::handshake::{Handshake, greet};
+use crate::identity::{self, Digests, Scope};
 use crate::messages::{Declared, FoldPoint, Frozen, ToSite};
 use crate::outcome::tls_names;
 use crate::records::{RecordPlan, SealedRequest, SiteRecords};
@@ -83,6 +84,7 @@ impl Verifier<'_> {
             challenge = Some(Challenge { fold, committed: committed_texts });
         }
         let (mut exchanges, mut limbs_each, mut same_credentials) = (Vec::new(), Vec::new(), false);
+        let mut digests = Digests::default();
         let everything = async |zk: &mut Verifying<'_>| {
             let proven = prove_keys(zk, terms.hello.mode, root, &mut handshake).await?;
             let (request, committed) = match joint_request {
@@ -111,11 +113,22 @@ impl Verifier<'_> {
             )?;
             let statement = self.check_layout(&terms, &declared, &site)?;
             let (hidden, challenge) = (hidden.as_ref(), challenge.as_ref());
-            let traffic =
-                Traffic { request, committed, site, statement: &statement, hidden, challenge };
+            let scope =
+                Scope { site: &terms.hello.site, audience: terms.hello.audience.as_deref() };
+            let traffic = Traffic {
+                request,
+                committed,
+                site,
+                statement: &statement,
+                hidden,
+                challenge,
+                scope,
+                salt_seed: None,
+            };
             terms.hello.options.check_size(traffic.correlations())?;
             zk.expect(traffic.correlations());
-            let values = traffic.prove(zk, proven).await?;
+            let values;
+            (values, digests) = traffic.prove(zk, proven).await?;
             exchanges = statement.exchanges().to_vec();
             same_credentials = statement.same_credentials();
             limbs_each = values.iter().map(Vec::len).collect();
@@ -123,6 +136,10 @@ impl Verifier<'_> {
         };
         let (accepted, points) = proof.verify(lane, nonce, generators(), prg, everything).await?;
 
+        digests.write_ties(&mut exchanges);
+        if identity::has_pseudonym(&exchanges) {
+            digests.write_pseudonyms(&mut exchanges, self.pseudonym_key()?);
+        }
         let mut cnf = None;
         if !limbs_each.is_empty() {
             let holder = declared.holder.and_then(|key| Confirmation::from_sec1(&key).ok());
@@ -201,8 +218,18 @@ impl Verifier<'_> {
         };
         let statement = check(&declared.layout, &facts)
             .map_err(|error| Error::new(error.code(), Fault::User, error.to_string()))?;
+        if identity::has_pseudonym(statement.exchanges()) {
+            identity::require_audience(hello.audience.as_deref())?;
+            self.pseudonym_key()?;
+        }
         self.reserve(memory, MEMORY_A_GATE * statement.cost().and_gates.min(1 << 20) as usize)?;
         Ok(statement)
+    }
+
+    fn pseudonym_key(&self) -> Result<&[u8; 32]> {
+        let message = "This verifier makes no pseudonyms. Use another.";
+        let refusal = || Error::new("pseudonyms_unsupported", Fault::Verifier, message).into();
+        self.host.pseudonym_key().ok_or_else(refusal)
     }
 }
 
