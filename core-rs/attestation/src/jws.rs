@@ -20,7 +20,7 @@ pub const ATTESTATION: &str = "jurat+jwt";
 pub const PRESENTATION: &str = "jurat-presentation+jwt";
 
 /// The longest token that is read, in bytes.
-const MAX_TOKEN_LEN: usize = 128 << 20;
+pub const MAX_TOKEN_LEN: usize = 128 << 20;
 const MAX_HEADER_LEN: usize = 4096;
 /// The most JSON values in a presentation, which has to be parsed before any signature can be checked.
 /// The largest real one has about 2,000.

@@ -28,6 +28,7 @@
 #![warn(missing_docs)]
 
 mod base64url;
+mod bundle;
 mod constructors;
 mod error;
 mod headers;
@@ -60,6 +61,7 @@ pub use verify::{Attestation, Checks, verify};
 // Private to Jurat: what its own provers and verifiers need. These may change in any release.
 #[doc(hidden)]
 pub use {
+    bundle::bundle,
     headers::is_credential_header,
     keys::SigningKey,
     openings::Openings,

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::{
-    Attestation, Body, BodyPart, Claim, Context, Exchange, Mode, Payload, Route, Trust,
+    Attestation, Body, BodyPart, Claim, Context, Exchange, Mode, Payload, Pseudonym, Route, Trust,
     headers::{LANGUAGE, header_values, is_login_header},
     printable,
     text::{duration, quoted, quoted_up_to, timestamp},
@@ -22,7 +22,7 @@ const OLD: u64 = 86_400;
 /// An account of an attestation for a person, which `Display` writes. It is safe to print, and its wording may change.
 #[derive(Clone, Debug)]
 pub struct Summary {
-    /// Whether this is an attestation or a presentation.
+    /// Whether this is an attestation, a presentation or a bundle.
     title: &'static str,
     /// Groups of labelled lines: the origin, then each exchange, then the assumptions.
     ///
@@ -48,18 +48,26 @@ type Lines = Vec<(&'static str, String)>;
 
 impl Summary {
     pub(crate) fn new(attestation: &Attestation) -> Self {
-        let Attestation { payload, presented, .. } = attestation;
-        let mut sections = vec![origin(attestation)];
-        for (index, exchange) in payload.exchanges.iter().enumerate() {
-            let attested = presented.as_ref().and_then(|presented| presented.attested.get(index));
-            sections.push(describe(exchange, attested.copied(), payload.v));
+        let mut sections = Vec::new();
+        for attestation in attestation.parts() {
+            let Attestation { payload, presented, .. } = attestation;
+            sections.push(origin(attestation));
+            for (index, exchange) in payload.exchanges.iter().enumerate() {
+                let attested =
+                    presented.as_ref().and_then(|presented| presented.attested.get(index));
+                sections.push(describe(exchange, attested.copied(), payload.v));
+            }
+            sections.push(assumptions(payload));
         }
-        sections.push(assumptions(payload));
         for (_, text) in sections.iter_mut().flatten() {
             *text = printable(text);
         }
-        let title = if presented.is_some() { "Valid presentation" } else { "Valid attestation" };
-        Self { title, sections, notices: notices(attestation) }
+        let title = match (&attestation.presented, &attestation.others[..]) {
+            (Some(_), _) => "Valid presentation",
+            (None, []) => "Valid attestation",
+            (None, _) => "Valid bundle",
+        };
+        Self { title, sections, notices: attestation.notices() }
     }
 }
 
@@ -137,6 +145,16 @@ fn describe(exchange: &Exchange, attested: Option<(usize, usize)>, version: u32)
                 format!("{} (a hidden {})", name(&commitment.selector), commitment.kind),
             ));
         }
+    }
+    for Pseudonym { selector, value } in &exchange.pseudonyms {
+        lines.push(("Pseudonym", format!("{} for the hidden {}", name(value), name(selector))));
+    }
+    for tie in &exchange.ties {
+        let (selector, tie) = (name(&tie.selector), quoted(&tie.name));
+        lines.push((
+            "Tied",
+            format!("{selector} is hidden, and equals all else that is tied as {tie}"),
+        ));
     }
     lines
 }

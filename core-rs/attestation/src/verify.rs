@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::{
-    Jwks, Notice, Payload, Summary, Template,
+    Jwks, Notice, Payload, Summary, Template, bundle,
     error::{Error, Result, ensure},
     jws::Token,
     payload,
@@ -60,7 +60,7 @@ impl Checks<'_> {
     }
 }
 
-/// An attestation or presentation that passed [`verify`].
+/// An attestation, a presentation or a bundle that passed [`verify`].
 #[derive(Clone, Debug)]
 pub struct Attestation {
     pub(crate) payload: Payload,
@@ -68,6 +68,8 @@ pub struct Attestation {
     pub(crate) kid: String,
     pub(crate) presented: Option<Presented>,
     pub(crate) checked: Checked,
+    /// In a bundle, the attestations after this one.
+    pub(crate) others: Vec<Attestation>,
 }
 
 /// Which of the optional checks the reader asked for.
@@ -81,12 +83,17 @@ pub(crate) struct Checked {
 
 impl Attestation {
     /// What was proven. A presentation's openings and claims stand among the fields and claims, and
-    /// its audience and nonce replace the attestation's.
+    /// its audience and nonce replace the attestation's. Of a bundle, it is the first of [`Self::parts`].
     pub fn payload(&self) -> &Payload {
         &self.payload
     }
 
-    /// The same as JSON, with any members that this version does not know. A presentation adds `presented_at`.
+    /// The attestation of each host, in order. Only a bundle has more than one.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.others)
+    }
+
+    /// The payload as JSON, with any members that this version does not know. A presentation adds `presented_at`.
     pub fn json(&self) -> &Value {
         &self.json
     }
@@ -108,7 +115,11 @@ impl Attestation {
 
     /// Whatever makes the proof weaker than it could be.
     pub fn notices(&self) -> Vec<Notice> {
-        summary::notices(self)
+        let mut all = Vec::new();
+        for notice in self.parts().flat_map(summary::notices) {
+            all.extend((!all.contains(&notice)).then_some(notice));
+        }
+        all
     }
 
     /// The summary's labelled lines on what the proof rests on, not yet made printable.
@@ -130,7 +141,7 @@ impl Attestation {
     }
 }
 
-/// Checks an attestation or a presentation against keys that the reader chose.
+/// Checks an attestation, a presentation or a bundle against keys that the reader chose.
 ///
 /// The [crate's example](crate) checks all that a program should. This one shows a proof to a person:
 ///
@@ -149,6 +160,21 @@ impl Attestation {
 /// # Ok::<(), jurat_attestation::Error>(())
 /// ```
 pub fn verify(token: &str, jwks: &Jwks, checks: &Checks) -> Result<Attestation> {
+    let mut parts = Vec::new();
+    for token in bundle::tokens(token)? {
+        parts.push(verify_part(token, jwks, checks)?);
+    }
+    let first = parts.remove(0);
+    let proof = Attestation { others: parts, ..first };
+    bundle::check_unity(&proof)?;
+    if let Some(template) = checks.template {
+        template.check_parts(&proof)?;
+    }
+    Ok(proof)
+}
+
+/// All but the template's requests and the ties.
+fn verify_part(token: &str, jwks: &Jwks, checks: &Checks) -> Result<Attestation> {
     let token = Token::parse(token)?;
     let attestation = if token.is_presentation {
         presentation::verify(&token, |inner| authenticate(inner, jwks, checks))?
@@ -172,9 +198,6 @@ pub fn verify(token: &str, jwks: &Jwks, checks: &Checks) -> Result<Attestation> 
         strict,
     )?;
     check_age(&attestation, checks)?;
-    if let Some(template) = checks.template {
-        template.check_proof(payload, attestation.presented.is_some())?;
-    }
     Ok(attestation)
 }
 
@@ -183,9 +206,11 @@ pub fn unverified_payload(token: &str) -> Result<Payload> {
     Ok(read_payload(&Token::parse(token)?)?.0)
 }
 
-/// Whether a token's header calls it a presentation. Nothing else of it is read.
+/// Whether a token's header, or one in a bundle, calls it a presentation. Nothing else of it is read.
 pub fn is_presentation(token: &str) -> Result<bool> {
-    Ok(Token::parse(token)?.is_presentation)
+    bundle::tokens(token)?
+        .into_iter()
+        .try_fold(false, |any, token| Ok(any | Token::parse(token)?.is_presentation))
 }
 
 pub(crate) fn read_payload(token: &Token) -> Result<(Payload, Value)> {
@@ -237,7 +262,14 @@ fn authenticate(token: &Token, jwks: &Jwks, checks: &Checks) -> Result<Attestati
         template: checks.template.is_some(),
         now: checks.now,
     };
-    Ok(Attestation { payload, json, kid: token.kid.clone(), presented: None, checked })
+    Ok(Attestation {
+        payload,
+        json,
+        kid: token.kid.clone(),
+        presented: None,
+        checked,
+        others: Vec::new(),
+    })
 }
 
 fn check_binding(

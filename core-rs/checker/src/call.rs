@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use jurat_attestation::{Attestation, Checks, Error, Jwks, Notice, Template, read_text, verify};
+use jurat_attestation::{
+    Attestation, Checks, Error, Exchange, Jwks, Notice, RequestTemplate, Template, read_text,
+    verify,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -33,7 +36,10 @@ pub struct Passed<'a> {
     /// All that was signed, with a presentation's openings and claims merged in.
     #[cfg_attr(feature = "schema", schemars(with = "jurat_attestation::Payload"))]
     payload: &'a Value,
-    /// For each exchange, the names that its fields go by, each with the field's index.
+    /// For a bundle, what was signed of each host after the first.
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<jurat_attestation::Payload>"))]
+    further_payloads: Vec<&'a Value>,
+    /// For each exchange of all hosts, the names that its fields go by, each with the field's index.
     field_names: Vec<Vec<(String, usize)>>,
     /// For a presentation, when its holder says that it was made.
     presented_at: Option<u64>,
@@ -100,14 +106,13 @@ fn check(arguments: Vec<Vec<u8>>) -> Result<Vec<u8>, Refusal> {
     }
     let field_names = match template.zip(template_text) {
         Some((template, text)) => {
-            let is_presentation = attestation.presented_at().is_some();
-            let fitted = template.fitted_to(attestation.payload(), is_presentation)?;
-            names_in_template(&attestation, &fitted, &text)
+            names_in_template(&attestation, &template.check_parts(&attestation)?, &text)
         }
         None => canonical_names(&attestation),
     };
     let passed = Passed {
         payload: attestation.json(),
+        further_payloads: attestation.parts().skip(1).map(Attestation::json).collect(),
         field_names,
         presented_at: attestation.presented_at(),
         notices: attestation.notices(),
@@ -120,20 +125,25 @@ fn text(file: Vec<u8>) -> Result<String, Error> {
     read_text(&file)
 }
 
+fn exchanges(attestation: &Attestation) -> impl Iterator<Item = &Exchange> {
+    attestation.parts().flat_map(|part| &part.payload().exchanges)
+}
+
 fn canonical_names(attestation: &Attestation) -> Vec<Vec<(String, usize)>> {
-    let exchanges = attestation.payload().exchanges.iter();
-    exchanges.map(|e| e.fields.iter().map(|f| f.selector.clone()).zip(0..).collect()).collect()
+    exchanges(attestation)
+        .map(|e| e.fields.iter().map(|f| f.selector.clone()).zip(0..).collect())
+        .collect()
 }
 
 /// Names each field as the template's author spelt its selector. A [`Template`] keeps only the
 /// canonical spelling, so the names come from its text.
 fn names_in_template(
     attestation: &Attestation,
-    template: &Template,
+    requests: &[RequestTemplate],
     text: &str,
 ) -> Vec<Vec<(String, usize)>> {
     let written: Value = serde_json::from_str(text).unwrap_or_default();
-    let requests = template.requests().iter().zip(&attestation.payload().exchanges).enumerate();
+    let requests = requests.iter().zip(exchanges(attestation)).enumerate();
     requests
         .map(|(index, (request, exchange))| {
             let rules = &written["requests"][index]["fields"];

@@ -11,7 +11,7 @@ use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The attestation or presentation, or - for standard input
+    /// The attestation, presentation or bundle, or - for standard input
     file: PathBuf,
     /// The keys that you trust: a key set's file or URL, or the verifier's URL
     #[arg(long, value_name = "FILE|URL")]
@@ -52,6 +52,10 @@ pub async fn run(args: Args) -> Result<(), Failure> {
     Output::Stdout.write(&match args.json {
         true => {
             let mut payload = attestation.json().clone();
+            let parts: Vec<_> = attestation.parts().map(|part| part.json()).collect();
+            if parts.len() > 1 {
+                payload["parts"] = serde_json::json!(parts);
+            }
             payload["notices"] = serde_json::json!(attestation.summary().notices);
             format!("{payload:#}")
         }

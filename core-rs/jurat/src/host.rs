@@ -21,7 +21,8 @@ pub trait Host {
 
     /// Opens a TCP connection to the site, within a deadline of the host's. The pipe carries its
     /// bytes in pieces of any size, and ends when the site closes or resets. A prover is asked
-    /// only on [`Route::Prover`] and by [`probe`](crate::probe). A verifier must guard the address.
+    /// only on [`Route::Prover`], by [`probe`](crate::probe) and by [`look_up`](crate::look_up).
+    /// A verifier must guard the address.
     fn dial<'a>(&'a self, site: &'a str, port: u16) -> LocalBoxFuture<'a, Result<Pipe, Error>>;
 }
 

@@ -36,6 +36,7 @@ mod verifier;
 
 pub use error::{Error, Fault};
 pub use host::{Admission, Host, Phase, Progress, ProverHost, VerifierHost};
+pub use identity::look_up;
 pub use job::{Job, Plan, ProofSystem};
 pub use jurat_attestation::{Exchange, Mode, Route, Template};
 pub use jurat_content::Request;

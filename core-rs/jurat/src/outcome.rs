@@ -9,7 +9,7 @@ use crate::{Phase, Profile, Uploads};
 /// A finished proof.
 #[non_exhaustive]
 pub struct Proven {
-    /// The signed attestation.
+    /// The signed attestation, or for a template with several hosts, the bundle of theirs.
     pub attestation: String,
     /// The openings file, if anything was committed to. It is a secret.
     pub openings: Option<String>,

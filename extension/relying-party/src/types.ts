@@ -91,7 +91,7 @@ export interface Template {
     [k: string]: Parameter;
   };
   /**
-   * In order, all to one site and port.
+   * In order. Those to one host stand together, and have one port.
    */
   requests: RequestRule[];
   /**
@@ -157,12 +157,14 @@ export interface RequestRule {
    * 443 if absent. Null accepts any.
    */
   port?: number | null;
+  pseudonyms?: PseudonymRule[];
   /**
    * Names and values in order, as they are sent. Null accepts any value.
    */
   query?: [string, string | null][];
   site: string;
   statuses?: number[];
+  ties?: TieRule[];
 }
 /**
  * Exactly one of `text`, `json` and `form` is given.
@@ -275,6 +277,22 @@ export interface FieldRule {
     | null;
 }
 /**
+ * A hidden value for which the audience gets a lasting name.
+ */
+export interface PseudonymRule {
+  selector: string;
+}
+/**
+ * A hidden value that must equal all others of the same name.
+ */
+export interface TieRule {
+  name: string;
+  /**
+   * A value of the response, or a path segment or a query value that is null.
+   */
+  selector: string;
+}
+/**
  * What the caller expects of the proof, and what it wants back.
  */
 export interface Expected {
@@ -301,9 +319,13 @@ export interface Expected {
  */
 export interface Passed {
   /**
-   * For each exchange, the names that its fields go by, each with the field's index.
+   * For each exchange of all hosts, the names that its fields go by, each with the field's index.
    */
   field_names: [string, number][][];
+  /**
+   * For a bundle, what was signed of each host after the first.
+   */
+  further_payloads: Payload[];
   notices: Notice[];
   /**
    * All that was signed, with a presentation's openings and claims merged in.
@@ -313,19 +335,6 @@ export interface Passed {
    * For a presentation, when its holder says that it was made.
    */
   presented_at?: number | null;
-}
-/**
- * A weakness that the reader should weigh.
- */
-export interface Notice {
-  /**
-   * A stable name, such as `custom_trust`.
-   */
-  code: string;
-  /**
-   * The weakness in a sentence.
-   */
-  message: string;
 }
 /**
  * The signed content of an attestation.
@@ -635,6 +644,19 @@ export interface Tls {
    * `1.3` or `1.2`.
    */
   version: string;
+}
+/**
+ * A weakness that the reader should weigh.
+ */
+export interface Notice {
+  /**
+   * A stable name, such as `custom_trust`.
+   */
+  code: string;
+  /**
+   * The weakness in a sentence.
+   */
+  message: string;
 }
 /**
  * Why a proof did not pass.

@@ -30,13 +30,15 @@ export interface Proven {
   fields: Record<string, TypedField>;
   /** The statements that hold of hidden values. */
   claims: Claim[];
+  /** The pseudonyms, by their selector in canonical form. Absent if there are none. */
+  pseudonyms?: Record<string, string>;
 }
 
 /** A proof that passed. Its own `fields` and `claims` are those of the first request. */
 export interface Verification extends Proven {
-  /** One entry for each request. */
+  /** One entry for each request, of all hosts. */
   requests: Proven[];
-  /** When the connection to the site began. */
+  /** When the connection to the site began: for a bundle, the earliest. */
   observedAt: Date;
   /** For a presentation, when its holder says that it was made. */
   presentedAt?: Date;
@@ -44,12 +46,14 @@ export interface Verification extends Proven {
   notices: Notice[];
   /** All that was signed, with a presentation's openings and claims merged in. */
   payload: Payload;
+  /** Only for a bundle: all that was signed of each host. The first is `payload`. */
+  parts?: Payload[];
 }
 
 const OPTIONS = ['jwks', 'template', 'parameters', 'audience', 'nonce', 'maxAge', 'now'];
 
 /**
- * Checks an attestation or a presentation. It rejects with a `JuratError` unless every check passes.
+ * Checks an attestation, a presentation or a bundle. It rejects with a `JuratError` unless every check passes.
  *
  * @example
  * const { fields } = await verifyAttestation(token, { jwks, template, audience: 'https://lender.example', nonce });
@@ -108,19 +112,28 @@ function fileOf(source: object | string, name: 'template' | 'jwks'): string | Ui
   }
 }
 
-function verificationOf({ payload, field_names, presented_at, notices }: Passed): Verification {
-  const requests = payload.exchanges.map(({ fields, claims }, at): Proven => {
+function verificationOf(passed: Passed): Verification {
+  const { payload, further_payloads, field_names, presented_at, notices } = passed;
+  const parts = [payload, ...further_payloads];
+  const exchanges = parts.flatMap((part) => part.exchanges);
+  const requests = exchanges.map(({ fields, claims, pseudonyms }, at): Proven => {
     const typed = fields.map(typedField);
     const named = (field_names[at] ?? []).map(([name, index]) => [name, typed[index]]);
-    return { fields: Object.fromEntries(named), claims };
+    const names = pseudonyms?.map(({ selector, value }) => [selector, value]);
+    return {
+      fields: Object.fromEntries(named),
+      claims,
+      ...(names && { pseudonyms: Object.fromEntries(names) }),
+    };
   });
   return {
     ...(requests[0] ?? { fields: {}, claims: [] }),
     requests,
-    observedAt: new Date(payload.observed_at * 1000),
+    observedAt: new Date(Math.min(...parts.map((part) => part.observed_at)) * 1000),
     ...(presented_at != null && { presentedAt: new Date(presented_at * 1000) }),
     notices,
     payload,
+    ...(parts.length > 1 && { parts }),
   };
 }
 

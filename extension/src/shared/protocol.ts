@@ -100,6 +100,8 @@ export interface Exchange {
   fields: Field[];
   claims: Claim[];
   commitments: Commitment[];
+  pseudonyms?: { selector: string; value: string }[];
+  ties?: { name: string; selector: string; digest: string }[];
 }
 
 /** What the verifier sees of an exchange besides. A number in `body` is a hidden stretch's length. */

@@ -1,11 +1,13 @@
-//! Pseudonyms and ties, through both programs.
+//! Pseudonyms, ties and bundles, through both programs.
 
 use std::path::Path;
 
+use jurat_testkit::Site;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::cluster::{program, start_postgres};
-use crate::support::{AUDIENCE, Folder, Run, Server, World, bank, text};
+use crate::support::{AUDIENCE, Folder, Lender, Run, Server, World, bank, curl, text};
 
 fn pseudonym(folder: &Folder, verifier: &Server, url: &str, audience: &str) -> String {
     let args = format!("{url} --mode proxy --pseudonym $.iban --audience {audience} -o p.jwt");
@@ -90,4 +92,92 @@ fn a_path_segment_is_tied_only_to_the_id_that_the_site_gave() {
     assert!(!payload.to_string().contains("account.json"));
     let [me, account] = [0, 1].map(|index| text(&payload["exchanges"][index]["ties"][0]["digest"]));
     assert_eq!(me, account);
+}
+
+fn with_ids() -> World {
+    World::with(
+        bank()
+            .file("me.json", r#"{"file":"account.json"}"#)
+            .file("other.json", r#"{"balance":99999}"#),
+        "",
+    )
+}
+
+/// `/me.json` at localhost names the file that is then asked of `second`.
+fn me_then_account(site: &Site, second: &str) -> Value {
+    let port = site.address().port();
+    json!({
+        "v": 2,
+        "allow": { "modes": ["proxy"], "custom_trust": true },
+        "requests": [{
+            "site": "localhost", "port": port, "method": "GET", "path": ["me.json"],
+            "content_type": "application/json",
+            "pseudonyms": [{ "selector": "$.file" }],
+            "ties": [{ "name": "user", "selector": "$.file" }],
+        }, {
+            "site": second, "port": port, "method": "GET", "path": [null],
+            "content_type": "application/json",
+            "claims": [{ "selector": "$.balance", "type": "number", "op": ">=", "value": "10000" }],
+            "ties": [{ "name": "user", "selector": "request:path:0" }],
+        }],
+    })
+}
+
+#[test]
+fn a_proof_request_has_its_id_looked_up_and_takes_no_other() {
+    let world = with_ids();
+    let (lender, verifier) = (Lender::new(&world.folder, ""), &world.verifier.url);
+    let request =
+        lender.ask(verifier, &json!({ "template": me_then_account(&world.site, "localhost") }));
+    let prove = |args| {
+        let link = text(&request["link"]);
+        world.folder.jurat(&format!("prove --request {link} --mode proxy --cacert ca.pem {args}"))
+    };
+    let unasked = prove("");
+    unasked.fails(2, "the verifier can test guesses");
+    unasked.fails(2, "user is looked up first");
+    assert_eq!(world.site.connections(), 0);
+    prove("--yes --input request:path:0=other.json").fails(1, "[false_tie]");
+    let token = prove("--yes").ok();
+    assert_eq!(lender.read(verifier, &request).expect(200)["attestation"], token.trim());
+}
+
+#[test]
+fn p13_several_hosts_give_one_file_and_share_no_login() {
+    let mut world = with_ids();
+    let (folder, port) = (&world.folder, world.site.address().port());
+    world.verifier = folder.verifier(&[port], &format!("--allow-site 127.0.0.1:{port}"));
+    let (verifier, template) = (&world.verifier.url, me_then_account(&world.site, "127.0.0.1"));
+    folder.write("t.json", template.to_string());
+    let terms = format!("--template t.json --audience {AUDIENCE} --nonce n");
+    let prove =
+        |args: &str| folder.prove(verifier, &format!("{terms} --mode proxy -o b.txt {args}"));
+
+    prove("-b s=one").fails(2, "a login goes only to its own");
+    let urls = format!("localhost:{port}/me.json 127.0.0.1:{port}/account.json");
+    prove(&format!("{urls} -b s=one")).fails(2, "a login goes only to its own");
+    prove("--site localhost -b s=one").fails(2, "add --next --site 127.0.0.1");
+    prove("--site bank.example -b s=one").fails(2, "--site takes a host of the template");
+    assert_eq!(world.site.connections(), 0);
+
+    prove("--site 127.0.0.1 -b s=two --next --site localhost -b s=one").ok();
+    let requests = world.site.requests().into_iter().map(|it| String::from_utf8(it).unwrap());
+    let sent: Vec<_> = requests.filter(|request| !request.is_empty()).collect();
+    assert_eq!(sent.len(), 3);
+    for request in sent {
+        assert_eq!(request.contains("Host: localhost"), request.contains("s=one"), "{request}");
+        assert_ne!(request.contains("s=one"), request.contains("s=two"), "{request}");
+    }
+    let checked = folder.jurat(&format!("verify b.txt --jwks {verifier} {terms} --json")).json();
+    assert_eq!(checked["parts"][1]["exchanges"][0]["claims"][0]["value"], "10000");
+    let report =
+        curl(&format!("{verifier}/verify/report"), &["-H", "Expect:", "-d", &folder.read("b.txt")])
+            .expect(200);
+    assert_eq!(report["title"], "Valid bundle");
+    assert!(
+        report.to_string().contains("127.0.0.1 rests on") && report.to_string().contains("Tied")
+    );
+
+    let refusal = Lender::new(folder, "").post(verifier, &json!({ "template": template }));
+    refusal.refuses(400, "several_hosts");
 }

@@ -26,11 +26,7 @@ impl Template {
     /// Private to Jurat.
     #[doc(hidden)]
     pub fn check(&self, payload: &Payload) -> Result<()> {
-        self.check_proof(payload, false)
-    }
-
-    pub(crate) fn check_proof(&self, payload: &Payload, is_presentation: bool) -> Result<()> {
-        self.fitted_to(payload, is_presentation).map(drop)
+        self.fitted_to(payload, false).map(drop)
     }
 
     /// The template with the relative dates under which this proof passes.
@@ -151,6 +147,7 @@ impl RequestTemplate {
         self.check_request(request)?;
         self.check_headers(&request.headers)?;
         self.check_response(response)?;
+        self.check_identity(exchange)?;
         check_items("field", self.fields.iter(), fields, |field| &field.selector, false)?;
         check_items("claim", self.all_claims(), claims, |claim| &claim.selector, false)?;
         // Commitments are made before it is known who will be shown what.

@@ -119,6 +119,8 @@ fn request_rule(payload: &Payload, exchange: &Exchange) -> Result<Value> {
         "fields": fields.map(without_nulls).collect::<Value>(),
         "claims": claims,
         "commitments": commitments.iter().map(commitment_rule).collect::<Value>(),
+        "pseudonyms": exchange.pseudonyms.iter().map(|it| json!({ "selector": it.selector })).collect::<Value>(),
+        "ties": exchange.ties.iter().map(|it| json!({ "name": it.name, "selector": it.selector })).collect::<Value>(),
     }))
 }
 

@@ -5,6 +5,8 @@ mod check;
 mod derive;
 mod drive;
 mod headers;
+mod hosts;
+mod identity;
 mod json_match;
 mod parameters;
 mod place;
@@ -69,11 +71,14 @@ struct Document {
     /// The values that the asker fills in, by name.
     #[serde(default, skip_serializing_if = "is_default")]
     parameters: Parameters,
-    /// In order, all to one site and port.
+    /// In order. Those to one host stand together, and have one port.
     requests: Vec<RequestTemplate>,
     /// Whether some date is counted from the day of the answer.
     #[serde(skip)]
     is_dated: bool,
+    /// Whether these are the requests of one host. The rules that span requests held of the whole.
+    #[serde(skip)]
+    is_part: bool,
 }
 
 /// The weaker kinds of proof that are accepted.
@@ -189,7 +194,8 @@ impl Template {
 
     fn counting_from(mut document: Document, times: Times) -> Result<Self> {
         check_version(document.v.into())?;
-        let Document { v, allow, requests, login_url, parameters, is_dated, .. } = &mut document;
+        let Document { v, allow, requests, login_url, parameters, is_dated, is_part, .. } =
+            &mut document;
         parameters::validate(parameters)?;
         let mut scope = Scope::new(parameters, times);
         ensure!(
@@ -207,7 +213,6 @@ impl Template {
             INVALID,
             "A template lists from 1 to {MAX_REQUESTS} requests."
         );
-        let first = (requests[0].site.clone(), requests[0].port);
         for (index, request) in requests.iter_mut().enumerate() {
             let read = request.read_as(*v).and_then(|()| request.resolve(&mut scope));
             read.and_then(|()| request.validate()).map_err(|cause| {
@@ -216,14 +221,13 @@ impl Template {
                     format!("Request {} of the template is not valid. {cause}", index + 1),
                 )
             })?;
-            ensure!(
-                (&request.site, request.port) == (&first.0, first.1),
-                INVALID,
-                "A proof is one connection, so all of a template's requests must have the same site and port."
-            );
         }
-        scope.require_all_used()?;
         *is_dated = scope.is_dated;
+        if !*is_part {
+            scope.require_all_used()?;
+            document.validate_identity()?;
+            document.validate_hosts()?;
+        }
         Ok(Self(document))
     }
 
@@ -259,7 +263,7 @@ impl Template {
         self.0.login_url.as_deref()
     }
 
-    /// The requests, in order. There is at least one, and all go to one site.
+    /// The requests, in order. There is at least one.
     ///
     /// Private to Jurat.
     #[doc(hidden)]

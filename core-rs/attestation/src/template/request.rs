@@ -10,6 +10,7 @@ use super::{
     INVALID, Stated,
     body::BodyRule,
     headers::HeaderRule,
+    identity::{PseudonymRule, TieRule},
     is_default,
     parameters::Scope,
     place::Place,
@@ -61,6 +62,10 @@ pub struct RequestTemplate {
     pub(super) claims: Vec<ClaimRule>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) commitments: Vec<CommitmentRule>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) pseudonyms: Vec<PseudonymRule>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) ties: Vec<TieRule>,
     #[serde(skip)]
     pub(super) implied: Implied,
 }
@@ -195,6 +200,7 @@ impl RequestTemplate {
             INVALID,
             "Give the response's content_type, such as \"application/json\", or null if it has none."
         );
+        self.validate_identity()?;
         self.fields.iter().try_for_each(FieldRule::validate)?;
         self.claims.iter().try_for_each(ClaimRule::validate)?;
         self.commitments.iter().try_for_each(CommitmentRule::validate)

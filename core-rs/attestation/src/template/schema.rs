@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::{
     Document, MAX_REQUESTS, Template,
+    identity::MAX_IDENTIFIERS,
     parameters::MAX_PARAMETERS,
     request::MAX_LIST_LEN,
     rules::{FIELD_TYPES, MAX_LABEL_LEN},
@@ -131,6 +132,8 @@ fn request() -> Value {
             "fields": { "maxItems": MAX_LIST_LEN },
             "claims": { "maxItems": MAX_LIST_LEN },
             "commitments": { "maxItems": MAX_LIST_LEN },
+            "pseudonyms": { "maxItems": MAX_IDENTIFIERS },
+            "ties": { "maxItems": MAX_IDENTIFIERS },
         },
         "allOf": [implies(bodiless, json!({ "not": given("body") }))],
     })

@@ -1,6 +1,7 @@
 mod driving;
 mod files;
 mod following;
+mod identity;
 mod presenting;
 mod reusing;
 mod sample;

@@ -53,6 +53,14 @@ fn items(exchange: &Exchange, (own_fields, own_claims): (usize, usize), version:
             ));
         }
     }
+    for pseudonym in &exchange.pseudonyms {
+        let said = vec![words("is hidden, and the recipient knows it as "), code(&pseudonym.value)];
+        items.push(item(version, "Pseudonym", &pseudonym.selector, said, &None, &None));
+    }
+    for tie in &exchange.ties {
+        let said = vec![words("is hidden, and equals all else that is tied as "), code(&tie.name)];
+        items.push(item(version, "Tied", &tie.selector, said, &None, &None));
+    }
     items
 }
 

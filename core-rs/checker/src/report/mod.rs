@@ -3,7 +3,7 @@
 mod exchange;
 mod span;
 
-use jurat_attestation::{Attestation, Payload};
+use jurat_attestation::{Attestation, Payload, printable};
 use serde::Serialize;
 
 use self::span::{Span, code, value, words};
@@ -69,6 +69,10 @@ impl Report {
     /// The report on a proof that passed.
     pub fn new(attestation: &Attestation) -> Self {
         let (title, meaning) = match attestation.presented_at() {
+            None if attestation.parts().count() > 1 => (
+                "Valid bundle",
+                "This verifier signed an attestation of each host, and equal hidden values tie them together.",
+            ),
             None => (
                 "Valid attestation",
                 "This verifier signed it, and nothing in it has been changed.",
@@ -82,15 +86,18 @@ impl Report {
         let grave = notices.iter().filter(|notice| GRAVE.contains(&notice.code));
         let warnings = grave.map(|notice| notice.message.clone()).collect();
 
-        let mut sections = vec![origin(attestation)];
-        let exchanges = 0..attestation.payload().exchanges.len();
-        sections.extend(exchanges.map(|index| exchange::section(attestation, index)));
+        let mut sections = Vec::new();
+        for part in attestation.parts() {
+            sections.push(origin(part));
+            let exchanges = 0..part.payload().exchanges.len();
+            sections.extend(exchanges.map(|index| exchange::section(part, index)));
+        }
         sections.push(Section {
             title: "Before you rely on it".into(),
             notes: notices.into_iter().map(|notice| notice.message).collect(),
             ..Section::default()
         });
-        sections.push(assumptions(attestation));
+        sections.extend(attestation.parts().map(|part| assumptions(part, attestation)));
         Self { title, meaning, warnings, sections }
     }
 }
@@ -117,12 +124,17 @@ fn site(payload: &Payload) -> Vec<Span> {
     }
 }
 
-fn assumptions(attestation: &Attestation) -> Section {
+/// `attestation` is a part of `proof`, or all of it.
+fn assumptions(attestation: &Attestation, proof: &Attestation) -> Section {
     let mut facts = vec![
         fact("Vouched by", [code(&attestation.payload().iss)]),
         fact("Key", [code(attestation.kid())]),
     ];
     let lines = attestation.assumptions();
     facts.extend(lines.iter().map(|(label, text)| fact(label, [words(text)])));
-    Section { title: "What it rests on".into(), facts, ..Section::default() }
+    let title = match proof.parts().count() {
+        1 => "What it rests on".into(),
+        _ => format!("What the part from {} rests on", printable(&attestation.payload().site)),
+    };
+    Section { title, facts, ..Section::default() }
 }

@@ -45,6 +45,7 @@ const REQUEST_FLAGS: &[Flag] = &[
     flag("user-agent", Some('A'), "TEXT", "The User-Agent header"),
     flag("referer", Some('e'), "URL", "The Referer header"),
     flag("next", Some(':'), "", "Start another request, with flags and selectors of its own"),
+    flag("site", None, "HOST", "Send these flags only to this one of a template's hosts"),
     flag("url", None, "URL", ""),
     flag("oauth2-bearer", None, "TOKEN", ""),
     // Refused, with the reason.
@@ -134,6 +135,20 @@ impl Group {
         let mut urls = self.values("url")?;
         urls.retain(|url| !matches!(*url, "curl" | "curl.exe"));
         Ok(urls)
+    }
+
+    /// The host to which alone these flags apply.
+    pub fn site(&self) -> Result<Option<&str>, Failure> {
+        self.only("site")
+    }
+
+    /// Whether any flag gives a header or a body that could log the user in.
+    pub fn may_log_in(&self) -> bool {
+        let is_secret = |flag: &str| {
+            ["header", "cookie", "user", "oauth2-bearer", "referer", "json"].contains(&flag)
+                || flag.starts_with("data")
+        };
+        self.0.iter().any(|(flag, _)| is_secret(flag))
     }
 
     /// Whether any flag chooses what to disclose.

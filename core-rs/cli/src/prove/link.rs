@@ -55,6 +55,7 @@ pub fn get_consent(
     ring: &[String],
     verifier: &Url,
     groups: &[Group],
+    to_look_up: &[String],
 ) -> Result<(), Failure> {
     let audience = job.audience.as_deref().unwrap_or_default();
     eprintln!("{} asks for this proof, which {verifier} will see too:", printable(audience));
@@ -89,6 +90,9 @@ pub fn get_consent(
                 shows_header |= item.starts_with("request:header:");
             }
         }
+    }
+    if !to_look_up.is_empty() {
+        eprintln!("{}", identity::look_up_notice(to_look_up));
     }
     if identity::has_pseudonym(&job.plan) {
         eprintln!("{}", identity::PSEUDONYM_NOTICE);

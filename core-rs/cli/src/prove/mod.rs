@@ -138,6 +138,9 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
         None if args.input.is_empty() => plan::from_flags(&args.groups.0)?,
         None => return Err(Failure::usage("--input goes with --template or --request")),
     });
+    let unknown =
+        template.iter().flat_map(|it| identity::to_look_up(it, &args.groups.0, &args.input));
+    let unknown: Vec<_> = unknown.collect();
     let (first_url, _) = curl::parse_url(&job.plan.requests[0].url)?;
     let site = Endpoint::of_url(&first_url).map_err(Failure::usage)?;
     (job.mode, job.route, job.proof) = (args.mode, route, args.proof);
@@ -170,7 +173,7 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     }
     let asks_consent = job.request_id.is_some() && !args.yes;
     if asks_consent {
-        link::get_consent(&job, &ring, &args.verifier, &args.groups.0)?;
+        link::get_consent(&job, &ring, &args.verifier, &args.groups.0, &unknown)?;
     }
 
     let (bar, started) = (Bar::new(args.silent), Instant::now());
@@ -192,6 +195,12 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
         NativeProver::new(client, Some(args.verifier), args.relay).on_progress(bar.updater());
     if questions::has_terminal() {
         host = host.on_unasked(questions::about_unasked(bar.clone()));
+    }
+    if !unknown.is_empty() {
+        if tells {
+            eprintln!("{}", identity::look_up_notice(&unknown));
+        }
+        jurat::look_up(&host, &mut job, &unknown).await?;
     }
     let outcome = match count.map(Batch::new) {
         None => jurat::prove(&host, job).await.map_err(|error| explain(&host, error)).and_then(

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jurat::{Plan, Request, Selection};
 use jurat_attestation::{RequestTemplate, Template};
 
+use super::identity;
 use crate::curl::Group;
 use crate::failure::Failure;
 
@@ -12,6 +13,9 @@ use crate::failure::Failure;
 pub fn from_flags(groups: &[Group]) -> Result<Plan, Failure> {
     let mut plan = Plan::default();
     for group in groups {
+        if group.site()?.is_some() {
+            return Err(Failure::usage("--site goes with a template, and in place of the URLs"));
+        }
         let urls = group.urls()?;
         if urls.is_empty() {
             return Err(Failure::usage(match groups.len() {
@@ -47,13 +51,23 @@ pub fn from_template(
         ));
     }
     let wanted = template.requests();
-    let requests = match groups {
-        [group] if group.urls()?.is_empty() => {
-            let inputs = parse_inputs(wanted, inputs)?;
-            wanted.iter().map(|one| build(one, group, &inputs)).collect::<Result<_, _>>()?
+    identity::keep_logins_apart(template, groups)?;
+    let has_urls = groups.iter().any(|group| !group.urls().is_ok_and(|urls| urls.is_empty()));
+    let requests = match has_urls {
+        false => {
+            let unknown = identity::to_look_up(template, groups, inputs);
+            let given = parse_inputs(wanted, inputs)?;
+            let request = |one: &RequestTemplate| {
+                // The tie's name holds the place of a value that is yet to be looked up.
+                let mut inputs = given.clone();
+                let open = one.tied().filter(|(name, _)| unknown.iter().any(|it| it == name));
+                inputs.extend(open.map(|(name, selector)| (selector.to_string(), name.into())));
+                build(one, identity::group_for(groups, one.site())?, &inputs)
+            };
+            wanted.iter().map(request).collect::<Result<_, _>>()?
         }
-        _ if inputs.is_empty() => from_flags(groups)?.requests,
-        _ => return Err(Failure::usage("give either the URL or --input, not both")),
+        true if inputs.is_empty() => from_flags(groups)?.requests,
+        true => return Err(Failure::usage("give either the URL or --input, not both")),
     };
     if requests.len() != wanted.len() {
         let (given, wanted) = (requests.len(), wanted.len());
@@ -109,7 +123,7 @@ fn parse_inputs(
         }
     }
     inputs.entry("port".into()).or_insert("443".into());
-    match names.iter().find(|name| !inputs.contains_key(*name)) {
+    match wanted.iter().flat_map(identity::untied_inputs).find(|name| !inputs.contains_key(name)) {
         Some(name) => Err(Failure::usage(format!("give the URL, or --input '{name}=VALUE'"))),
         None => Ok(inputs),
     }

@@ -3,6 +3,8 @@
 //! The proof opens one digest for each: the SHA-256 of 32 bytes and then the padded value. For a
 //! pseudonym those bytes are a hash of its public context. For a tie they are a salt that stays hidden.
 
+mod look_up;
+
 use std::collections::BTreeMap;
 
 use base64::Engine;
@@ -14,6 +16,7 @@ use jurat_mpc::zk::Reveal;
 use jurat_primitives::Block;
 use zeroize::Zeroizing;
 
+pub use self::look_up::look_up;
 use crate::failure::Result;
 use crate::{Error, Fault};
 

@@ -1,6 +1,7 @@
 //! The prover's role: one session, or two where a second is safe and may help.
 
 mod connect;
+pub(crate) mod hosts;
 mod joint;
 mod prepare;
 mod prove;
@@ -38,7 +39,8 @@ const VERIFIER_PATIENCE: Duration = Duration::from_secs(90);
 /// The longest request uploads 450 MB, which takes this long at 1 Mbit/s.
 const LONGEST_SESSION: Duration = Duration::from_secs(3600);
 
-/// Runs one proof, and retries once where that is safe.
+/// Runs one proof, and retries once where that is safe. If the job's template names several hosts, it
+/// awaits [`ProverHost::approve`] first, runs a proof for each, and returns them as one bundle.
 ///
 /// ```
 /// use jurat::{Error, Job, Plan, ProverHost, Request, Selection};
@@ -55,15 +57,25 @@ const LONGEST_SESSION: Duration = Duration::from_secs(3600);
 pub async fn prove(host: &dyn ProverHost, job: Job) -> std::result::Result<Proven, Error> {
     #[inline(never)]
     fn boxed(host: &dyn ProverHost, job: Job) -> Role<'_, Proven> {
-        Box::pin(attempts(host, job))
+        Box::pin(start(host, job))
     }
     boxed(host, job).await
 }
 
-async fn attempts(host: &dyn ProverHost, job: Job) -> std::result::Result<Proven, Error> {
+async fn start(host: &dyn ProverHost, mut job: Job) -> std::result::Result<Proven, Error> {
     let roots = Roots::new(&job.extra_roots)?;
-    let mut task = Task::new(job, &roots, host)?;
-    let prover = Prover::new(host, &roots);
+    match job.template.take_if(|template| hosts::has_several_hosts(template)) {
+        Some(template) => hosts::prove_each(host, job, &template, &roots).await,
+        None => attempts(host, Task::new(job, &roots, host)?, &roots).await,
+    }
+}
+
+async fn attempts(
+    host: &dyn ProverHost,
+    mut task: Task,
+    roots: &Roots,
+) -> std::result::Result<Proven, Error> {
+    let prover = Prover::new(host, roots);
     let mut tls = match (task.job.profile, task.job.mode) {
         (Some(profile), _) if task.can_use(profile) => TlsChoice::Known(profile),
         (_, Mode::Proxy) => TlsChoice::Guess,

@@ -76,8 +76,11 @@ impl Prover<'_> {
         let holder = openings.as_ref().map(Openings::holder_key);
         let declared =
             Declared { request_len: task.encoded.bytes.len(), records, alerts, layout, holder };
-        // Rule P12: a salt serves one proof, or equal digests would link proofs.
-        let salt_seed = SaltSeed::new(prg.bytes());
+        // Rule P12: a salt serves one proof or one bundle, or equal digests would link proofs.
+        let salt_seed = match &task.bundle {
+            Some(bundle) => bundle.salt_seed.clone(),
+            None => SaltSeed::new(prg.bytes()),
+        };
         let mut traffic = Traffic {
             request: sent.request,
             committed: sent.committed,
@@ -168,6 +171,13 @@ impl Prover<'_> {
         // That a response is cut short says no more than its length does.
         let failure = if truncated { Failure::Public } else { Failure::Private };
         let declaration = declaration.map_err(|error| failure(Error::from_content(error)))?;
+        if let Some(bundle) = &task.bundle {
+            let merged = bundle
+                .tied
+                .borrow_mut()
+                .merge(&seam("prover's tied values", declaration.tied.clone()));
+            merged.map_err(|error| Failure::Private(Error::from_content(error)))?;
+        }
         let mut preview = declaration.statement.preview();
         rules::check_answers(task, &preview, trust).map_err(Failure::Private)?;
         preview.unasked = task.job.unasked(&preview, &task.encoded.site, &task.options.sites);

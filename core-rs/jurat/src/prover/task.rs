@@ -1,8 +1,11 @@
 //! A job whose input has been checked.
 
+use std::rc::Rc;
+
 use jurat_content::{Encoded, encode_requests_padded};
 use jurat_ring::Ring;
 
+use super::hosts::{Bundle, require_one_host};
 use crate::messages::MAX_TEXT;
 use crate::options::{Options, hidden};
 use crate::{
@@ -17,10 +20,13 @@ pub(crate) struct Task {
     pub approved: bool,
     /// The time from which the plan counts a template's relative dates.
     pub settled_at: u64,
+    /// If this is one of the proofs of several hosts.
+    pub bundle: Option<Rc<Bundle>>,
 }
 
 impl Task {
     pub fn new(mut job: Job, roots: &Roots, host: &dyn Host) -> Result<Self, Error> {
+        job.template.iter().try_for_each(require_one_host)?;
         if job.route == Route::Prover && job.mode != Mode::Mpc {
             let message = format!(
                 "In `{}` mode the verifier must dial the site itself. Use `mpc`, or its tunnel.",
@@ -54,7 +60,7 @@ impl Task {
         if let (Some(template), Some(ring)) = (&job.template, &ring) {
             rules::require_trust(template, ring.trust())?;
         }
-        Ok(Self { job, options, ring, encoded, approved: false, settled_at })
+        Ok(Self { job, options, ring, encoded, approved: false, settled_at, bundle: None })
     }
 
     /// Whether a remembered profile is worth a try. A verifier may have supplied it, and could

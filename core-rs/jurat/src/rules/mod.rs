@@ -13,7 +13,7 @@ pub use provable::require_provable;
 
 use crate::{Error, Fault};
 
-fn mismatch(message: impl Into<String>) -> Error {
+pub(crate) fn mismatch(message: impl Into<String>) -> Error {
     Error::new("template_mismatch", Fault::User, message)
 }
 

@@ -9,6 +9,7 @@ use zeroize::Zeroize;
 
 use super::provable::require_possible;
 use super::{either, from_template, mismatch};
+use crate::prover::hosts::has_several_hosts;
 use crate::{Error, Fault, Job, Mode, Plan, Request, Route, Selection, Template, Unasked};
 
 const LANGUAGE: &str = "Accept-Language";
@@ -47,6 +48,7 @@ impl Plan {
         let count = self.requests.len().max(self.selections.len());
         self.selections.resize_with(count, Selection::default);
         match template {
+            Some(template) if has_several_hosts(template) => self.settle_each(template, now)?,
             Some(template) if hides_site => {
                 let first = self.requests.first().map(|first| Request::get(&first.url));
                 let site = encode_requests(first.as_slice()).map_err(Error::from_content)?.site;
@@ -187,6 +189,8 @@ fn add_selectors(selection: &mut Selection, wanted: &RequestTemplate, is_dated: 
         (&mut selection.reveal, wanted.reveal()),
         (&mut selection.claims, wanted.claim()),
         (&mut selection.commit, wanted.commit()),
+        (&mut selection.pseudonyms, wanted.pseudonym()),
+        (&mut selection.ties, wanted.tie()),
         (&mut selection.hide, wanted.hide()),
     ] {
         if is_dated {

@@ -7,6 +7,7 @@ use jurat_content::quoted;
 use jurat_selectors::Selector;
 
 use super::from_template;
+use crate::prover::hosts::require_one_host;
 use crate::{Error, Fault, Plan, Request, Template};
 
 const METHOD_HEADERS: [&str; 3] = ["x-http-method", "x-http-method-override", "x-method-override"];
@@ -16,6 +17,7 @@ const METHOD_HEADERS: [&str; 3] = ["x-http-method", "x-http-method-override", "x
 ///
 /// Private to Jurat.
 pub fn require_provable(template: &Template) -> Result<(), Error> {
+    require_one_host(template)?;
     let smallest = |wanted: &RequestTemplate| {
         let inputs = wanted.inputs().into_iter().map(|name| (name, "1".into())).collect();
         let mut request = Request::new(wanted.method(), wanted.url(&inputs)?);

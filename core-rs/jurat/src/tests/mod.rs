@@ -2,6 +2,7 @@
 
 mod account;
 mod batch;
+mod bundles;
 pub(crate) mod cheat;
 mod client_flight;
 mod compatibility;

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use std::rc::Rc;
 
 use futures::executor::LocalPool;
-use jurat_attestation::{Checks, Jwks, Payload, SigningKey};
+use jurat_attestation::{Attestation, Checks, Jwks, Payload, SigningKey};
 use jurat_mpc::channel::testing::{Tamper, edit};
 use jurat_mpc::channel::{Channel, Message};
 use jurat_primitives::Prg;
@@ -242,10 +242,12 @@ impl Outcome {
     /// What a token says, if its signature is this run's verifier's.
     #[track_caller]
     pub fn read(&self, token: &str) -> Payload {
+        self.check(token).unwrap().payload().clone()
+    }
+
+    /// What a reader with no template makes of a token.
+    pub fn check(&self, token: &str) -> Result<Attestation, jurat_attestation::Error> {
         jurat_attestation::verify(token, &self.jwks, &Checks::at(self.now))
-            .unwrap()
-            .payload()
-            .clone()
     }
 
     #[track_caller]

@@ -11,6 +11,7 @@ import { useAction, useLoad } from '../common/hooks.ts';
 import { Busy, Button, Check, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
 import { HiddenSite, ToldApart } from '../hiding/Notices.tsx';
 import { ClaimedAudience } from './ClaimedAudience.tsx';
+import { Identity } from './Identity.tsx';
 import { SentParts, ShownParts } from './RequestOptions.tsx';
 import { addressOf, Transcript } from './Transcript.tsx';
 import { UnaskedText } from './UnaskedText.tsx';
@@ -180,6 +181,7 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
         </Notice>
       )}
       {preview && <Facts exchanges={preview.exchanges} labels={draft.labels} exact={!editable} />}
+      {preview && <Identity exchanges={preview.exchanges} />}
       {preview && unsafe.length > 0 && (
         <div className="notice warning">
           <p>

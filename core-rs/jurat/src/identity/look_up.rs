@@ -1,0 +1,178 @@
+//! Finds the id that one request needs in the answer to another, before any proof.
+//!
+//! A proof's requests are all sent at once, so the id has to be known first. Nothing rests on this
+//! answer: the proof fetches it again, and ties the id to that.
+
+use jurat_content::encode_requests;
+use jurat_disclosure::{TiedValues, declare};
+use jurat_primitives::Prg;
+use jurat_selectors::Selector;
+use jurat_tls::Ephemeral;
+use zeroize::Zeroizing;
+
+use crate::failure::{Failure, Peer, Result};
+use crate::handshake::{client_hello, greet};
+use crate::messages::Dial;
+use crate::probe::find_profile;
+use crate::records::{Decrypted, RecordPlan};
+use crate::schedule::clear;
+use crate::site::{PATIENCE, Site, Source, silent, within};
+use crate::{Error, Fault, Host, Job, Plan, Request, Roots, Selection, rules};
+
+/// Looks up the values of the ties with these `names`, and writes each into the path segments and
+/// query values that are tied to it, in place of whatever stands there.
+///
+/// For each name it sends one of the job's GET requests whose answer has the value. That goes over a
+/// connection of [`Host::dial`], with no verifier, so the site sees the host's own address.
+pub async fn look_up(
+    host: &dyn Host,
+    job: &mut Job,
+    names: &[String],
+) -> std::result::Result<(), Error> {
+    job.settle(&[], host.now().as_secs())?;
+    let roots = Roots::new(&job.extra_roots)?;
+    let mut unknown = names.to_vec();
+    while let Some(name) = unknown.first() {
+        let (index, wanted) = next_source(&job.plan, &unknown).ok_or_else(|| {
+            let message = format!(
+                "The value of the tie `{name}` cannot be looked up, since no GET request that can be \
+                 sent first gives it. Give the value, or the URLs."
+            );
+            Error::new("cannot_look_up", Fault::User, message)
+        })?;
+        let found = read_ties(host, &job.plan.requests[index], wanted, &roots).await;
+        let found = found.map_err(|failure| failure.explain(Peer::Verifier).0)?;
+        for (request, selection) in job.plan.requests.iter_mut().zip(&job.plan.selections) {
+            for (name, selector) in ties(selection) {
+                found.get(name).map(|value| fill(request, &selector, value)).transpose()?;
+            }
+        }
+        unknown.retain(|name| found.get(name).is_none());
+    }
+    Ok(())
+}
+
+/// Those that are well formed. The proof refuses the others.
+fn ties(selection: &Selection) -> impl Iterator<Item = (&str, Selector)> {
+    selection.ties.iter().filter_map(|tie| {
+        tie.split_once('=').and_then(|(name, selector)| Some((name, selector.parse().ok()?)))
+    })
+}
+
+/// The first request that needs no unknown value and gives some, and the selection of those. It is
+/// sent twice, so it must only read.
+fn next_source(plan: &Plan, unknown: &[String]) -> Option<(usize, Selection)> {
+    plan.requests.iter().zip(&plan.selections).enumerate().find_map(|(index, (request, own))| {
+        let open = ties(own).filter(|(name, _)| unknown.iter().any(|it| it == name));
+        let (needed, given): (Vec<_>, Vec<_>) =
+            open.partition(|(_, selector)| selector.is_request());
+        let only_reads =
+            encode_requests(std::slice::from_ref(request)).is_ok_and(|it| it.repeatable);
+        let mut wanted = Selection::default();
+        wanted.ties = given.iter().map(|(name, selector)| format!("{name}={selector}")).collect();
+        wanted.statuses = own.statuses.clone();
+        (only_reads && needed.is_empty() && !given.is_empty()).then_some((index, wanted))
+    })
+}
+
+async fn read_ties(
+    host: &dyn Host,
+    request: &Request,
+    wanted: Selection,
+    roots: &Roots,
+) -> Result<TiedValues> {
+    let job = Job::new(Plan::new(vec![request.clone()], vec![wanted]));
+    let sent = encode_requests(&job.plan.requests).map_err(Error::from_content)?;
+    let answer = fetch(host, &sent.site, sent.port, &sent.bytes, roots).await?;
+    rules::check_statuses(&job, &sent.bytes, &answer.data, answer.close_notify())?;
+    let declared = declare(&sent.bytes, &answer.data, answer.close_notify(), &job.plan.selections);
+    Ok(declared.map_err(Error::from_content)?.tied)
+}
+
+/// An ordinary TLS connection. The certificate is checked before the request is sent.
+async fn fetch(
+    host: &dyn Host,
+    name: &str,
+    port: u16,
+    request: &[u8],
+    roots: &Roots,
+) -> Result<Decrypted> {
+    let prg = &mut Prg::new(host.entropy());
+    let profile = find_profile(host, name, port, prg).await?;
+    let key = Ephemeral::new(profile.group, prg);
+    let dial = Dial { seed: prg.bytes(), session_id: prg.bytes(), own_share: None };
+    let hello = client_hello(&prg.bytes(), name, Some(profile), &dial, &key.share())?;
+    let (site, socket) = (Site::new(host), host.dial(name, port).await?);
+    let exchange = async {
+        site.write(hello.record()).await?;
+        let greeted = greet(&site, hello, roots, host.now().as_secs()).await?;
+        let mut handshake = greeted.answer(&key.share())?;
+        let keys = clear::derive(&key.agree(&handshake.site_share)?, &mut handshake).await?;
+        let plan = RecordPlan::new(profile.version, request.len(), request.len());
+        let records = plan.seal(&keys.client, &keys.finished, request);
+        let (flight, writer) = (handshake.client_flight(&keys.finished)?, handshake.writer());
+        handshake.deliver(flight, &keys.finished, &records, writer).await?;
+
+        let mut answer = Decrypted::new(profile.version, handshake.protected_start());
+        loop {
+            let received = site.received();
+            answer.advance(&keys.site, &site.log())?;
+            if site.ended() || answer.answers(request) != Some(false) {
+                break;
+            }
+            if !site.changes(received, PATIENCE).await {
+                return Err(silent());
+            }
+        }
+        if answer.data.is_empty() {
+            return Err(answer.silence(handshake.site(), site.ended()));
+        }
+        site.hang_up();
+        Ok::<_, Failure>(answer)
+    };
+    let recorded = site.record(Source::Alone(socket), |_| Ok(()), exchange);
+    within(host, 4 * PATIENCE, recorded).await.ok_or_else(silent)?
+}
+
+/// Puts `value` where `selector` points, if that is in the request's URL.
+fn fill(
+    request: &mut Request,
+    selector: &Selector,
+    value: &[u8],
+) -> std::result::Result<(), Error> {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-._~".contains(byte);
+    let mut escaped = Zeroizing::new(String::with_capacity(3 * value.len()));
+    for byte in value {
+        let digit = |nibble: u8| char::from(b"0123456789ABCDEF"[usize::from(nibble)]);
+        match is_plain(byte) {
+            true => escaped.push(char::from(*byte)),
+            false => escaped.extend(['%', digit(byte >> 4), digit(byte & 15)]),
+        }
+    }
+    let url = request.url.split('#').next().unwrap_or_default();
+    let (path, query) = url.split_once('?').unwrap_or((url, ""));
+    let old = match selector {
+        Selector::RequestPath(_)
+            if !value.iter().all(is_plain) || value.iter().all(|&it| it == b'.') =>
+        {
+            let message = format!(
+                "The site gave a value that cannot stay hidden as {selector}: a hidden segment has \
+                 only letters, digits and `-._~`, and is not all dots."
+            );
+            return Err(Error::new("cannot_hide", Fault::Site, message));
+        }
+        // The path starts after `https://` and the host.
+        Selector::RequestPath(index) => path.split('/').skip(3).nth(*index),
+        Selector::RequestQuery(name) => {
+            query.split('&').find_map(|pair| pair.strip_prefix(name.as_str())?.strip_prefix('='))
+        }
+        _ => return Ok(()),
+    };
+    let old = old.ok_or_else(|| {
+        Error::new("no_match", Fault::User, format!("The request has no {selector} to fill in."))
+    })?;
+    let start = old.as_ptr().addr() - url.as_ptr().addr();
+    let filled = [&url[..start], &escaped, &url[start + old.len()..]].concat();
+    drop(Zeroizing::new(std::mem::replace(&mut request.url, filled)));
+    Ok(())
+}
