@@ -276,7 +276,7 @@ pub struct Field {
     pub kind: String,
     /// Decoded text for strings and HTML, and the exact source text for other JSON.
     pub value: String,
-    /// For a number that a presentation opens, how it was read from text. The prover chose this.
+    /// For a number or date that a presentation opens, how it was written. The prover chose this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
     /// For HTML and text selectors.
@@ -302,7 +302,7 @@ pub struct Context {
 pub struct Claim {
     /// Where the value was found, in canonical form.
     pub selector: String,
-    /// `number`, `date` or `string`.
+    /// `number`, `date`, `instant`, `time`, `string`, `boolean` or `null`.
     #[serde(rename = "type")]
     pub kind: String,
     /// For example `>=`.
@@ -310,7 +310,7 @@ pub struct Claim {
     /// A string, or for `in` a list of them.
     #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Operand"))]
     pub value: serde_json::Value,
-    /// How a number written as text was read.
+    /// How a number or date was written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
     /// For HTML and text selectors.
@@ -325,13 +325,13 @@ pub struct Claim {
 pub struct Commitment {
     /// Where the value was found, in canonical form.
     pub selector: String,
-    /// `number`, `date` or `string`.
+    /// `number`, `date`, `instant`, `time` or `string`.
     #[serde(rename = "type")]
     pub kind: String,
     /// For a number, the decimal places in its committed integer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scale: Option<u8>,
-    /// How a number written as text was read.
+    /// How a number or date was written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
     /// For HTML and text selectors.

@@ -59,7 +59,7 @@ pub(crate) struct Presented {
 /// Makes a presentation of an attestation for one audience and nonce.
 ///
 /// `opens` are selectors of committed values to show. `claims`, such as `$.balance >= 5000`, compare a
-/// committed number or date with `==`, `<`, `<=`, `>` or `>=`, and show nothing else of it. A selector that is
+/// committed number, date or time with `==`, `<`, `<=`, `>` or `>=`, and show nothing else of it. A selector that is
 /// committed in several exchanges is presented in each.
 #[expect(clippy::too_many_arguments, reason = "each is an independent input")]
 pub fn present(
@@ -223,11 +223,14 @@ impl Presentation {
 
 impl RangeClaim {
     fn verify(&self, commitment: &Commitment, binding: &Binding) -> Result<Claim> {
+        let operand = Operand::One(self.value.clone());
+        // The bound gives the type, since a committed instant also compares with a day.
+        let kind = match operand.evident_type(self.op) {
+            ValueType::String => ValueType::Number,
+            kind => kind,
+        };
         let proven = || {
-            let operand = Operand::One(self.value.clone());
-            let predicate =
-                Predicate::new(commitment.kind.parse().ok()?, self.op, operand.clone(), None)
-                    .ok()?;
+            let predicate = Predicate::new(kind, self.op, operand.clone(), None).ok()?;
             let (point, range) = bounds(commitment, &predicate).ok()?;
             Some(
                 *predicate.value() == operand
@@ -240,10 +243,10 @@ impl RangeClaim {
             "The claim on {} is not proven. Ask for a new presentation.",
             quoted(&self.selector)
         );
-        let Commitment { selector, kind, format, context, .. } = commitment.clone();
+        let Commitment { selector, format, context, .. } = commitment.clone();
         Ok(Claim {
             selector,
-            kind,
+            kind: kind.to_string(),
             op: self.op.to_string(),
             value: json!(self.value),
             format,
@@ -282,13 +285,17 @@ pub(crate) fn encoding(commitment: &Commitment) -> Option<Encoding> {
             let format = commitment.format.as_deref().map(str::parse).transpose().ok()?;
             Encoding::Number { format, scale: commitment.scale? }
         }
-        (ValueType::Date, 1) => Encoding::Date,
+        (ValueType::Date, 1) if commitment.format.is_none() => Encoding::Date,
+        (ValueType::Date | ValueType::Instant | ValueType::Time, 1) => {
+            Encoding::Moment { format: commitment.format.as_deref()?.parse().ok()? }
+        }
         (ValueType::String, limbs @ 1..=MAX_LIMBS) => {
             Encoding::Text { width: (limbs * TEXT_LIMB_LEN).min(MAX_TEXT_LEN) as u16 }
         }
         _ => return None,
     };
-    encoding.validate().ok().map(|()| encoding)
+    let is_valid = encoding.validate().is_ok() && encoding.value_type().as_str() == commitment.kind;
+    is_valid.then_some(encoding)
 }
 
 /// The committed value, if the opening is right. It then has one limb and blinding for each point.
@@ -332,7 +339,7 @@ fn bounds(
     ensure!(
         same_format,
         "unsupported_claim",
-        "The number format of {name} was fixed when it was committed. Leave `as` out of the claim."
+        "The format of {name} was fixed when it was committed. Leave `as` out of the claim."
     );
     let point = commitment.points.first().and_then(|point| pedersen::decode_point(point));
     let (point, encoding) =

@@ -123,7 +123,7 @@ fn describe(exchange: &Exchange, attested: Option<(usize, usize)>, version: u32)
     lines.push(("Answered", format!("{}{content_type}", response.status)));
     for (index, field) in fields.iter().enumerate() {
         let is_plain = field.kind != "string"
-            && field.value.bytes().all(|b| b.is_ascii_alphanumeric() || b"+-.".contains(&b));
+            && field.value.bytes().all(|b| b.is_ascii_alphanumeric() || b"+-.:".contains(&b));
         let value = if is_plain && field.value.len() <= VALUE_LIMIT {
             field.value.clone()
         } else {
@@ -184,7 +184,13 @@ fn statement(claim: &Claim) -> String {
 }
 
 fn reading(format: &Option<String>) -> String {
-    format.as_deref().map(|format| format!(", read like {}", quoted(format))).unwrap_or_default()
+    match format.as_deref() {
+        None => String::new(),
+        Some("cents") => ", in whole units of a value in cents".into(),
+        Some("epoch") => ", read as seconds since 1970 in UTC".into(),
+        Some("epoch-ms") => ", read as milliseconds since 1970 in UTC".into(),
+        Some(format) => format!(", read like {}", quoted(format)),
+    }
 }
 
 fn place(version: u32, selector: &str, context: &Option<Context>) -> String {

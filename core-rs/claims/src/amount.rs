@@ -54,53 +54,103 @@ impl Style {
     }
 }
 
+/// What marks an amount as a debit, and as a credit.
+const DEBITS: [&str; 3] = ["DR", "Dr", "dr"];
+const CREDITS: [&str; 3] = ["CR", "Cr", "cr"];
+const RAISED: &str = " with raised cents";
+
+/// Which of DR and CR is negative. An account's statement and a card's differ in that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Ledger {
+    DebitIsNegative,
+    CreditIsNegative,
+}
+
+impl Ledger {
+    /// The marks of a negative amount, and those of a positive one.
+    pub fn marks(self) -> [[&'static str; 3]; 2] {
+        match self {
+            Self::DebitIsNegative => [DEBITS, CREDITS],
+            Self::CreditIsNegative => [CREDITS, DEBITS],
+        }
+    }
+}
+
 /// The format of a number in text, named by a sample such as `$1,234.56` or `1.234,56 €`.
 ///
-/// Grouping may be left out, but where it is used it is strict. One sign may stand before the prefix or
-/// before the digits, and one space between the digits and a currency or unit.
+/// Grouping may be left out, but where it is used it is strict. Every format reads one sign, before or after
+/// the digits or the currency, or else parentheses. So a format never tells the sign.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Amount {
-    pub(crate) style: Style,
-    pub(crate) prefix: Affix,
-    pub(crate) suffix: Affix,
+    pub style: Style,
+    pub prefix: Affix,
+    /// A listed currency or unit, or a plain word.
+    pub suffix: String,
+    pub ledger: Option<Ledger>,
+    /// Whether a tag may stand for the point. Decimals are then two, so `1<b>000</b>` is not 1.
+    pub is_raised: bool,
 }
 
 impl Amount {
     /// The number that `text` means in this format.
-    pub(crate) fn read(&self, text: &str) -> Result<Decimal, Error> {
+    pub fn read(&self, text: &str) -> Result<Decimal, Error> {
         self.try_read(text).ok_or_else(|| Error::FormatMismatch(self.to_string()))
     }
 
     fn try_read(&self, text: &str) -> Option<Decimal> {
-        let signed_first = text.strip_prefix(SIGNS);
-        let mut rest = signed_first.unwrap_or(text);
+        let (opens, closes) = (text.matches('(').count(), text.matches(')').count());
+        let signs = text.matches(SIGNS).count() + opens;
+        if signs > 1 || opens != closes {
+            return None;
+        }
+        let unmarked = self.digits(text).and_then(|digits| {
+            // As in "Inbox (45)", parentheses around a bare count are no sign.
+            let is_money = self.has_currency() || digits.contains(self.style.point);
+            let negative = opens == 1 || text.contains(MINUSES);
+            self.style.read(negative, digits).filter(|_| opens == 0 || is_money)
+        });
+        unmarked.or_else(|| {
+            let [negative, _] = self.ledger.filter(|_| signs == 0)?.marks();
+            let is_negative = negative.iter().any(|mark| text.ends_with(mark));
+            self.style.read(is_negative, self.digits(without_ledger_mark(text)?)?)
+        })
+    }
+
+    /// `text` without its currency or unit and what may be a sign.
+    fn digits<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let opens = |c| c == '(' || SIGNS.contains(&c);
+        let closes = |c| c == ')' || MINUSES.contains(&c);
+        let after_sign = |text: &'a str| text.strip_prefix(opens).map_or(text, after_space);
+        let before_sign = |text: &'a str| text.strip_suffix(closes).map_or(text, before_space);
+        let mut rest = before_sign(after_sign(text));
         if !self.prefix.is_empty() {
-            rest = rest.strip_prefix(self.prefix)?;
-            rest = rest.strip_prefix(SPACES).unwrap_or(rest);
-            if signed_first.is_none() {
-                rest = rest.strip_prefix(SIGNS).unwrap_or(rest);
-            }
+            rest = after_sign(after_space(rest.strip_prefix(self.prefix)?));
         }
         if !self.suffix.is_empty() {
-            rest = rest.strip_suffix(self.suffix)?;
-            rest = rest.strip_suffix(SPACES).unwrap_or(rest);
+            rest = before_sign(before_space(rest.strip_suffix(&self.suffix)?));
         }
-        self.style.read(text.contains(MINUSES), rest)
+        let decimals = rest.split_once(self.style.point).map(|(_, decimals)| decimals.len());
+        (!self.is_raised || decimals.is_none_or(|count| count == 2)).then_some(rest)
     }
 
     /// The format of `text`. What `named` leaves open is filled in, if there is only one reading.
-    pub(crate) fn settle(named: Option<&Self>, text: &str) -> Result<Self, Error> {
-        let (before, _, after) = split_at_digits(text).ok_or(Error::WrongType("a number"))?;
-        let before = before.trim_matches(|c| SIGNS.contains(&c) || SPACES.contains(&c));
-        let prefix = affix::known(before).ok_or(Error::UnknownAffix)?;
-        let suffix = affix::known(after.trim_matches(SPACES)).ok_or(Error::UnknownAffix)?;
+    pub fn settle(named: Option<&Self>, text: &str) -> Result<Self, Error> {
+        let (prefix, suffix, has_ledger_mark) = affixes(text, named)?;
+        if has_ledger_mark && named.is_none_or(|named| named.ledger.is_none()) {
+            return Err(Error::AmbiguousSign);
+        }
         if let Some(named) = named {
-            let format =
-                if named.has_affix() { named.clone() } else { Self { prefix, suffix, ..*named } };
-            return format.read(text).map(|_| format);
+            let mut format = named.clone();
+            if !named.has_affix() {
+                (format.prefix, format.suffix) = (prefix, suffix.into());
+            }
+            // The error quotes what was named: a word that was filled in is a part of the hidden value.
+            let fits = format.try_read(text).is_some();
+            return fits.then_some(format).ok_or_else(|| Error::FormatMismatch(named.to_string()));
         }
         let mut readings = STYLES.into_iter().filter_map(|style| {
-            let format = Self { style, prefix, suffix };
+            let format =
+                Self { style, prefix, suffix: suffix.into(), ledger: None, is_raised: false };
             format.try_read(text).map(|number| (format, number))
         });
         let (format, number) =
@@ -111,9 +161,48 @@ impl Amount {
         Ok(format)
     }
 
-    pub(crate) fn has_affix(&self) -> bool {
+    pub fn has_affix(&self) -> bool {
         !self.prefix.is_empty() || !self.suffix.is_empty()
     }
+
+    pub fn has_currency(&self) -> bool {
+        affix::is_currency(self.prefix) || affix::is_currency(&self.suffix)
+    }
+}
+
+/// Whether `text` could be a number with a plain word for its unit.
+pub(crate) fn ends_in_word(text: &str) -> bool {
+    affixes(text, None).is_ok_and(|(_, suffix, _)| affix::is_plain_word(suffix))
+}
+
+/// The currency before the digits, the unit after them, and whether DR or CR follows.
+fn affixes<'a>(text: &'a str, named: Option<&Amount>) -> Result<(Affix, &'a str, bool), Error> {
+    let (before, _, after) = split_at_digits(text).ok_or(Error::WrongType("a number"))?;
+    let before = before.trim_matches(|c| c == '(' || SIGNS.contains(&c) || SPACES.contains(&c));
+    let prefix = affix::known(before).ok_or(Error::UnknownAffix)?;
+    let after = after.trim_matches(|c| c == ')' || MINUSES.contains(&c) || SPACES.contains(&c));
+    // A word after "$5" is seldom its unit, so it has to be named.
+    let takes_word = named.is_none_or(|named| named.ledger.is_none())
+        && (prefix.is_empty() || named.is_some_and(Amount::has_affix));
+    let listed = |unit: &&str| affix::known(unit).is_some();
+    match without_ledger_mark(after).filter(listed) {
+        _ if listed(&after) => Ok((prefix, after, false)),
+        Some(unit) => Ok((prefix, unit, true)),
+        None if takes_word && affix::is_plain_word(after) => Ok((prefix, after, false)),
+        None => Err(Error::UnknownAffix),
+    }
+}
+
+fn after_space(text: &str) -> &str {
+    text.strip_prefix(SPACES).unwrap_or(text)
+}
+
+fn before_space(text: &str) -> &str {
+    text.strip_suffix(SPACES).unwrap_or(text)
+}
+
+fn without_ledger_mark(text: &str) -> Option<&str> {
+    DEBITS.iter().chain(&CREDITS).find_map(|mark| text.strip_suffix(mark)).map(before_space)
 }
 
 /// What stands before the first digit, from there to the last digit, and after it.
@@ -127,11 +216,26 @@ impl FromStr for Amount {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
+        let (text, is_raised) = text.strip_suffix(RAISED).map_or((text, false), |it| (it, true));
+        let (text, ledger) = match (text.strip_suffix(" DR"), text.strip_suffix(" CR negative")) {
+            (Some(text), _) => (text, Some(Ledger::DebitIsNegative)),
+            (_, Some(text)) => (text, Some(Ledger::CreditIsNegative)),
+            _ if text.ends_with(" CR") => return Err(Error::AmbiguousSign),
+            _ => (text, None),
+        };
+        // Every format reads parentheses and a trailing minus, so a sample that shows them is no other.
+        let inner = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
+        let text = inner.or(text.strip_suffix('-')).unwrap_or(text);
         let (before, sample, after) = split_at_digits(text).ok_or(Error::UnknownFormat)?;
         let sample = sample.replace(SPACES, " ").replace('’', "'");
         let style = STYLES.into_iter().find(|style| style.sample == sample);
-        match (style, affix::known(before.trim()), affix::known(after.trim())) {
-            (Some(style), Some(prefix), Some(suffix)) => Ok(Self { style, prefix, suffix }),
+        let suffix = after.trim();
+        let is_unit =
+            affix::known(suffix).is_some() || (ledger.is_none() && affix::is_plain_word(suffix));
+        match (style, affix::known(before.trim())) {
+            (Some(style), Some(prefix)) if is_unit => {
+                Ok(Self { style, prefix, suffix: suffix.into(), ledger, is_raised })
+            }
             _ => Err(Error::UnknownFormat),
         }
     }
@@ -142,6 +246,12 @@ impl fmt::Display for Amount {
         let is_word = self.prefix.ends_with(|c: char| c.is_alphabetic() || c == '.');
         let before = if is_word { " " } else { "" };
         let after = if self.suffix.is_empty() { "" } else { " " };
-        write!(f, "{}{before}{}{after}{}", self.prefix, self.style.sample, self.suffix)
+        write!(f, "{}{before}{}{after}{}", self.prefix, self.style.sample, self.suffix)?;
+        f.write_str(match self.ledger {
+            None => "",
+            Some(Ledger::DebitIsNegative) => " DR",
+            Some(Ledger::CreditIsNegative) => " CR negative",
+        })?;
+        f.write_str(if self.is_raised { RAISED } else { "" })
     }
 }

@@ -51,6 +51,7 @@ pub(crate) struct Reach {
 impl Reach {
     pub const NUMBER: Self = Self { source: 48, text: 32, entities: Entities::OfNumbers };
     pub const DATE: Self = Self { source: 48, text: 36, entities: Entities::OfNumbers };
+    pub const WRITTEN_DATE: Self = Self { source: 72, text: 56, entities: Entities::OfNumbers };
     pub const TEXT: Self = Self { source: 256, text: 256, entities: Entities::OfText };
     /// With a JSON string's room for quotes, it holds `false` and a terminator.
     pub const LITERAL: Self = Self { source: 4, text: 4, entities: Entities::OfNumbers };
@@ -59,6 +60,22 @@ impl Reach {
 }
 
 impl Carrier {
+    /// The reach of a string. A long one has room for the escapes of 256 decoded bytes: in JSON for all, and
+    /// in a page, where a byte costs three times the gates, for as many as one circuit may hold.
+    pub(crate) fn text_reach(&self, is_long: bool) -> Reach {
+        let source = match self {
+            Self::Json if is_long => 6 * Reach::TEXT.text,
+            Self::Text(_) if is_long => 3 * Reach::TEXT.text,
+            _ => Reach::TEXT.source,
+        };
+        Reach { source, ..Reach::TEXT }
+    }
+
+    /// Whether a string needs the long reach.
+    pub(crate) fn is_long(&self, source: &[u8]) -> bool {
+        source.len() > Reach::TEXT.source + if *self == Self::Json { 2 } else { 0 }
+    }
+
     /// The bytes that hold the longest value within reach, and its end.
     pub(crate) fn window(&self, reach: Reach) -> usize {
         reach.source

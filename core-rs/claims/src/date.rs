@@ -31,6 +31,24 @@ impl Date {
         self.0
     }
 
+    /// The days since 1970-01-01.
+    pub(crate) fn days(self) -> i64 {
+        let [year, month, day] = [self.0 / 10_000, self.0 / 100 % 100, self.0 % 100].map(i64::from);
+        // A year that starts in March ends with its leap day.
+        let (year, month) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
+        let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
+        365 * year + leap_days + (153 * month + 2) / 5 + day - 719_469
+    }
+
+    /// The day that is so many after 1970-01-01, if its year has four digits.
+    pub(crate) fn from_days(days: i64) -> Option<Self> {
+        let near =
+            u32::try_from((days + 719_528) * 400 / 146_097).ok().filter(|year| *year <= 10_000)?;
+        let numbers = (near.saturating_sub(1)..=near + 1)
+            .flat_map(|year| (101..=1231).map(move |day| year * 10_000 + day));
+        numbers.filter_map(Self::from_number).find(|date| date.days() == days)
+    }
+
     /// The date as written. A time may follow; it and its zone are ignored.
     pub(crate) fn ignoring_time(text: &str) -> Result<Self, Error> {
         let (date, time) = text.split_at_checked(10).ok_or(NOT_A_DATE)?;

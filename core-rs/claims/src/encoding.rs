@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Carrier, Date, Decimal, Error, NumberFormat, Op, Predicate, Value, ValueType, carrier::Reach,
-    predicate::Bound,
+    Carrier, Date, DateFormat, Decimal, Error, Format, Instant, NumberFormat, Op, Predicate, Time,
+    Value, ValueType, carrier::Reach, predicate::Bound, time::DAY,
 };
 
 /// One committed integer, little-endian.
@@ -35,6 +35,17 @@ pub enum Encoding {
         /// The padded length, from 1 to 256.
         width: u16,
     },
+    /// The limbs of `Text`, read from a wider window: escapes make it longer than 256 bytes as written.
+    LongText {
+        /// The padded length, from 1 to 256.
+        width: u16,
+    },
+    /// One limb of 64 bits: 2^63 plus a date as `YYYYMMDD`, or plus the nanoseconds of an instant since
+    /// 1970 or of a time since midnight.
+    Moment {
+        /// How it is written, which also says which of the three it is.
+        format: DateFormat,
+    },
 }
 
 impl Encoding {
@@ -49,7 +60,9 @@ impl Encoding {
             Self::Number { scale, .. } if scale > MAX_SCALE => {
                 Err(Error::Syntax("the scale of a committed number is from 0 to 18"))
             }
-            Self::Text { width } if width == 0 || usize::from(width) > Reach::TEXT.text => {
+            Self::Text { width } | Self::LongText { width }
+                if width == 0 || usize::from(width) > Reach::TEXT.text =>
+            {
                 Err(Error::Syntax("the width of committed text is from 1 to 256"))
             }
             _ => Ok(()),
@@ -61,27 +74,44 @@ impl Encoding {
         match self {
             Self::Number { .. } => ValueType::Number,
             Self::Date => ValueType::Date,
-            Self::Text { .. } => ValueType::String,
+            Self::Text { .. } | Self::LongText { .. } => ValueType::String,
+            Self::Moment { format } => format.value_type(),
         }
+    }
+
+    /// How the value is written. A JSON number in whole units, an ISO date and text have no format.
+    pub fn format(&self) -> Option<Format> {
+        match self {
+            Self::Number { format, .. } => format.clone().map(Format::Number),
+            Self::Moment { format } => Some(Format::Date(format.clone())),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_iso(&self) -> bool {
+        let iso = [DateFormat::iso_instant(), DateFormat::iso_time()];
+        *self == Self::Date || matches!(self, Self::Moment { format } if iso.contains(format))
     }
 
     /// The length of each limb in bits.
     pub fn limb_bits(&self) -> Vec<usize> {
-        let Self::Text { width } = *self else { return vec![64] };
+        let (Self::Text { width } | Self::LongText { width }) = *self else { return vec![64] };
         let width = usize::from(width);
         (0..width).step_by(TEXT_LIMB_LEN).map(|at| 8 * TEXT_LIMB_LEN.min(width - at)).collect()
     }
 
-    /// How many bytes the circuit reads, from the value's first. It does not depend on the value.
+    /// How many bytes the circuit reads, from the value's first. It depends only on the encoding.
     pub fn window(&self, carrier: &Carrier) -> usize {
-        carrier.window(self.reach())
+        carrier.window(self.reach(carrier))
     }
 
-    pub(crate) fn reach(&self) -> Reach {
+    pub(crate) fn reach(&self, carrier: &Carrier) -> Reach {
         match *self {
             Self::Number { .. } => Reach::NUMBER,
             Self::Date => Reach::DATE,
             Self::Text { width } => Reach { text: width.into(), ..Reach::TEXT },
+            Self::LongText { width } => Reach { text: width.into(), ..carrier.text_reach(true) },
+            Self::Moment { ref format } => format.reach(),
         }
     }
 
@@ -90,7 +120,10 @@ impl Encoding {
         match self {
             Self::Number { format, .. } => Value::number(format.as_ref(), carrier, source),
             Self::Date => Value::date(carrier, source),
-            Self::Text { .. } => Value::text(carrier, source, self.reach()),
+            Self::Text { .. } | Self::LongText { .. } => {
+                Value::text(carrier, source, self.reach(carrier))
+            }
+            Self::Moment { format } => format.read(carrier, source),
         }
     }
 
@@ -105,11 +138,25 @@ impl Encoding {
                 (floor, ceiling) if floor == ceiling && floor.abs() < OFFSET => Ok(integer(floor)),
                 _ => Err(Error::OutOfScale(*scale)),
             },
-            (Self::Date, Value::Date(date)) => Ok(integer(date.number().into())),
-            (Self::Text { width }, Value::Text(text)) if text.len() > usize::from(*width) => {
+            (_, Value::Date(date)) if self.value_type() == ValueType::Date => {
+                Ok(integer(date.number().into()))
+            }
+            (_, Value::Time(time)) if self.value_type() == ValueType::Time => {
+                Ok(integer(time.0.into()))
+            }
+            (_, Value::Instant(instant)) if self.value_type() == ValueType::Instant => {
+                let wrong =
+                    Error::WrongType("an instant from 1678 to 2261, as a committed one must be");
+                (-OFFSET..OFFSET).contains(&instant.0).then(|| integer(instant.0)).ok_or(wrong)
+            }
+            (Self::Text { width } | Self::LongText { width }, Value::Text(text))
+                if text.len() > usize::from(*width) =>
+            {
                 Err(Error::TooLong(usize::from(*width)))
             }
-            (Self::Text { .. }, Value::Text(text)) if !text.contains('\0') => {
+            (Self::Text { .. } | Self::LongText { .. }, Value::Text(text))
+                if !text.contains('\0') =>
+            {
                 let mut limbs: Vec<Limb> =
                     text.as_bytes().chunks(TEXT_LIMB_LEN).map(limb).collect();
                 limbs.resize(self.limb_bits().len(), Limb::default());
@@ -125,8 +172,14 @@ impl Encoding {
         let signed = i64::from_le_bytes(*low) ^ i64::MIN;
         let value = match self {
             Self::Number { scale, .. } => Some(Value::Number(Decimal::from_units(signed, *scale))),
-            Self::Date => signed.try_into().ok().and_then(Date::from_number).map(Value::Date),
-            Self::Text { .. } => {
+            Self::Date | Self::Moment { .. } => match self.value_type() {
+                ValueType::Instant => Some(Value::Instant(Instant(signed.into()))),
+                ValueType::Time => {
+                    (0..DAY).contains(&signed.into()).then_some(Value::Time(Time(signed)))
+                }
+                _ => signed.try_into().ok().and_then(Date::from_number).map(Value::Date),
+            },
+            Self::Text { .. } | Self::LongText { .. } => {
                 let bytes = limbs.iter().flat_map(|limb| &limb[..TEXT_LIMB_LEN]).copied();
                 String::from_utf8(bytes.take_while(|&byte| byte != 0).collect())
                     .ok()
@@ -138,14 +191,17 @@ impl Encoding {
             .ok_or(Error::BadLimbs)
     }
 
-    /// The values of the one limb of a number or date for which `predicate` holds. Never empty.
+    /// The values of the one limb of a number, date or time for which `predicate` holds. Never empty.
     pub fn limb_range(&self, predicate: &Predicate) -> Result<RangeInclusive<u64>, Error> {
-        let (floor, ceiling) = match (self, &predicate.bound) {
-            (Self::Number { scale, .. }, Bound::Number(bound)) => bound.units((*scale).into()),
-            (Self::Date, Bound::Date(bound)) => (bound.number().into(), bound.number().into()),
+        // A day is many instants. As with a bound between two numbers, `>` starts after the floor and `>=`
+        // at the ceiling.
+        let (floor, ceiling) = match (self, &predicate.bound, predicate.span(self.value_type())) {
+            (Self::Number { scale, .. }, Bound::Number(bound), _) => bound.units((*scale).into()),
+            (_, _, Some(span)) => (*span.end(), *span.start()),
             _ => {
                 return Err(Error::NoRange(
-                    "a later claim compares a committed number to a number, or a committed date to a date",
+                    "a later claim compares a committed number, date or time to another, or a committed \
+                     instant to an instant or a date",
                 ));
             }
         };

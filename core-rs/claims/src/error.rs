@@ -13,7 +13,8 @@ pub enum Error {
     /// The named number format is not one of the known ones.
     #[error(
         "unknown number format; use 1,234.56 or 1.234,56 or 1 234,56 or 1 234.56 or 1'234.56 or \
-         1,23,456.78 or 1234.56 or 1234,56, with a currency or unit around it if you like"
+         1,23,456.78 or 1234.56 or 1234,56, with a currency or unit around it if you like, or `cents`. \
+         A word that changes the sign or size is no unit"
     )]
     UnknownFormat,
     /// The value reads as different numbers in different formats.
@@ -25,10 +26,31 @@ pub enum Error {
     /// Something stands beside the number that might change its sign or size.
     #[error(
         "the number stands beside something other than a known currency or unit, which could change \
-         its sign or size (as parentheses, DR, a trailing minus or k do); if it is a plain word, \
-         put it in a pattern, as in `css:#count text:{{}} Followers`, or else reveal the value"
+         its sign or size (as k, M or Mio do); if it is harmless, put it in a pattern, as in \
+         `css:#count text:{{}} new messages`, or else reveal the value"
     )]
     UnknownAffix,
+    /// DR or CR follows the number, and no format says which is negative.
+    #[error(
+        "sites differ in whether DR or CR is negative; name the format with `as 1,234.56 DR`, where DR is \
+         negative and CR positive, or with `as 1,234.56 CR negative`"
+    )]
+    AmbiguousSign,
+    /// The named format of a date or time is malformed.
+    #[error(
+        "unknown date format; use epoch, epoch-ms, or a pattern such as DD.MM.YYYY, MM/DD/YYYY, \
+         MMM D, YYYY or h:mm A. A date has one YYYY, one month and one day, and may have a time (HH:mm) \
+         and then a zone (Z)"
+    )]
+    UnknownDateFormat,
+    /// Sites mean different dates by text like the value's.
+    #[error("the value is ambiguous as a date; name the site's format by adding {0}")]
+    AmbiguousDate(&'static str),
+    /// The value does not fit the date format that was named.
+    #[error(
+        "the value is no real date or time written as `{0}`; name the format that the site uses"
+    )]
+    DateMismatch(String),
     /// The value does not fit the format that was named.
     #[error("the value is not written as `{0}`; name the format that the site uses")]
     FormatMismatch(String),
@@ -65,6 +87,10 @@ impl Error {
             Self::AmbiguousNumber => "ambiguous_number",
             Self::UnknownAffix => "unknown_number_affix",
             Self::FormatMismatch(_) => "number_format_mismatch",
+            Self::AmbiguousSign => "ambiguous_number",
+            Self::UnknownDateFormat => "unknown_date_format",
+            Self::AmbiguousDate(_) => "ambiguous_date",
+            Self::DateMismatch(_) => "date_format_mismatch",
             Self::WrongType(_) => "wrong_value_type",
             Self::Unreadable(_) => "unreadable_value",
             Self::TooLong(_) => "value_too_long",

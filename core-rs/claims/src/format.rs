@@ -4,10 +4,59 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Carrier, Error, Value, amount::Amount, carrier::Reach};
+use crate::{Carrier, DateFormat, Error, Value, ValueType, amount::Amount, carrier::Reach};
 
 /// The decimal places between cents and whole units.
 pub(crate) const CENT_PLACES: u8 = 2;
+
+/// How a hidden value is written.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    /// Of a number.
+    Number(NumberFormat),
+    /// Of a date, an instant or a time of day.
+    Date(DateFormat),
+}
+
+impl Format {
+    /// Parses the format of a claim whose bound has this type.
+    pub fn new(value_type: ValueType, text: &str) -> Result<Self, Error> {
+        let format: DateFormat = match value_type {
+            ValueType::Number => return text.parse().map(Self::Number),
+            ValueType::Date | ValueType::Instant | ValueType::Time => text.parse()?,
+            _ => return Err(Error::Syntax("only a number, a date or a time has a format")),
+        };
+        match (value_type, format.value_type()) {
+            (bound, read) if bound == read => Ok(Self::Date(format)),
+            (ValueType::Date, ValueType::Instant) => Ok(Self::Date(format)),
+            (ValueType::Instant, ValueType::Date) => Err(Error::Syntax(
+                "a format without a zone reads no instant: add its time and zone, as in `DD.MM.YYYY \
+                 HH:mm Z`, or compare whole days",
+            )),
+            _ => Err(Error::Syntax("a time of day compares only to a time of day")),
+        }
+    }
+
+    /// Whether the value is read as a number first, so that no digit or sign may be cut off it.
+    pub fn is_numeric(&self) -> bool {
+        !matches!(self, Self::Date(format) if !format.is_epoch())
+    }
+
+    /// The decimal separator for which a tag between two digits stands, if cents are raised.
+    pub fn raised_point(&self) -> Option<u8> {
+        let Self::Number(NumberFormat { amount: Some(amount), .. }) = self else { return None };
+        amount.is_raised.then_some(amount.style.point as u8)
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(format) => format.fmt(f),
+            Self::Date(format) => format.fmt(f),
+        }
+    }
+}
 
 /// How a number is written: `cents` for a JSON number, and for text a sample such as `$1,234.56`,
 /// `1.234,56 €` or `1234.56 in cents`.
@@ -54,7 +103,13 @@ impl FromStr for NumberFormat {
             return Ok(Self { amount: None, in_cents: true });
         }
         let sample = text.strip_suffix(" in cents");
-        Ok(Self { amount: Some(sample.unwrap_or(text).parse()?), in_cents: sample.is_some() })
+        let amount: Amount = sample.unwrap_or(text).parse()?;
+        if amount.is_raised && sample.is_some() {
+            return Err(Error::Syntax(
+                "an amount with raised cents is in whole units, not in cents",
+            ));
+        }
+        Ok(Self { amount: Some(amount), in_cents: sample.is_some() })
     }
 }
 

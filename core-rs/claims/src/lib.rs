@@ -5,6 +5,7 @@
 
 mod affix;
 mod amount;
+mod calendar;
 mod carrier;
 #[cfg(feature = "circuits")]
 pub mod circuits;
@@ -17,17 +18,20 @@ mod format;
 mod operator;
 mod predicate;
 mod syntax;
+mod time;
 mod value;
 
 pub use affix::is_affix;
 pub use amount::{MINUSES, SPACES};
+pub use calendar::DateFormat;
 pub use carrier::{Carrier, Charset, TextCarrier};
 pub use date::Date;
 pub use decimal::Decimal;
 pub use encoding::{Encoding, Limb};
 pub use error::Error;
-pub use format::NumberFormat;
+pub use format::{Format, NumberFormat};
 pub use operator::{Op, Operand, ValueType};
 pub use predicate::Predicate;
 pub use syntax::{ClaimSpec, CommitSpec};
+pub use time::{Instant, Time};
 pub use value::Value;

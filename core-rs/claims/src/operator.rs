@@ -4,7 +4,7 @@ use std::{cmp::Ordering, fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Error;
+use crate::{Date, Error, Instant, Time};
 
 /// An enum whose variants each have one spelling, in text and in serde.
 macro_rules! words {
@@ -46,12 +46,14 @@ macro_rules! words {
 
 words! {
     /// What a hidden value is read as.
-    ValueType, "the type of a claim is `number`, `date`, `string`, `boolean` or `null`", {
+    ValueType, "the type of a claim is `number`, `date`, `instant`, `time`, `string`, `boolean` or `null`", {
         Number = "number",
         Date = "date",
         String = "string",
         Boolean = "boolean",
         Null = "null",
+        Instant = "instant",
+        Time = "time",
     }
 }
 
@@ -104,6 +106,19 @@ pub enum Operand {
 }
 
 impl Operand {
+    /// The type of an operand in quotes: a date, an instant or a time wherever it can be one.
+    pub fn evident_type(&self, op: Op) -> ValueType {
+        match self {
+            Self::One(text) if op.is_for_numbers() => match () {
+                () if text.parse::<Date>().is_ok() => ValueType::Date,
+                () if text.parse::<Instant>().is_ok() => ValueType::Instant,
+                () if text.parse::<Time>().is_ok() => ValueType::Time,
+                () => ValueType::String,
+            },
+            _ => ValueType::String,
+        }
+    }
+
     pub(crate) fn items(&self) -> &[String] {
         match self {
             Self::One(item) => std::slice::from_ref(item),

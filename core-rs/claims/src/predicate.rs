@@ -1,12 +1,12 @@
 //! A statement on one hidden value.
 
-use std::fmt;
+use std::{fmt, ops::RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Carrier, Date, Decimal, Error, NumberFormat, Op, Operand, Value, ValueType, carrier::Reach,
-    format::CENT_PLACES,
+    Carrier, Date, DateFormat, Decimal, Error, Format, Instant, NumberFormat, Op, Operand, Time,
+    Value, ValueType, carrier::Reach, format::CENT_PLACES, time::DAY,
 };
 
 const MAX_DIGITS: usize = 48;
@@ -22,7 +22,7 @@ const LONGEST_ESCAPE: usize = 8;
 pub struct Predicate {
     op: Op,
     value: Operand,
-    format: Option<NumberFormat>,
+    format: Option<Format>,
     pub(crate) bound: Bound,
 }
 
@@ -31,7 +31,12 @@ pub struct Predicate {
 pub(crate) enum Bound {
     Number(Decimal),
     Date(Date),
-    Text,
+    Instant(Instant),
+    Time(Time),
+    /// Whether escapes make it longer than 256 bytes as written, so that it needs a wider window.
+    Text {
+        is_long: bool,
+    },
     Boolean(bool),
     Null,
 }
@@ -45,7 +50,9 @@ impl Predicate {
         format: Option<&str>,
     ) -> Result<Self, Error> {
         let (bound, value) = match (value_type, value) {
-            (ValueType::String, value) => (Bound::Text, check_strings(op, value)?),
+            (ValueType::String, value) => {
+                (Bound::Text { is_long: false }, check_strings(op, value)?)
+            }
             (ValueType::Boolean | ValueType::Null, value) => {
                 (parse_literal(value_type, op, &value)?, value)
             }
@@ -58,16 +65,22 @@ impl Predicate {
                 let wrong = Error::Syntax("a date is a real day, written \"YYYY-MM-DD\"");
                 (Bound::Date(text.parse().map_err(|_| wrong)?), Operand::One(text))
             }
+            (ValueType::Instant, Operand::One(text)) if op.is_for_numbers() => {
+                let instant: Instant = text.parse()?;
+                (Bound::Instant(instant), Operand::One(instant.to_string()))
+            }
+            (ValueType::Time, Operand::One(text)) if op.is_for_numbers() => {
+                let time: Time = text.parse()?;
+                (Bound::Time(time), Operand::One(time.to_string()))
+            }
             _ => {
                 return Err(Error::Syntax(
                     "numbers and dates compare to one value, with == != < <= > or >=",
                 ));
             }
         };
-        if format.is_some() && value_type != ValueType::Number {
-            return Err(Error::Syntax("only a claim on a number can name a format"));
-        }
-        Ok(Self { op, value, format: format.map(str::parse).transpose()?, bound })
+        let format = format.map(|format| Format::new(value_type, format)).transpose()?;
+        Ok(Self { op, value, format, bound })
     }
 
     /// What the hidden value is read as.
@@ -75,7 +88,9 @@ impl Predicate {
         match self.bound {
             Bound::Number(_) => ValueType::Number,
             Bound::Date(_) => ValueType::Date,
-            Bound::Text => ValueType::String,
+            Bound::Instant(_) => ValueType::Instant,
+            Bound::Time(_) => ValueType::Time,
+            Bound::Text { .. } => ValueType::String,
             Bound::Boolean(_) => ValueType::Boolean,
             Bound::Null => ValueType::Null,
         }
@@ -91,42 +106,89 @@ impl Predicate {
         &self.value
     }
 
-    /// How the value is written. A JSON number in whole units has no format.
-    pub fn format(&self) -> Option<&NumberFormat> {
+    /// How the value is written. A JSON number in whole units has no format, nor has ISO 8601.
+    pub fn format(&self) -> Option<&Format> {
         self.format.as_ref()
+    }
+
+    pub(crate) fn number_format(&self) -> Option<&NumberFormat> {
+        if let Some(Format::Number(format)) = &self.format { Some(format) } else { None }
+    }
+
+    /// The format that is read. An ISO date has a reader of its own, which ignores a time and a zone.
+    pub(crate) fn date_format(&self) -> Option<DateFormat> {
+        match (&self.format, &self.bound) {
+            (Some(Format::Date(format)), _) => Some(format.clone()),
+            (_, Bound::Instant(_)) => Some(DateFormat::iso_instant()),
+            (_, Bound::Time(_)) => Some(DateFormat::iso_time()),
+            _ => None,
+        }
+    }
+
+    /// The values of a type that equal the bound: dates as YYYYMMDD, and the others in nanoseconds.
+    pub(crate) fn span(&self, value_type: ValueType) -> Option<RangeInclusive<i128>> {
+        let (first, len) = match (value_type, &self.bound) {
+            (ValueType::Date, Bound::Date(date)) => (date.number().into(), 1),
+            (ValueType::Instant, Bound::Date(date)) => (i128::from(date.days()) * DAY, DAY),
+            (ValueType::Instant, Bound::Instant(instant)) => (instant.0, 1),
+            (ValueType::Time, Bound::Time(time)) => (time.0.into(), 1),
+            _ => return None,
+        };
+        Some(first..=first + len - 1)
     }
 
     /// The floor and the ceiling of a number's bound, in units of `10^-scale` of the JSON number as it is
     /// written, which may be in cents. They saturate beyond 10^37. Any other claim has none.
     pub fn bound_in_units(&self, scale: u8) -> Option<(i128, i128)> {
         let (Bound::Number(bound), (None, in_cents)) =
-            (&self.bound, NumberFormat::parts(self.format()))
+            (&self.bound, NumberFormat::parts(self.number_format()))
         else {
             return None;
         };
         Some(bound.units(u16::from(scale) + u16::from(if in_cents { CENT_PLACES } else { 0 })))
     }
 
-    /// This predicate with the number format in which `source` is written. Refuses to guess.
+    /// This predicate with the format in which `source` is written, and a window that holds it. Refuses
+    /// to guess.
     pub fn settle(&self, carrier: &Carrier, source: &[u8]) -> Result<Self, Error> {
-        let format = match self.bound {
-            Bound::Number(_) => NumberFormat::settle(self.format(), carrier, source)?,
-            _ => None,
-        };
-        Ok(Self { format, ..self.clone() })
+        let mut settled = self.clone();
+        match &mut settled.bound {
+            Bound::Number(_) => {
+                let format = NumberFormat::settle(self.number_format(), carrier, source)?;
+                settled.format = format.map(Format::Number);
+            }
+            Bound::Date(_) | Bound::Instant(_) | Bound::Time(_)
+                if self.format.is_none() && self.read(carrier, source).is_err() =>
+            {
+                let span = self.span(ValueType::Instant);
+                let at_least = span.filter(|_| matches!(self.op, Op::Eq | Op::Ge | Op::Gt));
+                let at_least = at_least.map(|span| *span.start());
+                let format = DateFormat::infer(self.value_type(), at_least, carrier, source)?;
+                settled.format = Some(Format::Date(format));
+            }
+            Bound::Text { is_long } => *is_long |= carrier.is_long(source),
+            _ => {}
+        }
+        Ok(settled)
     }
 
     /// Whether the claim holds of the value written as `source`. An error says why no proof can tell.
     pub fn holds(&self, carrier: &Carrier, source: &[u8]) -> Result<bool, Error> {
-        let value = match self.bound {
-            Bound::Number(_) => Value::number(self.format(), carrier, source),
-            Bound::Date(_) => Value::date(carrier, source),
+        Ok(self.holds_of(&self.read(carrier, source)?))
+    }
+
+    fn read(&self, carrier: &Carrier, source: &[u8]) -> Result<Value, Error> {
+        match (&self.bound, self.date_format()) {
+            (_, Some(format)) => format.read(carrier, source),
+            (Bound::Number(_), _) => Value::number(self.number_format(), carrier, source),
             // The narrow window of `==` holds every spelling of an equal value.
-            Bound::Text => Value::text(carrier, source, Reach::TEXT),
-            Bound::Boolean(_) => Value::boolean(carrier, source),
-            Bound::Null => Value::is_null(carrier, source),
-        };
-        Ok(self.holds_of(&value?))
+            (Bound::Text { is_long }, _) => {
+                Value::text(carrier, source, carrier.text_reach(*is_long))
+            }
+            (Bound::Boolean(_), _) => Value::boolean(carrier, source),
+            (Bound::Null, _) => Value::is_null(carrier, source),
+            _ => Value::date(carrier, source),
+        }
     }
 
     /// Whether the claim holds of a value that is already read. It never holds of another type.
@@ -134,7 +196,12 @@ impl Predicate {
         match (value, &self.bound) {
             (Value::Number(number), Bound::Number(bound)) => self.op.accepts(number.cmp(bound)),
             (Value::Date(date), Bound::Date(bound)) => self.op.accepts(date.cmp(bound)),
-            (Value::Text(text), Bound::Text) => {
+            (Value::Instant(it), Bound::Date(bound)) => {
+                self.op.accepts(it.days().cmp(&bound.days()))
+            }
+            (Value::Instant(it), Bound::Instant(bound)) => self.op.accepts(it.cmp(bound)),
+            (Value::Time(time), Bound::Time(bound)) => self.op.accepts(time.cmp(bound)),
+            (Value::Text(text), Bound::Text { .. }) => {
                 self.value.items().iter().any(|item| match self.op {
                     Op::StartsWith => text.starts_with(item),
                     Op::EndsWith => text.ends_with(item),
@@ -149,20 +216,23 @@ impl Predicate {
         }
     }
 
-    /// How many bytes the circuit reads, from the value's first. It does not depend on the value.
+    /// How many bytes the circuit reads, from the value's first. It depends only on the settled claim.
     pub fn window(&self, carrier: &Carrier) -> usize {
-        carrier.window(self.reach())
+        carrier.window(self.reach(carrier))
     }
 
-    pub(crate) fn reach(&self) -> Reach {
+    pub(crate) fn reach(&self, carrier: &Carrier) -> Reach {
         match self.bound {
             Bound::Number(_) => Reach::NUMBER,
-            Bound::Date(_) => Reach::DATE,
-            Bound::Text if matches!(self.op, Op::Eq | Op::In) => {
-                let text = self.value.items().iter().map(String::len).max().unwrap_or(0);
-                Reach { source: Reach::TEXT.source.min(text * LONGEST_ESCAPE), text, ..Reach::TEXT }
+            Bound::Date(_) | Bound::Instant(_) | Bound::Time(_) => {
+                self.date_format().map_or(Reach::DATE, |format| format.reach())
             }
-            Bound::Text => Reach::TEXT,
+            Bound::Text { is_long } if matches!(self.op, Op::Eq | Op::In) => {
+                let widest = carrier.text_reach(is_long);
+                let text = self.value.items().iter().map(String::len).max().unwrap_or(0);
+                Reach { source: widest.source.min(text * LONGEST_ESCAPE), text, ..widest }
+            }
+            Bound::Text { is_long } => carrier.text_reach(is_long),
             Bound::Boolean(_) | Bound::Null => Reach::LITERAL,
         }
     }
@@ -195,7 +265,8 @@ fn parse_literal(value_type: ValueType, op: Op, value: &Operand) -> Result<Bound
 fn check_strings(op: Op, value: Operand) -> Result<Operand, Error> {
     let items = value.items();
     let fault = if !op.is_for_strings() {
-        "< <= > and >= compare a number (without quotes) or a date (\"YYYY-MM-DD\"), not text"
+        "< <= > and >= compare a number (without quotes), a time (\"09:15\"), an instant with a zone \
+         (\"2026-03-04T09:15:00Z\") or a date (\"YYYY-MM-DD\"), not text"
     } else if (op == Op::In) != matches!(value, Operand::Many(_)) {
         "`in` takes a list of strings, such as [\"DE\",\"FR\"], and no other operator does"
     } else if items.is_empty() || items.len() > MAX_SET_LEN {
@@ -221,7 +292,14 @@ impl fmt::Display for Predicate {
             (Bound::Null, _) => write!(f, "{} null", self.op)?,
             (_, json) => write!(f, "{} {}", self.op, json.map_err(|_| fmt::Error)?)?,
         }
-        self.format.iter().try_for_each(|format| write!(f, " as {format}"))
+        match (&self.bound, &self.format) {
+            (_, Some(format)) => write!(f, " as {format}"),
+            (Bound::Text { is_long: true }, _) => f.write_str(" as long text"),
+            (Bound::Text { .. }, _) if self.value.evident_type(self.op) != ValueType::String => {
+                f.write_str(" as text")
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -247,6 +325,6 @@ impl From<Predicate> for Members {
     fn from(predicate: Predicate) -> Self {
         let value_type = predicate.value_type();
         let Predicate { op, value, format, .. } = predicate;
-        Self { value_type, op, value, format: format.map(String::from) }
+        Self { value_type, op, value, format: format.map(|format| format.to_string()) }
     }
 }

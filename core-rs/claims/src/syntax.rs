@@ -5,8 +5,10 @@ use std::{fmt, str::FromStr};
 use jurat_selectors::Selector;
 
 use crate::{
-    Carrier, Date, Encoding, Error, NumberFormat, Op, Operand, Predicate, Value, ValueType,
-    amount::Amount,
+    Carrier, DateFormat, Encoding, Error, NumberFormat, Op, Operand, Predicate, Value, ValueType,
+    amount::{self, Amount},
+    carrier::Reach,
+    predicate::Bound,
 };
 
 /// `SELECTOR OP VALUE [as FORMAT]`, where VALUE is JSON.
@@ -14,7 +16,7 @@ use crate::{
 pub struct ClaimSpec {
     /// The hidden value.
     pub selector: Selector,
-    /// What is claimed of it. Its number format may still have to be [settled](Predicate::settle).
+    /// What is claimed of it. Its format may still have to be [settled](Predicate::settle).
     pub predicate: Predicate,
 }
 
@@ -34,7 +36,8 @@ impl fmt::Display for ClaimSpec {
     }
 }
 
-/// Parses `OP VALUE [as FORMAT]`. A string of the form `YYYY-MM-DD` is a date wherever one can be.
+/// Parses `OP VALUE [as FORMAT]`. A string in ISO form is a date, an instant or a time wherever one can be,
+/// unless `as text` follows.
 impl FromStr for Predicate {
     type Err = Error;
 
@@ -44,38 +47,55 @@ impl FromStr for Predicate {
             .iter()
             .find_map(|op| Some((*op, text.strip_prefix(op.as_str())?.trim_start())))
             .ok_or(Error::Syntax("a claim has the form `SELECTOR OP VALUE`"))?;
-        let (word, after_word) = rest.split_once(' ').unwrap_or((rest, ""));
-        let (value_type, value, rest) = if matches!(word, "true" | "false" | "null") {
-            let value_type = if word == "null" { ValueType::Null } else { ValueType::Boolean };
-            (value_type, Operand::One(word.into()), after_word)
-        } else if rest.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
-            // A JSON parser would round the number.
-            if word.parse::<Date>().is_ok() {
-                return Err(Error::Syntax("a date needs double quotes, as in \"2008-12-25\""));
-            }
-            (ValueType::Number, Operand::One(word.into()), after_word)
-        } else {
-            let mut stream = serde_json::Deserializer::from_str(rest).into_iter();
-            let value = stream.next().and_then(Result::ok).ok_or(Error::Syntax(
-                "the value of a claim is a number, a string in double quotes, a list of such \
-                 strings, true, false or null",
-            ))?;
-            let is_date = op.is_for_numbers()
-                && matches!(&value, Operand::One(text) if text.parse::<Date>().is_ok());
-            let value_type = if is_date { ValueType::Date } else { ValueType::String };
-            (value_type, value, &rest[stream.byte_offset()..])
-        };
+        let is_quoted = rest.starts_with(['"', '[']);
+        let (value_type, value, rest) = split_operand(op, rest)?;
         let format = match rest.trim_start() {
             "" => None,
-            rest => Some(rest.strip_prefix("as ").ok_or(Error::Syntax(
-                "only a number format, such as `as 1,234.56`, may follow the value of a claim",
+            rest => Some(rest.strip_prefix("as ").map(str::trim).ok_or(Error::Syntax(
+                "only a format, such as `as 1,234.56` or `as DD.MM.YYYY`, may follow the value of a claim",
             ))?),
         };
+        if let Some(name @ ("text" | "long text")) = format.filter(|_| is_quoted) {
+            let mut predicate = Self::new(ValueType::String, op, value, None)?;
+            predicate.bound = Bound::Text { is_long: name != "text" };
+            return Ok(predicate);
+        }
+        if value_type == ValueType::String
+            && format.is_some_and(|it| it.parse::<DateFormat>().is_ok())
+        {
+            return Err(Error::Syntax(
+                "whatever the site's format, write the bound in ISO form: \"2026-03-04\", \
+                 \"2026-03-04T09:15:00Z\" or \"09:15\"",
+            ));
+        }
         Self::new(value_type, op, value, format)
     }
 }
 
-/// `SELECTOR [as number | FORMAT | date | text | text(WIDTH)] [scale N]`.
+/// The operand at the start of `text` with its type, and what follows it.
+fn split_operand(op: Op, text: &str) -> Result<(ValueType, Operand, &str), Error> {
+    let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
+    let value_type = match word {
+        "true" | "false" => ValueType::Boolean,
+        "null" => ValueType::Null,
+        _ if Operand::One(word.into()).evident_type(Op::Eq) != ValueType::String => {
+            return Err(Error::Syntax("a date or time needs double quotes, as in \"2008-12-25\""));
+        }
+        // A JSON parser would round the number.
+        _ if word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => ValueType::Number,
+        _ => {
+            let mut stream = serde_json::Deserializer::from_str(text).into_iter();
+            let value: Operand = stream.next().and_then(Result::ok).ok_or(Error::Syntax(
+                "the value of a claim is a number, a string in double quotes, a list of such strings, \
+                 true, false or null",
+            ))?;
+            return Ok((value.evident_type(op), value, &text[stream.byte_offset()..]));
+        }
+    };
+    Ok((value_type, Operand::One(word.into()), rest))
+}
+
+/// `SELECTOR [as number | FORMAT | date | instant | time | text | text(WIDTH)] [scale N]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CommitSpec {
     /// The hidden value.
@@ -95,8 +115,18 @@ impl CommitSpec {
                 format: NumberFormat::settle(format.as_ref(), carrier, source)?,
                 scale: *scale,
             },
+            // ISO 8601 stands for any format of its type, as it does in a claim that names none.
+            Some(named) if named.is_iso() && named.read(carrier, source).is_err() => {
+                Encoding::Moment {
+                    format: DateFormat::infer(named.value_type(), None, carrier, source)?,
+                }
+            }
             Some(named) => named.clone(),
             None => infer(carrier, source)?,
+        };
+        let encoding = match encoding {
+            Encoding::Text { width } if carrier.is_long(source) => Encoding::LongText { width },
+            other => other,
         };
         encoding.encode(&encoding.read(carrier, source)?)?;
         Ok(encoding)
@@ -104,13 +134,19 @@ impl CommitSpec {
 }
 
 fn infer(carrier: &Carrier, source: &[u8]) -> Result<Encoding, Error> {
+    let text = Encoding::Text { width: Encoding::DEFAULT_WIDTH };
     match NumberFormat::settle(None, carrier, source) {
+        // "12 Downing" is no amount.
+        _ if carrier.decode(source, Reach::NUMBER).is_ok_and(|it| amount::ends_in_word(&it)) => {
+            Ok(text)
+        }
         Ok(format) if NumberFormat::parts(format.as_ref()).0.is_none_or(Amount::has_affix) => {
             Ok(Encoding::Number { format, scale: Encoding::DEFAULT_SCALE })
         }
-        Err(error) if error == Error::AmbiguousNumber || carrier.is_bare_json(source) => Err(error),
+        Err(error @ (Error::AmbiguousNumber | Error::AmbiguousSign)) => Err(error),
+        Err(error) if carrier.is_bare_json(source) => Err(error),
         _ if Value::date(carrier, source).is_ok() => Ok(Encoding::Date),
-        _ => Ok(Encoding::Text { width: Encoding::DEFAULT_WIDTH }),
+        _ => Ok(text),
     }
 }
 
@@ -129,10 +165,15 @@ impl FromStr for CommitSpec {
             let encoding = match name.trim() {
                 "number" => number(None),
                 "date" => Encoding::Date,
+                "instant" => Encoding::Moment { format: DateFormat::iso_instant() },
+                "time" => Encoding::Moment { format: DateFormat::iso_time() },
                 "text" | "string" => Encoding::Text { width: Encoding::DEFAULT_WIDTH },
                 name => match name.strip_prefix("text(").and_then(|rest| rest.strip_suffix(')')) {
                     Some(width) => Encoding::Text { width: width.parse().unwrap_or(0) },
-                    None => number(Some(name.parse().ok()?)),
+                    None => match name.parse() {
+                        Ok(format) => Encoding::Moment { format },
+                        Err(_) => number(Some(name.parse().ok()?)),
+                    },
                 },
             };
             Some((selector, Some(encoding)))
@@ -146,7 +187,8 @@ impl FromStr for CommitSpec {
         }
         let selector = Selector::from_str(selector).map_err(|error| {
             let hint =
-                "; after `as` comes number, date, text, text(WIDTH) or a format such as 1,234.56";
+                "; after `as` comes number, date, instant, time, text, text(WIDTH) or a format such as \
+                 1,234.56 or DD.MM.YYYY";
             Error::Selector(format!("{error}{}", if selector.contains(" as ") { hint } else { "" }))
         })?;
         Ok(Self { selector, encoding })
@@ -163,7 +205,10 @@ impl fmt::Display for CommitSpec {
                 write!(f, " as {format} scale {scale}")
             }
             Some(Encoding::Date) => f.write_str(" as date"),
-            Some(Encoding::Text { width }) => write!(f, " as text({width})"),
+            Some(Encoding::Moment { format }) => write!(f, " as {format}"),
+            Some(Encoding::Text { width } | Encoding::LongText { width }) => {
+                write!(f, " as text({width})")
+            }
         }
     }
 }

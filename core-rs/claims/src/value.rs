@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::{Carrier, Date, Decimal, Error, NumberFormat, carrier::Reach, format::CENT_PLACES};
+use crate::{
+    Carrier, Date, Decimal, Error, Instant, NumberFormat, Time, carrier::Reach, format::CENT_PLACES,
+};
 
 /// The first bytes of all JSON values but `null`.
 pub(crate) const NOT_NULL_STARTS: &[u8] = b"\"{[tf-0123456789";
@@ -14,6 +16,10 @@ pub enum Value {
     Number(Decimal),
     /// A date, without the time that may have followed it.
     Date(Date),
+    /// A date and a time with a zone, or an epoch.
+    Instant(Instant),
+    /// A time of day.
+    Time(Time),
     /// Decoded text.
     Text(String),
     /// `true` or `false`.
@@ -75,6 +81,8 @@ impl fmt::Display for Value {
         match self {
             Self::Number(number) => number.fmt(f),
             Self::Date(date) => date.fmt(f),
+            Self::Instant(instant) => instant.fmt(f),
+            Self::Time(time) => time.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::Boolean(value) => value.fmt(f),
             Self::IsNull(is_null) => f.write_str(if *is_null { "null" } else { "not null" }),

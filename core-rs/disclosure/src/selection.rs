@@ -40,6 +40,17 @@ pub(crate) enum Wish {
     Identify(Role),
 }
 
+impl Wish {
+    /// The decimal separator for which a tag between two digits stands, if the named format says so.
+    pub fn raised_point(&self) -> Option<u8> {
+        match self {
+            Self::Claim(predicate) => predicate.format()?.raised_point(),
+            Self::Commit(spec) => spec.encoding.as_ref()?.format()?.raised_point(),
+            _ => None,
+        }
+    }
+}
+
 /// A parsed [`Selection`].
 #[derive(Default)]
 pub(crate) struct Choices {

@@ -13,7 +13,8 @@ use crate::{
 
 pub(super) const MAX_PARAMETERS: usize = 64;
 const MAX_NAME_LEN: usize = 64;
-const TYPES: [ValueType; 3] = [ValueType::Number, ValueType::Date, ValueType::String];
+const TYPES: [ValueType; 5] =
+    [ValueType::Number, ValueType::Date, ValueType::Instant, ValueType::Time, ValueType::String];
 
 pub(super) type Parameters = BTreeMap<String, Parameter>;
 
@@ -77,7 +78,11 @@ pub(super) fn validate(parameters: &Parameters) -> Result<()> {
             "A parameter's name is 1 to {MAX_NAME_LEN} ASCII letters, digits and underscores, and {} is not.",
             quoted(name)
         );
-        ensure!(TYPES.contains(kind), INVALID, "A parameter is a number, a date or a string.");
+        ensure!(
+            TYPES.contains(kind),
+            INVALID,
+            "A parameter is a number, a date, an instant, a time or a string."
+        );
         let value = value.clone().ok_or_else(|| {
             let message = format!("The template needs a {kind} for its parameter \"{name}\".");
             Error::new("missing_parameter", message)

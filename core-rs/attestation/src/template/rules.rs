@@ -1,7 +1,7 @@
 //! The fields, claims and commitments that a template lists.
 
 use jurat_claims::{
-    ClaimSpec, CommitSpec, Decimal, Encoding, NumberFormat, Op, Operand, Predicate, ValueType,
+    ClaimSpec, CommitSpec, Decimal, Encoding, Format, Op, Operand, Predicate, ValueType,
 };
 use jurat_selectors::Selector;
 use serde::{Deserialize, Serialize};
@@ -21,8 +21,8 @@ use crate::{
 };
 
 pub(super) const MAX_LABEL_LEN: usize = 200;
-pub(super) const FIELD_TYPES: [&str; 8] =
-    ["string", "number", "boolean", "null", "object", "array", "date", "bytes"];
+pub(super) const FIELD_TYPES: [&str; 10] =
+    ["string", "number", "boolean", "null", "object", "array", "date", "instant", "time", "bytes"];
 
 /// The text around a value, as version 1 states it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,7 +50,7 @@ pub(super) struct FieldRule {
     /// What `value` stands for.
     #[serde(skip)]
     expected: Option<String>,
-    /// How a number in text is written, as a sample such as `$1,234.56`.
+    /// How a number or date is written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
     /// Only version 1 has this, and it is ignored.
@@ -77,7 +77,7 @@ pub(super) struct ClaimRule {
     /// What `value` stands for, spelt as attestations do.
     #[serde(skip, default = "no_operand")]
     operand: Operand,
-    /// How a number in text is written, as a sample such as `$1,234.56`.
+    /// How a number or date is written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
     /// Only version 1 has this, and it is ignored.
@@ -103,7 +103,7 @@ pub(super) struct CommitmentRule {
     /// The bytes to which a string is padded.
     #[serde(default, skip_serializing_if = "is_default")]
     pub width: Option<u16>,
-    /// How a number in text is written, as a sample such as `$1,234.56`.
+    /// How a number or date is written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
     /// Only version 1 has this, and it is ignored.
@@ -149,14 +149,13 @@ impl FieldRule {
             "A field's type is one of {}.",
             FIELD_TYPES.join(", ")
         );
-        if self.kind.as_deref() == Some("number") {
-            validate_format(&self.selector, ValueType::Number, &self.format)?;
-        } else {
-            ensure!(
+        match self.kind.as_deref().and_then(|kind| kind.parse().ok()) {
+            Some(kind) => validate_format(&self.selector, kind, &self.format)?,
+            None => ensure!(
                 self.format.is_none(),
                 INVALID,
-                "Only a field of the type number has a format."
-            );
+                "Only a field of the type number, date, instant or time has a format."
+            ),
         }
         validate_place(&self.selector)
     }
@@ -199,6 +198,11 @@ impl ClaimRule {
 
     pub fn validate(&self) -> Result<()> {
         self.spec()?;
+        ensure!(
+            !self.selector.is_text() || !matches!(self.kind, ValueType::Boolean | ValueType::Null),
+            INVALID,
+            "Only a JSON value is true, false or null. Compare text with a string."
+        );
         validate_format(&self.selector, self.kind, &self.format)?;
         validate_place(&self.selector)
     }
@@ -266,9 +270,9 @@ impl Rule<Claim> for ClaimRule {
 impl CommitmentRule {
     pub fn validate(&self) -> Result<()> {
         ensure!(
-            self.kind == ValueType::Number || (self.scale.is_none() && self.format.is_none()),
+            self.kind == ValueType::Number || self.scale.is_none(),
             INVALID,
-            "Only a committed number has a scale or a format."
+            "Only a committed number has a scale."
         );
         ensure!(
             self.kind == ValueType::String || self.width.is_none(),
@@ -286,12 +290,25 @@ impl CommitmentRule {
                 format: self.format.as_deref().map(str::parse).transpose()?,
                 scale: self.scale.unwrap_or(Encoding::DEFAULT_SCALE),
             },
-            ValueType::Date => Encoding::Date,
-            _ if self.kind != ValueType::String => {
-                return Err(crate::Error::new(INVALID, "This type cannot be committed. Claim it."));
+            ValueType::Date if self.format.is_none() => Encoding::Date,
+            ValueType::Date | ValueType::Instant | ValueType::Time => {
+                let missing = "Give the format of a committed instant or time, such as \
+                    \"YYYY-MM-DDTHH:mm:ssZ\", \"epoch\" or \"HH:mm:ss\".";
+                let format = self.format.as_deref().ok_or_else(|| Error::new(INVALID, missing))?;
+                Encoding::Moment { format: format.parse()? }
             }
-            _ => Encoding::Text { width: self.width.unwrap_or(Encoding::DEFAULT_WIDTH) },
+            ValueType::String => {
+                Encoding::Text { width: self.width.unwrap_or(Encoding::DEFAULT_WIDTH) }
+            }
+            ValueType::Boolean | ValueType::Null => {
+                return Err(Error::new(
+                    INVALID,
+                    "True, false and null are claimed, not committed.",
+                ));
+            }
         };
+        let read = encoding.value_type();
+        ensure!(read == self.kind, INVALID, "A commitment in this format has the type {read}.");
         encoding.validate()?;
         Ok(CommitSpec { selector: (*self.selector).clone(), encoding: Some(encoding) })
     }
@@ -310,18 +327,18 @@ impl Rule<Commitment> for CommitmentRule {
     }
 }
 
-/// Left to the prover, the format could turn "10.000" into ten thousand.
+/// Left to the prover, the format could turn "10.000" into ten thousand, or March into April.
 fn validate_format(selector: &Selector, kind: ValueType, format: &Option<String>) -> Result<()> {
-    let Some(format) = format else {
-        ensure!(
-            !selector.is_text() || kind != ValueType::Number,
-            INVALID,
-            "The number at {} is written as text, so give its format, such as \"$1,234.56\".",
-            quoted(&selector.to_string())
-        );
-        return Ok(());
-    };
-    let canonical = format.parse::<NumberFormat>()?.to_string();
+    let parsed = format.as_deref().map(|format| Format::new(kind, format)).transpose()?;
+    let has_sample = matches!(&parsed, Some(Format::Number(format)) if format.is_text());
+    ensure!(
+        !selector.is_text() || kind != ValueType::Number || has_sample,
+        INVALID,
+        "The number at {} is written as text, so give its format, such as \"$1,234.56\" or \"1234.56 in cents\".",
+        quoted(&selector.to_string())
+    );
+    let Some((format, parsed)) = format.as_ref().zip(parsed) else { return Ok(()) };
+    let canonical = parsed.to_string();
     ensure!(
         canonical == *format,
         INVALID,

@@ -158,15 +158,20 @@ fn item(mut properties: Value, further: impl IntoIterator<Item = Value>) -> Valu
         "pattern": r"^(\$|css:|text:|after:|count\(|header:(?!\*$)|trailer:|body$)",
     });
     properties["label"] = json!({ "maxLength": MAX_LABEL_LEN });
-    properties["format"] =
-        json!({ "pattern": r"^[^0-9]*(1[, ']?234\.56|1[. ]?234,56|1,23,456\.78)( [^0-9]+)?$" });
     let is_element = has("selector", json!({ "pattern": "^css:", "not": { "pattern": r" \$" } }));
     let is_other_text = has("selector", json!({ "pattern": "^(text|header|trailer):" }));
     let is_number = equals("type", "number");
     let is_number_in_text =
         json!({ "allOf": [is_number, { "anyOf": [is_element, is_other_text] }] });
-    let mut rules =
-        vec![implies(is_number_in_text, given("format")), implies(given("format"), is_number)];
+    let format = |pattern: &str| json!({ "properties": { "format": { "pattern": pattern } } });
+    let sample = r"[^0-9]*(1[, ']?234\.56|1[. ]?234,56|1,23,456\.78)( [^0-9]+)?";
+    let is_moment = has("type", json!({ "enum": ["date", "instant", "time"] }));
+    let mut rules = vec![
+        implies(is_number_in_text, json!({ "allOf": [given("format"), format(sample)] })),
+        implies(is_number.clone(), format(&format!("^(cents|{sample})$"))),
+        implies(is_moment.clone(), format("^epoch(-ms)?$|YYYY|[Hh]:mm")),
+        implies(given("format"), json!({ "anyOf": [is_number, is_moment] })),
+    ];
     rules.extend(further);
     json!({ "properties": properties, "allOf": rules })
 }
@@ -180,6 +185,7 @@ fn claim() -> Value {
     let value = |rule| has("value", rule);
     let comparison = has("op", json!({ "enum": ["==", "!=", "<", "<=", ">", ">="] }));
     let ordering = has("op", json!({ "enum": ["<", "<=", ">", ">="] }));
+    let literal = |all| json!({ "allOf": [value(json!({ "enum": all })), { "not": ordering }] });
     let number = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]{1,3})?$";
     let date = "^([0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+ (day|month|year)s? (before|after))$";
     item(
@@ -193,6 +199,13 @@ fn claim() -> Value {
             json!({ "if": equals("type", "string"), "then": { "not": ordering }, "else": comparison }),
             implies(equals("type", "number"), value(json!({ "pattern": number }))),
             implies(equals("type", "date"), value(json!({ "pattern": date }))),
+            implies(
+                equals("type", "instant"),
+                value(json!({ "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}T" })),
+            ),
+            implies(equals("type", "time"), value(json!({ "pattern": "^[0-9]{2}:[0-9]{2}" }))),
+            implies(equals("type", "boolean"), literal(json!(["true", "false"]))),
+            implies(equals("type", "null"), literal(json!(["null"]))),
         ],
     )
 }
@@ -203,6 +216,8 @@ fn commitment() -> Value {
         [
             implies(given("scale"), equals("type", "number")),
             implies(given("width"), equals("type", "string")),
+            implies(has("type", json!({ "enum": ["instant", "time"] })), given("format")),
+            json!({ "not": has("type", json!({ "enum": ["boolean", "null"] })) }),
         ],
     )
 }

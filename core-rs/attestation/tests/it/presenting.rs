@@ -117,3 +117,29 @@ fn the_generators_are_those_of_the_commitments() {
     assert_eq!(pedersen::commit(&scalar(2), &scalar(1)), Some(g + g + h));
     assert_eq!(pedersen::commit(&[0xff; 32], &scalar(1)), None);
 }
+
+#[test]
+fn a_committed_instant_opens_and_compares_with_days_and_instants() {
+    let mut limb = [0; 32];
+    limb[..8].copy_from_slice(&(1_772_615_700_000_000_000u64 + (1 << 63)).to_le_bytes());
+    let (mut payload, mut openings, blinding) = (payload(), openings(), [1; 32]);
+    let mut commitment =
+        Commitment::new("$.t".into(), "instant".into(), None, Some("epoch".into()));
+    commitment.points.push(pedersen::encode_point(&pedersen::commit(&limb, &blinding).unwrap()));
+    payload.exchanges[0].commitments.push(commitment);
+    openings.add(0, "$.t", &[limb], &[blinding]);
+    let token = key().sign(&payload);
+    let show = |claims: &[&str]| {
+        let (opens, claims) = (strings(&["$.t"]), strings(claims));
+        present(&token, &openings, &opens, &claims, "a", "n", NOW, &mut rng())
+    };
+
+    let shown = show(&[r#"$.t == "2026-03-04""#, r#"$.t < "2026-03-04T10:16+01:00""#]).unwrap();
+    let exchange = check(&shown).unwrap().payload().exchanges[0].clone();
+    assert_eq!(exchange.fields.last().unwrap().value, "2026-03-04T09:15:00Z");
+    let claims = exchange.claims.iter().filter(|claim| claim.format.as_deref() == Some("epoch"));
+    assert_eq!(claims.map(|claim| &claim.kind).collect::<Vec<_>>(), ["date", "instant"]);
+    for twin in [r#"$.t > "2026-03-04""#, r#"$.t < "2026-03-04T09:15:00Z""#] {
+        assert_eq!(show(&[twin]).unwrap_err().code(), "false_claim");
+    }
+}

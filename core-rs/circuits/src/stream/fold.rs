@@ -72,8 +72,33 @@ impl Fold {
         marked: Signal<'a>,
         restart: Signal<'a>,
     ) {
+        self.absorb_each(step, register, &[(symbol, marked)], restart);
+    }
+
+    /// Appends each of several symbols that is marked, in one step: 64 ANDs for each.
+    pub fn absorb_each<'a>(
+        &self,
+        step: &'a Step,
+        register: &'static str,
+        symbols: &[(&[Signal<'a>], Signal<'a>)],
+        restart: Signal<'a>,
+    ) {
         let mut fold = step.get_word(register, FOLD_BITS);
         fold[0] = !fold[0];
+        for &(symbol, marked) in symbols {
+            fold = self.append(step, &fold, symbol, marked);
+        }
+        fold[0] = !fold[0];
+        step.set_word(register, fold.into_iter().map(|bit| bit & !restart).collect::<Vec<_>>());
+    }
+
+    fn append<'a>(
+        &self,
+        step: &'a Step,
+        fold: &[Signal<'a>],
+        symbol: &[Signal<'a>],
+        marked: Signal<'a>,
+    ) -> Vec<Signal<'a>> {
         let sum = |terms: &[Signal<'a>], vectors: &[u64], at: usize| {
             let used = terms.iter().zip(vectors).filter(|(_, vector)| *vector >> at & 1 == 1);
             step.one_of(used.map(|(&term, _)| term))
@@ -84,9 +109,9 @@ impl Fold {
             let groups = symbol.chunks(4).zip(self.symbol_bits.chunks(4));
             let added = step.one_of(groups.map(|(terms, vectors)| sum(terms, vectors, at)));
             let appended = shifted ^ sum(&fold[63..], &[self.overflow], at) ^ added;
-            (marked.select(appended, fold[at]) ^ step.constant(at == 0)) & !restart
+            marked.select(appended, fold[at])
         });
-        step.set_word(register, next.collect::<Vec<_>>());
+        next.collect()
     }
 
     /// What a register of [`Self::absorb`] holds when its fold is `fold`.

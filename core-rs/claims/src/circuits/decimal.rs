@@ -114,8 +114,8 @@ fn exponent(value: i32) -> Vec<Bit> {
     Bit::number(value.cast_unsigned().into(), EXPONENT_BITS)
 }
 
-/// From two's complement to an unsigned number of the same order.
-fn biased(signed: &[Bit]) -> Vec<Bit> {
+/// From two's complement to an unsigned number of the same order, and back.
+pub(super) fn biased(signed: &[Bit]) -> Vec<Bit> {
     let top = signed.len() - 1;
     signed.iter().enumerate().map(|(at, &bit)| if at == top { !bit } else { bit }).collect()
 }

@@ -7,6 +7,7 @@
 //! A JSON number is parsed in place. Any other value is first decoded to zero-padded UTF-8, so that the
 //! parsers of numbers, dates and strings know nothing of ends, escapes and charsets.
 
+mod calendar;
 mod compact;
 mod date;
 mod decimal;
@@ -38,17 +39,25 @@ pub fn claim(b: &mut Builder, predicate: &Predicate, carrier: &Carrier, window: 
     let (is_json, is_eq) = (Bit::constant(*carrier == Carrier::Json), predicate.op() == Op::Eq);
     let (valid, holds) = match &predicate.bound {
         Bound::Number(bound) => {
-            let (valid, number) = read_number(b, predicate.format(), carrier, window);
+            let (valid, number) = read_number(b, predicate.number_format(), carrier, window);
             let (less, equal) = number.compare(b, bound);
             (valid, accepts(b, predicate.op(), less, equal))
         }
-        Bound::Date(bound) => {
+        Bound::Date(bound) if predicate.format().is_none() => {
             let (valid, date) = read_date(b, carrier, window);
             let (less, equal) = date.compare(b, *bound);
             (valid, accepts(b, predicate.op(), less, equal))
         }
-        Bound::Text => {
-            let (valid, bytes) = decode(b, carrier, predicate.reach(), window);
+        Bound::Date(_) | Bound::Instant(_) | Bound::Time(_) => {
+            let format = predicate.date_format();
+            let span = format.as_ref().and_then(|format| predicate.span(format.value_type()));
+            let Some((format, span)) = format.zip(span) else { return Bit::ZERO };
+            let (valid, moment) = calendar::read(b, &format, carrier, window);
+            let (less, equal) = moment.compare(b, &span);
+            (valid, accepts(b, predicate.op(), less, equal))
+        }
+        Bound::Text { .. } => {
+            let (valid, bytes) = decode(b, carrier, predicate.reach(carrier), window);
             let mut text = Text::new(b, bytes);
             (valid, text_holds(b, &mut text, predicate))
         }
@@ -83,8 +92,13 @@ pub fn limbs(
             let (valid, date) = read_date(b, carrier, window);
             (valid, vec![date.limb(b)])
         }
-        Encoding::Text { .. } => {
-            let (valid, bytes) = decode(b, carrier, encoding.reach(), window);
+        Encoding::Moment { format } => {
+            let (valid, moment) = calendar::read(b, format, carrier, window);
+            let (fits, limb) = moment.limb(b);
+            (b.and(valid, fits), vec![limb])
+        }
+        Encoding::Text { .. } | Encoding::LongText { .. } => {
+            let (valid, bytes) = decode(b, carrier, encoding.reach(carrier), window);
             (valid, bytes.chunks(TEXT_LIMB_LEN).map(<[Byte]>::concat).collect())
         }
     }

@@ -39,7 +39,7 @@ impl Committer {
         limbs
     }
 
-    fn integer(&self, source: &str) -> Result<u64, Error> {
+    pub fn integer(&self, source: &str) -> Result<u64, Error> {
         Ok(u64::from_le_bytes(*self.limbs(source)?[0].first_chunk().unwrap()))
     }
 }
@@ -148,6 +148,10 @@ fn the_type_of_a_commitment_is_named_or_evident() {
         ("$.a", r#""$1,000.50""#, "$.a as $1,234.56 scale 4"),
         ("$.a as 1.234,56 scale 2", r#""10.000 €""#, "$.a as 1.234,56 € scale 2"),
         ("$.a", r#""2008-12-25""#, "$.a as date"),
+        ("$.a", r#""12 Downing""#, "$.a as text(124)"),
+        ("$.a", r#""($5.00)""#, "$.a as $1,234.56 scale 4"),
+        ("$.a as cents scale 2", "1050", "$.a as cents scale 2"),
+        ("$.a as MMM D, YYYY", r#""May 4, 2026""#, "$.a as MMM D, YYYY"),
         ("$.a", r#""01234""#, "$.a as text(124)"),
         ("text:Signed in as {}. as text(8)", r#""zoe""#, "text:Signed in as {}. as text(8)"),
     ] {

@@ -9,10 +9,16 @@ use crate::{
 fn the_and_counts_of_claims_are_pinned() {
     let pinned = [
         (">= 10000", Carrier::Json, 5_602),
-        (">= 10000 as $1,234.56", Carrier::Json, 11_770),
-        (">= 10000 as 1.234,56 €", html(), 18_165),
-        (">= 10000 as 1.234,56 €", western(), 34_057),
+        (">= 10000 as $1,234.56", Carrier::Json, 12_865),
+        (">= 10000 as 1.234,56 €", html(), 19_211),
+        (">= 10000 as 1.234,56 €", western(), 35_103),
         (r#"<= "2008-12-25""#, Carrier::Json, 9_635),
+        (r#"<= "2008-12-25" as MMM D, YYYY"#, Carrier::Json, 15_787),
+        (r#"<= "2008-12-25T12:00:00Z""#, Carrier::Json, 19_785),
+        (r#"<= "2008-12-25" as epoch"#, Carrier::Json, 24_573),
+        ("== true", Carrier::Json, 60),
+        (r#"endswith "@uni.example" as long text"#, Carrier::Json, 417_416),
+        (r#"endswith "@uni.example" as long text"#, html(), 685_269),
         (r#"in ["DE","FR"]"#, Carrier::Json, 2_220),
         (r#"endswith "@uni.example""#, Carrier::Json, 67_811),
         (r#"endswith "@uni.example""#, html(), 226_142),
@@ -40,4 +46,6 @@ fn the_largest_claim_that_a_peer_can_ask_for_is_bounded() {
     let claim = format!("contains \"{}\"", String::from_utf8(varied(256)).unwrap());
     let count = Judge::new(&claim, &western()).circuit.and_count();
     assert!(count < 1_000_000, "{count}");
+    let count = Judge::new(&format!("{claim} as long text"), &western()).circuit.and_count();
+    assert!(count <= 1 << 20, "{count}");
 }

@@ -1,5 +1,7 @@
 //! Every claim is judged twice, in the clear and by its circuit, and the two must agree.
 
+mod amounts;
+mod calendar;
 mod commitments;
 mod cost;
 mod dates;

@@ -113,12 +113,23 @@ fn an_ambiguous_number_needs_a_named_format() {
 #[test]
 fn no_affix_hides_a_sign_or_a_size() {
     let judge = Judge::new("!= 7 as 1,234.56", &html());
-    for source in ["(1,000.00)", "1,000.00 DR", "1,000.00-", "10k", "5 M€", "5 MIO", ".5", ">5"] {
+    for source in [
+        "10k",
+        "5 M€",
+        "5 MIO",
+        "5 Millionen",
+        "5 lakh",
+        "5万円です",
+        "5 overdrawn",
+        "$5 owing",
+        "500+",
+        ".5",
+        ">5",
+    ] {
         assert_eq!(settle(">= 0", source), Err(Error::UnknownAffix), "{source}");
         assert!(judge.verdict(source).is_err());
     }
-    for format in ["-1,234.56", "(1,234.56)", "1,234.56 DR", "1,234.56k", "11,234.56", "1,234.560"]
-    {
+    for format in ["-1,234.56", "1,234.56 Mio", "1,234.56k", "11,234.56", "1,234.560"] {
         assert_eq!(format!("> 0 as {format}").parse::<Predicate>(), Err(Error::UnknownFormat));
     }
 }

@@ -70,3 +70,14 @@ fn the_longest_string_is_read_and_a_longer_one_is_not() {
     assert_eq!(judge.verdict("a".repeat(256)), Ok(true));
     assert_eq!(judge.verdict("a".repeat(257)), Err(Error::TooLong(256)));
 }
+
+#[test]
+fn the_limit_counts_decoded_bytes() {
+    let json = |count| format!("\"{}\"", "\\u0061".repeat(count));
+    let judge = Judge::new(r#"endswith "a" as long text"#, &Carrier::Json);
+    assert_eq!(judge.verdict(json(256)), Ok(true));
+    assert_eq!(judge.verdict(json(255).replace("1\"", "2\"")), Ok(false));
+    assert_eq!(judge.verdict(format!("\"{}\"", "a".repeat(257))), Err(Error::TooLong(256)));
+    let judge = Judge::new(r#"endswith "é" as long text"#, &html());
+    assert_eq!(judge.verdict("&#233;".repeat(128)), Ok(true));
+}

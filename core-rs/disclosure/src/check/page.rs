@@ -1,6 +1,6 @@
 //! Hands the selectors with `css:`, `text:` or `after:` to the check of their page.
 
-use jurat_claims::ValueType;
+use jurat_claims::Format;
 use jurat_markup::{Answer, Body, Plan, Query, Structure, Window};
 
 use super::invalid;
@@ -28,14 +28,17 @@ impl ResponseCheck<'_, '_> {
             let committed = self.totals.committed..self.totals.committed + item.committed_len();
             self.totals.committed = committed.end;
             starts.push(committed.start);
-            let value_type = match &item.purpose {
-                Purpose::Claim(predicate) => Some(predicate.value_type()),
-                Purpose::Commit(encoding) => Some(encoding.value_type()),
-                Purpose::Identify(_) => Some(ValueType::String),
-                Purpose::Show { .. } => None,
+            let format = match &item.purpose {
+                Purpose::Claim(predicate) => predicate.format().cloned(),
+                Purpose::Commit(encoding) => encoding.format(),
+                _ => None,
             };
-            let window =
-                value_type.map(|it| Window { committed, is_number: it == ValueType::Number });
+            // A number in text has a format, or its circuit fails.
+            let window = (!matches!(item.purpose, Purpose::Show { .. })).then(|| Window {
+                committed,
+                is_number: format.as_ref().is_some_and(Format::is_numeric),
+                raised_point: format.as_ref().and_then(Format::raised_point),
+            });
             Query { selector: &item.selector, window }
         });
         let queries: Vec<_> = queries.collect();

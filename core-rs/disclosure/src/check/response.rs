@@ -247,12 +247,9 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
                 encoding.validate().map_err(claim_error)?;
                 self.window(found, Goal::Commit(encoding.clone(), self.totals.commitments))?;
                 self.totals.commitments += 1;
-                let (scale, format) = match encoding {
-                    Encoding::Number { scale, format } => {
-                        (Some(*scale), format.as_ref().map(ToString::to_string))
-                    }
-                    _ => (None, None),
-                };
+                let scale =
+                    if let Encoding::Number { scale, .. } = encoding { Some(*scale) } else { None };
+                let format = encoding.format().map(|format| format.to_string());
                 let kind = encoding.value_type().to_string();
                 exchange.commitments.push(Commitment::new(selector, kind, scale, format));
             }

@@ -102,6 +102,7 @@ impl<'a> ResponseDraft<'a> {
         }
         for (selector, wish) in wishes {
             let found = is_in_page(selector).then(|| found.next()).flatten();
+            let found = found.map(|found| found.with_raised_point(wish.raised_point()));
             let located = self.locate(selector, found, *wish == Wish::Show);
             let located = located.map_err(|error| explain(error).about(selector))?;
             let purpose = Self::purpose(selector, wish, &located, &mut drafted.tied)?;
@@ -182,7 +183,7 @@ impl<'a> ResponseDraft<'a> {
             len: 0,
         };
         match (selector, found) {
-            (_, Some(Found::Text(source, carrier))) => Ok(plain(&source, carrier)),
+            (_, Some(Found::Text(source, carrier, _))) => Ok(plain(&source, carrier)),
             (_, Some(Found::Count(count))) => {
                 Ok(plain(count.to_string().as_bytes(), Carrier::Json))
             }

@@ -14,6 +14,7 @@ mod pages;
 mod requests;
 mod searches;
 mod values;
+mod written;
 
 use std::cell::RefCell;
 use std::convert::Infallible;

@@ -81,7 +81,7 @@ fn can_be_shown_as(selector: &Selector, kind: &str) -> bool {
         Selector::Body => matches!(kind, "string" | "bytes"),
         Selector::Count(_) => kind == "number",
         _ if selector.is_text() => kind == "string",
-        _ => !matches!(kind, "date" | "bytes"),
+        _ => !matches!(kind, "date" | "instant" | "time" | "bytes"),
     }
 }
 

@@ -52,6 +52,8 @@ pub struct Window {
     pub committed: Range<usize>,
     /// Whether it will be read as a number.
     pub is_number: bool,
+    /// The decimal separator for which a tag between two digits stands, if its format says so.
+    pub raised_point: Option<u8>,
 }
 
 /// What a query finds, once the proof has passed.

@@ -68,7 +68,11 @@ impl Page<'_> {
                 self.text(item, spelling, subject.forbidden(content, spelling))?;
             (Goal::Text { right: subject.right.clone(), blocks: value_blocks, value }, answer)
         };
-        Ok((Some(Reader { source, blocks, left: subject.left.clone(), goal }), answer))
+        let raised_point = item.window.as_ref().and_then(|window| window.raised_point);
+        Ok((
+            Some(Reader { source, blocks, left: subject.left.clone(), goal, raised_point }),
+            answer,
+        ))
     }
 
     fn source(

@@ -129,6 +129,8 @@ impl Cells {
         let mut symbol = token.text_bits(step).to_vec();
         symbol.extend([after_blank, closes]);
         fold.absorb(step, "fold", &symbol, text.is_solid ^ closes, step.constant(false));
-        forbid_two_readings(step, token, &text, Content::Text, is_inside, closes, true);
+        let is_split =
+            forbid_two_readings(step, token, &text, Content::Text, is_inside, closes, true);
+        step.forbid(faults::SPLIT_NUMBER, is_split);
     }
 }

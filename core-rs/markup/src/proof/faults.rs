@@ -50,7 +50,8 @@ faults! {
          Select a part of it, as in `css:#a text:{} items`";
     SPLIT_NUMBER = "the absence of tags between digits" =>
         "a tag stands between two digits of the value, as in `10<sup>99</sup>`, so they may not be one \
-         number. Select each part by itself";
+         number. If they are cents, say so, as in `as 1,234.56 with raised cents`, or select each part by \
+         itself";
     SPLIT_ENTITY = "the absence of tags inside entities" =>
         "a tag or a comment stands inside an entity of the value. Select each part by itself";
     JSON_IN_CDATA = "the spelling of the JSON in an element" =>

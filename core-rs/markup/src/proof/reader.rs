@@ -18,6 +18,8 @@ pub(crate) struct Reader {
     /// What must occur once in the source. If it is empty, the value starts with the source.
     pub left: Vec<u8>,
     pub goal: Goal,
+    /// The decimal separator that is folded for a tag between two digits. With none, such a tag fails.
+    pub raised_point: Option<u8>,
 }
 
 /// The bytes that a reader looks at.
@@ -144,8 +146,7 @@ impl Reader {
             let has_no_end =
                 right.is_empty() && matches!(self.source, Source::Element { end: None, .. });
             step.set("folded", step.get("folded") ^ if has_no_end { starts } else { ends });
-            text.fold(step, token, in_value, fold);
-            forbid_two_readings(
+            let is_split = forbid_two_readings(
                 step,
                 token,
                 &text,
@@ -154,6 +155,10 @@ impl Reader {
                 no,
                 matches!(value, Value::Shown(_)),
             );
+            if self.raised_point.is_none() && content == Content::Text {
+                step.forbid(faults::SPLIT_NUMBER, is_split);
+            }
+            text.fold(step, token, in_value, self.raised_point.map(|it| (it, is_split)), fold);
         }
         if is_one_separator(right) {
             let digit = text.is_solid & token.byte.is_in(b'0'..=b'9');
@@ -234,18 +239,33 @@ impl<'a> Text<'a> {
         reached[others.len()] & test(last) & self.is_kept
     }
 
-    fn fold(&self, step: &'a Step, token: &Token<'a>, in_value: Signal<'a>, fold: &Fold) {
+    /// `point` is a byte to put before this one, and whether to.
+    fn fold(
+        &self,
+        step: &'a Step,
+        token: &Token<'a>,
+        in_value: Signal<'a>,
+        point: Option<(u8, Signal<'a>)>,
+        fold: &Fold,
+    ) {
         let has_begun = step.seen("begun", in_value & self.is_solid, step.constant(false));
         let symbol = token.text_bits(step).into_iter().enumerate();
         let symbol =
             symbol.map(|(at, bit)| self.is_solid.select(bit, step.constant(b' ' >> at & 1 == 1)));
         let marked = self.is_kept & in_value & has_begun;
-        fold.absorb(step, "fold", &symbol.collect::<Vec<_>>(), marked, step.constant(false));
+        let (symbol, no) = (symbol.collect::<Vec<_>>(), step.constant(false));
+        let Some((point, is_due)) = point else {
+            return fold.absorb(step, "fold", &symbol, marked, no);
+        };
+        let point: Vec<_> = (0..8).map(|at| step.constant(point >> at & 1 == 1)).collect();
+        fold.absorb_each(step, "fold", &[(&point, is_due), (&symbol, marked)], no);
     }
 }
 
 /// Fails where leaving out a value's markup could change what the value says. After `restarts` comes
-/// another value.
+/// another value. One case is the caller's to judge, and is returned: that a tag parts this digit from
+/// the one before.
+#[must_use]
 pub(super) fn forbid_two_readings<'a>(
     step: &'a Step,
     token: &Token<'a>,
@@ -254,7 +274,7 @@ pub(super) fn forbid_two_readings<'a>(
     in_value: Signal<'a>,
     restarts: Signal<'a>,
     is_shown: bool,
-) {
+) -> Signal<'a> {
     let (byte, hiding) = (&token.byte, &token.hiding);
     if content == Content::Inert {
         let is_markup =
@@ -262,7 +282,7 @@ pub(super) fn forbid_two_readings<'a>(
         step.forbid(faults::BARE_BRACKET, in_value & is_markup);
     }
     if content != Content::Text {
-        return;
+        return step.constant(false);
     }
     let is_bare = (token.follows_bare_bracket & hiding.is_visible) ^ token.follows_dropped_bracket;
     step.forbid(faults::BARE_BRACKET, in_value & is_bare);
@@ -272,7 +292,6 @@ pub(super) fn forbid_two_readings<'a>(
     let digit = text.is_read & in_value & byte.is_in(b'0'..=b'9');
     let after_digit = step.flag("digit", digit, separates);
     step.seen("digit and tag", after_digit & token.ends_tag, separates);
-    step.forbid(faults::SPLIT_NUMBER, step.get("digit and tag") & digit);
 
     let continues =
         byte.is_in((0..0x80).filter(|it: &u8| it.is_ascii_alphanumeric() || *it == b'#'));
@@ -285,4 +304,5 @@ pub(super) fn forbid_two_readings<'a>(
         faults::SPLIT_ENTITY,
         step.get("entity and markup") & text.is_read & (continues ^ byte.is(b';')),
     );
+    step.get("digit and tag") & digit
 }

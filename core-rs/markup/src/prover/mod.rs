@@ -32,8 +32,8 @@ const META_REACH: usize = 16 * BLOCK_LEN;
 
 /// What a selector finds in the clear.
 pub enum Found {
-    /// A text's source, as it is shown or committed to.
-    Text(Zeroizing<Vec<u8>>, Carrier),
+    /// A text's source, as it is shown or committed to, and the places in it where a tag parts two digits.
+    Text(Zeroizing<Vec<u8>>, Carrier, Vec<usize>),
     /// The bytes from where the selector's path begins to the end of what holds the JSON.
     Json(Range<usize>, JsonHost),
     /// How many elements match.
@@ -158,7 +158,7 @@ impl<'a> Page<'a> {
                 .map_err(|error| about((index, error)))?;
             let is_shown = selectors.get(index).is_none_or(|(_, is_shown)| *is_shown);
             let shown = match &value {
-                Found::Text(source, _) if is_shown => source.to_vec(),
+                Found::Text(source, ..) if is_shown => source.to_vec(),
                 _ => Vec::new(),
             };
             announcement.places.push(Place { list, shown, ..place });

@@ -35,6 +35,8 @@ pub(super) struct Text {
     runs: Vec<(u32, u32)>,
     /// The places of the ampersands that start no entity.
     literal_ampersands: Vec<usize>,
+    /// The places that follow a digit and a tag, ascending.
+    tags_after_digits: Vec<usize>,
 }
 
 impl<'a> Source<'a> {
@@ -141,6 +143,11 @@ impl<'a> Source<'a> {
                 {
                     text.push(b' ', span.end - 1);
                 }
+                Kind::Start { .. } | Kind::End
+                    if text.bytes.last().is_some_and(u8::is_ascii_digit) =>
+                {
+                    text.tags_after_digits.push(text.bytes.len());
+                }
                 Kind::Cdata => {
                     for offset in span.filter(|&offset| self.body[offset] != b']') {
                         text.literal_ampersands
@@ -195,6 +202,16 @@ impl Text {
         let (start, from) =
             self.runs[self.runs.partition_point(|(start, _)| *start as usize <= place) - 1];
         from as usize + place - start as usize
+    }
+
+    /// The places in `range` where a tag parts two digits, counted from its start.
+    pub fn splits(&self, range: Range<usize>) -> Vec<usize> {
+        let places = self.tags_after_digits.iter().filter(|&&place| {
+            range.start < place && place < range.end && self.bytes[place].is_ascii_digit()
+        });
+        let mut places: Vec<_> = places.map(|place| place - range.start).collect();
+        places.dedup();
+        places
     }
 
     /// The bytes of `range` as they are folded.

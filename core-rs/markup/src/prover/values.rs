@@ -26,6 +26,21 @@ const OTHER_COUNT: Error = Error::Unprovable(
      reads names in another way. Count with an id or a class, as in `count(css:#loans > .row)`",
 );
 
+impl Found {
+    /// The value as it is folded if a tag between two digits stands for this decimal separator.
+    pub fn with_raised_point(self, point: Option<u8>) -> Self {
+        let (Self::Text(source, carrier, splits), Some(point)) = (&self, point) else {
+            return self;
+        };
+        let mut pointed = Zeroizing::new(Vec::with_capacity(source.len() + splits.len()));
+        for (place, &byte) in source.iter().enumerate() {
+            pointed.extend(splits.binary_search(&place).map(|_| point));
+            pointed.push(byte);
+        }
+        Self::Text(pointed, carrier.clone(), Vec::new())
+    }
+}
+
 impl Page<'_> {
     pub(super) fn find(
         &self,
@@ -73,7 +88,11 @@ impl Page<'_> {
             ),
             _ => (
                 Place { value_blocks: blocks, ..place },
-                Found::Text(source.to_vec().into(), Spelling::Attribute.carrier(&self.reading)),
+                Found::Text(
+                    source.to_vec().into(),
+                    Spelling::Attribute.carrier(&self.reading),
+                    Vec::new(),
+                ),
             ),
         })
     }
@@ -174,7 +193,8 @@ impl Page<'_> {
         }
         let last = if right.is_empty() { before } else { text.offset(end + right.len() - 1) };
         let place = Place { value_blocks: blocks_between(before, last), ..Place::default() };
-        Ok((place, Found::Text(source, spelling.carrier(&self.reading))))
+        let first = end - text.bytes[start..end].trim_ascii_start().len();
+        Ok((place, Found::Text(source, spelling.carrier(&self.reading), text.splits(first..end))))
     }
 
     fn decode(&self, text: &Text, range: Range<usize>, spelling: Spelling) -> Zeroizing<String> {
