@@ -126,7 +126,7 @@ export interface Allow {
  * A value that the asker fills in.
  */
 export interface Parameter {
-  type: 'number' | 'date' | 'string';
+  type: 'number' | 'date' | 'instant' | 'time' | 'string';
   /**
    * A string, also for a number. It is required of the asker if it is absent here.
    */
@@ -199,7 +199,7 @@ export interface ClaimRule {
    */
   context?: ContextRule | null;
   /**
-   * How a number in text is written, as a sample such as `$1,234.56`.
+   * How a number or date is written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
    */
   format?: string | null;
   /**
@@ -208,7 +208,7 @@ export interface ClaimRule {
   label?: string | null;
   op: '==' | '!=' | '<=' | '>=' | '<' | '>' | 'in' | 'startswith' | 'endswith' | 'contains';
   selector: string;
-  type: 'number' | 'date' | 'string' | 'boolean' | 'null';
+  type: 'number' | 'date' | 'string' | 'boolean' | 'null' | 'instant' | 'time';
   /**
    * A string, also for a number. A list of them for `in`. A date may be as `18 years before`.
    */
@@ -231,7 +231,7 @@ export interface CommitmentRule {
    */
   context?: ContextRule | null;
   /**
-   * How a number in text is written, as a sample such as `$1,234.56`.
+   * How a number or date is written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
    */
   format?: string | null;
   /**
@@ -243,7 +243,7 @@ export interface CommitmentRule {
    */
   scale?: number | null;
   selector: string;
-  type: 'number' | 'date' | 'string' | 'boolean' | 'null';
+  type: 'number' | 'date' | 'string' | 'boolean' | 'null' | 'instant' | 'time';
   /**
    * The bytes to which a string is padded.
    */
@@ -255,7 +255,7 @@ export interface FieldRule {
    */
   context?: ContextRule | null;
   /**
-   * How a number in text is written, as a sample such as `$1,234.56`.
+   * How a number or date is written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
    */
   format?: string | null;
   /**
@@ -472,7 +472,7 @@ export interface Claim {
    */
   context?: Context | null;
   /**
-   * How a number written as text was read.
+   * How a number or date was written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
    */
   format?: string | null;
   /**
@@ -484,7 +484,7 @@ export interface Claim {
    */
   selector: string;
   /**
-   * `number`, `date` or `string`.
+   * `number`, `date`, `instant`, `time`, `string`, `boolean` or `null`.
    */
   type: string;
   /**
@@ -514,7 +514,7 @@ export interface Commitment {
    */
   context?: Context | null;
   /**
-   * How a number written as text was read.
+   * How a number or date was written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
    */
   format?: string | null;
   /**
@@ -530,7 +530,7 @@ export interface Commitment {
    */
   selector: string;
   /**
-   * `number`, `date` or `string`.
+   * `number`, `date`, `instant`, `time` or `string`.
    */
   type: string;
 }
@@ -543,7 +543,7 @@ export interface Field {
    */
   context?: Context | null;
   /**
-   * For a number that a presentation opens, how it was read from text. The prover chose this.
+   * For a number or date that a presentation opens, how it was written. The prover chose this.
    */
   format?: string | null;
   /**
