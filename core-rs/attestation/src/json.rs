@@ -3,14 +3,14 @@
 //! Left to itself, serde takes a list for a struct and an object for a name, tells `1.0` from `1`, and in some
 //! builds reads the text under a magic key as JSON.
 
-use std::{cell::Cell, fmt};
+use std::{cell::Cell, fmt, ptr};
 
 use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, IntoDeserializer, MapAccess,
     SeqAccess, Visitor,
     value::{MapDeserializer, SeqDeserializer},
 };
-use serde_json::{Error, Map, Value};
+use serde_json::{Error, Map, Value, value::Index};
 
 /// The greatest integer that every JSON parser reads exactly.
 pub const MAX_INTEGER: u64 = (1 << 53) - 1;
@@ -33,19 +33,30 @@ pub fn parse(text: &[u8], repeats: Repeats) -> Result<Value, Error> {
 
 /// Takes one from `left` for each value, and fails when that reaches 0.
 pub fn parse_counting(text: &[u8], repeats: Repeats, left: &Cell<usize>) -> Result<Value, Error> {
-    let mut parser = serde_json::Deserializer::from_slice(text);
-    let json = Reader { repeats, left }.deserialize(&mut parser)?;
-    parser.end().map(|()| json)
+    Reader { repeats, left, fault: None }.read(text)
 }
 
 /// Gives parsed JSON its type.
 pub fn typed<T: DeserializeOwned>(json: &Value) -> Result<T, Error> {
-    T::deserialize(Strict(json))
+    T::deserialize(Strict(json, &Cell::new(json)))
+}
+
+/// [`typed`], with the line of a fault in the `text` that `json` was parsed from.
+///
+/// Only a parser knows lines. Giving it the type would compile each type's reader a second time, so it
+/// reads the text again and stops at the value that failed.
+pub fn typed_with_line<T: DeserializeOwned>(json: &Value, text: &str) -> Result<T, Error> {
+    let reached = Cell::new(ptr::from_ref(json));
+    T::deserialize(Strict(json, &reached)).map_err(|cause| {
+        let fault = Some(Fault { here: json, at: reached.get(), cause: &cause });
+        let reader = Reader { repeats: Repeats::Refused, left: &Cell::new(MAX_VALUES), fault };
+        reader.read(text.as_bytes()).err().unwrap_or(cause)
+    })
 }
 
 /// For a member that may hold any JSON.
 pub fn any<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
-    let reader = Reader { repeats: Repeats::Refused, left: &Cell::new(MAX_VALUES) };
+    let reader = Reader { repeats: Repeats::Refused, left: &Cell::new(MAX_VALUES), fault: None };
     Ok(Some(reader.deserialize(from)?).filter(|json| !json.is_null()))
 }
 
@@ -53,6 +64,31 @@ pub fn any<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error
 struct Reader<'a> {
     repeats: Repeats,
     left: &'a Cell<usize>,
+    fault: Option<Fault<'a>>,
+}
+
+/// An error to raise at one value of a text that was parsed before.
+#[derive(Clone, Copy)]
+struct Fault<'a> {
+    /// What the text that is being read was parsed to.
+    here: &'a Value,
+    at: *const Value,
+    cause: &'a Error,
+}
+
+impl Reader<'_> {
+    fn read(self, text: &[u8]) -> Result<Value, Error> {
+        let mut parser = serde_json::Deserializer::from_slice(text);
+        let json = self.deserialize(&mut parser)?;
+        parser.end().map(|()| json)
+    }
+
+    /// The reader of one element or member.
+    fn inner(self, index: impl Index) -> Self {
+        let fault =
+            self.fault.and_then(|fault| Some(Fault { here: fault.here.get(index)?, ..fault }));
+        Self { fault, ..self }
+    }
 }
 
 impl<'de> DeserializeSeed<'de> for Reader<'_> {
@@ -63,7 +99,10 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
         if self.left.get() == 0 {
             return Err(D::Error::custom("it holds too many values"));
         }
-        from.deserialize_any(self)
+        match self.fault {
+            Some(Fault { here, at, cause }) if ptr::eq(here, at) => Err(D::Error::custom(cause)),
+            _ => from.deserialize_any(self),
+        }
     }
 }
 
@@ -100,7 +139,9 @@ impl<'de> Visitor<'de> for Reader<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut from: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| from.next_element_seed(self).transpose()).collect()
+        (0..)
+            .map_while(|index: usize| from.next_element_seed(self.inner(index)).transpose())
+            .collect()
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut from: A) -> Result<Value, A::Error> {
@@ -110,13 +151,24 @@ impl<'de> Visitor<'de> for Reader<'_> {
                 let name = crate::text::quoted(&name);
                 return Err(de::Error::custom(format!("the member {name} is repeated")));
             }
-            members.insert(name, from.next_value_seed(self)?);
+            let value = from.next_value_seed(self.inner(name.as_str()))?;
+            members.insert(name, value);
         }
         Ok(members.into())
     }
 }
 
-struct Strict<'a>(&'a Value);
+/// A value, and a note of the one that is being read, where a fault then lies.
+#[derive(Clone, Copy)]
+struct Strict<'a>(&'a Value, &'a Cell<*const Value>);
+
+impl<'a> Strict<'a> {
+    /// Goes on to an element or a member, or after the last one, back to this value.
+    fn enter(self, inner: Option<&'a Value>) -> Option<Self> {
+        self.1.set(inner.unwrap_or(self.0));
+        Some(Self(inner?, self.1))
+    }
+}
 
 impl<'de> IntoDeserializer<'de, Error> for Strict<'de> {
     type Deserializer = Self;
@@ -127,10 +179,15 @@ impl<'de> IntoDeserializer<'de, Error> for Strict<'de> {
 }
 
 fn visit_object<'de, V: Visitor<'de>>(
+    object: Strict<'de>,
     members: &'de Map<String, Value>,
     visitor: V,
 ) -> Result<V::Value, Error> {
-    let members = members.iter().map(|(name, value)| (name.as_str(), Strict(value)));
+    let mut members = members.iter();
+    let members = std::iter::from_fn(move || {
+        let (name, value) = members.next().unzip();
+        name.map(String::as_str).zip(object.enter(value))
+    });
     MapDeserializer::new(members).deserialize_any(visitor)
 }
 
@@ -140,9 +197,11 @@ impl<'de> Deserializer<'de> for Strict<'de> {
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.0 {
             Value::Array(items) => {
-                SeqDeserializer::new(items.iter().map(Strict)).deserialize_any(visitor)
+                let mut items = items.iter();
+                let items = std::iter::from_fn(move || self.enter(items.next()));
+                SeqDeserializer::new(items).deserialize_any(visitor)
             }
-            Value::Object(members) => visit_object(members, visitor),
+            Value::Object(members) => visit_object(self, members, visitor),
             // `Value`'s own deserializer would compile each type's reader of lists and objects once more.
             Value::String(text) => visitor.visit_borrowed_str(text),
             Value::Number(number) => number.deserialize_any(visitor),
@@ -171,7 +230,7 @@ impl<'de> Deserializer<'de> for Strict<'de> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         match self.0 {
-            Value::Object(members) => visit_object(members, visitor),
+            Value::Object(members) => visit_object(self, members, visitor),
             _ => Err(Error::custom("expected an object")),
         }
     }

@@ -175,14 +175,7 @@ impl Template {
         let invalid = |cause| Error::new(INVALID, format!("The template is not valid: {cause}."));
         let json = json::parse(text.as_bytes(), Repeats::Refused).map_err(invalid)?;
         json["v"].as_u64().map(check_version).transpose()?;
-        // Only a parser of the text knows the line of a fault.
-        let with_line = |cause: serde_json::Error| {
-            let located = serde_json::from_str::<Document>(text).err();
-            located
-                .filter(|other| other.to_string().starts_with(&cause.to_string()))
-                .unwrap_or(cause)
-        };
-        let mut document: Document = json::typed(&json).map_err(with_line).map_err(invalid)?;
+        let mut document: Document = json::typed_with_line(&json, text).map_err(invalid)?;
         parameters::fill(&mut document.parameters, values)?;
         Self::new(document)
     }

@@ -134,3 +134,16 @@ fn a_typo_in_a_template_is_named_with_its_line() {
     let error = Template::from_json("{\n\"v\": 1,\n\"max_aeg\": 5 }").unwrap_err().to_string();
     assert!(error.contains("max_aeg") && error.contains("line 3"), "{error}");
 }
+
+#[test]
+fn a_fault_deep_in_a_template_is_reported_with_its_line() {
+    let text = include_str!("../fixtures/template-bundle.json");
+    for (from, to, saying) in [
+        ("\"type\"", "\"kind\"", "at line 18 "),
+        ("[\"accounts\", null]", "[\"accounts\", 7]", "at line 16 "),
+        ("\"site\": \"api.bank.example\",", "", "`site` at line 13 "),
+    ] {
+        let error = Template::from_json(&text.replace(from, to)).unwrap_err().to_string();
+        assert!(error.contains(saying), "{error}");
+    }
+}
