@@ -115,7 +115,7 @@ export async function baseline(rig: Rig): Promise<void> {
       ...(['', oneThread.total / 1.5, inChromium('large'), 's'] as const),
     ],
     ['start-up and delivery, Chromium', '', 0.3, get('mpc cable Chromium').launch, 's'],
-    ['WASM file, with threads', '9.5 MB *', 3, wasm, 'MB'],
+    ['WASM file, with threads', '9.5 MB *', 4, wasm, 'MB'],
   ];
   table(
     'Targets',

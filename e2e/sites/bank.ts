@@ -35,7 +35,24 @@ function accountPage(account: Account) {
 </dl>
 <h2>Latest payments</h2>
 <table>${rows.join('\n')}</table>
-<p><a href="/api/account">This account as JSON</a> · <a href="/logout">Log out</a></p>`,
+<p><a href="/accounts">All accounts</a> · <a href="/api/account">This account as JSON</a> · <a href="/logout">Log out</a></p>`,
+  );
+}
+
+/** A table in which cells repeat, and tags split an amount. */
+function accountsPage({ owner, balance }: Account) {
+  const accounts = { Current: balance, Savings: 27500.25, Holiday: 640 };
+  const rows = Object.entries(accounts).map(([name, amount]) => {
+    const [whole, cents] = euros.format(amount).split('.');
+    return `<tr><td>${name}</td><td>${escapeHtml(owner.name)}</td><td>${whole}<small>.${cents}</small></td></tr>`;
+  });
+  return page(
+    BRAND,
+    'All accounts',
+    `<table id="accounts">
+<thead><tr><th>Account</th><th>Holder</th><th>Balance</th></tr></thead>
+<tbody>${rows.join('\n')}</tbody>
+</table>`,
   );
 }
 
@@ -51,6 +68,7 @@ function withStrictPolicy(reply: Reply): Reply {
 export function bank(account: Account): Site {
   return withLogin(BRAND, '/account', ({ url }) => {
     if (url.pathname === '/account') return withStrictPolicy(accountPage(account));
+    if (url.pathname === '/accounts') return withStrictPolicy(accountsPage(account));
     return url.pathname === '/api/account' ? json(account) : undefined;
   });
 }

@@ -48,7 +48,7 @@ body{margin:0;font:16px/1.5 system-ui,sans-serif;background:#f4f5f7;color:#1b1f2
 header{background:${brand.colour};color:#fff;padding:16px 32px;font-weight:700}
 main{max-width:560px;margin:32px auto;padding:8px 32px 32px;background:#fff;border-radius:12px}
 .figure{font-size:36px;font-weight:700;margin:0}dt{color:#555;margin-top:12px}dd{margin:0}
-table{width:100%}td:last-child{text-align:right}label,input{display:block;margin-bottom:8px}
+table{width:100%}th{text-align:left}td:last-child,th:last-child{text-align:right}label,input{display:block;margin-bottom:8px}
 input,button{font:inherit;padding:8px 16px}button{background:${brand.colour};color:#fff;border:0;border-radius:6px}
 </style>
 <header>${brand.name}</header>

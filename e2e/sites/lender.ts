@@ -31,7 +31,7 @@ document.getElementById('apply').onclick = async () => {
 /** What the lender accepts. The same template drives the extension and the check. */
 export function balanceTemplate(bank: URL) {
   return {
-    v: 1,
+    v: 2,
     name: 'Proof of funds',
     login_url: bank.href,
     max_age: 600,

@@ -2,6 +2,7 @@ import type { Page } from 'puppeteer-core';
 import type { SiteName, Sites } from '../sites/index.ts';
 import { type Firefox, launchFirefox } from '../support/firefox.ts';
 import { test as base, expect, provenRequests } from '../support/fixtures.ts';
+import { cell, expectTableProof } from '../support/table.ts';
 
 const test = base.extend<{ firefox: Firefox }>({
   async firefox({ sites, tap }, use) {
@@ -33,11 +34,15 @@ async function logIn(firefox: Firefox, sites: Sites, site: SiteName): Promise<Pa
   return page;
 }
 
-async function pick(firefox: Firefox, page: Page, selector: string): Promise<Page> {
-  await firefox.clickInPopup(page, 'Prove this page');
+async function point(page: Page, selector: string): Promise<void> {
   const bar = await page.waitForSelector('html > div >>> [role=dialog]');
   expect(await bar?.evaluate((element) => getComputedStyle(element).position)).toBe('fixed');
   await page.click(selector);
+}
+
+async function pick(firefox: Firefox, page: Page, selector: string): Promise<Page> {
+  await firefox.clickInPopup(page, 'Prove this page');
+  await point(page, selector);
   return firefox.pageAt(firefox.url('app.html#prove'));
 }
 
@@ -78,6 +83,34 @@ test('Firefox proves a page with no shared memory, after its window is closed', 
   expect(exchange?.fields).toMatchObject([{ selector: 'css:#balance', value: '€12,345.60' }]);
   const session = String(provenRequests(sites)[0]?.headers.cookie).replace('session=', '');
   expect(tap.received().includes(session)).toBe(false);
+});
+
+test('Firefox proves three cells of a row, one of them hidden, that pass a template', async ({
+  firefox,
+  sites,
+  verifier,
+  tap,
+}) => {
+  const page = await logIn(firefox, sites, 'bank');
+  await page.goto(sites.url('bank', '/accounts'));
+  const window = await pick(firefox, page, cell(2, 3));
+  await shows(window, 'Balance (Savings)');
+  await click(window, 'Prove a fact');
+  await (await window.waitForSelector('input[type=number]'))?.type('20000');
+  for (const [column, text] of [
+    [1, 'Account Savings'],
+    [2, 'Holder (Savings)'],
+  ] as const) {
+    await click(window, 'Pick another value');
+    await page.bringToFront();
+    await point(page, cell(2, column));
+    await shows(window, text);
+  }
+  await click(window, 'Review');
+  await shows(window, '#accounts fits 1 tag');
+  await click(window, 'Make the proof');
+  await shows(window, 'Your proof is ready');
+  await expectTableProof(await stored(firefox), verifier, tap);
 });
 
 test('Firefox finds a value in a GraphQL call, and sends a partitioned cookie', async ({

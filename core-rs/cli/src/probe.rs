@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use indicatif::DecimalBytes;
-use jurat::Roots;
+use jurat::{Roots, Uploads};
 use jurat_net::{Endpoint, NativeProver};
 use serde_json::json;
 use url::Url;
@@ -54,7 +54,11 @@ pub async fn run(args: Args) -> Result<(), Failure> {
     Output::Stdout.write(&format!(
         "{site} can be proven, with TLS {}, {} and {}.\n\
          The upload for a request of {size} bytes is about:\n  \
-         mpc    {mpc}\n  split  {split}\n  proxy  {proxy}",
-        tls.version, tls.suite, tls.group,
+         mpc    {mpc}\n  split  {split}\n  proxy  {proxy}\n\
+         Each 100 KB of HTML before the last value adds about {} in any mode.",
+        tls.version,
+        tls.suite,
+        tls.group,
+        DecimalBytes(Uploads::of_markup(100_000)),
     ))
 }

@@ -138,6 +138,7 @@ pub struct Progress {
     pub bytes_up: u64,
     /// Bytes received from it.
     pub bytes_down: u64,
-    /// The estimated total of `bytes_up`; zero until it is known.
+    /// The estimated total of `bytes_up`; zero until it is known. It grows once the responses are
+    /// there, by what it takes to read them.
     pub expected_up: u64,
 }

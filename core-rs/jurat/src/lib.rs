@@ -40,7 +40,7 @@ pub use identity::look_up;
 pub use job::{Job, Plan, ProofSystem};
 pub use jurat_attestation::{Exchange, Mode, Route, Template};
 pub use jurat_content::Request;
-pub use jurat_disclosure::{Exposure, Preview, Selection, Unasked};
+pub use jurat_disclosure::{Cost, Exposure, Preview, Selection, Unasked};
 pub use jurat_mpc::channel::{MAX_FRAME, Pipe};
 pub use jurat_tls::Profile;
 pub use options::OPTIONS;

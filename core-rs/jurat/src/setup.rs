@@ -1,6 +1,7 @@
 //! What both parties work out from the terms of a session: the garbled program and its cost.
 
 use futures::FutureExt;
+use jurat_disclosure::Cost;
 use jurat_mpc::e2f::Curve;
 use jurat_mpc::garble::{Joint, Nothing, Tally};
 use jurat_tls::{Cipher, Group};
@@ -17,6 +18,10 @@ const USUAL: Profile = Profile::tls13(Cipher::Aes128, Group::X25519);
 const RESPONSE_ALLOWANCE: usize = 280_000;
 /// Correlations for one AES-256 block, which is the dearer kind.
 pub(crate) const BLOCK_CORRELATIONS: usize = 8 * 197;
+/// Committed bits that decrypt one byte inside the proof, with AES-128.
+const BITS_A_BYTE_READ: u64 = 66;
+/// AND gates for each byte of markup before a selector's anchor. `jurat-markup` pins the count.
+const GATES_A_BYTE_OF_MARKUP: u64 = 250;
 
 /// The transfers towards the verifier start before the curve is known.
 pub(crate) fn transfers_needed() -> usize {
@@ -140,5 +145,31 @@ impl Uploads {
             setup.upload(&setup.tally())
         });
         Self { mpc, split, proxy }
+    }
+
+    /// Adds what it takes to read the requests and the responses, as a preview gives it.
+    pub fn with_reading(self, cost: Cost) -> Self {
+        let reading = Self::of_reading(cost);
+        Self { mpc: self.mpc + reading, split: self.split + reading, proxy: self.proxy + reading }
+    }
+
+    /// The bytes that reading adds in every mode: a bit for each gate, and those that decrypt.
+    pub fn of_reading(cost: Cost) -> u64 {
+        (cost.and_gates + BITS_A_BYTE_READ * cost.bytes_read as u64) / 8
+    }
+
+    /// About the bytes that a value adds if it stands after `len` bytes of markup.
+    pub fn of_markup(len: usize) -> u64 {
+        Self::of_reading(Cost { and_gates: GATES_A_BYTE_OF_MARKUP * len as u64, bytes_read: len })
+    }
+
+    /// About the seconds that a browser takes, on a link of 20 Mbit/s, for a proof that sends
+    /// `upload` bytes, its reading included. Reading is slower than the link.
+    pub fn seconds_in_a_browser(upload: u64, cost: Cost) -> u64 {
+        const LINK_BYTES_A_SECOND: u64 = 2_500_000;
+        const READING_BYTES_A_SECOND: u64 = 500_000;
+        let reading = Self::of_reading(cost);
+        upload.saturating_sub(reading).div_ceil(LINK_BYTES_A_SECOND)
+            + reading / READING_BYTES_A_SECOND
     }
 }

@@ -1,6 +1,6 @@
 //! What is proven once the transcript is frozen. Both roles run this code.
 
-use jurat_disclosure::{Challenge, Statement};
+use jurat_disclosure::{Challenge, Cost, Statement};
 use jurat_mpc::garble::Replay;
 use jurat_mpc::zk::Reveal;
 use jurat_primitives::Block;
@@ -105,10 +105,16 @@ impl Traffic<'_> {
             && self.site.data_len >= WORTH_OPENING_THE_KEY
     }
 
+    /// The statement's cost. With an opened key, nothing is decrypted inside the proof.
+    pub fn cost(&self) -> Cost {
+        let cost = self.statement.cost();
+        if self.opens_key() { Cost { bytes_read: 0, ..cost } } else { cost }
+    }
+
     /// About the correlations that [`Self::prove`] takes.
     pub fn correlations(&self) -> usize {
-        let cost = self.statement.cost();
-        let read = if self.opens_key() { 0 } else { cost.bytes_read as u64 };
+        let cost = self.cost();
+        let read = cost.bytes_read as u64;
         let blocks = self.site.blocks() as u64 + (read + self.request.ciphertext.len() as u64) / 16;
         let ring = self.hidden.map_or(0, |hidden| hidden.and_gates as u64);
         let digests = identity::and_gates(self.statement.exchanges());

@@ -1,24 +1,27 @@
 //! Finds values, and says what a proof of them would disclose.
 
 use js_sys::Uint8Array;
-use jurat::{Plan, Uploads};
+use jurat::{Mode, Plan, Uploads};
 use jurat_content::encode_requests;
 use jurat_disclosure::{Preview, PreviewResponse, preview_hidden};
+use jurat_markup::suggest;
 use jurat_ring::Ring;
 use jurat_tls::Cipher;
-use serde_json::json;
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 use crate::boundary::{Result, from_json, job_of};
 use crate::ring::ring_of;
 
-/// Selectors for text that a page shows, best first.
+/// Selectors for text that a page shows, best first. `pointed` is the JSON of the element's place in
+/// the browser. Throws if the text is there and cannot be proven.
 #[wasm_bindgen(js_name = findText)]
-pub fn find_text(body: &[u8], content_type: &str, text: &str) -> Vec<String> {
-    jurat_markup::find_value(body, Some(content_type), text)
-        .iter()
-        .map(ToString::to_string)
-        .collect()
+pub fn find_text(body: &[u8], content_type: &str, text: &str, pointed: &str) -> Result<String> {
+    let pointed: Vec<_> = from_json(pointed)?;
+    let found = suggest(body, Some(content_type), text, &pointed)?.into_iter().map(|it| {
+        json!({ "selector": it.selector.to_string(), "value": it.value, "isPointedAt": it.is_pointed_at })
+    });
+    Ok(Value::from_iter(found).to_string())
 }
 
 /// What the verifier would learn of a job if the site answered with these heads and bodies, the
@@ -46,13 +49,20 @@ pub fn preview(
     let names: Vec<String> = ring.iter().flat_map(Ring::names).map(String::from).collect();
     preview.unasked = job.unasked(&preview, &encode_requests(requests)?.site, &names);
     let request_bytes = preview.exposure.iter().map(|exposure| exposure.request_len).sum();
-    let mut uploads = Uploads::estimate(None, request_bytes);
+    let mut uploads = Uploads::estimate(None, request_bytes).with_reading(preview.cost);
     // The proof sends a bit for each gate.
     uploads.mpc += ring.map_or(0, |ring| ring.and_gates(Cipher::Aes128, requests.len()) as u64 / 8);
+    let upload = match job.mode {
+        Mode::Split => uploads.split,
+        Mode::Proxy => uploads.proxy,
+        _ => uploads.mpc,
+    };
     let described = json!({
         "disclosed": preview,
         "differingCredentials": job.plan.differing_credentials(),
-        "uploads": uploads,
+        "upload": upload,
+        "readingUpload": Uploads::of_reading(preview.cost),
+        "seconds": Uploads::seconds_in_a_browser(upload, preview.cost),
     });
     Ok(described.to_string())
 }

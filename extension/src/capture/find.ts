@@ -1,10 +1,13 @@
 import { labelFor } from '../shared/labels.ts';
-import type { Picked } from '../shared/messages.ts';
-import { type JsonValue, leaves, parseJson } from './json.ts';
+import type { Lineage, Picked } from '../shared/messages.ts';
+import type { Suggestion } from '../worker/tools.ts';
+import { type JsonValue, leaves, parseJson, parseJsonLines } from './json.ts';
 import { matcher } from './match.ts';
+import { jsonInPage } from './page-json.ts';
 import { contentTypeOf, isSafe, type Source } from './source.ts';
 
 const MAX_PLACES = 12;
+const JSON_LINES = /^application\/(x-)?(ndjson|jsonl|json-?lines|stream\+json)\s*(;|$)/i;
 
 /** Where a value sits in a site's answer. */
 export interface Place {
@@ -15,24 +18,23 @@ export interface Place {
   isNumber: boolean;
 }
 
-/** Finds shown text in HTML, and returns selectors for it, best first. */
-export type FindText = (body: Uint8Array, contentType: string, text: string) => Promise<string[]>;
+/** Finds shown text in HTML or XML, best first. Rejects if it is there and cannot be proven. */
+export type FindText = (
+  body: Uint8Array,
+  contentType: string,
+  text: string,
+  at: Lineage,
+) => Promise<Suggestion[]>;
 
 const parsed = new WeakMap<Source, JsonValue[]>();
 
-/** The JSON in an answer: all of it, or what its script elements hold. */
+/** The JSON in an answer: all of it, or what a page carries. */
 export function jsonOf(source: Source): JsonValue[] {
   const known = parsed.get(source);
   if (known) return known;
-  const text = new TextDecoder().decode(source.bytes);
-  const roots = [parseJson(text)];
-  if (!roots[0] && contentTypeOf(source).includes('html')) {
-    const page = new DOMParser().parseFromString(text, 'text/html');
-    for (const { id, textContent } of page.querySelectorAll('script[id][type*=json]')) {
-      roots.push(parseJson(textContent ?? '', `css:script#${CSS.escape(id)} $`));
-    }
-  }
-  const found = roots.filter((root) => root !== undefined);
+  const [text, type] = [new TextDecoder().decode(source.bytes), contentTypeOf(source)];
+  const whole = JSON_LINES.test(type) ? parseJsonLines(text) : parseJson(text);
+  const found = whole ? [whole] : type.includes('html') ? jsonInPage(text) : [];
   parsed.set(source, found);
   return found;
 }
@@ -41,11 +43,15 @@ export function placeOf(source: Source, { selector, text, type }: JsonValue): Pl
   return { source, selector, value: text, isNumber: type === 'number' };
 }
 
-/** Every place that may carry the picked value, the likeliest first. */
+/**
+ * Every place that may carry the picked value, the likeliest first. With none, `refusal` says why the
+ * value cannot be proven, if it is there.
+ */
 export async function findPlaces(sources: Source[], picked: Picked, findText: FindText) {
   const rate = matcher(picked.text);
   const words = picked.label.toLowerCase().match(/\p{L}{3,}/gu) ?? [];
   const found: { place: Place; score: number }[] = [];
+  let refusal: unknown;
   function consider(place: Place, score: number) {
     if (score === 0) return;
     const name = labelFor(place.selector).toLowerCase();
@@ -62,15 +68,18 @@ export async function findPlaces(sources: Source[], picked: Picked, findText: Fi
       for (const leaf of leaves(root)) consider(placeOf(source, leaf), rate(leaf.text));
     }
     if (roots[0]?.selector === '$') continue;
-    const selectors = await findText(source.bytes, contentTypeOf(source), picked.text);
-    // After the best, only elements with a name of their own are likely to be other places.
-    for (const selector of selectors.filter(
-      (text, index) => index === 0 || /^css:[^>]*$/.test(text),
-    )) {
-      // Below an exact match in JSON, whose position is proven too.
-      consider({ source, selector, value: picked.text, isNumber: false }, 0.85);
+    const { text, lineage = [] } = picked;
+    try {
+      const suggestions = await findText(source.bytes, contentTypeOf(source), text, lineage);
+      for (const [rank, { selector, value, isPointedAt }] of suggestions.entries()) {
+        // The very element comes first. Any other is a guess, and a worse one than equal JSON.
+        const guess = rank === 0 ? 0.85 : 0.8;
+        consider({ source, selector, value, isNumber: false }, isPointedAt ? 1.1 : guess);
+      }
+    } catch (error) {
+      refusal ??= error;
     }
   }
   const ranked = found.sort((a, b) => b.score - a.score);
-  return ranked.slice(0, MAX_PLACES).map(({ place }) => place);
+  return { places: ranked.slice(0, MAX_PLACES).map(({ place }) => place), refusal };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { leaves, parseJson } from './json.ts';
+import { leaves, parseJson, parseJsonLines } from './json.ts';
 
 function values(text: string) {
   const root = parseJson(text);
@@ -18,6 +18,23 @@ test('odd keys get selectors, after a guard prefix, and numbers keep their digit
   });
 });
 
-test.each(['<html>', '{"a":', '{"a":1,}', '['.repeat(200_000)])('%# is not JSON', (text) => {
-  expect(parseJson(text)).toBeUndefined();
+test.each(['<html>', '{"a":', '{"a":1,}', 'go({"a":1', 'go({a:1})', '['.repeat(200_000)])(
+  '%# is not JSON',
+  (text) => {
+    expect(parseJson(text)).toBeUndefined();
+  },
+);
+
+test('a second path leads into a string that holds JSON', () => {
+  const document = JSON.stringify({ payload: '{"n":5}', empty: '[]', note: '[draft]' });
+  expect(values(document)).toEqual({ '$.payload $.n': '5', '$.empty': '[]', '$.note': '[draft]' });
+});
+
+test.each(['/*{"a":1}*/', '/**/ cb_1({"a":1});'])('%s is unwrapped', (text) => {
+  expect(values(text)).toEqual({ '$.a': '1' });
+});
+
+test('lines of JSON are a list, without the blank ones', () => {
+  const found = [...leaves(parseJsonLines('{"a":1}\r\n\n{"b":2}\n'))];
+  expect(found.map(({ selector }) => selector)).toEqual(['$[0].a', '$[1].b']);
 });

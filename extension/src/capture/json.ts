@@ -12,6 +12,8 @@ export interface JsonValue {
 }
 
 const GUARD = /^\uFEFF?\s*(\)\]\}',?|while\s*\(1\);|for\s*\(;;\);)?/;
+/** JSON in a comment, or as the argument of a callback. */
+const WRAPPER = /^\s*(?:\/\*(?=\s*[[{])|(?:\/\*\*\/\s*)?[\w$.]+\s*\()/;
 
 function step(name: string | number): string {
   if (typeof name === 'number') return `[${name}]`;
@@ -22,6 +24,9 @@ function step(name: string | number): string {
 
 function wrap(node: Node, source: string, selector: string, name: string | number): JsonValue {
   const type = node.type as JsonValue['type'];
+  // A second path leads into the JSON that a string holds.
+  const inner = type === 'string' ? parseValue(node.value, `${selector} $`, 'whole') : undefined;
+  if (inner && inner.children().length > 0) return { ...inner, name };
   const literal = () => (node.children ? '' : source.slice(node.offset, node.offset + node.length));
   return {
     selector,
@@ -37,18 +42,46 @@ function wrap(node: Node, source: string, selector: string, name: string | numbe
   };
 }
 
-/** Parses JSON, after any guard prefix. `root` is the selector of the whole document. */
-export function parseJson(document: string, root = '$'): JsonValue | undefined {
-  const source = document.replace(GUARD, '');
+/**
+ * Parses the object or the list that is the whole of `source`, or that it starts with. `root` is its
+ * selector.
+ */
+export function parseValue(
+  source: string,
+  root: string,
+  extent: 'whole' | 'start',
+): JsonValue | undefined {
   if (!/^\s*[[{]/.test(source)) return undefined;
   const errors: ParseError[] = [];
   try {
     const node = parseTree(source, errors, { disallowComments: true });
-    return node && errors.length === 0 ? wrap(node, source, root, '') : undefined;
+    if (!node) return undefined;
+    const end = node.offset + node.length;
+    // An unclosed value ends with the source, and its error stands there.
+    const isAfter = ({ offset }: ParseError) => offset >= end && offset < source.length;
+    const isValid = errors.every((error) => extent === 'start' && isAfter(error));
+    return isValid ? wrap(node, source, root, '') : undefined;
   } catch {
     // Nested more deeply than the stack allows.
     return undefined;
   }
+}
+
+/** Parses an answer that is JSON, after any guard prefix or inside a wrapper. */
+export function parseJson(document: string): JsonValue | undefined {
+  const source = document.replace(GUARD, '');
+  return parseValue(source.replace(WRAPPER, ''), '$', WRAPPER.test(source) ? 'start' : 'whole');
+}
+
+/** Parses an answer with an object or a list on each line, as the list of them. */
+export function parseJsonLines(document: string): JsonValue {
+  const lines = document.split('\n').filter((line) => line.trim());
+  const children = () =>
+    lines.flatMap((line, name) => {
+      const value = parseValue(line, `$[${name}]`, 'whole');
+      return value ? [{ ...value, name }] : [];
+    });
+  return { selector: '$', name: '', type: 'array', text: '', children };
 }
 
 export const isContainer = ({ type }: JsonValue) => type === 'object' || type === 'array';

@@ -18,12 +18,8 @@ export function looksLikeSecret(name: string, value: string): boolean {
 
 /** The shown values that may give away a login. `credentials` are those that the request holds. */
 export function suspectValues(exchanges: Exchange[], credentials: string[]): string[] {
-  const shown = exchanges.flatMap(({ request, fields, claims, commitments }) => [
+  const shown = exchanges.flatMap(({ request, fields }) => [
     ...fields.map(({ selector, value }) => [selector, value]),
-    ...[...fields, ...claims, ...commitments].map(({ context }) => [
-      '',
-      context && context.before + context.after,
-    ]),
     ...request.path.map((segment) => ['', segment]),
     ...request.query,
     ...request.headers.filter(([name]) => !/^host$/i.test(name)),

@@ -11,9 +11,10 @@ const { change } = vi.hoisted(() => {
     reason: '',
     remarks: [],
     other_names: [],
+    page: null,
   };
   const exposure = [{ ...lengths, body: ['x'.repeat(1 << 20)] }];
-  const large = { exchanges: [], exposure, unasked: [] };
+  const large = { exchanges: [], exposure, unasked: [], cost: { and_gates: 0, bytes_read: 0 } };
   return { change: { approved: large, actual: large } };
 });
 

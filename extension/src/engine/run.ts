@@ -20,6 +20,7 @@ export class Run {
   readonly #approval = Promise.withResolvers<Task>();
   readonly #estimate = timeLeftEstimator();
   readonly #terms: string;
+  #expectedUpload = 0;
   #confirm = () => {};
   #announce?: (status: JobStatus) => void;
   #status: JobStatus = {
@@ -48,6 +49,7 @@ export class Run {
 
   approve(task: Task, announce: (status: JobStatus) => void): void {
     this.#announce = announce;
+    this.#expectedUpload = task.expectedUpload ?? 0;
     this.#approval.resolve(task);
     announce(this.#status);
   }
@@ -71,8 +73,11 @@ export class Run {
     this.#announce?.(status);
   }
 
-  #progress(progress: Progress): void {
+  #progress(reported: Progress): void {
     if (this.#status.status !== 'running') return;
+    const expected_up =
+      reported.expected_up && Math.max(reported.expected_up, this.#expectedUpload);
+    const progress = { ...reported, expected_up };
     const secondsLeft = this.#estimate(progress, performance.now());
     this.#set({ status: 'running', progress, secondsLeft });
   }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import type { Phase } from '../shared/protocol.ts';
 import { timeLeftEstimator } from './time-left.ts';
 
 test('the time left follows the recent speed, and starts afresh on a retry', () => {
@@ -13,4 +14,18 @@ test('the time left follows the recent speed, and starts afresh on a retry', () 
   at(8, 9);
   expect(at(9, 10)).toBe(12);
   expect(at(10, 0)).toBeUndefined();
+});
+
+test('a long page is not almost done, and is timed by its own speed', () => {
+  const estimate = timeLeftEstimator();
+  const at = (phase: Phase, seconds: number, megabytes: number) =>
+    estimate(
+      { phase, bytes_up: megabytes * 1e6, bytes_down: 0, expected_up: 56e6 },
+      seconds * 1000,
+    );
+  at('prepare', 0, 6);
+  expect(at('connect', 1, 16)).toBeUndefined();
+  expect(at('prove', 2, 16)).toBeUndefined();
+  expect(at('prove', 4, 17)).toBe(80);
+  expect(at('prove', 80, 55.5)).toBe(2);
 });

@@ -1,18 +1,24 @@
-import type { Progress } from '../shared/protocol.ts';
+import type { Phase, Progress } from '../shared/protocol.ts';
 
 const WINDOW_MS = 5000;
 /** A guess at the site's answer and the last messages, which no byte count foretells. */
 const TAIL_SECONDS = 2;
+/** What the last steps send if the answer is short. */
+const TAIL_BYTES = 1_000_000;
 
 /** Estimates the seconds left from the recent speed of the upload. */
 export function timeLeftEstimator() {
-  let samples: { time: number; bytes: number }[] = [];
+  let samples: { phase: Phase; time: number; bytes: number }[] = [];
   return ({ phase, bytes_up, expected_up }: Progress, time: number): number | undefined => {
-    if (phase === 'connect' || phase === 'prove' || phase === 'wait') return TAIL_SECONDS;
+    const isPrepared = phase === 'wait' || phase === 'connect' || phase === 'prove';
+    if (isPrepared && expected_up - bytes_up < TAIL_BYTES) return TAIL_SECONDS;
+    if (isPrepared && phase !== 'prove') return;
+    // Reading a long page goes at another speed than preparing.
     samples = samples.filter(
-      (sample) => time - sample.time < WINDOW_MS && sample.bytes <= bytes_up,
+      (sample) =>
+        sample.phase === phase && time - sample.time < WINDOW_MS && sample.bytes <= bytes_up,
     );
-    samples.push({ time, bytes: bytes_up });
+    samples.push({ phase, time, bytes: bytes_up });
     const [first] = samples;
     if (!first || expected_up === 0 || bytes_up === first.bytes || time - first.time < 300) return;
     const bytesPerSecond = ((bytes_up - first.bytes) * 1000) / (time - first.time);

@@ -23,6 +23,10 @@ const ADVICE = new Map([
   ],
   ['no_match', GONE],
   ['not_json', GONE],
+  [
+    'several_matches',
+    'The site’s answer has the value’s place more than once, so a proof could not say which is meant. Pick the value again, or tell whoever asked for the proof.',
+  ],
   ['site unauthorized', 'The site wants you to log in. Log in again, then try again.'],
   ['site redirected', 'The site sent Jurat to another page. Log in again, then try again.'],
   ['site forbidden', `The site refused access. Reload its page, and try again. ${RELAY}`],

@@ -9,6 +9,8 @@ export interface Task {
   job: Job;
   /** What the user approved. If the site answers otherwise, they are asked again. */
   approved?: Preview;
+  /** The bytes that the review foretold. The prover learns what reading costs only from the real answer. */
+  expectedUpload?: number;
   /** The user's words for each selector. */
   labels?: Record<string, string>;
   /** The origin of the page on which the values were seen. */

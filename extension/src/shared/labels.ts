@@ -8,17 +8,44 @@ export const visible = (text: string) => text.replace(DECEPTIVE, '\ufffd');
 /** Whether finding the value also proves a condition, which its label leaves out. */
 export const hasFilter = (selector: string) => /\[\s*\?/.test(selector);
 
+/** Whether a selector counts a page's elements. The verifier then learns the exact number. */
+export const isCount = (selector: string) => selector.startsWith('count(css:');
+
+/** The keys and positions of one or more JSON paths. */
+function namesInPath(path: string): string[] {
+  const steps = path.replace(/\[\?.*?\]| \$/g, '').matchAll(/\.([^.[*]+)|\['(.*?)'\]|\[(\d+)\]/g);
+  const names = [...steps]
+    .map(([, plain, quoted, index]) => plain ?? quoted ?? String(Number(index) + 1))
+    .filter((name, index, all) => name !== 'data' || index === all.length - 1);
+  return names.slice(/^\d+$/.test(names.at(-2) ?? '') ? -3 : -2);
+}
+
+/** The last name in some CSS, and the row and the cell that follow it. */
+function namesInCss(css: string): string[] {
+  const named = [...css.matchAll(/[#.]([\w-]+)|\[[\w-]+=["']?([\w-]+)[^\]]*\]/g)].at(-1);
+  const positions = css
+    .slice(named?.index)
+    .matchAll(/\b(tr|td|li):nth-(?:child|of-type)\((\d+)\)/g);
+  const kinds: Record<string, string> = { tr: 'row', td: 'cell', li: 'item' };
+  return [
+    named?.[1] ?? named?.[2] ?? '',
+    ...[...positions].map(([, tag = '', position]) => `${kinds[tag]} ${position}`),
+  ];
+}
+
+function namesIn(selector: string): string[] {
+  if (isCount(selector)) return ['count', ...namesInCss(selector)];
+  const isPattern = /^(css:.* )?text:.*\{\}/s.test(selector);
+  const path = isPattern ? undefined : /^(?:(?:css|after):.*? )?\$([.[].*)$/s.exec(selector)?.[1];
+  if (path) return namesInPath(path);
+  const css = /^css:(.*?)(?: text:.*|@[\w:.-]+)?$/s.exec(selector)?.[1];
+  return css ? namesInCss(css) : [/^(?:header:|request:\w+:)([\w-]+)/.exec(selector)?.[1] ?? ''];
+}
+
 /** "Owner name" for `$.owner.name`, "Balance" for `css:#balance`. */
 export function labelFor(selector: string): string {
   if (selector === 'body') return 'The whole answer';
-  const path = /^(?:css:script\S* )?\$(.*)$/s.exec(selector)?.[1];
-  const names = path
-    ? [...path.replace(/\[\?.*?\]/g, '').matchAll(/\.([^.[]+)|\['(.*?)'\]|\[(\d+)\]/g)]
-        .map(([, plain, quoted, index]) => plain ?? quoted ?? String(Number(index) + 1))
-        .filter((name, index, all) => name !== 'data' || index === all.length - 1)
-    : [/^(?:css:.*[#.]|header:|request:\w+:)([\w-]+)/.exec(selector)?.[1] ?? ''];
-  const words = names
-    .slice(/^\d+$/.test(names.at(-2) ?? '') ? -3 : -2)
+  const words = namesIn(selector)
     .join(' ')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/[-_]+/g, ' ')
@@ -52,6 +79,8 @@ export const OPERATORS: Record<string, Record<string, string>> = {
     endswith: 'ends with',
     contains: 'contains',
   },
+  boolean: { '==': 'is', '!=': 'is not' },
+  null: { '==': 'is', '!=': 'is not' },
 };
 
 export function claimWords({ type, op, value }: Pick<Claim, 'type' | 'op' | 'value'>): string {
@@ -82,6 +111,9 @@ export function formatBytes(bytes: number): string {
   if (bytes < 1_000_000) return `${Math.round(bytes / 1000)} KB`;
   return `${(bytes / 1_000_000).toFixed(1)} MB`;
 }
+
+export const formatDuration = (seconds: number) =>
+  seconds < 100 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
 
 export const formatTime = (seconds: number) =>
   new Date(seconds * 1000).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });

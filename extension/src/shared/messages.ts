@@ -26,7 +26,12 @@ export interface Intent {
 export interface Picked {
   text: string;
   label: string;
+  /** Where it stands: its element and then each ancestor. It tells apart cells with the same text. */
+  lineage?: Lineage;
 }
+
+/** Elements, each as its name and its number among the siblings of that name. */
+export type Lineage = [name: string, position: number][];
 
 /** A page's request for a proof. All of it is the page's word. */
 export interface PageRequest {

@@ -1,6 +1,8 @@
-// The JSON forms of the Rust types that the extension passes to and from the prover.
+// The JSON forms of the Rust types that the extension passes to and from the prover. Those of
+// an attestation are generated.
+import type { Exchange, Mode, Route } from '../../relying-party/src/types.ts';
 
-export type Mode = 'mpc' | 'split' | 'proxy';
+export type { Claim, Exchange, Mode, Payload } from '../../relying-party/src/types.ts';
 export type Phase = 'start' | 'prepare' | 'wait' | 'connect' | 'prove';
 export type Header = [name: string, value: string];
 /** `null` is a hidden value. */
@@ -31,7 +33,7 @@ export interface Job {
   /** What the proof must pass, as the template's own text. */
   template?: string;
   mode?: Mode;
-  route?: 'verifier' | 'prover';
+  route?: Route;
   audience?: string;
   nonce?: string;
   token?: string;
@@ -69,39 +71,14 @@ export interface Proven {
   stats: Stats;
 }
 
-interface Located {
-  selector: string;
-  type: string;
-  context?: { before: string; after: string };
-}
-
-export interface Field extends Located {
-  value: string;
-}
-
-export interface Claim extends Located {
-  op: string;
-  value: string | string[];
-  format?: string;
-}
-
-export type Commitment = Located;
-
-export interface Exchange {
-  request: {
-    method: string;
-    path: (string | null)[];
-    query: Disclosed[];
-    headers: Disclosed[];
-    /** Version 1 has a length where later ones have `true` or `null`. */
-    body?: { opaque: number | true } | (string | number | null)[];
-  };
-  response: { status: number; headers: Disclosed[] };
-  fields: Field[];
-  claims: Claim[];
-  commitments: Commitment[];
-  pseudonyms?: { selector: string; value: string }[];
-  ties?: { name: string; selector: string; digest: string }[];
+/** What the verifier learns of a page, or of a body that is searched for a text. */
+export interface PageStructure {
+  /** How many bytes the proof reads, from the first. */
+  scanned: number;
+  /** The tags from each anchor on, such as `<tr><td></td>`. */
+  tags: string[];
+  /** Each compound that tests attributes, and how many of those tags pass it. */
+  tests: [compound: string, passes: number][];
 }
 
 /** What the verifier sees of an exchange besides. A number in `body` is a hidden stretch's length. */
@@ -117,6 +94,7 @@ export interface Exposure {
   body: (string | number)[];
   /** Of trailers and interim responses. One whose value is shown is written `Name: value`. */
   other_names: string[];
+  page: PageStructure | null;
 }
 
 /** Text that a proof would show, although nobody asked for it. */
@@ -131,21 +109,6 @@ export interface Preview {
   exchanges: Exchange[];
   exposure: Exposure[];
   unasked: Unasked[];
-}
-
-export interface Payload {
-  iss: string;
-  observed_at: number;
-  jti: string;
-  aud?: string;
-  mode: Mode;
-  route: 'verifier' | 'prover';
-  trust: 'webpki' | 'custom';
-  /** Absent if the site is hidden. It is then one of `sites`. */
-  site?: string;
-  sites?: string[];
-  port?: number;
-  /** Whether several requests are proven to carry one login. */
-  same_credentials?: boolean;
-  exchanges: Exchange[];
+  /** What it takes to read them inside the proof. */
+  cost: { and_gates: number; bytes_read: number };
 }

@@ -1,3 +1,4 @@
+import type { Lineage } from '../shared/messages.ts';
 import type {
   Claim,
   Header,
@@ -21,7 +22,21 @@ interface Forecast {
   disclosed: Preview;
   /** The headers that keep the proof from saying that one login made all its requests. */
   differingCredentials: string[];
-  uploads: Record<Mode, number>;
+  /** About the bytes that the proof sends. */
+  upload: number;
+  /** The part of them that reads the answers. */
+  readingUpload: number;
+  /** About how long it takes at 20 Mbit/s. */
+  seconds: number;
+}
+
+/** A selector that proves a text at one place of a page. */
+export interface Suggestion {
+  selector: string;
+  /** The text as a proof would show it. */
+  value: string;
+  /** The element stands exactly where the user pointed. */
+  isPointedAt: boolean;
 }
 
 /** What a template asks to be disclosed of one request. */
@@ -94,8 +109,8 @@ export function createTools(loaded: () => Loaded) {
   const rust = () => loaded().bindings;
   const readTemplate = (json: string) => templateOf(json, JSON.parse(rust().readTemplate(json)));
   return {
-    findText: (body: Uint8Array, contentType: string, text: string): string[] =>
-      rust().findText(body, contentType, text),
+    findText: (body: Uint8Array, contentType: string, text: string, at: Lineage): Suggestion[] =>
+      JSON.parse(rust().findText(body, contentType, text, JSON.stringify(at))),
     preview(job: Job, answers: Answered[]): Forecast {
       const heads = answers.map(({ status, responseHeaders }) => ({
         status,

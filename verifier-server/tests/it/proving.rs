@@ -66,7 +66,8 @@ fn a_probe_is_remembered_and_stats_are_written() {
     let probe = format!("probe {} --cacert ca.pem", world.account_url());
     let report = world.folder.jurat(&format!("{probe} --json")).json();
     assert_eq!(report["tls"]["version"], "1.3");
-    assert!(world.folder.jurat(&probe).ok().contains("can be proven"));
+    let said = world.folder.jurat(&probe).ok();
+    assert!(said.contains("can be proven") && said.contains("100 KB of HTML"), "{said}");
     assert_eq!(world.site.application_bytes(), 0);
 
     let before = world.site.connections();

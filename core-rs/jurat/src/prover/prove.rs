@@ -19,7 +19,7 @@ use crate::records::{Decrypted, SiteRecords};
 use crate::schedule::{Transcript, clear};
 use crate::site::Site;
 use crate::statement::{Root, Traffic, generators, prove_keys};
-use crate::{Error, Exchange, Proven, Stats, rules, seam};
+use crate::{Error, Exchange, Proven, Stats, Uploads, rules, seam};
 
 /// For a token's header, its signature, and the members besides the exchanges.
 const TOKEN_ROOM: usize = 256 << 10;
@@ -93,6 +93,9 @@ impl Prover<'_> {
         };
 
         task.options.check_size(traffic.correlations()).map_err(Failure::kept_private)?;
+        if !task.options.garbled_proof {
+            self.expected_up.set(self.expected_up.get() + Uploads::of_reading(traffic.cost()));
+        }
         let proof = session.zk.get(lane).await?;
         lane.send(&declared).await?;
         let own_root = if shares.is_none() { &keys.root[..] } else { &[] };

@@ -4,13 +4,14 @@ use std::io::{Read, Write};
 use std::net::TcpListener;
 
 use futures::executor::block_on;
-use jurat_testkit::{Ca, Group, Leaf, Suite, Validity, Version};
+use jurat_testkit::{Ca, Group, Leaf, Script, Suite, Validity, Version, http_response};
 
 use super::account::*;
 use super::compatibility::assert_documented;
 use super::hosts::Loopback;
+use super::scene::{scripted, visit};
 use super::trial::MODES;
-use crate::{Error, Roots, SiteReport, probe};
+use crate::{Error, Mode, Roots, SiteReport, Uploads, probe};
 
 fn report(url: &str, haste: u32) -> Result<SiteReport, Error> {
     let roots = Roots::new(&[Ca::shared().pem().to_string()]).unwrap();
@@ -50,6 +51,20 @@ fn the_report_estimates_each_upload_within_a_quarter() {
         assert!(estimate.abs_diff(actual) < actual / 4, "{mode}: {estimate} for {actual}");
         assert_eq!(outcome.verifier.len(), 1);
     }
+}
+
+#[test]
+fn the_estimate_for_markup_is_within_a_tenth() {
+    let upload = |filler_len: usize| {
+        let page =
+            format!("{}<p id=accounts><b class=sum>5</b></p>", "<b>x</b>".repeat(filler_len / 8));
+        let script = Script::reply(http_response("text/html; charset=utf-8", page));
+        let site = scripted(Version::Tls13, script);
+        let trial = visit(site.url("/"), Version::Tls13, Mode::Proxy).reveal("css:#accounts b.sum");
+        trial.run().proven().stats.bytes_up
+    };
+    let (estimate, actual) = (Uploads::of_markup(40_000), upload(40_000) - upload(0));
+    assert!(estimate.abs_diff(actual) < actual / 10, "{estimate} for {actual}");
 }
 
 #[test]

@@ -18,7 +18,7 @@ use zeroize::Zeroizing;
 use self::document::{Document, ignore_case_of_labels};
 use self::lists::{find_anchors, make_list};
 use self::source::{Source, Text};
-pub use self::suggest::find_value;
+pub use self::suggest::{Suggestion, find_value, suggest};
 use crate::announcement::{BLOCK_LEN, Place};
 use crate::charset::{BYTE_ORDER_MARK, Language, NOT_ASCII_BASED, Reading};
 use crate::css::{Matcher, Tests};

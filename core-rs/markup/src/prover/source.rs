@@ -102,8 +102,9 @@ impl<'a> Source<'a> {
             self.tokens.iter().filter(|token| matches!(token.kind, Kind::Script | Kind::Style))
         {
             let Range { start, end } = token.span();
-            for block in start.div_ceil(BLOCK_LEN)..count.min(end / BLOCK_LEN) {
-                kinds[block] = match token.kind {
+            let before_end = kinds.iter_mut().enumerate().take(end / BLOCK_LEN);
+            for (block, kind) in before_end.skip(start.div_ceil(BLOCK_LEN)) {
+                *kind = match token.kind {
                     Kind::Script => BlockKind::Script,
                     _ if self.body[block * BLOCK_LEN..][..BLOCK_LEN].contains(&b'<') => {
                         BlockKind::Any

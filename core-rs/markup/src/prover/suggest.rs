@@ -1,66 +1,144 @@
 //! Selectors for a text that the user pointed at.
 
+use std::cmp::Reverse;
 use std::iter::successors;
 
 use jurat_selectors::Selector;
 
+use super::Page;
 use super::document::Document;
-use super::{Found, Page};
+use super::values::DIFFERS;
 use crate::charset::Language;
 use crate::css::is_named;
 use crate::entities::collapse;
 use crate::plan::Plan;
-use crate::tree::INERT;
+use crate::tree::{INERT, Tree};
 use crate::{Answer, Body, Query};
 
-/// How many elements that show the text are looked at.
+/// For how many of the elements that show the text a selector is made.
 const MAX_PLACES: usize = 8;
 /// How many selectors are tried for one of them.
 const MAX_TRIES: usize = 6;
 /// Attributes that name an element, and so tend to outlast a redesign.
 const NAMING_ATTRIBUTES: &str = "data-testid data-test data-qa data-field itemprop name";
 
-/// For each place at which a page shows `text`, a selector that proves it there. Elements whose whole
-/// text it is come first.
-pub fn find_value(body: &[u8], content_type: Option<&str>, text: &str) -> Vec<Selector> {
-    let text = collapse(text);
+/// A selector that proves a text at one place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Suggestion {
+    /// It matches no other element.
+    pub selector: Selector,
+    /// The text as a proof would show it.
+    pub value: String,
+    /// The element stands exactly where the user pointed.
+    pub is_pointed_at: bool,
+}
+
+/// A selector for each place at which a page shows `text`, the likeliest first.
+///
+/// `pointed` tells apart places with the same text, such as the rows of a table. It lists the element
+/// in the browser and then its ancestors, each as its name and its number among the siblings of that
+/// name. It may be empty. If the likeliest place cannot be proven, the error says why: another place
+/// would be another fact.
+pub fn suggest(
+    body: &[u8],
+    content_type: Option<&str>,
+    text: &str,
+    pointed: &[(String, usize)],
+) -> jurat_content::Result<Vec<Suggestion>> {
     let page = match Page::new(body, content_type) {
-        Ok(page) if page.reading.language != Language::Other && !text.is_empty() => page,
-        _ => return Vec::new(),
+        Ok(page) if page.reading.language != Language::Other && !text.trim().is_empty() => page,
+        _ => return Ok(Vec::new()),
     };
-    let places = places(page.document(), &text).into_iter();
-    let proven = places.filter_map(|(element, ending)| {
-        let paths = paths(page.document(), element).take(MAX_TRIES);
-        let selectors = paths.filter_map(|css| format!("css:{css}{ending}").parse().ok());
-        selectors.into_iter().find(|selector| page.shows(selector, content_type, &text))
+    let (document, text) = (page.document(), collapse(text));
+    let mut places = places(document, &text);
+    // Scripts add and remove elements, mostly far from the value, so the nearest steps count most.
+    places.sort_by_cached_key(|(element, ending)| {
+        let is_part = ending.starts_with(" text:");
+        Reverse((shared_steps(&document.tree, *element, pointed), !is_part))
     });
-    proven.collect()
+    let mut suggestions = Vec::new();
+    for (rank, (element, ending)) in places.iter().take(MAX_PLACES).enumerate() {
+        let is_pointed_at = shared_steps(&document.tree, *element, pointed) == pointed.len().max(1);
+        match page.select(*element, ending, content_type, &text) {
+            Ok((selector, value)) => {
+                suggestions.push(Suggestion { selector, value, is_pointed_at })
+            }
+            Err(refusal) if rank == 0 && !pointed.is_empty() => return Err(refusal),
+            Err(_) => {}
+        }
+    }
+    Ok(suggestions)
+}
+
+/// The selectors that [`suggest`] gives if nobody pointed at the text.
+pub fn find_value(body: &[u8], content_type: Option<&str>, text: &str) -> Vec<Selector> {
+    let suggestions = suggest(body, content_type, text, &[]).unwrap_or_default();
+    suggestions.into_iter().map(|suggestion| suggestion.selector).collect()
 }
 
 impl Page<'_> {
-    /// Whether the verifier would accept this selector's announcement, and read `text` from it.
-    fn shows(&self, selector: &Selector, content_type: Option<&str>, text: &str) -> bool {
-        let Ok((announcement, found)) = self.announce(&[(selector, true)]) else { return false };
-        let body = Body { content_type, len: self.source.body.len(), has_proven_end: true };
-        let plan = Plan::new(&announcement, body, &[Query { selector, window: None }], u64::MAX);
-        matches!(found[..], [Found::Text(..)])
-            && plan.is_ok_and(
-                |plan| matches!(&plan.answers[0], Answer::Shown(shown) if collapse(shown) == text),
-            )
+    /// The first selector of `element` that proves `text`, with its value. Or why the first one fails.
+    fn select(
+        &self,
+        element: usize,
+        ending: &str,
+        content_type: Option<&str>,
+        text: &str,
+    ) -> jurat_content::Result<(Selector, String)> {
+        let (paths, mut refusal) = (paths(self.document(), element).take(MAX_TRIES), None);
+        for selector in paths.filter_map(|css| format!("css:{css}{ending}").parse().ok()) {
+            match self.read(&selector, content_type) {
+                Ok(Answer::Shown(value)) if squeeze(&value) == squeeze(text) => {
+                    return Ok((selector, value));
+                }
+                other => refusal = refusal.or(other.err()),
+            }
+        }
+        Err(refusal.unwrap_or(DIFFERS.into()))
     }
+
+    /// What the verifier would read from this selector's announcement.
+    fn read(
+        &self,
+        selector: &Selector,
+        content_type: Option<&str>,
+    ) -> jurat_content::Result<Answer> {
+        let (announcement, _) = self.announce(&[(selector, true)])?;
+        let body = Body { content_type, len: self.source.body.len(), has_proven_end: true };
+        let queries = [Query { selector, window: None }];
+        Ok(Plan::new(&announcement, body, &queries, u64::MAX)?.answers.remove(0))
+    }
+}
+
+/// Leaves out every kind of space. A browser adds some between blocks, and shows `&nbsp;` as one.
+fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+/// `element`, and then its ancestors.
+fn lineage(tree: &Tree, element: usize) -> impl Iterator<Item = usize> {
+    successors(Some(element), |&it| Some(tree[it].parent())).take_while(|&it| it > 0)
+}
+
+/// For how many steps towards the root `element` stands as the one that was pointed at.
+fn shared_steps(tree: &Tree, element: usize, pointed: &[(String, usize)]) -> usize {
+    let is_alike = |&(own, (name, position)): &(usize, &(String, usize))| {
+        tree.name(own).eq_ignore_ascii_case(name.as_bytes())
+            && tree.position(own, true).0 == *position
+    };
+    lineage(tree, element).zip(pointed).take_while(is_alike).count()
 }
 
 /// The innermost elements that show `text`, each with what must follow its CSS in a selector.
 fn places(document: &Document, text: &str) -> Vec<(usize, String)> {
-    let (tree, mut whole, mut partial) = (&document.tree, Vec::new(), Vec::new());
-    let word = text.split(' ').max_by_key(|word| word.len()).unwrap_or(text);
+    let (tree, squeezed, mut places) = (&document.tree, squeeze(text), Vec::new());
     let holds = |element: usize| {
-        let (name, own) = (tree.name(element), document.text(element));
+        let name = tree.name(element);
         let is_shown = name == b"textarea" || !(name == b"script" || is_named(name, INERT));
-        is_shown && own.contains(word) && collapse(own).contains(text)
+        is_shown && squeeze(document.text(element)).contains(&squeezed)
     };
     let mut pending = vec![0];
-    while let Some(element) = pending.pop().filter(|_| whole.len() < MAX_PLACES) {
+    while let Some(element) = pending.pop() {
         let end = tree.subtree(element).end;
         let children =
             successors(Some(element + 1), |&child| (child < end).then(|| tree[child].end()));
@@ -68,9 +146,9 @@ fn places(document: &Document, text: &str) -> Vec<(usize, String)> {
             children.take_while(|&child| child < end).filter(|&child| holds(child)).collect();
         if children.is_empty() && element > 0 {
             let own = collapse(document.text(element));
-            match own == text {
-                true => whole.push((element, String::new())),
-                false => partial.extend(pattern(&own, text).map(|ending| (element, ending))),
+            match squeeze(&own) == squeezed {
+                true => places.push((element, String::new())),
+                false => places.extend(pattern(&own, text).map(|ending| (element, ending))),
             }
         }
         pending.extend(children.into_iter().rev());
@@ -79,13 +157,11 @@ fn places(document: &Document, text: &str) -> Vec<(usize, String)> {
         let is_secret =
             |kind: &str| is_named(kind.to_ascii_lowercase().as_bytes(), "hidden password");
         tree.name(element) == b"input"
-            && document.attribute(element, b"value").is_some_and(|value| collapse(value) == text)
+            && document.attribute(element, b"value").is_some_and(|value| squeeze(value) == squeezed)
             && !document.attribute(element, b"type").is_some_and(is_secret)
     };
-    whole.extend(
-        (1..tree.len()).filter(is_input).take(MAX_PLACES).map(|element| (element, "@value".into())),
-    );
-    whole.into_iter().chain(partial).take(MAX_PLACES).collect()
+    places.extend((1..tree.len()).filter(is_input).map(|element| (element, "@value".into())));
+    places
 }
 
 /// A pattern for `text` inside `own`, unless it stands inside a word or a number. It takes few words,
@@ -113,9 +189,8 @@ fn pattern(own: &str, text: &str) -> Option<String> {
 /// name or class, the nearest first, and then down by `>` steps.
 fn paths(document: &Document, element: usize) -> impl Iterator<Item = String> {
     let tree = &document.tree;
-    let lineage = successors(Some(element), |&it| Some(tree[it].parent())).take_while(|&it| it > 0);
     let mut steps = String::new();
-    lineage.filter_map(move |ancestor| {
+    lineage(tree, element).filter_map(move |ancestor| {
         let name = escape(&String::from_utf8_lossy(tree.name(ancestor)));
         let is_root = tree[ancestor].parent() == 0 || name == "body";
         let anchor = own_name(document, ancestor, &name).or_else(|| is_root.then(|| name.clone()));

@@ -9,7 +9,7 @@ import type { usePage } from './use-page.ts';
 
 type Search = ReturnType<typeof usePage>;
 
-function SearchStatus({ searching, page, picked, missing, problem, again }: Search) {
+function SearchStatus({ searching, page, picked, missing, refusal, problem, again }: Search) {
   if (searching) return <Busy>Looking in what the site sent…</Busy>;
   const failure = problem ?? (missing || page?.sources.length === 0 ? page?.problem : undefined);
   if (failure) {
@@ -20,6 +20,21 @@ function SearchStatus({ searching, page, picked, missing, problem, again }: Sear
     );
   }
   if (!missing) return null;
+  if (refusal) {
+    return (
+      <Notice tone="warning">
+        <p>
+          <b>“{picked?.text.slice(0, 80)}” is in the page, but cannot be proven there.</b> Pick it
+          somewhere else, or choose from the page’s data below.
+        </p>
+        <details>
+          <summary>Why</summary>
+          {refusal.message}
+        </details>
+        <Button onClick={() => again(true)}>Reload the page and look again</Button>
+      </Notice>
+    );
+  }
   return (
     <Notice tone="warning">
       <p>

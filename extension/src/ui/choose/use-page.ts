@@ -42,6 +42,8 @@ export function usePage(tabId: number, onFound: (places: Place[], picked: Picked
     page?: PageView;
     picked?: Picked;
     missing?: boolean;
+    /** Why a missing value cannot be proven, although the page holds it. */
+    refusal?: Problem;
     problem?: Problem;
   }>({ searching: true });
   const latest = useRef(0);
@@ -57,20 +59,28 @@ export function usePage(tabId: number, onFound: (places: Place[], picked: Picked
         if (reload) await browser.tabs.reload(tabId);
         let page: PageView | undefined;
         let places: Place[];
+        let refusal: unknown;
         do {
           if (reload) await pause(600);
           page = await readPage(
             tabId,
             page?.sources.find(({ isDocument }) => isDocument),
           );
-          places = picked.text
+          ({ places, refusal } = picked.text
             ? await findPlaces(page.sources, picked, (...args) => api.findText(...args))
-            : [];
+            : { places: [], refusal: undefined });
           if (!picked.text && page.sources.length > 1) break;
         } while (places.length === 0 && Date.now() < deadline && !page.problem);
         if (turn !== latest.current) return;
         if (places.length > 0) onFound(places, picked);
-        setState({ page, picked, searching: false, missing: !!picked.text && places.length === 0 });
+        const missing = !!picked.text && places.length === 0;
+        setState({
+          page,
+          picked,
+          searching: false,
+          missing,
+          refusal: refusal ? toProblem(refusal) : undefined,
+        });
       } catch (error) {
         setState(({ page }) => ({ page, picked, searching: false, problem: toProblem(error) }));
       }

@@ -1,4 +1,4 @@
-import { claimWords, hasFilter, labelFor, visible } from '../../shared/labels.ts';
+import { claimWords, hasFilter, isCount, labelFor, visible } from '../../shared/labels.ts';
 import type { Exchange } from '../../shared/protocol.ts';
 
 export interface Said {
@@ -15,6 +15,8 @@ export function factsOf(exchanges: Said[], labels: Record<string, string> = {}) 
     selector,
     label: visible((Object.hasOwn(labels, selector) && labels[selector]) || labelFor(selector)),
     text: visible(text),
+    // A proof's recipient is told only the fact, but its verifier has counted the tags.
+    tag: kind !== 'shown' && isCount(selector) ? 'Count seen' : TAGS[kind],
   });
   return exchanges
     .flatMap(({ fields, claims, commitments }) => [
@@ -38,14 +40,14 @@ export function Facts({
 }) {
   return (
     <ul className="facts card">
-      {factsOf(exchanges, labels).map(({ key, kind, selector, label, text }) => (
+      {factsOf(exchanges, labels).map(({ key, kind, selector, label, text, tag }) => (
         <li key={key}>
           <span className="name" title={selector}>
             {label}
           </span>
           <bdi className="value">{text || '(empty)'}</bdi>
-          <span className={`tag ${kind}`}>{TAGS[kind]}</span>
-          {(exact || hasFilter(selector)) && (
+          <span className={`tag ${kind}`}>{tag}</span>
+          {(exact || hasFilter(selector) || isCount(selector)) && (
             <small className="address">
               Found at <code>{visible(selector)}</code>
             </small>

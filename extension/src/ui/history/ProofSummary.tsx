@@ -33,12 +33,21 @@ export function ProofSummary({ proof }: { proof: Proof }) {
   const payload = payloadOf(proof.attestation);
   const { site, sites, exchanges, observed_at, iss, aud, mode, same_credentials } = payload;
   const addresses = new Set(exchanges.map(({ request }) => addressOf(site, request)));
+  const hasContext = exchanges.some(({ fields, claims, commitments }) =>
+    [...fields, ...claims, ...commitments].some(({ context }) => context),
+  );
   return (
     <>
       {proof.imported && (
         <Notice tone="info">
           This proof came from a file, and its signature has not been checked. To check it, drop it
           on the /verify page of a verifier that you trust.
+        </Notice>
+      )}
+      {hasContext && (
+        <Notice tone="warning">
+          An earlier Jurat made this proof. It says what text surrounds a value, but not where in
+          the page that stands, so a recipient may refuse it. The text is in the details below.
         </Notice>
       )}
       <Facts exchanges={exchanges} labels={proof.labels} />

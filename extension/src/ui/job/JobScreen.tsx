@@ -1,6 +1,6 @@
 import { browser } from 'wxt/browser';
 import type { JobState } from '../../shared/jobs.ts';
-import { formatBytes } from '../../shared/labels.ts';
+import { formatBytes, formatDuration } from '../../shared/labels.ts';
 import { send } from '../../shared/messages.ts';
 import type { Phase, Preview } from '../../shared/protocol.ts';
 import { getProof } from '../../storage/history.ts';
@@ -39,7 +39,7 @@ function Running({ state }: In<'running'>) {
           <span>{expected_up > 0 && `${formatBytes(bytes_up)} of ${formatBytes(total)} sent`}</span>
           <span>
             {secondsLeft !== undefined &&
-              (secondsLeft > 2 ? `About ${secondsLeft} s left` : 'Almost done')}
+              (secondsLeft > 2 ? `About ${formatDuration(secondsLeft)} left` : 'Almost done')}
           </span>
         </div>
         <ol className="steps">
@@ -84,7 +84,7 @@ function Changed({ state: { id, site, labels, change } }: In<'changed'>) {
     >
       <UnaskedText site={site} unasked={unasked} />
       {sameValues ? (
-        <Notice tone="info">The values are the same. What is shown around them is not.</Notice>
+        <Notice tone="info">The values are the same. Other details of the answer are not.</Notice>
       ) : (
         <>
           <h2>Now</h2>

@@ -3,7 +3,7 @@ import { type Draft, jobOf, planOf, type Terms, taskOf } from '../../capture/dra
 import { suspectValues } from '../../capture/secrets.ts';
 import { isSafe, nameOf } from '../../capture/source.ts';
 import { toldApart } from '../../hiding/ring.ts';
-import { formatBytes, MODES } from '../../shared/labels.ts';
+import { formatBytes, formatDuration, MODES } from '../../shared/labels.ts';
 import { send } from '../../shared/messages.ts';
 import { tools } from '../../worker/client.ts';
 import { Facts } from '../common/Facts.tsx';
@@ -12,12 +12,14 @@ import { Busy, Button, Check, Notice, ProblemNotice, Screen } from '../common/Sc
 import { HiddenSite, ToldApart } from '../hiding/Notices.tsx';
 import { ClaimedAudience } from './ClaimedAudience.tsx';
 import { Identity } from './Identity.tsx';
+import { PageLayout } from './PageLayout.tsx';
 import { SentParts, ShownParts } from './RequestOptions.tsx';
 import { addressOf, Transcript } from './Transcript.tsx';
 import { UnaskedText } from './UnaskedText.tsx';
 
 /** The second click of a double click must not approve what the first one brought up. */
 const ARMING_MS = 700;
+const NOTABLE_UPLOAD = 500_000;
 
 async function previewOf(draft: Draft, terms: Terms) {
   const { plan, parts } = await planOf(draft);
@@ -41,11 +43,6 @@ function AlsoLearnt({ preview, terms, host }: { preview: Previewed; terms: Terms
   );
   const total = (side: 'request_len' | 'response_len') =>
     formatBytes(preview.exposure.reduce((sum, lengths) => sum + lengths[side], 0));
-  const nearby = preview.exchanges
-    .flatMap(({ fields, claims, commitments }) => [...fields, ...claims, ...commitments])
-    .flatMap(({ context }) => (context ? [context.before, context.after] : []))
-    .map((html) => html.replace(/<[^>]*(>|$)/g, ' ').trim())
-    .filter(Boolean);
   const showsBody = preview.exchanges.some(({ request }) => Array.isArray(request.body));
   return (
     <dl className="terms">
@@ -55,15 +52,7 @@ function AlsoLearnt({ preview, terms, host }: { preview: Previewed; terms: Terms
         {[...new Set(addresses)].join(', ')}
         {showsBody && <small>The text of the request is shown too: see the details below.</small>}
       </dd>
-      {nearby.length > 0 && (
-        <>
-          <dt>Nearby text</dt>
-          <dd>
-            {nearby.map((text) => `“${text}”`).join(', ')}
-            <small>It is shown to say where a value stands.</small>
-          </dd>
-        </>
-      )}
+      <PageLayout {...preview.disclosed} />
       <dt>Sizes</dt>
       <dd>
         {total('request_len')} asked, about {total('response_len')} answered
@@ -91,7 +80,14 @@ function AlsoLearnt({ preview, terms, host }: { preview: Previewed; terms: Terms
         <small>{MODES[terms.mode].meaning}</small>
       </dd>
       <dt>Upload</dt>
-      <dd>About {formatBytes(preview.uploads[terms.mode])}</dd>
+      <dd>
+        <span>About {formatBytes(preview.upload)}</span>
+        <small>
+          About {formatDuration(preview.seconds)} at 20 Mbit/s.{' '}
+          {preview.readingUpload >= NOTABLE_UPLOAD &&
+            `${formatBytes(preview.readingUpload)} of it is for reading ${formatBytes(preview.disclosed.cost.bytes_read)}, to prove where each value stands.`}
+        </small>
+      </dd>
     </dl>
   );
 }
@@ -139,8 +135,8 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
   const start = () =>
     action.run(async () => {
       if (!preview) return;
-      const approved = preview.disclosed;
-      await send({ type: 'prove', task: { ...(await taskOf(id, draft, terms)), approved } });
+      const reviewed = { approved: preview.disclosed, expectedUpload: preview.upload };
+      await send({ type: 'prove', task: { ...(await taskOf(id, draft, terms)), ...reviewed } });
     });
 
   return (

@@ -1,6 +1,7 @@
 import { headerValue } from '../../capture/source.ts';
 import { formatBytes } from '../../shared/labels.ts';
 import type { Disclosed, Exchange, Exposure, HttpRequest } from '../../shared/protocol.ts';
+import { layoutLines } from './PageLayout.tsx';
 
 const DOTS = '•••';
 const hidden = (length?: number) =>
@@ -14,7 +15,8 @@ export function addressOf(host: string | undefined, { path, query }: Exchange['r
 
 function bodyText(body: Exchange['request']['body']): string {
   if (!body) return '';
-  if (!Array.isArray(body)) return hidden(body.opaque === true ? undefined : body.opaque);
+  if (!Array.isArray(body))
+    return hidden(typeof body.opaque === 'number' ? body.opaque : undefined);
   const textOf = (part: (typeof body)[number]) =>
     typeof part === 'string' ? part : ` ${hidden(part ?? undefined)} `;
   return body.map(textOf).join('');
@@ -36,6 +38,7 @@ export function Transcript({ exchange, sent, exposure }: Props) {
     sent && headerValue(sent.headers, name.toLowerCase())?.length;
   const places = [...fields, ...claims, ...commitments].map((entry) => {
     const value = fields.find((field) => field === entry)?.value ?? DOTS;
+    // Only a proof of version 1 has a context.
     const { before = '', after = '' } = entry.context ?? {};
     return `${entry.selector}\n  ${before}${value}${after}`;
   });
@@ -49,6 +52,12 @@ export function Transcript({ exchange, sent, exposure }: Props) {
     ...(exposure?.other_names ?? []),
     ...(exposure?.remarks ?? []),
   ];
+  // A page's values are not among its open bytes, since their offsets stay hidden.
+  const body = [
+    ...(exposure ? [bodyText(exposure.body)] : []),
+    ...(exposure?.page ? ['', ...layoutLines(exposure.page), ''] : []),
+    ...(!exposure || exposure.page ? places : []),
+  ];
   return (
     <>
       <h2>Request</h2>
@@ -56,7 +65,7 @@ export function Transcript({ exchange, sent, exposure }: Props) {
         {[...asked, '', bodyText(exposure?.request_body ?? request.body)].join('\n').trim()}
       </pre>
       <h2>Answer</h2>
-      <pre>{[...answered, '', ...(exposure ? [bodyText(exposure.body)] : places)].join('\n')}</pre>
+      <pre>{[...answered, '', ...body].join('\n')}</pre>
     </>
   );
 }
