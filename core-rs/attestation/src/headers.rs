@@ -1,8 +1,6 @@
 //! The kinds of request header, and whether several requests were made with one login.
 
-use std::collections::BTreeSet;
-
-use crate::Payload;
+use crate::{Payload, sets::set_of};
 
 /// It can change how a site writes numbers and dates, so a proof shows its value or leaves it out.
 pub(crate) const LANGUAGE: &str = "accept-language";
@@ -69,7 +67,7 @@ impl Payload {
         }
         let lists = || self.exchanges.iter().map(|exchange| &exchange.request.headers);
         let names = lists().flatten().map(|(name, _)| name.to_ascii_lowercase());
-        let names: BTreeSet<String> = names.filter(|name| is_credential_header(name)).collect();
+        let names = set_of(names.filter(|name| is_credential_header(name)));
         names.into_iter().find(|name| {
             let values: Vec<Vec<_>> =
                 lists().map(|headers| header_values(headers, name).collect()).collect();

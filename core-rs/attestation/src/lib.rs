@@ -44,6 +44,7 @@ mod presentation;
 mod range;
 #[cfg(feature = "schema")]
 mod schema;
+mod sets;
 mod summary;
 mod template;
 mod text;

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     Body, BodyPart,
     error::{Result, ensure},
+    sets::set_of,
     text::quoted,
 };
 
@@ -116,7 +117,7 @@ impl BodyRule {
     /// Whether a body fits, given as [`flatten`] writes it.
     pub fn admits(&self, body: &str) -> bool {
         match (&self.json, &self.form) {
-            (Some(json), _) => json_match::matches(json, &self.hidden_paths().collect(), body),
+            (Some(json), _) => json_match::matches(json, &set_of(self.hidden_paths()), body),
             (_, Some(form)) => pairs_match(form, &form_pairs(body)),
             _ => self.text.as_deref() == Some(body),
         }

@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 use jurat_selectors::{JsonPath, Step};
 use serde_json::{Map, Value};
 
+use crate::sets::set_of;
+
 /// Stands for a hidden value in a body's text. JSON itself cannot hold it.
 pub(super) const HIDDEN: char = '\0';
 const MAX_DEPTH: usize = 32;
@@ -16,9 +18,8 @@ const MAX_DIGITS: usize = 15;
 
 /// Whether `text` is `expected`, but for spacing, key order, and a string or number at each of the `free` paths.
 pub(super) fn matches(expected: &Value, free: &BTreeSet<&JsonPath>, text: &str) -> bool {
-    read(text, free).is_some_and(|(found, blanked)| {
-        blanked.iter().collect::<BTreeSet<_>>() == *free && equal(expected, &found)
-    })
+    read(text, free)
+        .is_some_and(|(found, blanked)| set_of(blanked.iter()) == *free && equal(expected, &found))
 }
 
 /// The body with `null` for each hidden value, and the paths of those values.

@@ -1,7 +1,5 @@
 //! What sets the versions of templates apart, and what each takes of a version 1 attestation.
 
-use std::collections::BTreeSet;
-
 use jurat_selectors::{Cut, Locator, Selector};
 
 use super::{
@@ -10,6 +8,7 @@ use super::{
 use crate::{
     Exchange,
     error::{Error, Result, ensure},
+    sets::set_of,
     text::quoted,
     unplaced::{self, Unplaced},
 };
@@ -67,9 +66,9 @@ impl RequestTemplate {
     }
 
     pub(super) fn implied_by_version_1(&self) -> Implied {
-        let elements: BTreeSet<&String> = (self.selectors())
-            .filter_map(|selector| Some(&locator(selector)?.element.as_ref()?.css))
-            .collect();
+        let elements = set_of(
+            self.selectors().filter_map(|selector| Some(&locator(selector)?.element.as_ref()?.css)),
+        );
         let is_page = self.content_type().is_none_or(|content_type| {
             matches!(&*media_type(content_type), "text/html" | "application/xhtml+xml")
         });
@@ -100,8 +99,7 @@ impl RequestTemplate {
             return Err(Error::new(MISMATCH, cause));
         }
         // A presentation may hold commitments of which the template says nothing.
-        let listed: BTreeSet<_> =
-            self.commitments.iter().map(|it| it.selector.to_string()).collect();
+        let listed = set_of(self.commitments.iter().map(|it| it.selector.to_string()));
         let committed = unplaced::committed(exchange).filter(|(name, _)| listed.contains(*name));
         for (selector, context) in unplaced::stated(exchange).chain(committed) {
             let lack = match Unplaced::of(versions[1], selector, context) {
