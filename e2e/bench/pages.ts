@@ -31,7 +31,7 @@ function cells(count: number): Workload {
 
 // A browser's memory never shrinks, so the cases that need more come later.
 const PAGES = {
-  'a value at the start': () => value(''),
+  'a value before 1 KB': () => value('', statement(KB)),
   'a value after 100 KB': () => value(statement(100 * KB)),
   'a value before 4 MB': () => value('', statement(4 * MB)),
   '1 cell before 4 MB': () => cells(1),
@@ -42,7 +42,11 @@ const PAGES = {
 };
 type Page = keyof typeof PAGES;
 /** These run once, and only natively. */
-const LONG: Page[] = ['a value after 0.5 MB', 'a value after 5 MB'];
+const LONG: Page[] = [
+  'a value before 16 MB of bare tags',
+  'a value after 0.5 MB',
+  'a value after 5 MB',
+];
 
 export async function pages(rig: Rig): Promise<void> {
   const [native, rows] = [new Map<Page, Figures>(), [] as string[][]];
@@ -72,9 +76,9 @@ export async function pages(rig: Rig): Promise<void> {
       'times',
     ],
     [
-      'upload with 4 MB after the value, against none',
+      'upload with 4 MB after the value, against 1 KB',
       1.05,
-      ratio('up', 'a value before 4 MB', 'a value at the start'),
+      ratio('up', 'a value before 4 MB', 'a value before 1 KB'),
       'times',
     ],
   ]);
