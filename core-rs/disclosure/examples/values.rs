@@ -19,7 +19,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for line in std::io::stdin().lines() {
         let Page { content_type, body, selectors } = serde_json::from_str(&line?)?;
         let headers = vec![("Content-Type".into(), content_type)];
-        let responses = [PreviewResponse { status: 200, headers, body: BASE64.decode(body)? }];
+        let body = BASE64.decode(body).map_err(|error| error.to_string())?;
+        let responses = [PreviewResponse { status: 200, headers, body }];
         println!("{}", Value::from_iter(selectors.into_iter().map(|it| prove(&responses, it))));
     }
     Ok(())
