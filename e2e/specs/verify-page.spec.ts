@@ -48,7 +48,7 @@ test("opens the first release's files", async ({ page }) => {
     'options.jws': 'of-a-later-release',
     'hidden-site.jws': 'one of bank.example, credit.example, savings.example',
     'pages.jws': 'power.example:8443',
-    'pages-presentation.jws': 'css:#debt is -250.75, with the number read like 1.234,56 €',
+    'pages-presentation.jws': 'css:#debt is -250.75, read like 1.234,56 €',
   })) {
     await paste(page, fixture(name));
     await expect(report(page)).toContainText(text);

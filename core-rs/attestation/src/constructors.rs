@@ -78,6 +78,9 @@ impl Request {
 
 #[doc(hidden)]
 impl Field {
+    /// Private to Jurat. The type of an optional field that is proven not to be there.
+    pub const ABSENT: &str = "absent";
+
     /// Private to Jurat.
     pub fn new(selector: String, kind: String, value: String) -> Self {
         Self { selector, kind, value, format: None, context: None }

@@ -7,7 +7,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::{
-    Attestation, Body, BodyPart, Claim, Context, Exchange, Mode, Payload, Pseudonym, Route, Trust,
+    Attestation, Body, BodyPart, Claim, Context, Exchange, Field, Mode, Payload, Pseudonym, Route,
+    Trust,
     headers::{LANGUAGE, header_values, is_login_header},
     printable,
     text::{duration, quoted, quoted_up_to, timestamp},
@@ -124,7 +125,9 @@ fn describe(exchange: &Exchange, attested: Option<(usize, usize)>, version: u32)
     for (index, field) in fields.iter().enumerate() {
         let is_plain = field.kind != "string"
             && field.value.bytes().all(|b| b.is_ascii_alphanumeric() || b"+-.:".contains(&b));
-        let value = if is_plain && field.value.len() <= VALUE_LIMIT {
+        let value = if field.kind == Field::ABSENT {
+            "absent".into()
+        } else if is_plain && field.value.len() <= VALUE_LIMIT {
             field.value.clone()
         } else {
             quoted_up_to(&field.value, VALUE_LIMIT)
@@ -204,10 +207,15 @@ fn place(version: u32, selector: &str, context: &Option<Context>) -> String {
 
 /// Which value a selector is proven to name, where more than one could come to mind.
 pub fn meaning(version: u32, selector: &str) -> Option<String> {
-    let locator = match selector.parse().ok().filter(|_| version > 1)? {
-        Selector::Value(locator) => locator,
+    let selector: Selector = selector.parse().ok().filter(|_| version > 1)?;
+    let locator = match &selector {
+        _ if selector.row().is_some() => return Some("one row that the prover chose".into()),
         Selector::Count(_) => return Some("the matches in the whole page".into()),
-        _ => return None,
+        Selector::Total(total) if total.spans_requests => {
+            return Some("the lists of all requests that have it".into());
+        }
+        Selector::Total(_) => return Some("the whole list".into()),
+        other => other.locator()?,
     };
     let is_search = |step: &Step| !step.is_direct() && !matches!(step, Step::FromEnd(_));
     let parts = [
@@ -282,6 +290,12 @@ fn option(name: &str) -> String {
 pub(crate) fn notices(attestation: &Attestation) -> Vec<Notice> {
     let Attestation { payload, checked, .. } = attestation;
     let any = |test: fn(&Exchange) -> bool| payload.exchanges.iter().any(test);
+    let has_row = |e: &Exchange| {
+        let stated =
+            e.fields.iter().map(|it| &it.selector).chain(e.claims.iter().map(|it| &it.selector));
+        let mut all = stated.chain(e.commitments.iter().map(|it| &it.selector));
+        all.any(|selector| selector.parse::<Selector>().is_ok_and(|it| it.row().is_some()))
+    };
     let hides_target = |e: &Exchange| {
         e.request.path.contains(&None) || e.request.query.iter().any(|(_, value)| value.is_none())
     };
@@ -298,6 +312,7 @@ pub(crate) fn notices(attestation: &Attestation) -> Vec<Notice> {
         (open && any(hides_target), "hidden_target", "A part of the address is hidden, so the answer may be about another account or record."),
         (open && any(|e| !(200..300).contains(&e.response.status)), "unusual_status", "The site answered with a redirect or an error."),
         (Unplaced::ContextOnly.is_in(payload), "context_only", "An earlier release made this proof. A value is proven to be in the page, between any texts shown, but not where: the prover chose the place."),
+        (any(has_row), "chosen_row", "The prover chose one row of a list. The other rows may say otherwise."),
         (Unplaced::Filter.is_in(payload), "filter_not_unique", "An earlier release made this proof. Other elements of a list may pass a filter too, and the prover chose among them."),
         (attestation.presented.is_some(), "presentation", "The holder named the recipient and the nonce afterwards. The site's answer may have been fetched for someone else."),
         (payload.aud.is_none(), "no_audience", "The proof names no recipient, so anyone with a copy can pass it off as their own."),

@@ -132,7 +132,7 @@ fn paths_lead_to_exact_ranges() {
         b"xx\n {\"l\":\"\xe9\",\"\\u0061\" : [ 1, {\"k\":1.0,\"v\":\"]\"}, {\"k\":2}, {\"k\":2} ]}";
     let document = Document::parse(text, 2..text.len(), Extent::Whole).unwrap();
     let locate = |path: &str| {
-        let found = document.locate(path.parse::<Selector>().unwrap().as_path().unwrap());
+        let found = document.locate(path.parse::<Selector>().unwrap().as_path().unwrap(), 0);
         found.map(|(_, range)| document.source(range)).map_err(|error| error.code())
     };
     assert_eq!(locate("$.a[0]"), Ok(&b"1"[..]));

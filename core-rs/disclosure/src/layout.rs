@@ -9,6 +9,7 @@ use jurat_selectors::Selector;
 use serde::{Deserialize, Serialize};
 
 use crate::identity::{self, Role};
+use crate::proof::Precision;
 use crate::{MAX_ITEMS, ranges};
 
 const MAX_RUNS: usize = 2 * MAX_CHUNKS;
@@ -89,6 +90,18 @@ pub(crate) struct Item {
     /// One for each JSON path of the selector.
     #[serde(deserialize_with = "at_most::<4, _, _>")]
     pub trails: Vec<Trail>,
+    pub hint: Hint,
+}
+
+/// What the verifier needs to know of an item besides its trails. A list or a parent is read to `read_to`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Hint {
+    #[default]
+    None,
+    /// An optional value is not there. The trails then lead to its parent.
+    Absent { read_to: usize },
+    /// `shown` is the result in units of the last decimal, if it is shown.
+    Total { read_to: usize, precision: Precision, shown: i128 },
 }
 
 impl Item {

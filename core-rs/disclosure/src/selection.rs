@@ -7,7 +7,9 @@ use jurat_markup::MAX_ATTRIBUTE_TESTS;
 use jurat_selectors::{Locator, Selector};
 use serde::{Deserialize, Serialize};
 
+use crate::check::accepted;
 use crate::identity::{self, Role};
+use crate::layout::Purpose;
 use crate::{Error, MAX_HIDDEN_ITEMS, MAX_ITEMS, Result, claim_error, too_complex};
 
 /// What to disclose of one request and its response.
@@ -29,6 +31,8 @@ pub struct Selection {
     pub hide: Vec<String>,
     /// The statuses that the response may have. If none is listed, it must be one of 200 to 299.
     pub statuses: Vec<u16>,
+    /// The row that `[any]` or `:any` stands for, counted from 1. Without it, the one row that fits.
+    pub row: Option<usize>,
 }
 
 /// What is wanted of one value of a response.
@@ -63,6 +67,8 @@ pub(crate) struct Choices {
     pub request_ties: Vec<(String, Selector)>,
     /// `header:*`
     pub shows_all_headers: bool,
+    /// Counted from 0.
+    pub row: Option<usize>,
 }
 
 impl Selection {
@@ -107,6 +113,9 @@ impl Selection {
             choices.hidden.push(selector);
         }
         identity::choose(self, &mut choices)?;
+        check_row(choices.wishes.iter().map(|(selector, _)| selector))?;
+        let zero = || Error::user("invalid_selection", "a row counts from 1");
+        choices.row = self.row.map(|row| row.checked_sub(1).ok_or_else(zero)).transpose()?;
         Ok(choices)
     }
 }
@@ -126,6 +135,12 @@ impl Choices {
         let hidden = wishes().filter(|(_, wish)| *wish != Wish::Show).count();
         within_limits(wishes().count() + in_requests, hidden + in_requests)?;
         check_css(wishes().map(|(selector, _)| selector))?;
+        if all.iter().any(|it| it.row.is_some()) && wishes().all(|(it, _)| it.row().is_none()) {
+            return Err(Error::user(
+                "invalid_selection",
+                "a row is named, and no selector has `[any]` or `:any`",
+            ));
+        }
         Ok(all)
     }
 
@@ -151,6 +166,20 @@ impl Choices {
                 "the verifier learns a count of elements, so reveal it or claim it",
             ));
         }
+        match (&selector, &wish) {
+            (_, Wish::Show) => {}
+            (Selector::Total(_), Wish::Claim(claim)) => {
+                accepted(&Purpose::Claim(claim.clone()), 0, 0)
+                    .map_err(|error| error.about(&selector))?;
+            }
+            (Selector::Total(_), _) => {
+                return Err(unsupported(&selector, "a total can only be revealed or claimed"));
+            }
+            (Selector::Optional(_), _) => {
+                return Err(unsupported(&selector, "an optional value can only be revealed"));
+            }
+            _ => {}
+        }
         let entry = (selector, wish);
         if !self.wishes.contains(&entry) {
             self.wishes.push(entry);
@@ -172,11 +201,30 @@ pub(crate) fn unsupported(selector: &Selector, reason: &str) -> Error {
     Error::user("invalid_selection", reason).about(selector)
 }
 
-/// Whether a selector has `css:`, `text:` or `after:`.
-pub(crate) fn is_in_page(selector: &Selector) -> bool {
-    match selector {
-        Selector::Value(locator) => locator.element.is_some() || locator.cut.is_some(),
-        other => matches!(other, Selector::Count(_)),
+/// What a selector asks of a page, if it has `css:`, `text:` or `after:`. An element that `is_absent` is
+/// counted.
+pub(crate) fn in_page(selector: &Selector, is_absent: bool) -> Option<Selector> {
+    let Some(locator) = selector.locator() else {
+        return matches!(selector, Selector::Count(_)).then(|| selector.clone());
+    };
+    match locator.whole_element() {
+        Some(css) if is_absent => Some(Selector::Count(css.into())),
+        _ => (locator.element.is_some() || locator.cut.is_some())
+            .then(|| Selector::Value(locator.clone())),
+    }
+}
+
+/// Refuses selectors of one response that leave different rows to the prover. A reader would take their
+/// values for those of one row.
+pub(crate) fn check_row<'a>(selectors: impl Iterator<Item = &'a Selector>) -> Result<()> {
+    let rows: BTreeSet<_> = selectors.filter_map(Selector::row).collect();
+    match rows.last() {
+        Some(row) if rows.len() > 1 => Err(Error::user(
+            "invalid_selection",
+            "all selectors that leave a row to the user must be spelled alike up to their `any`",
+        )
+        .about(row)),
+        _ => Ok(()),
     }
 }
 
@@ -185,9 +233,9 @@ pub(crate) fn is_in_page(selector: &Selector) -> bool {
 pub(crate) fn check_css<'a>(selectors: impl Iterator<Item = &'a Selector>) -> Result<()> {
     let mut guesses = BTreeSet::new();
     for selector in selectors {
-        let css = match selector {
-            Selector::Value(Locator { element: Some(element), .. }) => &element.css,
-            Selector::Count(css) => css,
+        let css = match (selector, selector.locator()) {
+            (_, Some(Locator { element: Some(element), .. })) => &element.css,
+            (Selector::Count(css), _) => css,
             _ => continue,
         };
         guesses.extend(

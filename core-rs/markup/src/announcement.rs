@@ -49,6 +49,8 @@ pub(crate) struct List {
     /// The page has no later tag.
     pub is_complete: bool,
     pub blocks: Range<usize>,
+    /// The element that `:any` stands for, by its place in the tree.
+    pub row: usize,
     /// For each tag: its name, `>`, a byte of flags, and four bytes of bits.
     #[serde(with = "serde_bytes")]
     pub tags: Vec<u8>,

@@ -7,10 +7,12 @@ mod path_parser;
 mod selector;
 #[cfg(test)]
 mod tests;
+mod total;
 
 pub use locator::{Cut, Element, Locator};
 pub use path::{Comparison, Filter, JsonPath, Literal, Step};
 pub use selector::Selector;
+pub use total::{Function, Total};
 
 /// The longest selector, in bytes.
 pub const MAX_SELECTOR_LEN: usize = 2048;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{JsonPath, path_parser};
+use crate::{JsonPath, Step, path_parser};
 
 type Parsed<T> = Result<T, &'static str>;
 
@@ -53,7 +53,25 @@ impl Locator {
         if cut.is_some() && element.as_ref().is_some_and(|element| element.attribute.is_some()) {
             return Err("only a JSON path can follow an attribute");
         }
+        let in_css =
+            element.as_ref().and_then(|element| row_of_css(&element.css)).into_iter().count();
+        if in_css
+            + paths.iter().flat_map(|path| &path.0).filter(|step| **step == Step::Chosen).count()
+            > 1
+        {
+            return Err("a selector leaves only one row to the prover");
+        }
         Ok(Self { element, cut, paths })
+    }
+
+    pub(crate) fn row(&self) -> Option<String> {
+        self.element.as_ref().and_then(|element| row_of_css(&element.css)).or_else(|| {
+            let path = self.paths.iter().position(|path| path.0.contains(&Step::Chosen))?;
+            let mut row = Self { paths: self.paths[..=path].into(), ..self.clone() };
+            let steps = &mut row.paths[path].0;
+            steps.truncate(steps.iter().position(|step| *step == Step::Chosen)? + 1);
+            Some(row.to_string())
+        })
     }
 
     /// The CSS selector, if this is all the text of an element.
@@ -95,27 +113,38 @@ impl Element {
     }
 }
 
-/// Where, outside brackets and quotes, something starts that CSS never holds.
+/// Where something starts that CSS never holds.
 fn end_of_css(text: &str) -> usize {
+    let ends = |previous: char, rest: &str| {
+        let is_pattern = rest.starts_with("text:") && rest.contains("{}");
+        rest.starts_with('@')
+            || (previous == ' '
+                && (rest.starts_with('$') || is_pattern || rest.starts_with("after:")))
+    };
+    find_in_css(text, ends).unwrap_or(text.len())
+}
+
+/// The selector up to and with its `:any`.
+pub(crate) fn row_of_css(css: &str) -> Option<String> {
+    find_in_css(css, |_, rest| rest.starts_with(":any")).map(|at| format!("css:{}:any", &css[..at]))
+}
+
+/// The first place outside brackets and quotes that passes `test`, which gets the character before it too.
+fn find_in_css(text: &str, test: impl Fn(char, &str) -> bool) -> Option<usize> {
     let (mut quote, mut bracketed, mut previous) = (None, false, '\0');
     let mut chars = text.char_indices();
     while let Some((at, c)) = chars.next() {
-        let rest = &text[at..];
-        let starts_next_part = || {
-            let is_pattern = rest.starts_with("text:") && rest.contains("{}");
-            previous == ' ' && (c == '$' || is_pattern || rest.starts_with("after:"))
-        };
         match (c, quote) {
             ('\\', _) => drop(chars.next()),
             (c, Some(open)) if c == open => quote = None,
             ('\'' | '"', None) => quote = Some(c),
             ('[' | ']', None) => bracketed = c == '[',
-            (_, None) if !bracketed && (c == '@' || starts_next_part()) => return at,
+            (_, None) if !bracketed && test(previous, &text[at..]) => return Some(at),
             _ => {}
         }
         previous = c;
     }
-    text.len()
+    None
 }
 
 /// Spaces at the end of a pattern are part of its right side.

@@ -17,6 +17,8 @@ pub enum Step {
     FromEnd(u32),
     /// `[*]`: an element or a member. See [`JsonPath::resolved`].
     Any,
+    /// `[any]`: the element of an array that the prover chooses. All selectors share that choice.
+    Chosen,
     /// `..name`: the only member with this name, at any depth.
     Descendant(String),
     /// The only element or member that passes.
@@ -79,6 +81,11 @@ impl JsonPath {
 }
 
 impl Step {
+    /// Whether it is sure only once all of its container has been read.
+    pub fn reads_all(&self) -> bool {
+        !self.is_direct() && *self != Self::Chosen
+    }
+
     /// Whether this is a name or an index, which is found without reading what follows it.
     pub fn is_direct(&self) -> bool {
         matches!(self, Self::Name(_) | Self::Index(_))
@@ -145,6 +152,7 @@ impl fmt::Display for Step {
             Self::Index(index) => write!(f, "[{index}]"),
             Self::FromEnd(index) => write!(f, "[-{index}]"),
             Self::Any => f.write_str("[*]"),
+            Self::Chosen => f.write_str("[any]"),
             Self::Filter(filter) => write!(f, "[?{filter}]"),
         }
     }

@@ -105,6 +105,8 @@ impl<'a> Cursor<'a> {
             Step::Filter(self.alternatives(0)?)
         } else if self.eat("*") {
             Step::Any
+        } else if self.eat("any") {
+            Step::Chosen
         } else if self.0.starts_with(['\'', '"']) {
             Step::Name(self.string()?)
         } else {

@@ -4,8 +4,9 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::locator::row_of_css;
 use crate::path_parser::one_path;
-use crate::{JsonPath, Locator, MAX_SELECTOR_LEN, SelectorError};
+use crate::{Function, JsonPath, Locator, MAX_SELECTOR_LEN, SelectorError, Step, Total};
 
 const OPERATORS: [&str; 10] =
     ["==", "!=", "<=", ">=", "<", ">", "in", "startswith", "endswith", "contains"];
@@ -19,6 +20,11 @@ pub enum Selector {
     Value(Locator),
     /// `count(css:#loans tr)`: how many elements of a page match this CSS selector.
     Count(String),
+    /// `sum($.tx[*].amount)`: a number computed from a list of JSON.
+    Total(Total),
+    /// `optional($.owner.title)`: a value, or the proof that its parent lacks it. The locator is all the
+    /// text of an element, or ends with a name or an index.
+    Optional(Locator),
     /// `header:Date`: a response header. Header names are held in `Title-Case`.
     Header(String),
     /// `header:*`: every header and trailer of a response. It can only be revealed, and yields no field.
@@ -52,10 +58,27 @@ impl Selector {
         }
     }
 
+    /// What leads to its value in the body, or for a total to its list.
+    pub fn locator(&self) -> Option<&Locator> {
+        match self {
+            Self::Value(locator) | Self::Optional(locator) => Some(locator),
+            Self::Total(total) => Some(&total.list),
+            _ => None,
+        }
+    }
+
+    /// If it leaves a row to the prover: its spelling up to that `[any]` or `:any`.
+    pub fn row(&self) -> Option<String> {
+        match self {
+            Self::Count(css) => row_of_css(css),
+            _ => self.locator()?.row(),
+        }
+    }
+
     /// Whether the value is text, in which a number needs a format.
     pub fn is_text(&self) -> bool {
         match self {
-            Self::Value(locator) => locator.paths.is_empty(),
+            Self::Value(locator) | Self::Optional(locator) => locator.paths.is_empty(),
             other => matches!(other, Self::Header(_) | Self::Trailer(_)),
         }
     }
@@ -121,15 +144,21 @@ impl Selector {
         }
         let text = text.trim_start();
         if ["$", "css:", "text:", "after:"].iter().any(|start| text.starts_with(start)) {
-            return Locator::parse(text).map(Self::Value);
+            // A pattern may end in anything.
+            let list = text
+                .trim_end()
+                .strip_suffix(".length()")
+                .and_then(|list| Locator::parse(list).ok());
+            return match list.filter(|list| !list.paths.is_empty()) {
+                Some(list) => Self::parse(&format!("count({list}[*])")),
+                None => Locator::parse(text).map(Self::Value),
+            };
         }
         let text = text.trim_end();
-        if let Some(counted) = text.strip_prefix("count(") {
-            let counted = counted.strip_suffix(')').ok_or("expected `)` after what is counted")?;
-            return match Locator::parse(counted.trim())?.whole_element() {
-                Some(css) => Ok(Self::Count(css.into())),
-                None => Err("`count` takes elements of a page, as in `count(css:#loans tr)`"),
-            };
+        if let Some(call) =
+            text.split_once('(').and_then(|(name, rest)| Self::parse_call(name, rest))
+        {
+            return call;
         }
         match text.split_once(':') {
             None if text == "body" => Ok(Self::Body),
@@ -138,9 +167,35 @@ impl Selector {
             Some(("trailer", name)) => header_name(name).map(Self::Trailer),
             Some(("request", part)) => Self::parse_request(part),
             _ => Err(
-                "expected `$.path`, `css:`, `text:`, `after:`, `count(`, `header:`, `trailer:`, `body` or `request:`",
+                "expected `$.path`, `css:`, `text:`, `after:`, a total such as `sum(`, `optional(`, `header:`, `trailer:`, `body` or `request:`",
             ),
         }
+    }
+
+    /// `name(argument)`, of which `rest` follows the opening parenthesis.
+    fn parse_call(name: &str, rest: &str) -> Option<Result<Self, &'static str>> {
+        let (name, spans_requests) =
+            name.strip_prefix("all:").map_or((name, false), |name| (name, true));
+        let function = Function::ALL.into_iter().find(|function| function.as_str() == name);
+        if function.is_none() && (name != "optional" || spans_requests) {
+            return None;
+        }
+        let argument = rest.strip_suffix(')').ok_or("expected `)` at the end");
+        Some(argument.and_then(|argument| Locator::parse(argument.trim())).and_then(|locator| {
+            let last_step = locator.paths.last().and_then(|path| path.0.last());
+            match (function, locator.whole_element()) {
+                (Some(Function::Count), Some(css)) if !spans_requests => {
+                    Ok(Self::Count(css.into()))
+                }
+                (Some(function), _) => {
+                    Total::new(function, locator, spans_requests).map(Self::Total)
+                }
+                (None, None) if !last_step.is_some_and(Step::is_direct) => {
+                    Err("`optional` takes an element, or a path that ends with a name or an index")
+                }
+                (None, _) => Ok(Self::Optional(locator)),
+            }
+        }))
     }
 
     fn parse_request(part: &str) -> Result<Self, &'static str> {
@@ -203,6 +258,8 @@ impl fmt::Display for Selector {
         match self {
             Self::Value(locator) => locator.fmt(f),
             Self::Count(css) => write!(f, "count(css:{css})"),
+            Self::Total(total) => total.fmt(f),
+            Self::Optional(locator) => write!(f, "optional({locator})"),
             Self::Header(name) => write!(f, "header:{name}"),
             Self::AllHeaders => f.write_str("header:*"),
             Self::Trailer(name) => write!(f, "trailer:{name}"),

@@ -9,7 +9,14 @@ import type { Field } from './types.js';
  * `number` may round.
  */
 export type TypedField = { text: string } & (
-  | { type: 'string' | 'date'; value: string }
+  | { type: 'string'; value: string }
+  | {
+      type: 'date' | 'instant' | 'time';
+      /** In ISO form. */
+      value: string;
+      /** How it was read from the site's text. A template pins this. */
+      format?: string;
+    }
   | {
       type: 'number';
       value: number;
@@ -21,6 +28,8 @@ export type TypedField = { text: string } & (
   | { type: 'object'; value: Record<string, unknown> }
   | { type: 'array'; value: unknown[] }
   | { type: 'bytes'; value: Uint8Array }
+  /** An optional field that the answer is proven to lack. */
+  | { type: 'absent'; value: undefined }
 );
 
 export function typedField(field: Field): TypedField {
@@ -41,7 +50,13 @@ function decode({ type, value: text, format }: Field): TypedField {
       return { type, value: JSON.parse(text), text, ...(format != null && { format }) };
     case 'bytes':
       return { type, value: fromBase64(text.replaceAll('-', '+').replaceAll('_', '/')), text };
+    case 'date':
+    case 'instant':
+    case 'time':
+      return { type, value: text, text, ...(format != null && { format }) };
+    case 'absent':
+      return { type, value: undefined, text };
     default:
-      return { type: type === 'date' ? type : 'string', value: text, text };
+      return { type: 'string', value: text, text };
   }
 }

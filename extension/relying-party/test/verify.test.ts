@@ -39,6 +39,8 @@ test.each([
   ['null', 'null', null],
   ['array', '[1, {"a": 2}]', [1, { a: 2 }]],
   ['bytes', 'AP8', Uint8Array.of(0, 255)],
+  ['time', '09:15:00', '09:15:00'],
+  ['absent', '', undefined],
 ])('a field of type %s is decoded', async (type, text, value) => {
   const changed = await resign(token, verifierKey, {
     '/exchanges/0/fields': [{ selector: 'body', type, value: text }],

@@ -16,6 +16,9 @@ test.each([
   ['after:window.STATE = $.user.age', 'User age'],
   ['$.payload $.n', 'Payload n'],
   ['count(css:#loans tr)', 'Count loans'],
+  ["all:sum($.tx[?@.kind=='salary'].amount)", 'Sum tx amount'],
+  ['optional($.owner.title)', 'Owner title'],
+  ['$.tx[any].payee', 'Tx payee'],
   ['text:Balance: {} EUR', 'Value'],
 ])('%s is called %s', (selector, label) => {
   expect(labelFor(selector)).toBe(label);

@@ -13,7 +13,7 @@ export const isCount = (selector: string) => selector.startsWith('count(css:');
 
 /** The keys and positions of one or more JSON paths. */
 function namesInPath(path: string): string[] {
-  const steps = path.replace(/\[\?.*?\]| \$/g, '').matchAll(/\.([^.[*]+)|\['(.*?)'\]|\[(\d+)\]/g);
+  const steps = path.replace(/\[\?.*?\]|\[any\]| \$/g, '').matchAll(/\.([^.[*]+)|\['(.*?)'\]|\[(\d+)\]/g);
   const names = [...steps]
     .map(([, plain, quoted, index]) => plain ?? quoted ?? String(Number(index) + 1))
     .filter((name, index, all) => name !== 'data' || index === all.length - 1);
@@ -34,7 +34,9 @@ function namesInCss(css: string): string[] {
 }
 
 function namesIn(selector: string): string[] {
-  if (isCount(selector)) return ['count', ...namesInCss(selector)];
+  const [, wrapper, inner = ''] =
+    /^(?:all:)?(count|sum|min|max|optional)\((.*)\)$/s.exec(selector) ?? [];
+  if (wrapper) return [wrapper === 'optional' ? '' : wrapper, ...namesIn(inner)];
   const isPattern = /^(css:.* )?text:.*\{\}/s.test(selector);
   const path = isPattern ? undefined : /^(?:(?:css|after):.*? )?\$([.[].*)$/s.exec(selector)?.[1];
   if (path) return namesInPath(path);
@@ -53,6 +55,15 @@ export function labelFor(selector: string): string {
     .toLowerCase();
   return words ? words.charAt(0).toUpperCase() + words.slice(1) : 'Value';
 }
+
+const MOMENTS = {
+  '<=': 'is at or before',
+  '<': 'is before',
+  '>=': 'is at or after',
+  '>': 'is after',
+  '==': 'is at',
+  '!=': 'is not at',
+};
 
 /** For each type, its operators in the order that they are offered. */
 export const OPERATORS: Record<string, Record<string, string>> = {
@@ -79,6 +90,8 @@ export const OPERATORS: Record<string, Record<string, string>> = {
     endswith: 'ends with',
     contains: 'contains',
   },
+  instant: MOMENTS,
+  time: MOMENTS,
   boolean: { '==': 'is', '!=': 'is not' },
   null: { '==': 'is', '!=': 'is not' },
 };

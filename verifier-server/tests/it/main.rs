@@ -8,6 +8,7 @@ mod files;
 mod identity;
 mod keys;
 mod limits;
+mod lists;
 mod operations;
 mod options;
 mod proving;

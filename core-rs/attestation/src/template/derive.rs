@@ -46,9 +46,10 @@ impl Template {
         let requests = requests.collect::<Result<Vec<_>>>()?;
         let document =
             json!({ "v": VERSION, "name": payload.site, "allow": allow, "requests": requests });
-        let document = serde_json::from_value(document).map_err(|cause| {
+        let mut document: super::Document = serde_json::from_value(document).map_err(|cause| {
             Error::new(INVALID, format!("The attestation does not make a valid template: {cause}."))
         })?;
+        document.requests.iter_mut().for_each(super::RequestTemplate::free_open_parts);
         let template = Self::new(document)?;
         template.check(payload)?;
         if is_version_1 { template.with_only_matches() } else { Ok(template) }

@@ -15,6 +15,7 @@ mod request;
 mod rules;
 #[cfg(feature = "schema")]
 mod schema;
+mod totals;
 mod versions;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
@@ -220,6 +221,7 @@ impl Template {
             scope.require_all_used()?;
             document.validate_identity()?;
             document.validate_hosts()?;
+            totals::validate(&document.requests)?;
         }
         Ok(Self(document))
     }

@@ -66,6 +66,10 @@ pub struct RequestTemplate {
     pub(super) pseudonyms: Vec<PseudonymRule>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) ties: Vec<TieRule>,
+    /// The parts that the user may choose although the request has a total, such as `request:query:id`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<String>"))]
+    pub(super) free: Vec<Selector>,
     #[serde(skip)]
     pub(super) implied: Implied,
 }
@@ -152,6 +156,7 @@ impl RequestTemplate {
         let lists = [
             self.path.len(),
             self.query.len(),
+            self.free.len(),
             self.fields.len(),
             self.claims.len(),
             self.commitments.len(),

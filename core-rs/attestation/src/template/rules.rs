@@ -21,8 +21,19 @@ use crate::{
 };
 
 pub(super) const MAX_LABEL_LEN: usize = 200;
-pub(super) const FIELD_TYPES: [&str; 10] =
-    ["string", "number", "boolean", "null", "object", "array", "date", "instant", "time", "bytes"];
+pub(super) const FIELD_TYPES: [&str; 11] = [
+    "string",
+    "number",
+    "boolean",
+    "null",
+    "object",
+    "array",
+    "date",
+    "instant",
+    "time",
+    "bytes",
+    Field::ABSENT,
+];
 
 /// The text around a value, as version 1 states it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -164,7 +175,8 @@ impl FieldRule {
 impl Rule<Field> for FieldRule {
     fn admits(&self, field: &Field) -> bool {
         self.selector.to_string() == field.selector
-            && self.kind.as_ref().is_none_or(|kind| *kind == field.kind)
+            && (self.kind.as_ref().is_none_or(|kind| *kind == field.kind)
+                || field.kind == Field::ABSENT)
             && self.format == field.format
             && self.expected.as_ref().is_none_or(|expected| has_value(field, expected))
     }
@@ -182,6 +194,13 @@ fn has_value(field: &Field, expected: &str) -> bool {
 }
 
 impl ClaimRule {
+    /// Whether this says that a selector's match is its only one.
+    pub fn is_only_match(&self) -> bool {
+        matches!(*self.selector, Selector::Count(_))
+            && self.op == Op::Eq
+            && self.operand == Operand::One("1".into())
+    }
+
     /// `count(css:CSS) == 1`
     pub fn only_match(css: &str) -> Self {
         Self {

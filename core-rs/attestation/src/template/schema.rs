@@ -155,7 +155,7 @@ fn body() -> Value {
 fn item(mut properties: Value, further: impl IntoIterator<Item = Value>) -> Value {
     properties["selector"] = json!({
         "maxLength": MAX_SELECTOR_LEN,
-        "pattern": r"^(\$|css:|text:|after:|count\(|header:(?!\*$)|trailer:|body$)",
+        "pattern": r"^(\$|css:|text:|after:|(all:)?(count|sum|min|max)\(|optional\(|header:(?!\*$)|trailer:|body$)",
     });
     properties["label"] = json!({ "maxLength": MAX_LABEL_LEN });
     let is_element = has("selector", json!({ "pattern": "^css:", "not": { "pattern": r" \$" } }));

@@ -6,4 +6,5 @@ mod presenting;
 mod reusing;
 mod sample;
 mod summaries;
+mod totals;
 mod vectors;

@@ -1,6 +1,8 @@
 //! The section of a report on one request and its answer.
 
-use jurat_attestation::{Attestation, Body, BodyPart, Claim, Context, Exchange, Request, meaning};
+use jurat_attestation::{
+    Attestation, Body, BodyPart, Claim, Context, Exchange, Field, Request, meaning,
+};
 use serde_json::Value;
 
 use super::{
@@ -26,7 +28,10 @@ fn items(exchange: &Exchange, (own_fields, own_claims): (usize, usize), version:
     let mut items = Vec::new();
     for (index, field) in fields.iter().enumerate() {
         let label = if index < own_fields { "Shown" } else { "Opened by the holder" };
-        let said = vec![words("is "), value(&field.value)];
+        let said = match field.kind.as_str() {
+            Field::ABSENT => vec![words("is absent")],
+            _ => vec![words("is "), value(&field.value)],
+        };
         items.push(item(version, label, &field.selector, said, &field.format, &field.context));
     }
     for (index, claim) in claims.iter().enumerate() {
@@ -75,7 +80,7 @@ fn item(
     let mut statement = vec![code(selector), words(" ")];
     statement.extend(said);
     if let Some(format) = format {
-        statement.extend([words(", with the number read like "), code(format)]);
+        statement.extend([words(", read like "), code(format)]);
     }
     let between = |context: &Context| {
         [words("Between "), code(&context.before), words(" and "), code(&context.after)]
@@ -89,9 +94,11 @@ fn item(
 
 fn predicate(claim: &Claim) -> Vec<Span> {
     let verb = match (claim.kind.as_str(), claim.op.as_str()) {
-        ("date", "<") => "is before",
+        ("instant" | "time", "<=") => "is at or before",
+        ("instant" | "time", ">=") => "is at or after",
+        ("date" | "instant" | "time", "<") => "is before",
         ("date", "<=") => "is on or before",
-        ("date", ">") => "is after",
+        ("date" | "instant" | "time", ">") => "is after",
         ("date", ">=") => "is on or after",
         (_, "==") => "is",
         (_, "!=") => "is not",

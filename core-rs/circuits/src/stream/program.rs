@@ -52,15 +52,35 @@ impl Program {
 
     /// `logic` must use the same registers at every byte.
     pub fn new(logic: impl for<'a> Fn(&'a Step, &Symbol<'a>)) -> Self {
-        let single = Unrolled::new(&logic, 1);
-        let width = (GATES_A_CALL / single.circuit.and_count().max(1)).min(MAX_WIDTH);
-        let wide = (width > 1).then(|| Unrolled::new(&logic, 1 << width.ilog2()));
-        Self { circuits: wide.into_iter().chain([single]).collect() }
+        Self::with_chore(logic, 1, |_| {})
+    }
+
+    /// An automaton with a costly `chore`, which runs at least once in every `period` bytes, and after
+    /// the last. It must do no harm to run it more often.
+    pub fn with_chore(
+        logic: impl for<'a> Fn(&'a Step, &Symbol<'a>),
+        period: usize,
+        chore: impl Fn(&Step),
+    ) -> Self {
+        let unroll = |width| Unrolled::new(&logic, width, period, &chore);
+        let single = unroll(1);
+        let width = (GATES_A_CALL / single.circuit.and_count().max(1)).clamp(1, MAX_WIDTH);
+        let width = match period {
+            1 => 1 << width.ilog2(),
+            _ => period.min(Self::MAX_GATES / single.circuit.and_count().max(1)),
+        };
+        Self { circuits: (width > 1).then(|| unroll(width)).into_iter().chain([single]).collect() }
     }
 
     /// The AND gates that `logic` takes for each byte, at most.
     pub fn gates(logic: impl for<'a> Fn(&'a Step, &Symbol<'a>)) -> usize {
-        Unrolled::new(&logic, 1).circuit.and_count()
+        Unrolled::new(&logic, 1, 1, &|_| {}).circuit.and_count()
+    }
+
+    /// The AND gates for each byte of a long run, and for a byte by itself.
+    pub fn gates_a_byte(&self) -> [usize; 2] {
+        let ends = [&self.circuits[0], &self.circuits[self.circuits.len() - 1]];
+        ends.map(|unrolled| unrolled.circuit.and_count().div_ceil(unrolled.width))
     }
 
     /// Reads `bytes`, which hold eight wires each, and requires that no fault occurs.
@@ -110,11 +130,20 @@ pub fn transduce(
 }
 
 impl Unrolled {
-    fn new(logic: &impl for<'a> Fn(&'a Step, &Symbol<'a>), width: usize) -> Self {
+    fn new(
+        logic: &impl for<'a> Fn(&'a Step, &Symbol<'a>),
+        width: usize,
+        period: usize,
+        chore: &impl Fn(&Step),
+    ) -> Self {
         let step = Step::new(Builder::new(), false);
         let input = step.builder.borrow_mut().inputs(8 * width);
-        for byte in input.as_chunks::<8>().0 {
-            logic(&step, &Symbol::new(&step, byte.map(|bit| step.signal(bit))));
+        for bytes in input.as_chunks::<8>().0.chunks(period) {
+            for byte in bytes {
+                logic(&step, &Symbol::new(&step, byte.map(|bit| step.signal(bit))));
+                step.advance();
+            }
+            chore(&step);
             step.advance();
         }
         let (registers, mut faults) = (step.registers.take(), step.faults.take());

@@ -10,6 +10,7 @@ mod results;
 mod stats;
 
 use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -83,6 +84,9 @@ pub struct Args {
     /// A value that the template leaves open, such as request:query:id=7
     #[arg(long, value_name = "NAME=VALUE")]
     input: Vec<String>,
+    /// The row that `[any]` or `:any` stands for, counted from 1 [default: the one that fits]
+    #[arg(long, value_name = "N")]
+    row: Option<NonZeroUsize>,
     /// Answer the proof request without asking
     #[arg(short, long, overrides_with = "yes")]
     yes: bool,
@@ -138,6 +142,10 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
         None if args.input.is_empty() => plan::from_flags(&args.groups.0)?,
         None => return Err(Failure::usage("--input goes with --template or --request")),
     });
+    job.plan.selections.resize_with(job.plan.requests.len(), Default::default);
+    for selection in &mut job.plan.selections {
+        selection.row = args.row.map(NonZeroUsize::get);
+    }
     let unknown =
         template.iter().flat_map(|it| identity::to_look_up(it, &args.groups.0, &args.input));
     let unknown: Vec<_> = unknown.collect();

@@ -162,12 +162,18 @@ impl<'a> Document<'a> {
         &self.bytes()[range]
     }
 
-    /// The hops to the one value at `path`, and where that value lies.
-    pub fn locate(&self, path: &JsonPath) -> Result<(Vec<Hop>, Range<usize>)> {
+    /// The hops to the one value at `path`, and where that value lies. `[any]` stands for the index `row`.
+    pub fn locate(&self, path: &JsonPath, row: usize) -> Result<(Vec<Hop>, Range<usize>)> {
         let (mut hops, mut container, mut read) = (Vec::new(), self.root.clone(), 0);
         for (step, written) in path.resolved().iter().zip(&path.0) {
-            let Child { key, value } = only(self.matches(&container, step), written)?;
-            let read_to = if step.is_direct() {
+            let matches = match step {
+                Step::Chosen => {
+                    self.matches(&container, &Step::Index(row.try_into().unwrap_or(u32::MAX)))
+                }
+                _ => self.matches(&container, step),
+            };
+            let Child { key, value } = only(matches, written)?;
+            let read_to = if !step.reads_all() {
                 value.start + 1
             } else {
                 container.end.min(self.bytes().len())
@@ -185,7 +191,7 @@ impl<'a> Document<'a> {
                 value: self.in_body(value.start),
                 read_to: self.in_body(read_to),
             });
-            (container, read) = (value, read.max(read_to - usize::from(step.is_direct())));
+            (container, read) = (value, read.max(read_to - usize::from(!step.reads_all())));
         }
         if self.too_deep.get_or_init(|| self.find_too_deep()).is_some_and(|at| at < read) {
             return Err(Error::site(
@@ -275,7 +281,7 @@ impl<'a> Document<'a> {
             }
             Step::Index(index) => element(Some(*index as usize)),
             Step::FromEnd(index) => element(children.len().checked_sub(*index as usize)),
-            Step::Any => children.to_vec(),
+            Step::Any | Step::Chosen => children.to_vec(),
             Step::Filter(filter) => select(&|child| self.passes(&child.value, filter)),
             Step::Descendant(name) => {
                 let keys = self
@@ -299,28 +305,38 @@ impl<'a> Document<'a> {
         }
     }
 
-    fn passes(&self, element: &Range<usize>, filter: &Filter) -> bool {
-        let follow = |key: &[Step]| {
-            key.iter().try_fold(element.clone(), |value, step| {
-                Some(self.matches(&value, step).pop()?.value)
-            })
+    /// Where names and indexes lead from a value.
+    pub(super) fn follow_key(&self, value: &Range<usize>, key: &[Step]) -> Option<Range<usize>> {
+        key.iter()
+            .try_fold(value.clone(), |value, step| Some(self.matches(&value, step).pop()?.value))
+    }
+
+    /// The elements of a value, if it is an array.
+    pub fn elements(&self, value: &Range<usize>) -> Option<Vec<Range<usize>>> {
+        let is_array = value.end > self.len() || self.bytes()[value.start] == b'[';
+        is_array.then(|| self.children(value).iter().map(|child| child.value.clone()).collect())
+    }
+
+    /// Whether a value is a container of the kind that a name or an index enters, and has no such child.
+    pub fn lacks(&self, value: &Range<usize>, step: &Step) -> bool {
+        let fits = match step {
+            Step::Name(_) => value.end <= self.len() && self.bytes()[value.start] == b'{',
+            _ => self.elements(value).is_some(),
         };
+        fits && self.matches(value, step).is_empty()
+    }
+
+    fn passes(&self, element: &Range<usize>, filter: &Filter) -> bool {
+        let follow = |key| self.follow_key(element, key);
         match filter {
             Filter::Has(key) => follow(key).is_some(),
             Filter::Not(inner) => !self.passes(element, inner),
             Filter::All(parts) => parts.iter().all(|part| self.passes(element, part)),
             Filter::Any(parts) => parts.iter().any(|part| self.passes(element, part)),
-            Filter::Compare(key, comparison, literal) => {
-                let order = follow(key).and_then(|value| order(self.source(value), literal));
-                match comparison {
-                    Comparison::Equal => order.is_some_and(Ordering::is_eq),
-                    Comparison::NotEqual => !order.is_some_and(Ordering::is_eq),
-                    Comparison::AtMost => order.is_some_and(Ordering::is_le),
-                    Comparison::AtLeast => order.is_some_and(Ordering::is_ge),
-                    Comparison::Less => order.is_some_and(Ordering::is_lt),
-                    Comparison::Greater => order.is_some_and(Ordering::is_gt),
-                }
-            }
+            Filter::Compare(key, comparison, literal) => accepts(
+                *comparison,
+                follow(key).and_then(|value| order(self.source(value), literal)),
+            ),
         }
     }
 
@@ -359,8 +375,20 @@ fn only(mut matches: Vec<Child>, step: &Step) -> Result<Child> {
     }
 }
 
+/// Whether two values in this order, or of different types, compare so.
+pub(super) fn accepts(comparison: Comparison, order: Option<Ordering>) -> bool {
+    order.map_or(comparison == Comparison::NotEqual, |order| match comparison {
+        Comparison::Equal => order.is_eq(),
+        Comparison::NotEqual => order.is_ne(),
+        Comparison::AtMost => order.is_le(),
+        Comparison::AtLeast => order.is_ge(),
+        Comparison::Less => order.is_lt(),
+        Comparison::Greater => order.is_gt(),
+    })
+}
+
 /// How a value compares with a literal of its own type. Numbers compare by their exact value.
-fn order(source: &[u8], literal: &Literal) -> Option<Ordering> {
+pub(super) fn order(source: &[u8], literal: &Literal) -> Option<Ordering> {
     match literal {
         Literal::String(text) => Some(decode_string(source)?.as_str().cmp(text)),
         Literal::Number(number) => {

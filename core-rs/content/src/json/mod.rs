@@ -2,6 +2,7 @@
 
 mod document;
 mod layer;
+mod list;
 mod trail;
 
 pub use document::{Document, Extent};

@@ -74,21 +74,20 @@ pub struct Json {
 }
 
 impl Json {
-    /// Returns where the value starts, and the layers that it lies in. That holds only once
-    /// [`Self::finish`] has added its tasks.
+    /// Returns where the value starts, and how it is written. That holds only once [`Self::finish`] has
+    /// added its tasks.
     pub fn follow(
         &mut self,
         check: &mut ResponseCheck,
         origin: Origin,
         locator: &Locator,
         trails: &[Trail],
-    ) -> Result<(usize, Vec<Layer>)> {
+    ) -> Result<Container> {
         let fits =
             |(path, trail): (&jurat_selectors::JsonPath, &Trail)| path.0.len() == trail.hops.len();
         if trails.len() != locator.paths.len() || !locator.paths.iter().zip(trails).all(fits) {
             return Err(invalid("a trail is not as long as its path"));
         }
-        let is_embedded = origin.start > 0;
         let mut at = self.enter(check, origin, &trails[0])?;
         for (index, (path, trail)) in locator.paths.iter().zip(trails).enumerate() {
             if index > 0 {
@@ -96,14 +95,6 @@ impl Json {
                 at.at_quote = true;
             }
             let steps = path.resolved();
-            // Outside a container, nothing shows where a number starts or ends.
-            let is_bare = is_embedded && index + 1 == trails.len();
-            if steps.is_empty() && (is_bare || at.is_lines || !at.layers.is_empty()) {
-                return Err(crate::Error::user(
-                    "invalid_selection",
-                    "name a value inside the JSON, as in `$.name` or `$[0]`, or use `text:`",
-                ));
-            }
             let (mut steps, mut hops) = (&steps[..], &trail.hops[..]);
             while let (Some(step), Some(hop)) = (steps.first(), hops.first()) {
                 let is_open = at.layers.is_empty() && !at.is_lines;
@@ -111,15 +102,15 @@ impl Json {
                 let start = match direct {
                     0 => self.search(check, &at, step, hop)?,
                     _ => {
-                        let tree = self.trees.entry((at.start, is_embedded)).or_default();
+                        let tree = self.trees.entry((at.start, at.is_embedded)).or_default();
                         tree.insert(check, at.start, &steps[..direct], &hops[..direct])?
                     }
                 };
                 (steps, hops) = (&steps[direct.max(1)..], &hops[direct.max(1)..]);
-                at = Container { start, layers: at.layers, at_quote: false, is_lines: false };
+                at = Container { start, at_quote: false, is_lines: false, ..at };
             }
         }
-        Ok((at.start, at.layers))
+        Ok(at)
     }
 
     /// Accounts for the bytes before the root value.
@@ -131,9 +122,16 @@ impl Json {
     ) -> Result<Container> {
         let Trail { opening, root, .. } = trail;
         let (start, lead, is_lines) = (origin.start, origin.lead, origin.lead == Lead::Lines);
+        let is_embedded = start > 0;
         if is_lines || (!origin.layers.is_empty() && (lead != Lead::Element || opening.is_empty()))
         {
-            return Ok(Container { start, layers: origin.layers, at_quote: false, is_lines });
+            return Ok(Container {
+                start,
+                layers: origin.layers,
+                at_quote: false,
+                is_lines,
+                is_embedded,
+            });
         }
         if self.leads.insert((origin, opening.start, opening.end, *root)) {
             let opened = check.open(opening.clone())?;
@@ -155,7 +153,13 @@ impl Json {
             }
             whitespace(check, opening.end..*root)?;
         }
-        Ok(Container { start: *root, layers: Vec::new(), at_quote: false, is_lines: false })
+        Ok(Container {
+            start: *root,
+            layers: Vec::new(),
+            at_quote: false,
+            is_lines: false,
+            is_embedded,
+        })
     }
 
     fn search(
@@ -165,23 +169,41 @@ impl Json {
         step: &Step,
         hop: &Hop,
     ) -> Result<usize> {
-        let end =
-            if container.is_lines && !step.is_direct() { check.proven_len()? } else { hop.read_to };
-        if hop.key.is_some() || !(container.start..end).contains(&hop.value) {
+        let search = match step.reads_all() {
+            true => self.read_all(check, container.clone(), hop.read_to)?,
+            false => self.read_to(container.clone(), hop.read_to),
+        };
+        if hop.key.is_some() || !(container.start..search.end).contains(&hop.value) {
             return Err(invalid("a step lands outside the JSON that is read for it"));
         }
-        let search = self.searches.entry(container.clone()).or_insert_with(|| Search {
-            container: container.clone(),
-            end,
-            landings: Vec::new(),
-        });
-        search.end = search.end.max(end);
         match search.landings.iter().find(|(known, _)| known == step) {
-            None => search.landings.push((step.clone(), hop.value)),
-            Some((_, known)) if *known == hop.value => {}
+            None => search.landings.push((step.clone(), Some(hop.value))),
+            Some((_, known)) if *known == Some(hop.value) => {}
             Some(_) => return Err(invalid("two trails disagree")),
         }
         Ok(hop.value)
+    }
+
+    /// The search of a container that must be read to its end, which the prover says is before `end`.
+    pub fn read_all(
+        &mut self,
+        check: &ResponseCheck,
+        container: Container,
+        end: usize,
+    ) -> Result<&mut Search> {
+        let end = if container.is_lines { check.proven_len()? } else { end };
+        Ok(self.read_to(container, end))
+    }
+
+    fn read_to(&mut self, container: Container, end: usize) -> &mut Search {
+        let search = self.searches.entry(container.clone()).or_insert_with(|| Search {
+            container,
+            end,
+            landings: Vec::new(),
+            totals: Vec::new(),
+        });
+        search.end = search.end.max(end);
+        search
     }
 
     pub fn finish(self, check: &mut ResponseCheck) -> Result<()> {

@@ -9,6 +9,7 @@ mod json_tree;
 mod page;
 mod request;
 mod response;
+mod total;
 
 use std::collections::BTreeSet;
 
@@ -21,8 +22,10 @@ pub(crate) use self::credentials::credential_ranges;
 pub(crate) use self::json::{Lead, Origin, WRAPPERS};
 use self::request::body_as_seen;
 pub(crate) use self::request::check_requests;
-use self::response::{ResponseCheck, Totals, attested_headers};
+use self::response::{ResponseCheck, Shared, attested_headers};
 pub(crate) use self::response::{require_ascii_structure, require_plain, the_header};
+use self::total::Totals;
+pub(crate) use self::total::accepted;
 use crate::identity::{self, Role};
 use crate::layout::{Layout, Purpose};
 use crate::preview::Outline;
@@ -99,12 +102,13 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
 
     // A small layout must not make a great attestation by selecting the same bytes again and again.
     let bytes_left = (4 * layout.received.bytes.len() + (2 << 20)).min(2 * MAX_RECEIVED);
-    let mut totals = Totals {
+    let mut shared = Shared {
         tasks: Tasks::default(),
         commitments: 0,
         bytes_left,
         pages: layout.pages.iter(),
         committed: 0,
+        totals: Totals::default(),
     };
     let (mut exchanges, mut outlines, mut request_start) = (Vec::new(), Vec::new(), 0);
     for (index, (request, response)) in attested.into_iter().zip(&responses).enumerate() {
@@ -114,7 +118,7 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
         let headers = attested_headers(response, layout.asked[index], items.clone());
         let mut exchange = Exchange::new(request, response.status, headers);
         let (value_starts, page) =
-            ResponseCheck::new(&received, response, &mut totals).run(items, &mut exchange)?;
+            ResponseCheck::new(&received, response, &mut shared).run(items, &mut exchange)?;
         for item in in_request {
             identity::tie_request(item, &requests[index], &mut exchange, &mut sent_tasks)?;
         }
@@ -143,9 +147,10 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
                 .collect(),
         });
     }
-    if totals.pages.len() > 0 {
+    if shared.pages.len() > 0 {
         return Err(invalid("it announces a page that nothing is selected from"));
     }
+    shared.totals.finish(&exchanges, &mut shared.tasks)?;
     let seams = responses.iter().flat_map(|response| response.body.seams()).collect();
     let hosts = requests.iter().map(|request| &request.host);
     Ok(Statement {
@@ -157,7 +162,7 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
         exchanges,
         outlines,
         sent: sent_tasks.finish(layout.sent.clone(), facts.sent_len, Vec::new()),
-        received: totals.tasks.finish(layout.received.clone(), facts.received_len, seams),
+        received: shared.tasks.finish(layout.received.clone(), facts.received_len, seams),
     })
 }
 

@@ -2,6 +2,7 @@
 
 use jurat_claims::Format;
 use jurat_markup::{Answer, Body, Plan, Query, Structure, Window};
+use jurat_selectors::Selector;
 
 use super::invalid;
 use super::response::{ResponseCheck, require_plain};
@@ -12,21 +13,21 @@ use crate::layout::{Item, Purpose};
 pub type Placed = (Answer, usize);
 
 impl ResponseCheck<'_, '_> {
-    /// Checks the layout's next announcement against `items`, unless there are none.
+    /// Checks the layout's next announcement against `items` and what they ask of the page, unless there are none.
     pub(super) fn check_page(
         &mut self,
-        items: &[&Item],
+        items: &[(&Item, Selector)],
     ) -> Result<(Vec<Placed>, Option<Structure>)> {
         if items.is_empty() {
             return Ok((Vec::new(), None));
         }
         require_plain(self.response)?;
         let announcement =
-            self.totals.pages.next().ok_or_else(|| invalid("a page is not announced"))?;
+            self.shared.pages.next().ok_or_else(|| invalid("a page is not announced"))?;
         let mut starts = Vec::new();
-        let queries = items.iter().map(|item| {
-            let committed = self.totals.committed..self.totals.committed + item.committed_len();
-            self.totals.committed = committed.end;
+        let queries = items.iter().map(|(item, selector)| {
+            let committed = self.shared.committed..self.shared.committed + item.committed_len();
+            self.shared.committed = committed.end;
             starts.push(committed.start);
             let format = match &item.purpose {
                 Purpose::Claim(predicate) => predicate.format().cloned(),
@@ -39,7 +40,7 @@ impl ResponseCheck<'_, '_> {
                 is_number: format.as_ref().is_some_and(Format::is_numeric),
                 raised_point: format.as_ref().and_then(Format::raised_point),
             });
-            Query { selector: &item.selector, window }
+            Query { selector, window }
         });
         let queries: Vec<_> = queries.collect();
         let content_type = self.response.headers.content_type();
@@ -48,11 +49,11 @@ impl ResponseCheck<'_, '_> {
             len: self.response.body.len(),
             has_proven_end: !self.response.is_open_ended,
         };
-        let mut plan = Plan::new(announcement, body, &queries, self.totals.tasks.gates_left())?;
+        let mut plan = Plan::new(announcement, body, &queries, self.shared.tasks.gates_left())?;
         let (answers, structure) =
             (std::mem::take(&mut plan.answers), std::mem::take(&mut plan.structure));
         let span = self.span(0..structure.scanned)?;
-        self.totals.tasks.page(span, plan)?;
+        self.shared.tasks.page(span, plan)?;
         Ok((answers.into_iter().zip(starts).collect(), Some(structure)))
     }
 }

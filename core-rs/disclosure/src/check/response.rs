@@ -13,16 +13,17 @@ use jurat_selectors::{Locator, Selector};
 
 use super::json::{Json, Origin};
 use super::page::Placed;
+use super::total::Totals;
 use super::{attested_header, header_text, invalid, is_content_length};
 use crate::declare::is_always_open;
-use crate::layout::{Asked, Item, Purpose};
-use crate::proof::{Class, Goal, Scan, Tasks, Window};
+use crate::layout::{Asked, Hint, Item, Purpose};
+use crate::proof::{Class, Container, Goal, Scan, Tasks, Window};
 use crate::ranges::starting;
-use crate::selection::is_in_page;
+use crate::selection::{check_row, in_page};
 use crate::{Error, Result, claim_error, identity, too_complex};
 
 /// What the responses of one proof share.
-pub struct Totals<'l> {
+pub struct Shared<'l> {
     pub tasks: Tasks,
     pub commitments: usize,
     /// Selectors may overlap, so the bytes that they copy are rationed.
@@ -31,21 +32,24 @@ pub struct Totals<'l> {
     pub pages: Iter<'l, Announcement>,
     /// How many of the committed bytes have been dealt out.
     pub committed: usize,
+    pub totals: Totals,
 }
 
 pub struct ResponseCheck<'a, 'l> {
     view: &'a View<'a>,
     pub(super) response: &'a Response<'a>,
-    pub(super) totals: &'a mut Totals<'l>,
+    pub(super) shared: &'a mut Shared<'l>,
     value_starts: Vec<usize>,
 }
 
 /// A selected value.
-enum Found {
+pub(super) enum Found {
     /// Its type and its text.
     Shown(&'static str, String),
     /// A count of elements, which the verifier has.
     Count(usize),
+    /// A total, whose claim is among [`Shared::totals`].
+    Total,
     InJson {
         start: usize,
         layers: Vec<Layer>,
@@ -58,9 +62,15 @@ enum Found {
     InHeader(Range<usize>),
 }
 
+impl Found {
+    pub fn absent() -> Self {
+        Self::Shown(Field::ABSENT, String::new())
+    }
+}
+
 impl<'a, 'l> ResponseCheck<'a, 'l> {
-    pub fn new(view: &'a View<'a>, response: &'a Response<'a>, totals: &'a mut Totals<'l>) -> Self {
-        Self { view, response, totals, value_starts: Vec::new() }
+    pub fn new(view: &'a View<'a>, response: &'a Response<'a>, shared: &'a mut Shared<'l>) -> Self {
+        Self { view, response, shared, value_starts: Vec::new() }
     }
 
     /// Returns where the hidden values of JSON start in the body, ascending, and what shows of a page.
@@ -78,17 +88,19 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
         }
         for remark in self.response.all_remarks().filter(|remark| remark.text == Part::Hidden) {
             let scan = Scan::all("a hidden reason or chunk extension", Class::ResponseHeader);
-            self.totals.tasks.scan(remark.range.clone(), scan)?;
+            self.shared.tasks.scan(remark.range.clone(), scan)?;
         }
         for header in self.response.all_headers().filter(|header| header.value == Part::Hidden) {
             let scan = Scan::all("a hidden header of the response", Class::ResponseHeader);
-            self.totals.tasks.scan(header.range.clone(), scan)?;
+            self.shared.tasks.scan(header.range.clone(), scan)?;
         }
-        let in_page: Vec<_> = items.clone().filter(|item| is_in_page(&item.selector)).collect();
-        let (placed, structure) = self.check_page(&in_page)?;
+        check_row(items.clone().map(|item| &item.selector))?;
+        let asked = |item: &Item| in_page(&item.selector, matches!(item.hint, Hint::Absent { .. }));
+        let of_page: Vec<_> = items.clone().filter_map(|item| Some((item, asked(item)?))).collect();
+        let (placed, structure) = self.check_page(&of_page)?;
         let (mut placed, mut json) = (placed.into_iter(), Json::default());
         for item in items {
-            let placed = is_in_page(&item.selector).then(|| placed.next()).flatten();
+            let placed = asked(item).and_then(|_| placed.next());
             let found = self.find(item, placed, &mut json);
             found
                 .and_then(|found| self.attest(item, found, exchange))
@@ -105,7 +117,7 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
     }
 
     pub fn tasks(&mut self) -> &mut Tasks {
-        &mut self.totals.tasks
+        &mut self.shared.tasks
     }
 
     /// The bytes of a range of the body, which must be open.
@@ -122,7 +134,7 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
     /// Has a range of the body scanned, which must not be empty.
     pub fn scan(&mut self, range: Range<usize>, scan: Scan) -> Result<()> {
         let span = self.span(range)?;
-        self.totals.tasks.scan(span, scan)
+        self.shared.tasks.scan(span, scan)
     }
 
     pub fn span(&self, range: Range<usize>) -> Result<Range<usize>> {
@@ -133,7 +145,7 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
     }
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.totals.bytes_left = self.totals.bytes_left.checked_sub(bytes).ok_or_else(|| {
+        self.shared.bytes_left = self.shared.bytes_left.checked_sub(bytes).ok_or_else(|| {
             too_complex("32 MB of values, and 4 times the opened bytes plus 2 MB")
         })?;
         Ok(())
@@ -141,7 +153,17 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
 
     fn find(&mut self, item: &Item, placed: Option<Placed>, json: &mut Json) -> Result<Found> {
         let shown_len = if let Purpose::Show { len } = item.purpose { Some(len) } else { None };
+        let is_optional = matches!(item.selector, Selector::Optional(_));
+        if (is_optional && shown_len.is_none())
+            || (!is_optional && matches!(item.hint, Hint::Absent { .. }))
+        {
+            return Err(invalid("only a value that is optional and shown can be absent"));
+        }
         let origin = match placed {
+            Some((Answer::Count(0), _)) if is_optional => return Ok(Found::absent()),
+            Some((Answer::Count(_), _)) if is_optional => {
+                return Err(invalid("an absent element is there"));
+            }
             Some((Answer::Shown(text), _)) => return Ok(Found::Shown("string", text)),
             Some((Answer::Hidden(carrier), start)) => return Ok(Found::Committed(start, carrier)),
             Some((Answer::Count(count), _)) => return Ok(Found::Count(count)),
@@ -170,9 +192,28 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
                     _ => Found::Shown("bytes", URL_SAFE_NO_PAD.encode(bytes)),
                 })
             }
-            Selector::Value(locator) => self.in_json(item, locator, origin, json),
+            Selector::Total(total) => self.total(item, total, origin, json),
+            Selector::Value(locator) | Selector::Optional(locator) => match item.hint {
+                Hint::Absent { read_to } => self.absence(item, locator, read_to, origin, json),
+                _ => self.in_json(item, locator, origin, json),
+            },
             _ => Err(invalid("this selector cannot be used so")),
         }
+    }
+
+    /// Where the paths of `locator` lead.
+    pub(super) fn follow(
+        &mut self,
+        item: &Item,
+        locator: &Locator,
+        origin: Option<(usize, JsonHost)>,
+        json: &mut Json,
+    ) -> Result<Container> {
+        require_plain(self.response)?;
+        require_ascii_structure(self.response)?;
+        let is_lines =
+            MediaType::new(self.response.headers.content_type().as_deref()).is_json_lines();
+        json.follow(self, Origin::new(locator, origin, is_lines), locator, &item.trails)
     }
 
     fn in_json(
@@ -182,13 +223,14 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
         origin: Option<(usize, JsonHost)>,
         json: &mut Json,
     ) -> Result<Found> {
-        require_plain(self.response)?;
-        require_ascii_structure(self.response)?;
-        let is_lines =
-            MediaType::new(self.response.headers.content_type().as_deref()).is_json_lines();
-        let (start, layers) =
-            json.follow(self, Origin::new(locator, origin, is_lines), locator, &item.trails)?;
-        let is_root = item.selector.as_path().is_some_and(|path| path.0.is_empty());
+        let Container { start, layers, is_lines, .. } = self.follow(item, locator, origin, json)?;
+        let is_bare = locator.paths.last().is_some_and(|path| path.0.is_empty());
+        let is_root = is_bare && item.selector.as_path().is_some() && !is_lines;
+        // Outside a container, only the body's own ends show where a number starts and ends.
+        if is_bare && !is_root {
+            let message = "name a value inside the JSON, as in `$.name` or `$[0]`, or use `text:`";
+            return Err(Error::user("invalid_selection", message));
+        }
         let Purpose::Show { len } = item.purpose else {
             return Ok(Found::InJson { start, layers, is_root });
         };
@@ -245,8 +287,8 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
             }
             (Purpose::Commit(encoding), found) => {
                 encoding.validate().map_err(claim_error)?;
-                self.window(found, Goal::Commit(encoding.clone(), self.totals.commitments))?;
-                self.totals.commitments += 1;
+                self.window(found, Goal::Commit(encoding.clone(), self.shared.commitments))?;
+                self.shared.commitments += 1;
                 let scale =
                     if let Encoding::Number { scale, .. } = encoding { Some(*scale) } else { None };
                 let format = encoding.format().map(|format| format.to_string());
@@ -271,14 +313,15 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
                 self.value_starts.extend((!matches!(goal, Goal::Terminator)).then_some(start));
                 let window =
                     Window { carrier: Carrier::Json, goal, len: range.len(), suffix, layers };
-                self.totals.tasks.window(span, window)
+                self.shared.tasks.window(span, window)
             }
             Found::Committed(start, carrier) => {
                 let (len, layers) = (goal.width(&carrier, &[]), Vec::new());
-                self.totals
+                self.shared
                     .tasks
                     .committed_window(start, Window { carrier, goal, len, suffix: b"", layers })
             }
+            Found::Total => Ok(()),
             Found::Count(count) => match goal {
                 Goal::Claim(claim)
                     if claim.holds(&Carrier::Json, count.to_string().as_bytes()) == Ok(true) =>
@@ -294,7 +337,7 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
                     if range.len() < width { (range.len(), b"\r") } else { (width, b"") };
                 let window =
                     Window { carrier: Carrier::Header, goal, len, suffix, layers: Vec::new() };
-                self.totals.tasks.window(starting(range.start, len), window)
+                self.shared.tasks.window(starting(range.start, len), window)
             }
             _ => Err(Error::user(
                 "invalid_selection",

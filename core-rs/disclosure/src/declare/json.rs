@@ -1,17 +1,16 @@
 //! Follows the paths of a selector through the JSON of a body, and notes what must be opened for them.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::Range;
 use std::rc::Rc;
 
 use jurat_content::json::{self, Document, Extent, Trail};
 use jurat_markup::BLOCK_LEN;
 use jurat_selectors::JsonPath;
-use zeroize::Zeroizing;
 
+use crate::Result;
 use crate::check::{Lead, Origin, WRAPPERS};
 use crate::proof::Class;
-use crate::{Error, Result};
 
 /// The JSON documents of one body. Each is parsed once.
 pub struct JsonDraft<'a> {
@@ -28,20 +27,30 @@ struct Root<'a> {
     is_escaped: bool,
 }
 
+/// Where some paths lead.
+pub struct Reached<'a> {
+    pub trails: Vec<Trail>,
+    pub document: Rc<Document<'a>>,
+    /// In the document.
+    pub value: Range<usize>,
+    /// How far a proof reads the body to get to the value's end.
+    pub read_to: usize,
+}
+
 impl<'a> JsonDraft<'a> {
     pub fn new(body: &'a [u8]) -> Self {
         Self { body, roots: BTreeMap::new(), inner: BTreeMap::new() }
     }
 
-    /// The trails of `paths`, where their value lies in the body, and its source without the layers of
-    /// escapes around it. `end` is that of whatever holds the JSON.
+    /// Follows `paths`, in which `[any]` stands for `row`. `end` is that of whatever holds the JSON.
     pub fn follow(
         &mut self,
         origin: &Origin,
         end: usize,
         paths: &[JsonPath],
+        row: usize,
         open: &mut Vec<Range<usize>>,
-    ) -> Result<(Vec<Trail>, Range<usize>, Zeroizing<Vec<u8>>)> {
+    ) -> Result<Reached<'a>> {
         if !self.roots.contains_key(origin) {
             self.roots.insert(origin.clone(), self.parse(origin, end)?.into());
         }
@@ -50,13 +59,13 @@ impl<'a> JsonDraft<'a> {
         for (index, path) in paths.iter().enumerate() {
             if index > 0 {
                 let key = (document.in_body(value.start), index);
-                if !self.inner.contains_key(&key) {
-                    self.inner.insert(key, document.parse_string(value)?.into());
-                }
-                document = self.inner[&key].clone();
+                document = match self.inner.entry(key) {
+                    Entry::Occupied(known) => known.get().clone(),
+                    Entry::Vacant(new) => new.insert(document.parse_string(value)?.into()).clone(),
+                };
             }
             let mut trail = Trail::default();
-            (trail.hops, value) = document.locate(path)?;
+            (trail.hops, value) = document.locate(path, row)?;
             let is_open = index == 0 && !root.is_escaped;
             if is_open && origin.lead != Lead::Lines {
                 (trail.opening, trail.root) = (root.opening.clone(), document.root());
@@ -64,10 +73,9 @@ impl<'a> JsonDraft<'a> {
             }
             let mut container = trail.root;
             for (at, (step, hop)) in path.0.iter().zip(&mut trail.hops).enumerate() {
-                if !step.is_direct() {
-                    // Where the container ends stays hidden.
-                    hop.read_to = hop.read_to.next_multiple_of(BLOCK_LEN).min(self.body.len());
-                } else if is_open && (at > 0 || origin.lead != Lead::Lines) {
+                if step.reads_all() {
+                    hop.read_to = self.rounded(hop.read_to);
+                } else if step.is_direct() && is_open && (at > 0 || origin.lead != Lead::Lines) {
                     open.push(container..container + 1);
                     open.extend(
                         hop.key
@@ -79,14 +87,13 @@ impl<'a> JsonDraft<'a> {
             }
             trails.push(trail);
         }
-        if value.end > document.len() {
-            return Err(Error::user(
-                "invalid_selection",
-                "name one of the lines, as in `$[0]`, or reveal `body`",
-            ));
-        }
-        let in_body = document.in_body(value.start)..document.in_body(value.end);
-        Ok((trails, in_body, document.source(value).to_vec().into()))
+        let end = document.in_body(value.end.min(document.len()));
+        Ok(Reached { read_to: self.rounded(end), trails, document, value })
+    }
+
+    /// The end of the block that holds a container's end, which so stays hidden.
+    fn rounded(&self, end: usize) -> usize {
+        end.next_multiple_of(BLOCK_LEN).min(self.body.len())
     }
 
     fn parse(&self, origin: &Origin, end: usize) -> Result<Root<'a>> {

@@ -3,6 +3,8 @@
 mod json;
 mod request;
 mod response;
+mod row;
+mod total;
 
 use jurat_attestation::is_credential_header;
 use jurat_content::{
@@ -115,11 +117,12 @@ fn declare_for(
         if choices.shows_all_headers {
             draft.show_all_headers(may_log_in);
         }
-        draft.add(exchange, &choices.wishes, &mut drafted)?;
+        draft.add(exchange, choices, &mut drafted)?;
         open.extend(draft.open_ranges());
     }
     let opened = open_requests(sent, &requests, &choices, host_width)?;
-    let Drafted { mut items, pages, committed, mut tied } = drafted;
+    let Drafted { mut items, pages, committed, mut tied, amounts } = drafted;
+    total::settle(&mut items, &amounts)?;
     identity::add_request_ties(sent, &requests, &choices, &mut items, &mut tied)?;
     let layout = Layout {
         same_credentials: has_same_credentials(sent, &opened)?,

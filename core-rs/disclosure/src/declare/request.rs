@@ -161,8 +161,9 @@ impl<'a> RequestDraft<'a> {
             RequestBody => vec![self.request.body.clone()],
             RequestJson(path) => {
                 let document = self.json()?;
-                let (_, value) = document.locate(path)?;
-                vec![document.in_body(value.start)..document.in_body(value.end)]
+                let (_, value) = document.locate(path, 0)?;
+                let in_body = document.in_body(value.start)..document.in_body(value.end);
+                vec![in_body]
             }
             RequestForm(name) => named(&self.form()?, name),
             _ => Vec::new(),

@@ -2,19 +2,21 @@
 
 use std::ops::Range;
 
-use jurat_claims::Carrier;
+use jurat_claims::{Carrier, Predicate};
 use jurat_content::json::Trail;
 use jurat_content::{MediaType, Remark, Response};
-use jurat_markup::{Announcement, Found, JsonHost};
+use jurat_markup::{Announcement, Found, JsonHost, Page};
 use jurat_selectors::{Locator, Selector};
 use zeroize::Zeroizing;
 
-use super::json::JsonDraft;
+use super::json::{JsonDraft, Reached};
+use super::total::{Amounts, read_amounts};
 use crate::approval::is_reason;
 use crate::check::{Origin, require_ascii_structure, require_plain, the_header};
 use crate::identity::{self, TiedValues};
-use crate::layout::{Item, Purpose};
-use crate::selection::{Wish, is_in_page};
+use crate::layout::{Hint, Item, Purpose};
+use crate::proof::{Precision, is_quoted};
+use crate::selection::{Choices, Wish, in_page};
 use crate::{Error, Result, claim_error, ranges};
 
 const ALWAYS_OPEN: [&str; 4] =
@@ -30,8 +32,10 @@ pub struct ResponseDraft<'a> {
     /// Without chunk framing.
     body: &'a [u8],
     json: JsonDraft<'a>,
-    open_in_body: Vec<Range<usize>>,
-    open_headers: Vec<Range<usize>>,
+    /// The body, once a selector has needed it as a page.
+    page: Option<Page<'a>>,
+    pub(super) open_in_body: Vec<Range<usize>>,
+    pub(super) open_headers: Vec<Range<usize>>,
     shows_all_headers: bool,
     shows_body: bool,
 }
@@ -43,6 +47,8 @@ pub struct Drafted {
     pub pages: Vec<Announcement>,
     pub committed: Zeroizing<Vec<u8>>,
     pub tied: TiedValues,
+    /// For each item. Only a total has any.
+    pub amounts: Vec<Amounts>,
 }
 
 /// A value, and how the verifier will get to it.
@@ -52,6 +58,15 @@ struct Located {
     trails: Vec<Trail>,
     /// For JSON, as it is written in the body.
     len: usize,
+    hint: Hint,
+    amounts: Amounts,
+}
+
+impl Located {
+    fn new(source: &[u8], carrier: Carrier) -> Self {
+        let source = source.to_vec().into();
+        Self { source, carrier, trails: Vec::new(), len: 0, hint: Hint::None, amounts: Vec::new() }
+    }
 }
 
 impl<'a> ResponseDraft<'a> {
@@ -61,6 +76,7 @@ impl<'a> ResponseDraft<'a> {
             response,
             body,
             json: JsonDraft::new(body),
+            page: None,
             open_in_body: Vec::new(),
             open_headers: framing.map(|header| header.range.clone()).collect(),
             shows_all_headers: false,
@@ -79,40 +95,65 @@ impl<'a> ResponseDraft<'a> {
     }
 
     /// Adds an item for each wish.
-    pub fn add(
+    pub fn add(&mut self, exchange: usize, choices: &Choices, drafted: &mut Drafted) -> Result<()> {
+        let row = self.choose_row(choices)?;
+        self.add_in_row(exchange, &Vec::from_iter(&choices.wishes), row, drafted)
+    }
+
+    pub(super) fn add_in_row(
         &mut self,
         exchange: usize,
-        wishes: &[(Selector, Wish)],
+        wishes: &[&(Selector, Wish)],
+        row: usize,
         drafted: &mut Drafted,
     ) -> Result<()> {
         let response = self.response;
         let explain = |error| response.explanation().unwrap_or(error);
-        let in_page = wishes.iter().filter(|(selector, _)| is_in_page(selector));
-        let in_page: Vec<_> =
-            in_page.map(|(selector, wish)| (selector, *wish == Wish::Show)).collect();
-        let mut found = Vec::new().into_iter();
-        if !in_page.is_empty() {
-            require_plain(response)?;
-            let content_type = response.headers.content_type();
-            let (page, values) =
-                jurat_markup::announce(self.body, content_type.as_deref(), &in_page)
-                    .map_err(explain)?;
-            drafted.pages.push(page);
-            found = values.into_iter();
-        }
-        for (selector, wish) in wishes {
-            let found = is_in_page(selector).then(|| found.next()).flatten();
+        let found = self.find_in_page(wishes, row, drafted).map_err(explain)?;
+        for ((selector, wish), found) in wishes.iter().copied().zip(found) {
             let found = found.map(|found| found.with_raised_point(wish.raised_point()));
-            let located = self.locate(selector, found, *wish == Wish::Show);
+            let located = self.locate(selector, wish, found, row);
             let located = located.map_err(|error| explain(error).about(selector))?;
             let purpose = Self::purpose(selector, wish, &located, &mut drafted.tied)?;
-            let item =
-                Item { exchange, selector: selector.clone(), purpose, trails: located.trails };
-            let padded = located.source.iter().copied().chain(std::iter::repeat(0));
+            let Located { source, trails, hint, amounts, .. } = located;
+            let item = Item { exchange, selector: selector.clone(), purpose, trails, hint };
+            let padded = source.iter().copied().chain(std::iter::repeat(0));
             drafted.committed.extend(padded.take(item.committed_len()));
+            drafted.amounts.push(amounts);
             drafted.items.push(item);
         }
         Ok(())
+    }
+
+    /// What the page says to each wish that asks it something.
+    fn find_in_page(
+        &mut self,
+        wishes: &[&(Selector, Wish)],
+        row: usize,
+        drafted: &mut Drafted,
+    ) -> Result<Vec<Option<Found>>> {
+        if wishes.iter().all(|(selector, _)| in_page(selector, false).is_none()) {
+            return Ok(wishes.iter().map(|_| None).collect());
+        }
+        require_plain(self.response)?;
+        let page = match self.page.take() {
+            Some(page) => page,
+            None => Page::new(self.body, self.response.headers.content_type().as_deref())?,
+        };
+        let page = self.page.insert(page);
+        let ask = |(selector, _): &&(Selector, Wish)| {
+            let counted =
+                in_page(selector, true).filter(|_| matches!(selector, Selector::Optional(_)));
+            in_page(selector, counted.is_some_and(|counted| page.has_no_match(&counted, row)))
+        };
+        let asked: Vec<_> = wishes.iter().map(ask).collect();
+        let shown = wishes.iter().map(|(_, wish)| *wish == Wish::Show);
+        let queries: Vec<_> =
+            asked.iter().zip(shown).filter_map(|(it, shown)| Some((it.as_ref()?, shown))).collect();
+        let (announcement, found) = page.announce(&queries, row)?;
+        drafted.pages.push(announcement);
+        let mut found = found.into_iter();
+        Ok(asked.iter().map(|asked| asked.as_ref().and_then(|_| found.next())).collect())
     }
 
     fn purpose(
@@ -125,14 +166,14 @@ impl<'a> ResponseDraft<'a> {
         let unreadable = |error| claim_error(error).about(selector);
         Ok(match wish {
             Wish::Show => Purpose::Show { len: *len },
+            // A total is known only once all of its lists are.
+            Wish::Claim(predicate) if matches!(selector, Selector::Total(_)) => {
+                Purpose::Claim(predicate.clone())
+            }
             Wish::Claim(predicate) => {
                 let predicate = predicate.settle(carrier, source).map_err(unreadable)?;
                 if !predicate.holds(carrier, source).map_err(unreadable)? {
-                    let error = Error::user(
-                        "false_claim",
-                        "the claim is false of what the site answered, so nothing is attested",
-                    );
-                    return Err(error.about(format!("{selector} {predicate}")));
+                    return Err(false_claim(selector, &predicate));
                 }
                 Purpose::Claim(predicate)
             }
@@ -173,55 +214,96 @@ impl<'a> ResponseDraft<'a> {
     fn locate(
         &mut self,
         selector: &Selector,
+        wish: &Wish,
         found: Option<Found>,
-        is_shown: bool,
+        row: usize,
     ) -> Result<Located> {
-        let plain = |source: &[u8], carrier| Located {
-            source: source.to_vec().into(),
-            carrier,
-            trails: Vec::new(),
-            len: 0,
+        let (origin, end) = match found {
+            Some(Found::Text(source, carrier, _)) => return Ok(Located::new(&source, carrier)),
+            Some(Found::Count(count)) => {
+                let is_absent = matches!(selector, Selector::Optional(_));
+                let hint = if is_absent { Hint::Absent { read_to: 0 } } else { Hint::None };
+                return Ok(Located {
+                    hint,
+                    ..Located::new(count.to_string().as_bytes(), Carrier::Json)
+                });
+            }
+            Some(Found::Json(range, host)) => (Some((range.start, host)), range.end),
+            None => (None, self.body.len()),
         };
-        match (selector, found) {
-            (_, Some(Found::Text(source, carrier, _))) => Ok(plain(&source, carrier)),
-            (_, Some(Found::Count(count))) => {
-                Ok(plain(count.to_string().as_bytes(), Carrier::Json))
+        let unshown = |reached: Reached, hint| Located {
+            trails: reached.trails,
+            hint,
+            ..Located::new(b"", Carrier::Json)
+        };
+        match selector {
+            Selector::Total(total) => {
+                let list = self.follow(&total.list, origin, end, row)?;
+                let sources =
+                    list.document.amounts(&list.value, total.filter.as_ref(), &total.key)?;
+                let is_quoted = matches!(wish, Wish::Claim(claim) if is_quoted(claim));
+                let amounts = read_amounts(total.function, &sources, is_quoted)?;
+                let hint =
+                    Hint::Total { read_to: list.read_to, precision: Precision::Usual, shown: 0 };
+                Ok(Located { amounts, ..unshown(list, hint) })
             }
-            (Selector::Value(locator), Some(Found::Json(range, host))) => {
-                self.in_json(locator, Some((range.start, host)), range.end, is_shown)
+            Selector::Value(locator) | Selector::Optional(locator) => {
+                let mut parent = locator.clone();
+                let step = parent.paths.last_mut().and_then(|path| path.0.pop());
+                if let (Selector::Optional(_), Some(step)) = (selector, step) {
+                    let parent = self.follow(&parent, origin, end, row)?;
+                    if parent.document.lacks(&parent.value, &step) {
+                        let hint = Hint::Absent { read_to: parent.read_to };
+                        return Ok(unshown(parent, hint));
+                    }
+                }
+                let Reached { trails, document, value, .. } =
+                    self.follow(locator, origin, end, row)?;
+                let value = value.start..value.end.min(document.len());
+                let in_body = document.in_body(value.start)..document.in_body(value.end);
+                self.open_in_body.extend((*wish == Wish::Show).then(|| in_body.clone()));
+                Ok(Located {
+                    trails,
+                    len: in_body.len(),
+                    ..Located::new(document.source(value), Carrier::Json)
+                })
             }
-            (Selector::Value(locator), None) => {
-                self.in_json(locator, None, self.body.len(), is_shown)
-            }
-            (Selector::Body, _) => {
+            Selector::Body => {
                 self.shows_body = true;
                 self.open_in_body.push(0..self.body.len());
-                Ok(plain(b"", Carrier::Json))
+                Ok(Located::new(b"", Carrier::Json))
             }
             _ => {
                 let header = the_header(self.response, selector)?;
-                self.open_headers.extend(is_shown.then(|| header.range.clone()));
-                Ok(plain(header.value.open().unwrap_or_default(), Carrier::Header))
+                self.open_headers.extend((*wish == Wish::Show).then(|| header.range.clone()));
+                Ok(Located::new(header.value.open().unwrap_or_default(), Carrier::Header))
             }
         }
     }
 
     /// `end` is that of whatever holds the JSON.
-    fn in_json(
+    fn follow(
         &mut self,
         locator: &Locator,
         found: Option<(usize, JsonHost)>,
         end: usize,
-        is_shown: bool,
-    ) -> Result<Located> {
+        row: usize,
+    ) -> Result<Reached<'a>> {
         require_plain(self.response)?;
         require_ascii_structure(self.response)?;
         let is_lines =
             MediaType::new(self.response.headers.content_type().as_deref()).is_json_lines();
-        let origin = Origin::new(locator, found, is_lines);
-        let (trails, value, source) =
-            self.json.follow(&origin, end, &locator.paths, &mut self.open_in_body)?;
-        self.open_in_body.extend(is_shown.then(|| value.clone()));
-        Ok(Located { source, carrier: Carrier::Json, trails, len: value.len() })
+        self.json.follow(
+            &Origin::new(locator, found, is_lines),
+            end,
+            &locator.paths,
+            row,
+            &mut self.open_in_body,
+        )
     }
+}
+
+pub fn false_claim(selector: &Selector, claim: &Predicate) -> Error {
+    let message = "the claim is false of what the site answered, so nothing is attested";
+    Error::user("false_claim", message).about(format!("{selector} {claim}"))
 }

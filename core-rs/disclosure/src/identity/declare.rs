@@ -116,7 +116,8 @@ pub fn add_request_ties(
             let (range, _) = part_of_url(request, selector)?;
             tied.insert(name, from_url(&sent[range]).map_err(|error| error.about(selector))?)?;
             let purpose = Purpose::Identify(Role::Tie(name.clone()));
-            items.push(Item { exchange, selector: selector.clone(), purpose, trails: Vec::new() });
+            let (selector, trails, hint) = (selector.clone(), Vec::new(), Default::default());
+            items.push(Item { exchange, selector, purpose, trails, hint });
         }
     }
     Ok(())

@@ -5,6 +5,7 @@ mod class;
 mod pass;
 mod search;
 mod task;
+mod total;
 
 use std::ops::Range;
 
@@ -17,9 +18,10 @@ pub use self::automaton::Automaton;
 pub use self::automaton::Components;
 pub use self::class::Class;
 pub use self::pass::Challenge;
-pub use self::search::{Container, Search};
+pub use self::search::{Container, ListTotal, Precision, Search};
 pub use self::task::{Goal, Scan, Tally, Window};
 use self::task::{Task, Work};
+pub use self::total::{Accepted, TotalCheck, is_quoted};
 use crate::layout::Opened;
 use crate::{MAX_GATES, Result, ranges, too_complex};
 
@@ -42,6 +44,7 @@ pub struct Tasks {
     credentials: usize,
     landings: usize,
     committed: Vec<(usize, Window)>,
+    totals: Vec<TotalCheck>,
 }
 
 impl Tasks {
@@ -67,14 +70,15 @@ impl Tasks {
 
     /// `span` holds the bytes that `search` reads.
     pub fn search(&mut self, span: Range<usize>, search: Search) -> Result<()> {
-        self.landings += search.landings.len();
+        self.landings += search.landings.len() + search.totals.len();
         let gates = (self.landings <= MAX_LANDINGS).then(|| search.gates()).flatten();
         // A short search is charged for a block, so that building its circuits is paid for too.
-        let gates = gates.filter(|&gates| {
+        let gates = gates.filter(|&[_, gates]| {
             gates <= Program::MAX_GATES && (gates * BLOCK_LEN) as u64 <= self.gates_left()
         });
-        let gates = gates
-            .ok_or_else(|| too_complex("1,024 steps that are filters or lie in escaped JSON"))?;
+        let [gates, _] = gates.ok_or_else(|| {
+            too_complex("1,024 totals and steps that search or lie in escaped JSON")
+        })?;
         self.scan_gates += gates as u64 * (search.end - search.container.start) as u64;
         self.push(Task { span, work: Work::Search(Box::new(search)) })
     }
@@ -85,13 +89,23 @@ impl Tasks {
         self.push(Task { span, work: Work::Page(Box::new(plan)) })
     }
 
+    /// The lists that `check` takes in are read by searches.
+    pub fn total(&mut self, check: TotalCheck) -> Result<()> {
+        self.count_gates(check.circuit().and_count())?;
+        self.totals.push(check);
+        Ok(())
+    }
+
     pub fn gates_left(&self) -> u64 {
         MAX_GATES.saturating_sub(self.scan_gates + self.window_gates)
     }
 
     fn count_window(&mut self, window: &Window) -> Result<()> {
         // It is built again when it runs: keeping every circuit would let a layout fill the memory.
-        let gates = window.circuit().and_count();
+        self.count_gates(window.circuit().and_count())
+    }
+
+    fn count_gates(&mut self, gates: usize) -> Result<()> {
         self.window_gates += gates as u64;
         if gates > MAX_WINDOW_GATES || self.window_gates > MAX_GATES_OF_WINDOWS {
             return Err(too_complex("2^20 gates for one claim or commitment, and 2^24 for all"));
@@ -134,6 +148,7 @@ impl Tasks {
             seams,
             tasks: self.tasks,
             committed: self.committed,
+            totals: self.totals,
         }
     }
 }
@@ -149,6 +164,7 @@ pub struct Direction {
     tasks: Vec<Task>,
     /// The windows in the committed bytes, each with its start there.
     committed: Vec<(usize, Window)>,
+    totals: Vec<TotalCheck>,
 }
 
 impl Direction {

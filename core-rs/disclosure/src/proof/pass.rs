@@ -53,6 +53,8 @@ impl Direction {
             commitments: BTreeMap::new(),
             identifiers: Vec::new(),
         };
+        // What each list adds to its totals, by its number.
+        let mut lists = HashMap::new();
         let mut waiting = self.tasks.iter().peekable();
         let challenge = || challenge.expect("a layout with a page gets a challenge");
         // Tasks on chunk framing run apart.
@@ -92,7 +94,10 @@ impl Direction {
                         Held::Wires(held) => {
                             pass.feed(task, held, bytes, end == task.span.end).await?
                         }
-                        Held::Search(run) => run.feed(pass.proof, bytes).await?,
+                        Held::Search(run) => {
+                            run.feed(pass.proof, bytes).await?;
+                            lists.extend(run.results().filter(|_| end == task.span.end));
+                        }
                         Held::Page(run) => run.feed(pass.proof, bytes).await?,
                     }
                 }
@@ -103,6 +108,11 @@ impl Direction {
         assert!(is_done, "the reads cover every task");
         for (start, window) in &self.committed {
             pass.read_value(window, &challenge().committed[8 * start..][..8 * window.len]).await?;
+        }
+        for check in &self.totals {
+            let parts: Vec<_> = check.parts.iter().flat_map(|part| &lists[part]).copied().collect();
+            let verdict = pass.proof.run(&check.circuit(), &parts).await?;
+            pass.proof.require("a total", &verdict, &[true]);
         }
         Ok((pass.commitments.into_values().collect(), pass.identifiers))
     }

@@ -145,6 +145,7 @@ fn s21_a_query_value_that_sites_may_read_otherwise_is_refused() {
     assert_eq!(repeated.attest_all(&selections), Err("several_matches"));
     let mut layout = repeated.declare(&[tie(&["user=$.id"]), tie(&[])]).unwrap().layout;
     layout.items.push(Item {
+        hint: Default::default(),
         exchange: 1,
         selector: "request:query:u".parse().unwrap(),
         purpose: Purpose::Identify(Role::Tie("user".into())),

@@ -190,7 +190,7 @@ proptest! {
         for (hop, len) in forgeries(text.as_bytes(), &step) {
             let trails = vec![Trail { hops: vec![hop], ..Trail::default() }];
             let selector = Selector::from(JsonPath(vec![step.clone()]));
-            layout.items = vec![Item { exchange: 0, selector, purpose: Purpose::Show { len }, trails }];
+            layout.items = vec![Item { exchange: 0, selector, purpose: Purpose::Show { len }, trails, hint: Default::default() }];
             accepted.extend(connection.verify(&layout).ok().map(|proven| parsed(&proven.statement.exchanges[0].fields[0])));
         }
         prop_assert_eq!(accepted, Vec::from_iter(truth.cloned()));

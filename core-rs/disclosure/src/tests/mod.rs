@@ -13,6 +13,7 @@ mod lengths;
 mod pages;
 mod requests;
 mod searches;
+mod totals;
 mod values;
 mod written;
 

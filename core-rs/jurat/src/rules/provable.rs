@@ -79,9 +79,10 @@ pub(super) fn require_possible(wanted: &RequestTemplate) -> Result<(), Error> {
 fn can_be_shown_as(selector: &Selector, kind: &str) -> bool {
     match selector {
         Selector::Body => matches!(kind, "string" | "bytes"),
-        Selector::Count(_) => kind == "number",
+        Selector::Optional(_) if kind == "absent" => true,
+        Selector::Count(_) | Selector::Total(_) => kind == "number",
         _ if selector.is_text() => kind == "string",
-        _ => !matches!(kind, "date" | "instant" | "time" | "bytes"),
+        _ => !matches!(kind, "date" | "instant" | "time" | "bytes" | "absent"),
     }
 }
 

@@ -52,6 +52,8 @@ pub(crate) enum Condition {
         from_end: bool,
     },
     Root,
+    /// `:any`: it is the row that the prover chooses.
+    Chosen,
     Is(Vec<Complex>),
     Not(Vec<Complex>),
     Has(Vec<Complex>),
@@ -67,6 +69,14 @@ impl Complex {
         let stays_inside = self.0.get(1).is_none_or(|(combinator, _)| combinator.goes_down());
         let is_enough = first.conditions.is_empty() && stays_inside && !self.looks_up();
         (is_enough && !may_be_implied).then_some(first.test)
+    }
+
+    /// Its steps up to the one with `:any`.
+    pub fn row(&self) -> Option<&[(Combinator, Compound)]> {
+        let is_row = |compound: &Compound| {
+            compound.conditions.iter().any(|it| matches!(it, Condition::Chosen))
+        };
+        self.0.iter().position(|(_, compound)| is_row(compound)).map(|last| &self.0[..=last])
     }
 
     /// Adds the tests that this uses, in order, to those that are not yet in `used`.
@@ -101,7 +111,7 @@ impl Condition {
     fn selectors(&self) -> &[Complex] {
         match self {
             Self::Is(inner) | Self::Not(inner) | Self::Has(inner) => inner,
-            Self::Nth { .. } | Self::Root => &[],
+            Self::Nth { .. } | Self::Root | Self::Chosen => &[],
         }
     }
 }

@@ -15,6 +15,9 @@ const MALFORMED: Error = Error::Syntax(
     "this is not a CSS selector. Write an id or a class with unusual characters as `[id=\"1:a\"]`",
 );
 
+const ONE_ROW: Error =
+    Error::Syntax("`:any` stands once in a selector, outside parentheses and lists");
+
 /// HTML compares the values of these attributes without regard to case.
 const CASELESS: &str = "accept accept-charset align alink axis bgcolor charset checked clear codetype \
     color compact declare defer dir direction disabled enctype face frame hreflang http-equiv lang \
@@ -23,10 +26,13 @@ const CASELESS: &str = "accept accept-charset align alink axis bgcolor charset c
 
 /// Parses `css` for a page that is read as `reading`, and adds its tests to `tests`.
 pub(crate) fn parse(css: &str, tests: &mut Tests, reading: &Reading) -> Result<Complex, Error> {
-    let mut reader = Reader { tests, reading, compounds: 0, depth: 0 };
+    let mut reader = Reader { tests, reading, compounds: 0, depth: 0, has_row: false };
     let mut list = reader.list(&mut Parser::new(css), false)?;
     if list.len() == 1 {
         return Ok(reader.register(list.remove(0)));
+    }
+    if reader.has_row {
+        return Err(ONE_ROW);
     }
     let mut either = Draft { spelling: css.into(), ..Draft::default() };
     reader.add_alternatives(&mut either, list, false);
@@ -49,6 +55,7 @@ struct Reader<'a> {
     reading: &'a Reading,
     compounds: usize,
     depth: usize,
+    has_row: bool,
 }
 
 impl Reader<'_> {
@@ -206,7 +213,7 @@ impl Reader<'_> {
 
     fn pseudo_class(&mut self, input: &mut Parser, draft: &mut Draft) -> Result<(), Error> {
         const UNKNOWN: Error = Error::Syntax(
-            "the pseudo-classes are `:not`, `:is`, `:where`, `:has`, `:root`, and `:first-`, `:last-`, \
+            "the pseudo-classes are `:not`, `:is`, `:where`, `:has`, `:root`, `:any`, and `:first-`, `:last-`, \
              `:only-`, `:nth-` and `:nth-last-` with `child` or `of-type`. To find text, use `text:`",
         );
         let (name, has_arguments) = match input.next_including_whitespace() {
@@ -229,6 +236,10 @@ impl Reader<'_> {
                 draft.conditions.push(nth(formula, kind == "nth-last"));
             }
             (_, "root", false) => draft.conditions.push(Condition::Root),
+            (_, "any", false) if self.depth == 0 && !std::mem::replace(&mut self.has_row, true) => {
+                draft.conditions.push(Condition::Chosen);
+            }
+            (_, "any", _) => return Err(ONE_ROW),
             (_, "has", true) => {
                 let list = self.inner(input, true)?;
                 let list = list.into_iter().map(|drafts| self.register(drafts));

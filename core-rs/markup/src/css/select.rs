@@ -33,6 +33,8 @@ pub(crate) struct Matcher<'a> {
     passing: RefCell<HashMap<usize, Rc<[usize]>>>,
     /// How many more elements may be looked at. `:has` could otherwise take quadratic time.
     work_left: &'a Cell<usize>,
+    /// The element that `:any` stands for. Until one is chosen, it stands for all.
+    pub chosen: Cell<Option<usize>>,
 }
 
 /// The tree as it was after `tags` tags.
@@ -55,7 +57,14 @@ impl<'a> Matcher<'a> {
         passes: &'a dyn Fn(usize, usize) -> bool,
         work_left: &'a Cell<usize>,
     ) -> Self {
-        Self { tree, scope, passes, passing: RefCell::default(), work_left }
+        Self {
+            tree,
+            scope,
+            passes,
+            passing: RefCell::default(),
+            work_left,
+            chosen: Cell::default(),
+        }
     }
 
     /// The first match, if no tag after the first `tags` can change it.
@@ -68,6 +77,21 @@ impl<'a> Matcher<'a> {
     pub fn all(&self, steps: &[(Combinator, Compound)], tags: usize) -> Result<Vec<usize>, Error> {
         let sure = self.select(steps, tags)?.into_iter().filter(|(_, truth)| *truth == Truth::Yes);
         Ok(sure.map(|(element, _)| element).collect())
+    }
+
+    /// Lets `:any` stand for the match of these selectors' row that has this index, and returns it. It is 0,
+    /// which matches nothing, if they have no row or too few.
+    pub fn choose_row<'s>(
+        &self,
+        mut selectors: impl Iterator<Item = &'s Complex>,
+        index: usize,
+        tags: usize,
+    ) -> Result<usize, Error> {
+        let rows =
+            selectors.find_map(Complex::row).map(|steps| self.all(steps, tags)).transpose()?;
+        let row = rows.and_then(|rows| rows.get(index).copied()).unwrap_or(0);
+        self.chosen.set(Some(row));
+        Ok(row)
     }
 
     /// The elements that pass a test, in order.
@@ -180,6 +204,9 @@ impl Moment<'_> {
                 Truth::from(
                     distance == 0 || (distance.signum() == step.signum() && distance % step == 0),
                 )
+            }
+            Condition::Chosen => {
+                Truth::from(self.matcher.chosen.get().is_none_or(|it| it == element))
             }
             Condition::Root => Truth::from(parent == 0),
             Condition::Is(list) => any(list, &|inner| self.is(element, inner)),

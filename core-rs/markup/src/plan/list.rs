@@ -93,6 +93,7 @@ impl Page<'_> {
             outline.passes(element, &self.tests.all[test], tests.iter().position(|&it| it == test))
         };
         let matcher = Matcher::new(&outline.tree, outline.scope(), &passes, work_left);
+        matcher.chosen.set(Some(list.row));
         // The tag that closes the anchor may start another.
         let has_second_anchor = anchor.is_some_and(|test| {
             (outline.scope().end..outline.tree.len()).any(|it| passes(it, test))

@@ -7,6 +7,7 @@ mod list;
 mod value;
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use jurat_circuits::stream::Fold;
@@ -173,6 +174,15 @@ impl Plan {
             Item { subject, place, window: None, selector: None }
         }));
 
+        let of_row = items
+            .iter()
+            .filter(|item| item.subject.css.as_ref().is_some_and(|it| it.row().is_some()));
+        if of_row.map(|item| item.place.list).collect::<BTreeSet<_>>().len() > 1 {
+            return Err(Error::Unprovable(
+                "the selectors of one row need one anchor. Start them at an id",
+            )
+            .into());
+        }
         let (mut structure, mut list_checks) = (Structure::default(), Vec::new());
         let mut outcomes: Vec<_> = items.iter().map(|_| Outcome::None).collect();
         // Each tag takes three bytes or more, and a proof has few queries. So its pages cannot multiply

@@ -60,6 +60,7 @@ pub(super) fn make_list(
     tests: &Tests,
     anchor: Option<Token>,
     subjects: &[&Subject],
+    row: usize,
 ) -> Result<(List, Vec<Finding>), (usize, Error)> {
     let selectors = || subjects.iter().filter_map(|subject| subject.css.as_ref());
     let bits = tests_with_bits(selectors(), tests).map_err(|error| (0, error))?;
@@ -78,6 +79,7 @@ pub(super) fn make_list(
     let matcher = Matcher::new(&outline.tree, outline.scope(), &passes, &work_left);
     // One more than the tags stands for the end of the page.
     let known = outline.tags + usize::from(outline.tree.depth() == 0);
+    let row = matcher.choose_row(selectors(), row, known).map_err(|error| (0, error))?;
     let container_end = outline.tree[outline.anchor.unwrap_or(0)].closed_by();
     let unsettled = match () {
         () if container_end < known => NOT_IN_ANCHOR,
@@ -115,6 +117,7 @@ pub(super) fn make_list(
         is_document: anchor.is_none(),
         is_complete: needed > outline.tags,
         blocks: blocks_between(start, last),
+        row,
         tags: List::write(tags().take(needed)),
     };
     Ok((list, matches))

@@ -47,11 +47,11 @@ pub fn announce(
     content_type: Option<&str>,
     selectors: &[(&Selector, bool)],
 ) -> jurat_content::Result<(Announcement, Vec<Found>)> {
-    Page::new(body, content_type)?.announce(selectors)
+    Page::new(body, content_type)?.announce(selectors, 0)
 }
 
 /// A body, with each of its readings made when it is first needed.
-struct Page<'a> {
+pub struct Page<'a> {
     source: Source<'a>,
     reading: Reading,
     has_mark: bool,
@@ -73,7 +73,8 @@ struct Expected {
 }
 
 impl<'a> Page<'a> {
-    fn new(body: &'a [u8], content_type: Option<&str>) -> Result<Self, Error> {
+    /// Refuses a charset in which no proof can read it.
+    pub fn new(body: &'a [u8], content_type: Option<&str>) -> Result<Self, Error> {
         if Encoding::for_bom(body).is_some_and(|(encoding, _)| encoding != UTF_8) {
             return Err(NOT_ASCII_BASED);
         }
@@ -101,9 +102,17 @@ impl<'a> Page<'a> {
         self.document.get_or_init(|| Document::new(&self.source, &self.reading))
     }
 
-    fn announce(
+    /// Whether `count(css:…)` would be 0.
+    pub fn has_no_match(&self, count: &Selector, row: usize) -> bool {
+        let expected = || self.expected(&[(count, true)], row).ok()?.pop()?;
+        matches!(count, Selector::Count(_)) && expected().is_some_and(|it| it.matches == 0)
+    }
+
+    /// [`announce`], where `:any` stands for the row with this index.
+    pub fn announce(
         &self,
         selectors: &[(&Selector, bool)],
+        row: usize,
     ) -> jurat_content::Result<(Announcement, Vec<Found>)> {
         let about = |(index, error): (usize, Error)| match selectors.get(index) {
             Some((selector, _)) => jurat_content::Error::from(error).about(selector),
@@ -111,7 +120,7 @@ impl<'a> Page<'a> {
         };
         let mut tests = Tests::default();
         let mut subjects = subjects(selectors, &mut tests, &self.reading).map_err(about)?;
-        let expected = self.expected(selectors).map_err(about)?;
+        let expected = self.expected(selectors, row).map_err(about)?;
         subjects.extend(self.meta.map(|in_content| Subject::of_charset(in_content, &mut tests)));
 
         // Selectors share a list if they share an anchor.
@@ -143,6 +152,7 @@ impl<'a> Page<'a> {
                 &tests,
                 anchor.transpose().map_err(about)?,
                 &own,
+                row,
             );
             let (made, found) = made.map_err(|(member, error)| about((members[member], error)))?;
             announcement.lists.push(made);
@@ -177,6 +187,7 @@ impl<'a> Page<'a> {
     fn expected(
         &self,
         selectors: &[(&Selector, bool)],
+        row: usize,
     ) -> Result<Vec<Option<Expected>>, (usize, Error)> {
         let mut tests = Tests::default();
         let subjects = subjects(selectors, &mut tests, &Reading::utf8(self.reading.language))?;
@@ -189,6 +200,8 @@ impl<'a> Page<'a> {
         }
         let passes = |element, test| document.passes(element, &tests.all[test]);
         let matcher = Matcher::new(&document.tree, 1..document.tree.len(), &passes, &work_left);
+        let with_css = subjects.iter().filter_map(|subject| subject.css.as_ref());
+        matcher.choose_row(with_css, row, Tree::ALL_TAGS).map_err(|error| (0, error))?;
         let expect = |subject: &Subject| {
             let Some(selector) = &subject.css else { return Ok(None) };
             let all = matcher.all(&selector.0, Tree::ALL_TAGS)?;

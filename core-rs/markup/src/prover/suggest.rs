@@ -103,7 +103,7 @@ impl Page<'_> {
         selector: &Selector,
         content_type: Option<&str>,
     ) -> jurat_content::Result<Answer> {
-        let (announcement, _) = self.announce(&[(selector, true)])?;
+        let (announcement, _) = self.announce(&[(selector, true)], 0)?;
         let body = Body { content_type, len: self.source.body.len(), has_proven_end: true };
         let queries = [Query { selector, window: None }];
         Ok(Plan::new(&announcement, body, &queries, u64::MAX)?.answers.remove(0))

@@ -2,7 +2,7 @@ import { claimWords, hasFilter, isCount, labelFor, visible } from '../../shared/
 import type { Exchange } from '../../shared/protocol.ts';
 
 export interface Said {
-  fields: { selector: string; value?: string }[];
+  fields: { selector: string; type?: string; value?: string }[];
   claims: Exchange['claims'];
   commitments: { selector: string }[];
 }
@@ -20,7 +20,9 @@ export function factsOf(exchanges: Said[], labels: Record<string, string> = {}) 
   });
   return exchanges
     .flatMap(({ fields, claims, commitments }) => [
-      ...fields.map(({ selector, value }) => fact('shown', selector, value ?? 'Its exact value')),
+      ...fields.map(({ selector, type, value = 'Its exact value' }) =>
+        fact('shown', selector, type === 'absent' ? 'Not in the answer' : value),
+      ),
       ...claims.map((claim) => fact('proven', claim.selector, claimWords(claim))),
       ...commitments.map(({ selector }) => fact('sealed', selector, 'Hidden until you share it')),
     ])

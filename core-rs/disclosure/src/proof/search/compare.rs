@@ -65,6 +65,21 @@ impl<'a, 'l> Comparer<'a, 'l> {
         })
     }
 
+    /// At a closing quote, for a `day` in ISO form. A time may follow the hidden day, and is ignored. It is
+    /// unsure of any string that does not start as such a day does.
+    pub fn day(&self, day: &[u8]) -> Order<'a> {
+        self.in_own_part(&[b"\xfe", day].concat(), true, || {
+            let (step, lexeme, is_whole) = (self.step, self.lexeme, self.has_read(day.len()));
+            let is_read = lexeme.in_string & !is_whole;
+            let (_, order) = self.compare(day, &lexeme.content[..4], is_read, false, true);
+            let is_dash = lexeme.byte.is(b'-');
+            let fits = self.read[4] ^ self.read[7];
+            let fits = fits.select(is_dash, lexeme.byte.is_in(b'0'..=b'9'));
+            step.seen("no day", is_read & !fits, lexeme.is_between);
+            Order { is_unsure: step.get("no day") | !is_whole, ..order }
+        })
+    }
+
     /// At the byte after a number.
     pub fn number(&self, number: &Decimal) -> Order<'a> {
         let (step, lexeme) = (self.step, self.lexeme);
@@ -133,8 +148,16 @@ impl<'a, 'l> Comparer<'a, 'l> {
     ) -> (Signal<'a>, Order<'a>) {
         let (step, no, is_past) = (self.step, self.step.constant(false), self.has_read(text.len()));
         let pairs = || bits.iter().enumerate().map(|(at, &bit)| (bit, self.expected(text, at)));
-        let is_other = step
-            .any(pairs().map(|(bit, expected)| bit ^ expected).chain(is_string.then_some(is_past)));
+        // A bit that all of a string's bytes share needs no count, and its gates serve other strings too.
+        let fixed = |at: usize| {
+            text.first()
+                .map(|it| it >> at & 1)
+                .filter(|bit| is_string && text.iter().all(|it| it >> at & 1 == *bit))
+        };
+        let others = pairs().enumerate().rev().map(|(at, (bit, expected))| {
+            bit ^ fixed(at).map_or(expected, |it| step.constant(it == 1))
+        });
+        let is_other = step.any(others.chain(is_string.then_some(is_past)));
         let has_differed = step.get("differs");
         let differs = is_read & is_other & !has_differed;
         step.flag("differs", differs, self.lexeme.is_between);

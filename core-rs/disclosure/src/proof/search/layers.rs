@@ -49,53 +49,86 @@ fn string_layer<'a>(
 ) -> (Decoded<'a>, Signal<'a>) {
     let has_begun =
         if at_quote { step.previous("begun", step.constant(true)) } else { step.constant(true) };
-    let (decoded, closes) = unescape(step, byte, has_begun);
-    (decoded, closes ^ (!has_begun & !byte.is(b'"')))
+    let escapes = Escapes::read(step, byte, has_begun);
+    (escapes.decode(step, byte), escapes.closes ^ (!has_begun & !byte.is(b'"')))
 }
 
-/// Decodes the content of a JSON string, and says whether this is its closing quote. Outside strings
-/// nothing is ready, and the bits are the byte's own.
-pub fn unescape<'a>(
-    step: &'a Step,
-    byte: &Symbol<'a>,
-    in_string: Signal<'a>,
-) -> (Decoded<'a>, Signal<'a>) {
-    let (no, escaped, digits) =
-        (step.constant(false), step.get("escaped"), step.get_word("digit", 4));
-    let is_plain = in_string ^ step.get("busy");
-    let (escapes, closes) = (is_plain & byte.is(b'\\'), is_plain & byte.is(b'"'));
-    let starts_code = escaped & byte.is(b'u');
-    step.set("escaped", escapes);
-    step.set_word("digit", [starts_code, digits[0], digits[1], digits[2]]);
-    step.set("busy", escapes ^ starts_code ^ digits[0] ^ digits[1] ^ digits[2]);
+/// Where a byte stands among the escapes of a JSON string.
+pub struct Escapes<'a> {
+    /// It is the string's closing quote.
+    pub closes: Signal<'a>,
+    /// It stands for itself, or with a backslash before it for one byte.
+    is_single: Signal<'a>,
+    is_escaped: Signal<'a>,
+    /// It is that digit of a `\u`.
+    digits: Vec<Signal<'a>>,
+}
 
-    // Each byte of the UTF-8 needs only this digit of the code and the one before.
-    let (own, last) = (hex_digit(step, byte), step.get_word("last digit", 4));
-    step.set_word("last digit", own.iter().copied());
-    let needs_three = step.any(last.iter().copied().chain([own[3]]));
-    let is_surrogate = step.equals(&last, 0xd) & own[3];
-    let had_three = step.previous("three", needs_three);
-    let needs_two = needs_three | had_three;
-    let had_two = step.previous("two", needs_two);
-    let lead = [last[0], last[1] ^ is_surrogate, last[2], last[3], is_surrogate, !no, !no, !no];
-    let middle = [own[2], own[3], last[0], last[1], last[2], last[3], !had_three, !no];
-    let end = [own[0], own[1], own[2], own[3], last[0], last[1], last[2] & !had_two, had_two];
+impl<'a> Escapes<'a> {
+    pub fn read(step: &'a Step, byte: &Symbol<'a>, in_string: Signal<'a>) -> Self {
+        let (is_escaped, digits) = (step.get("escaped"), step.get_word("digit", 4));
+        let is_plain = in_string ^ step.get("busy");
+        let (escapes, closes) = (is_plain & byte.is(b'\\'), is_plain & byte.is(b'"'));
+        let starts_code = is_escaped & byte.is(b'u');
+        step.set("escaped", escapes);
+        step.set_word("digit", [starts_code, digits[0], digits[1], digits[2]]);
+        step.set("busy", escapes ^ starts_code ^ digits[0] ^ digits[1] ^ digits[2]);
+        Self {
+            closes,
+            is_single: is_plain ^ escapes ^ closes ^ is_escaped ^ starts_code,
+            is_escaped,
+            digits,
+        }
+    }
 
-    let simple = [(b'b', 8), (b'f', 12), (b'n', b'\n'), (b'r', b'\r'), (b't', b'\t')];
-    let bits = std::array::from_fn(|at| {
-        let changes = simple.iter().filter(|(letter, meaning)| (letter ^ meaning) >> at & 1 == 1);
-        let own =
-            byte.bits[at] ^ step.one_of(changes.map(|(letter, _)| escaped & byte.is(*letter)));
-        let of_code = [lead, middle, end].into_iter().zip(&digits[1..]);
-        (own & !step.one_of(digits[1..].iter().copied()))
-            ^ step.one_of(of_code.map(|(it, &is)| it[at] & is))
-    });
-    let is_ready = (is_plain ^ escapes ^ closes)
-        ^ (escaped ^ starts_code)
-        ^ (digits[1] & needs_three)
-        ^ (digits[2] & needs_two)
-        ^ digits[3];
-    (Decoded { is_ready, bits }, closes)
+    /// Decodes well enough to compare with printable ASCII, for a third of the gates: an escaped control
+    /// character gives some other one, and an escape beyond ASCII gives some byte beyond it.
+    pub fn decode_ascii(&self, step: &'a Step, byte: &Symbol<'a>) -> Decoded<'a> {
+        let (own, digits, no) = (byte.bits, &self.digits, step.constant(false));
+        let is_beyond =
+            ((digits[0] ^ digits[1]) & !byte.is(b'0')) ^ (digits[2] & (own[3] ^ own[6]));
+        step.seen("beyond ASCII", is_beyond, digits[3]);
+        let last = step.get_word("last digit", 3);
+        step.set_word("last digit", own[..3].iter().copied());
+        let (is_letter, is_control) = (digits[3] & own[6], self.is_escaped & own[6] & own[5]);
+        let low = step.add(&own[..4], &[is_letter, no, no, is_letter], no).0;
+        let high = [own[4], own[5] ^ is_control, own[6] ^ is_control, own[7]];
+        let of_code = [last[0], last[1], last[2], step.get("beyond ASCII")];
+        let bits = std::array::from_fn(|at| {
+            if at < 4 { low[at] } else { digits[3].select(of_code[at - 4], high[at - 4]) }
+        });
+        Decoded { is_ready: self.is_single ^ digits[3], bits }
+    }
+
+    /// Outside strings nothing is ready, and the bits are the byte's own.
+    pub fn decode(&self, step: &'a Step, byte: &Symbol<'a>) -> Decoded<'a> {
+        let (no, escaped, digits) = (step.constant(false), self.is_escaped, &self.digits);
+        // Each byte of the UTF-8 needs only this digit of the code and the one before.
+        let (own, last) = (hex_digit(step, byte), step.get_word("last digit", 4));
+        step.set_word("last digit", own.iter().copied());
+        let needs_three = step.any(last.iter().copied().chain([own[3]]));
+        let is_surrogate = step.equals(&last, 0xd) & own[3];
+        let had_three = step.previous("three", needs_three);
+        let needs_two = needs_three | had_three;
+        let had_two = step.previous("two", needs_two);
+        let lead = [last[0], last[1] ^ is_surrogate, last[2], last[3], is_surrogate, !no, !no, !no];
+        let middle = [own[2], own[3], last[0], last[1], last[2], last[3], !had_three, !no];
+        let end = [own[0], own[1], own[2], own[3], last[0], last[1], last[2] & !had_two, had_two];
+
+        let simple = [(b'b', 8), (b'f', 12), (b'n', b'\n'), (b'r', b'\r'), (b't', b'\t')];
+        let bits = std::array::from_fn(|at| {
+            let changes =
+                simple.iter().filter(|(letter, meaning)| (letter ^ meaning) >> at & 1 == 1);
+            let own =
+                byte.bits[at] ^ step.one_of(changes.map(|(letter, _)| escaped & byte.is(*letter)));
+            let of_code = [lead, middle, end].into_iter().zip(&digits[1..]);
+            (own & !step.one_of(digits[1..].iter().copied()))
+                ^ step.one_of(of_code.map(|(it, &is)| it[at] & is))
+        });
+        let is_ready =
+            self.is_single ^ (digits[1] & needs_three) ^ (digits[2] & needs_two) ^ digits[3];
+        Decoded { is_ready, bits }
+    }
 }
 
 /// The value of a hexadecimal digit: a letter's low nibble is 9 short of it.

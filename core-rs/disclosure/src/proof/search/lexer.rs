@@ -2,8 +2,8 @@
 
 use jurat_circuits::stream::{Signal, Step, Symbol};
 
-use super::layers::unescape;
-use super::{DEPTH, SYNTAX};
+use super::layers::Escapes;
+use super::{Container, DEPTH, SYNTAX};
 use crate::proof::automaton::{DEPTH_BITS, NEVER_OUTSIDE_STRINGS};
 
 /// What one byte is to the container. After the container's end, nothing is set.
@@ -21,7 +21,7 @@ pub struct Lexeme<'a> {
     pub is_colon: Signal<'a>,
     pub opens_string: Signal<'a>,
     pub closes_string: Signal<'a>,
-    /// It is part of neither a string nor a number.
+    /// A blank, a bracket, a comma, a colon or an opening quote: it is part of no value's content.
     pub is_between: Signal<'a>,
     /// A decoded byte of a string is ready.
     pub in_string: Signal<'a>,
@@ -32,14 +32,23 @@ pub struct Lexeme<'a> {
 }
 
 impl<'a> Lexeme<'a> {
-    pub fn read(step: &'a Step, byte: Symbol<'a>, is_lines: bool) -> Self {
+    /// With `only_ascii`, strings are compared with nothing but printable ASCII.
+    pub fn read(step: &'a Step, byte: Symbol<'a>, container: &Container, only_ascii: bool) -> Self {
         let (in_string, is_done) = (step.get("string"), step.get("done"));
-        let (content, closes_string) = unescape(step, &byte, in_string);
+        let escapes = Escapes::read(step, &byte, in_string);
+        let content = if only_ascii {
+            escapes.decode_ascii(step, &byte)
+        } else {
+            escapes.decode(step, &byte)
+        };
+        let closes_string = escapes.closes;
         let is_outside = !(in_string ^ is_done);
         let outside = |bytes: &[u8]| is_outside & byte.is_in(bytes.iter().copied());
         let (opens, closes, opens_string) = (outside(b"[{"), outside(b"]}"), outside(b"\""));
         step.set("string", in_string ^ opens_string ^ closes_string);
-        step.forbid(SYNTAX, outside(NEVER_OUTSIDE_STRINGS));
+        if container.is_embedded {
+            step.forbid(SYNTAX, outside(NEVER_OUTSIDE_STRINGS));
+        }
 
         let depth = step.get_word("depth", DEPTH_BITS);
         let (next, overflows) = step.count(&depth, opens ^ closes, closes);
@@ -51,7 +60,8 @@ impl<'a> Lexeme<'a> {
         step.set("done", is_done ^ (closes & is_top));
 
         let is_digit = outside(b"0123456789");
-        let ends_line = if is_lines { outside(b"\n") & is_top } else { step.constant(false) };
+        let ends_line =
+            if container.is_lines { outside(b"\n") & is_top } else { step.constant(false) };
         Self {
             step,
             depth,
@@ -62,7 +72,13 @@ impl<'a> Lexeme<'a> {
             is_colon: outside(b":"),
             opens_string,
             closes_string,
-            is_between: !in_string ^ is_digit ^ outside(b"-+.eE"),
+            is_between: is_outside
+                ^ is_solid
+                ^ opens
+                ^ closes
+                ^ outside(b",")
+                ^ outside(b":")
+                ^ opens_string,
             in_string: content.is_ready,
             is_digit,
             content: content.bits,

@@ -8,6 +8,7 @@ mod compare;
 mod layers;
 mod lexer;
 mod paths;
+mod total;
 
 use jurat_circuits::stream::{self, Part, Program, Registers, Step, Symbol};
 use jurat_circuits::{Bit, Builder, Proof, bits};
@@ -16,13 +17,18 @@ use jurat_content::json::Layer;
 use jurat_selectors::{self as path, MAX_SELECTOR_LEN};
 
 use self::lexer::Lexeme;
-use self::paths::Follower;
+use self::paths::{Follower, Literals};
+pub use self::total::{ListTotal, Precision, RESULT_BITS};
 
 const SYNTAX: &str = "the syntax of the JSON that is searched";
 const DEPTH: &str = "the nesting of the JSON that is searched (at most 255 levels)";
 const INEXACT: &str = "the spelling of a value that a filter compares";
 const LANDING: &str = "the place at which a step of a JSON path lands";
+const UNREADABLE: &str = "the keys and values of every element of a list";
 const END: &str = "the end of the JSON that is searched";
+
+/// The most bytes between two runs of a total's arithmetic.
+const MAX_PERIOD: usize = 32;
 
 const JSON: Part = ("json", 0);
 
@@ -32,6 +38,10 @@ pub fn advice(what: &str) -> &'static str {
         INEXACT => {
             "a filter compares a number that has an exponent, or text with an escaped emoji, which a \
              proof cannot read. Filter on another key, or use an index"
+        }
+        UNREADABLE => {
+            "an element of the list has a key twice, or a value that is written with escapes, and a total \
+             skips no element. Use another key"
         }
         DEPTH => "the JSON is nested beyond the limit of 255 levels. Reveal `body` instead",
         _ => {
@@ -52,6 +62,8 @@ pub struct Container {
     pub at_quote: bool,
     /// It is the lines of a body, which has no brackets around them.
     pub is_lines: bool,
+    /// It lies in a page or a script, where it may turn out to be other than JSON.
+    pub is_embedded: bool,
 }
 
 /// The steps that are proven from one container.
@@ -59,8 +71,10 @@ pub struct Search {
     pub container: Container,
     /// The offset up to which it is read.
     pub end: usize,
-    /// Each step, with no `*`, and the offset at which it lands.
-    pub landings: Vec<(path::Step, usize)>,
+    /// Each step, with no `*`, and the offset at which it lands. A name or an index may land nowhere.
+    pub landings: Vec<(path::Step, Option<usize>)>,
+    /// The totals of an array, each with its number in the proof.
+    pub totals: Vec<(ListTotal, usize)>,
 }
 
 fn landing_part(index: usize) -> Part {
@@ -68,28 +82,56 @@ fn landing_part(index: usize) -> Part {
 }
 
 impl Search {
-    /// The AND gates for each byte. `None` if a filter's number has too many digits.
-    pub fn gates(&self) -> Option<usize> {
-        (self.longest() <= MAX_SELECTOR_LEN)
-            .then(|| Program::gates(|step, byte| self.read(step, byte)))
+    /// The AND gates for each byte of a long run, and for a byte by itself. `None` if a filter's number has
+    /// too many digits.
+    pub fn gates(&self) -> Option<[usize; 2]> {
+        (self.literals().longest <= MAX_SELECTOR_LEN).then(|| self.program().gates_a_byte())
     }
 
-    fn longest(&self) -> usize {
-        self.landings.iter().map(|(step, _)| paths::longest(step)).max().unwrap_or(0)
+    fn program(&self) -> Program {
+        let periods = self.totals.iter().filter_map(|(total, _)| total.period());
+        let chore = |step: &Step| {
+            for (index, (total, _)) in self.totals.iter().enumerate() {
+                step.part(self::total::part(index), || total.do_chore(step));
+            }
+        };
+        Program::with_chore(
+            |step, byte| self.read(step, byte),
+            periods.min().map_or(1, |it| it.min(MAX_PERIOD)),
+            chore,
+        )
+    }
+
+    fn literals(&self) -> Literals {
+        let mut literals = Literals::default();
+        literals.add_steps(self.landings.iter().map(|(step, _)| step));
+        for (total, _) in &self.totals {
+            literals.add_steps(&total.key);
+            total.filter.iter().for_each(|filter| literals.add_filter(filter));
+        }
+        literals
     }
 
     fn read<'a>(&self, step: &'a Step, byte: &Symbol<'a>) {
-        let Container { layers, at_quote, is_lines, .. } = &self.container;
+        let (Container { layers, at_quote, .. }, literals) = (&self.container, self.literals());
         let (is_ready, byte) = layers::unwrap(step, byte, layers, *at_quote);
         step.when(is_ready, || {
             step.part(JSON, || {
-                let lexeme = Lexeme::read(step, byte, *is_lines);
-                let follower = Follower::new(step, &lexeme, self.longest());
+                let lexeme = Lexeme::read(step, byte, &self.container, !literals.needs_unicode);
+                let follower = Follower::new(step, &lexeme, literals.longest);
                 let searches = self.landings.iter().any(|(step, _)| !step.is_direct());
-                let children = searches.then(|| follower.children());
-                for (index, (landing, _)) in self.landings.iter().enumerate() {
-                    step.part(landing_part(index), || {
-                        check_landing(step, &follower, children, landing)
+                let children = (searches || !self.totals.is_empty()).then(|| follower.children());
+                for (index, (landing, offset)) in self.landings.iter().enumerate() {
+                    step.part(landing_part(index), || match offset {
+                        Some(_) => check_landing(step, &follower, children, landing),
+                        None => check_absence(step, &lexeme, &follower, landing),
+                    });
+                }
+                for (index, ((total, _), children)) in
+                    self.totals.iter().zip(children.iter().cycle()).enumerate()
+                {
+                    step.part(self::total::part(index), || {
+                        total.read(step, &lexeme, &follower, *children)
                     });
                 }
             });
@@ -113,7 +155,7 @@ fn check_landing<'a>(
             step.flag("marked", mark, children.ends);
             step.forbid(
                 LANDING,
-                children.ends & (follower.passes(children, filter) ^ step.get("marked")),
+                children.ends & (follower.passes(children, filter, false) ^ step.get("marked")),
             );
             children.starts
         }
@@ -124,9 +166,22 @@ fn check_landing<'a>(
             step.forbid(LANDING, overflows);
             children.starts & children.is_array
         }
+        (path::Step::Chosen, Some(children)) => children.starts & children.is_array,
         (direct, _) => follower.follow(follower.root(), 0, std::slice::from_ref(direct)),
     };
     step.forbid(LANDING, mark & !starts);
+}
+
+/// The container is of the kind that a name or an index enters, and has no such child.
+fn check_absence<'a>(
+    step: &'a Step,
+    lexeme: &Lexeme<'a>,
+    follower: &Follower<'a, '_>,
+    landing: &path::Step,
+) {
+    let other_bracket = if matches!(landing, path::Step::Name(_)) { b'[' } else { b'{' };
+    step.forbid(LANDING, follower.root() & lexeme.byte.is(other_bracket));
+    step.forbid(LANDING, follower.follow(follower.root(), 0, std::slice::from_ref(landing)));
 }
 
 /// One proof of a [`Search`], as the prover or as the verifier.
@@ -141,10 +196,14 @@ pub struct SearchRun<'a, W> {
 
 impl<'a, W: jurat_circuits::Wire> SearchRun<'a, W> {
     pub fn new(search: &'a Search) -> Self {
-        let mut marks: Vec<_> =
-            search.landings.iter().enumerate().map(|(index, it)| (it.1, index)).collect();
+        let mut marks: Vec<_> = search
+            .landings
+            .iter()
+            .enumerate()
+            .filter_map(|(index, it)| Some((it.1?, index)))
+            .collect();
         marks.sort_unstable_by(|a, b| b.cmp(a));
-        let program = Program::new(|step, byte| search.read(step, byte));
+        let program = search.program();
         Self {
             search,
             program,
@@ -188,13 +247,22 @@ impl<'a, W: jurat_circuits::Wire> SearchRun<'a, W> {
         Ok(())
     }
 
+    /// Once all bytes are read: each total's number, and what [`ListTotal::result`] takes.
+    pub fn results(&self) -> impl Iterator<Item = (usize, Vec<W>)> {
+        let totals = self.search.totals.iter().enumerate();
+        totals.map(|(index, (total, number))| (*number, total.registers(&self.registers, index)))
+    }
+
     fn conclude<P: Proof<Wire = W>>(&self, proof: &mut P) {
-        for (index, (step, _)) in self.search.landings.iter().enumerate() {
+        let Search { landings, totals, .. } = self.search;
+        if !totals.is_empty()
+            || landings.iter().any(|(step, offset)| step.reads_all() || offset.is_none())
+        {
+            proof.require(END, &[self.registers.get(JSON, "done")], &[true]);
+        }
+        for (index, (step, _)) in landings.iter().enumerate() {
             // A mark waits for a decoded byte, and none comes after a layer's end.
             proof.require(LANDING, &[self.registers.get(landing_part(index), "mark")], &[false]);
-            if !step.is_direct() {
-                proof.require(END, &[self.registers.get(JSON, "done")], &[true]);
-            }
             if let path::Step::FromEnd(place) = step {
                 let count = self.registers.word(landing_part(index), "count", 32);
                 proof.require(LANDING, &count, &bits::from_bytes(&place.to_le_bytes()));

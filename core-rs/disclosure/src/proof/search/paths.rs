@@ -1,11 +1,12 @@
 //! Follows names, indexes and filters through hidden JSON.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use jurat_circuits::stream::{Signal, Step};
-use jurat_claims::Decimal;
+use jurat_claims::{Date, Decimal};
 use jurat_selectors::{self as path, Comparison, Filter, Literal};
 
+use super::UNREADABLE;
 use super::compare::{Comparer, Order, digits};
 use super::lexer::Lexeme;
 
@@ -15,6 +16,16 @@ pub struct Follower<'a, 'l> {
     lexeme: &'l Lexeme<'a>,
     comparer: Comparer<'a, 'l>,
     parts: Cell<usize>,
+    /// Signals that several keys share.
+    known: RefCell<Vec<(Shared, Signal<'a>)>>,
+}
+
+#[derive(PartialEq)]
+enum Shared {
+    MemberStarts,
+    Named(String),
+    /// In the object, or else the array, that a key leads to from so many brackets.
+    Inside(usize, Vec<path::Step>, bool),
 }
 
 /// The children of the container that is searched: its elements, or its members' values.
@@ -32,31 +43,63 @@ pub fn number(written: &str) -> Option<Decimal> {
     written.parse().ok()
 }
 
-/// The most bytes or digits in anything that a step compares with.
-pub fn longest(step: &path::Step) -> usize {
-    match step {
-        path::Step::Name(name) | path::Step::Descendant(name) => name.len(),
-        path::Step::Filter(filter) => longest_in(filter),
-        _ => 0,
-    }
+/// What the strings and numbers of a search are compared with.
+#[derive(Default)]
+pub struct Literals {
+    /// The most bytes or digits in one.
+    pub longest: usize,
+    /// One holds other than printable ASCII.
+    pub needs_unicode: bool,
 }
 
-fn longest_in(filter: &Filter) -> usize {
-    let of_key = |key: &[path::Step]| key.iter().map(longest).max().unwrap_or(0);
-    match filter {
-        Filter::Compare(key, _, Literal::String(text)) => of_key(key).max(text.len()),
-        Filter::Compare(key, _, Literal::Number(written)) => {
-            of_key(key).max(number(written).map_or(usize::MAX, |number| digits(&number).1.len()))
+impl Literals {
+    pub fn add_steps<'s>(&mut self, steps: impl IntoIterator<Item = &'s path::Step>) {
+        for step in steps {
+            match step {
+                path::Step::Name(name) | path::Step::Descendant(name) => self.add_text(name),
+                path::Step::Filter(filter) => self.add_filter(filter),
+                _ => {}
+            }
         }
-        Filter::Compare(key, ..) | Filter::Has(key) => of_key(key),
-        Filter::Not(inner) => longest_in(inner),
-        Filter::All(parts) | Filter::Any(parts) => parts.iter().map(longest_in).max().unwrap_or(0),
+    }
+
+    pub fn add_filter(&mut self, filter: &Filter) {
+        match filter {
+            Filter::Not(inner) => self.add_filter(inner),
+            Filter::All(parts) | Filter::Any(parts) => {
+                parts.iter().for_each(|part| self.add_filter(part))
+            }
+            Filter::Has(key) => self.add_steps(key),
+            Filter::Compare(key, _, literal) => {
+                self.add_steps(key);
+                match literal {
+                    Literal::String(text) => self.add_text(text),
+                    Literal::Number(written) => {
+                        let len =
+                            number(written).map_or(usize::MAX, |number| digits(&number).1.len());
+                        self.longest = self.longest.max(len);
+                    }
+                    Literal::Bool(_) | Literal::Null => {}
+                }
+            }
+        }
+    }
+
+    fn add_text(&mut self, text: &str) {
+        self.longest = self.longest.max(text.len());
+        self.needs_unicode |= !text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
     }
 }
 
 impl<'a, 'l> Follower<'a, 'l> {
     pub fn new(step: &'a Step, lexeme: &'l Lexeme<'a>, longest: usize) -> Self {
-        Self { step, lexeme, comparer: Comparer::new(step, lexeme, longest), parts: Cell::new(0) }
+        Self {
+            step,
+            lexeme,
+            comparer: Comparer::new(step, lexeme, longest),
+            parts: Cell::new(0),
+            known: RefCell::default(),
+        }
     }
 
     /// Runs `logic` with registers of its own. They are the same at each byte.
@@ -77,51 +120,65 @@ impl<'a, 'l> Follower<'a, 'l> {
         })
     }
 
-    /// The colon after a key that is `name`, where the key lies `inside`.
-    fn key(&self, name: &str, inside: Signal<'a>) -> Signal<'a> {
-        let (step, lexeme, order) =
-            (self.step, self.lexeme, self.comparer.string(name.as_bytes(), false));
-        self.fresh(|| {
-            let held = |register, now: Signal<'a>| {
-                step.flag(register, lexeme.closes_string & now, lexeme.is_solid);
-                step.get(register)
-            };
-            let is_used = lexeme.is_colon & inside;
-            if !name.is_ascii() {
-                self.comparer.rely_on(
-                    &Order { is_unsure: held("unsure", order.is_unsure), ..order },
-                    is_used,
-                );
-            }
-            is_used & held("is named", order.is_equal)
+    fn once(&self, name: Shared, logic: impl FnOnce() -> Signal<'a>) -> Signal<'a> {
+        let known =
+            self.known.borrow().iter().find(|(own, _)| *own == name).map(|(_, signal)| *signal);
+        known.unwrap_or_else(|| {
+            let signal = self.fresh(logic);
+            self.known.borrow_mut().push((name, signal));
+            signal
         })
+    }
+
+    /// The first byte of the value of a member with this name, where that lies `inside`.
+    fn member(&self, name: &str, inside: Signal<'a>) -> Signal<'a> {
+        let (step, lexeme) = (self.step, self.lexeme);
+        let order = self.comparer.string(name.as_bytes(), false);
+        let starts = self.once(Shared::MemberStarts, || self.next_value(lexeme.is_colon)) & inside;
+        // It lasts from a string's end, over a colon, to whatever comes next.
+        let held = |now: Signal<'a>| {
+            step.flag("held", lexeme.closes_string & now, lexeme.is_solid ^ lexeme.is_colon);
+            step.get("held")
+        };
+        if !name.is_ascii() {
+            self.comparer.rely_on(
+                &Order { is_unsure: self.fresh(|| held(order.is_unsure)), ..order },
+                starts,
+            );
+        }
+        starts & self.once(Shared::Named(name.into()), || held(order.is_equal))
     }
 
     /// The first byte of a member with this name, at any depth.
     pub fn descendant(&self, name: &str) -> Signal<'a> {
-        self.next_value(self.key(name, self.step.constant(true)))
+        self.member(name, self.step.constant(true))
     }
 
-    /// The first byte of what `key` leads to, from a value whose first byte has `starts` and lies in
-    /// `level` brackets.
+    /// The first byte of what `key` leads to, from the container at `level` 0, or from its children at
+    /// `level` 1. Their first bytes have `starts`.
     pub fn follow(&self, starts: Signal<'a>, level: usize, key: &[path::Step]) -> Signal<'a> {
-        key.iter()
-            .zip(level + 1..)
-            .fold(starts, |starts, (step, level)| self.fresh(|| self.child(starts, level, step)))
+        let (step, lexeme) = (self.step, self.lexeme);
+        key.iter().enumerate().fold(starts, |parent, (at, name_or_index)| {
+            let is_name = matches!(name_or_index, path::Step::Name(_));
+            let enters = parent & lexeme.byte.is(if is_name { b'{' } else { b'[' });
+            let is_inside = self.once(Shared::Inside(level, key[..at].into(), is_name), || {
+                let is_inside = step.get("inside") & lexeme.at(level + at + 1);
+                step.set("inside", step.get("inside") ^ enters ^ (is_inside & lexeme.closes));
+                is_inside
+            });
+            match name_or_index {
+                path::Step::Name(name) => self.member(name, is_inside),
+                path::Step::Index(index) => {
+                    self.fresh(|| self.element(*index as usize, enters, is_inside))
+                }
+                _ => unreachable!("a key holds only names and indexes"),
+            }
+        })
     }
 
-    fn child(&self, parent: Signal<'a>, level: usize, name_or_index: &path::Step) -> Signal<'a> {
-        let (step, lexeme) = (self.step, self.lexeme);
-        let is_name = matches!(name_or_index, path::Step::Name(_));
-        let enters = parent & lexeme.byte.is(if is_name { b'{' } else { b'[' });
-        let is_inside = step.get("inside") & lexeme.at(level);
-        step.set("inside", step.get("inside") ^ enters ^ (is_inside & lexeme.closes));
-        let index = match name_or_index {
-            path::Step::Name(name) => return self.next_value(self.key(name, is_inside)),
-            path::Step::Index(index) => *index as usize,
-            _ => unreachable!("a key holds only names and indexes"),
-        };
-        let starts = self.next_value(enters ^ (is_inside & lexeme.separates));
+    fn element(&self, index: usize, enters: Signal<'a>, is_inside: Signal<'a>) -> Signal<'a> {
+        let step = self.step;
+        let starts = self.next_value(enters ^ (is_inside & self.lexeme.separates));
         let count = step.get_word("count", (usize::BITS - index.leading_zeros()) as usize);
         let is_own = starts & step.equals(&count, index) & !step.get("passed");
         step.flag("passed", is_own, enters);
@@ -146,33 +203,63 @@ impl<'a, 'l> Follower<'a, 'l> {
         })
     }
 
-    /// Whether a child passes `filter`. It holds at the child's end.
-    pub fn passes(&self, children: Children<'a>, filter: &Filter) -> Signal<'a> {
+    /// Whether a child passes `filter`. It holds at the child's end. If it `is_strict`, as for a total, the
+    /// proof fails unless each child has each key, with a value that can be compared.
+    pub fn passes(&self, children: Children<'a>, filter: &Filter, is_strict: bool) -> Signal<'a> {
         let step = self.step;
         let in_this_child = |found| self.fresh(|| step.seen("found", found, children.starts));
         match filter {
-            Filter::Not(inner) => !self.passes(children, inner),
-            Filter::All(parts) => step.all(parts.iter().map(|part| self.passes(children, part))),
-            Filter::Any(parts) => step.any(parts.iter().map(|part| self.passes(children, part))),
+            Filter::Not(inner) => !self.passes(children, inner, is_strict),
+            Filter::All(parts) => {
+                step.all(parts.iter().map(|part| self.passes(children, part, is_strict)))
+            }
+            Filter::Any(parts) => {
+                step.any(parts.iter().map(|part| self.passes(children, part, is_strict)))
+            }
             Filter::Has(key) => in_this_child(self.follow(children.starts, 1, key)),
             Filter::Compare(key, comparison, literal) => {
-                let holds = in_this_child(self.holds(
-                    self.follow(children.starts, 1, key),
-                    *comparison,
-                    literal,
-                ));
+                let starts = self.follow(children.starts, 1, key);
+                if is_strict {
+                    let is_readable =
+                        in_this_child(starts & self.can_compare(*comparison, literal));
+                    step.forbid(UNREADABLE, children.ends & !is_readable);
+                }
+                let holds = in_this_child(self.holds(starts, *comparison, literal, is_strict));
                 if *comparison == Comparison::NotEqual { !holds } else { holds }
             }
         }
     }
 
+    /// Whether a value with this first byte has the literal's type. `null` differs from anything, and is
+    /// neither less nor greater.
+    fn can_compare(&self, comparison: Comparison, literal: &Literal) -> Signal<'a> {
+        let (lexeme, byte) = (self.lexeme, &self.lexeme.byte);
+        let is_own = match literal {
+            Literal::Null => return self.step.constant(true),
+            Literal::Bool(_) => byte.is_in(*b"tf"),
+            Literal::String(_) => lexeme.opens_string,
+            Literal::Number(_) => lexeme.is_digit ^ byte.is(b'-'),
+        };
+        let takes_null = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        is_own ^ (byte.is(b'n') & self.step.constant(takes_null))
+    }
+
     /// A pulse if the value that `starts` has the literal's type and compares so. For `!=` it is `==`.
-    fn holds(&self, starts: Signal<'a>, comparison: Comparison, literal: &Literal) -> Signal<'a> {
+    fn holds(
+        &self,
+        starts: Signal<'a>,
+        comparison: Comparison,
+        literal: &Literal,
+        is_strict: bool,
+    ) -> Signal<'a> {
         let (lexeme, byte) = (self.lexeme, &self.lexeme.byte);
         let needs_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         let (has_type, ends, order) = match literal {
             Literal::Bool(_) | Literal::Null => {
                 return starts & byte.is(literal.to_string().as_bytes()[0]);
+            }
+            Literal::String(day) if is_strict && day.parse::<Date>().is_ok() => {
+                (lexeme.opens_string, lexeme.closes_string, self.comparer.day(day.as_bytes()))
             }
             Literal::String(text) => (
                 lexeme.opens_string,
