@@ -309,6 +309,7 @@ pub(crate) fn notices(attestation: &Attestation) -> Vec<Notice> {
         (any(|e| matches!(e.request.body, Some(Body::Opaque { .. } | Body::Hidden))), "opaque_body", "A request's body is hidden, and it may have changed what the answer means."),
         (payload.differing_credential(|name| !is_login_header(name)).is_some(), "different_credentials", "The requests are not proven to carry the same credentials, so the answers may be about different people."),
         (any(|e| header_values(&e.request.headers, LANGUAGE).any(|value| value.is_none())), "hidden_language", "A request asked for a language that is hidden, which can change how a number or a date reads."),
+        (open && any(|e| !e.ties.is_empty()), "chosen_ties", "The prover chose which values are tied. Unless those name one person, the answers may be about different people."),
         (open && any(hides_target), "hidden_target", "A part of the address is hidden, so the answer may be about another account or record."),
         (open && any(|e| !(200..300).contains(&e.response.status)), "unusual_status", "The site answered with a redirect or an error."),
         (Unplaced::ContextOnly.is_in(payload), "context_only", "An earlier release made this proof. A value is proven to be in the page, between any texts shown, but not where: the prover chose the place."),

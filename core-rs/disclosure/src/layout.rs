@@ -37,7 +37,7 @@ impl Layout {
         !self.pages.is_empty()
     }
 
-    /// How many bytes the prover must commit to before it gets that challenge: at most 66 KB.
+    /// How many bytes the prover must commit to before it gets that challenge: at most 200 KB.
     pub fn committed_len(&self) -> usize {
         self.items.iter().map(Item::committed_len).sum()
     }

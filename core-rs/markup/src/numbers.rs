@@ -47,7 +47,12 @@ pub(crate) fn require_whole_digits(
 }
 
 /// For a hidden value that is read as a number. Its reader sees the sides, but not that they touch it.
-pub(crate) fn require_whole_amount(left: &str, right: &str, is_watched: bool) -> Result<(), Error> {
+/// Returns whether the right side ends at a currency, so that the proof must look past it for a sign.
+pub(crate) fn require_whole_amount(
+    left: &str,
+    right: &str,
+    is_watched: bool,
+) -> Result<bool, Error> {
     require_whole_digits(left, "0", right, is_watched)?;
     // A sign may stand beyond a currency. So the left side must show what precedes that.
     let before = left.trim_end_matches(SPACES);
@@ -68,5 +73,5 @@ pub(crate) fn require_whole_amount(left: &str, right: &str, is_watched: bool) ->
     let is_modified = (after.is_empty() && !right.is_empty())
         || beyond.starts_with(MINUSES)
         || MODIFIERS.contains(&word.to_lowercase().as_str());
-    if is_signed || is_modified { Err(CUT) } else { Ok(()) }
+    if is_signed || is_modified { Err(CUT) } else { Ok(beyond.is_empty() && !right.is_empty()) }
 }

@@ -129,6 +129,14 @@ pub(crate) fn row_of_css(css: &str) -> Option<String> {
     find_in_css(css, |_, rest| rest.starts_with(":any")).map(|at| format!("css:{}:any", &css[..at]))
 }
 
+/// Whether each selector of a list has a step before its last.
+pub(crate) fn has_parent(css: &str) -> bool {
+    let comma = find_in_css(css, |_, rest| rest.starts_with(','));
+    let first = css[..comma.unwrap_or(css.len())].trim();
+    find_in_css(first, |_, rest| rest.starts_with([' ', '>', '+', '~'])).is_some()
+        && comma.is_none_or(|at| has_parent(&css[at + 1..]))
+}
+
 /// The first place outside brackets and quotes that passes `test`, which gets the character before it too.
 fn find_in_css(text: &str, test: impl Fn(char, &str) -> bool) -> Option<usize> {
     let (mut quote, mut bracketed, mut previous) = (None, false, '\0');

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::locator::row_of_css;
+use crate::locator::{has_parent, row_of_css};
 use crate::path_parser::one_path;
 use crate::{Function, JsonPath, Locator, MAX_SELECTOR_LEN, SelectorError, Step, Total};
 
@@ -190,6 +190,9 @@ impl Selector {
                 (Some(function), _) => {
                     Total::new(function, locator, spans_requests).map(Self::Total)
                 }
+                (None, Some(css)) if !has_parent(css) => Err(
+                    "`optional` needs a parent that exists, as in `optional(css:#owner .title)`",
+                ),
                 (None, None) if !last_step.is_some_and(Step::is_direct) => {
                     Err("`optional` takes an element, or a path that ends with a name or an index")
                 }

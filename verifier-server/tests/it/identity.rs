@@ -158,9 +158,16 @@ fn p13_several_hosts_give_one_file_and_share_no_login() {
     prove(&format!("{urls} -b s=one")).fails(2, "a login goes only to its own");
     prove("--site localhost -b s=one").fails(2, "add --next --site 127.0.0.1");
     prove("--site bank.example -b s=one").fails(2, "--site takes a host of the template");
+    let logins = "--site 127.0.0.1 -b s=two --next --site localhost -b s=one";
+    prove(logins).fails(1, "$.file at localhost would be sent to 127.0.0.1");
+    let mut greedy = template.clone();
+    (0..2).for_each(|index| greedy["requests"][index]["query"] = json!([["token", null]]));
+    folder.write("greedy.json", greedy.to_string());
+    let args = "--template greedy.json --input request:query:token=secret";
+    folder.prove(verifier, args).fails(2, "several hosts take request:query:token");
     assert_eq!(world.site.connections(), 0);
 
-    prove("--site 127.0.0.1 -b s=two --next --site localhost -b s=one").ok();
+    prove(&format!("--pass-on user {logins}")).ok();
     let requests = world.site.requests().into_iter().map(|it| String::from_utf8(it).unwrap());
     let sent: Vec<_> = requests.filter(|request| !request.is_empty()).collect();
     assert_eq!(sent.len(), 3);

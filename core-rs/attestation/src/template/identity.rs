@@ -66,9 +66,11 @@ impl RequestTemplate {
             matches!(selector, Selector::Value(_) | Selector::Header(_) | Selector::Trailer(_))
         };
         ensure!(
-            self.pseudonyms.iter().all(|rule| is_value(&rule.selector)),
+            self.pseudonyms
+                .iter()
+                .all(|rule| is_value(&rule.selector) && rule.selector.row().is_none()),
             INVALID,
-            "A pseudonym is of one value of the response."
+            "A pseudonym is of one value of the response, and of no row that the user chooses."
         );
         for (index, rule) in self.ties.iter().enumerate() {
             ensure!(

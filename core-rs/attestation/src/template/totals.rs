@@ -88,6 +88,17 @@ pub(super) fn validate(requests: &[RequestTemplate]) -> Result<()> {
             );
             return Err(Error::new(INVALID, message));
         }
+        let is_fixed = |name: &str| {
+            let others = requests.iter().enumerate().filter(|&(other, _)| other != index);
+            let mut ties = others.flat_map(|(_, other)| other.tied());
+            ties.any(|(own, source)| own == name && !source.is_request() && source.row().is_none())
+        };
+        ensure!(
+            request.first_total().is_none()
+                || request.tied().all(|(name, part)| !part.is_request() || is_fixed(name)),
+            INVALID,
+            "Request {number} has a total, so each tied part of it needs its value from the answer to another request, and from no row that the user chooses."
+        );
         let spans = |selector: &&Selector| matches!(selector, Selector::Total(total) if total.spans_requests);
         for total in request.selectors().filter(spans) {
             let mut earlier =

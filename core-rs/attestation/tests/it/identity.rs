@@ -68,7 +68,8 @@ fn s22_attestations_that_are_not_one_proof_are_refused_with_no_template() {
         (|all| all[1] = all[0].clone(), "disjoint_bundle"),
         (|all| all.push(payload()), "disjoint_bundle"),
     ];
-    check(&changed(|_| {})).unwrap();
+    let notices = check(&changed(|_| {})).unwrap().notices();
+    assert!(notices.iter().any(|notice| notice.code == "chosen_ties"));
     for (index, (change, code)) in cases.into_iter().enumerate() {
         assert_eq!(check(&changed(change)).unwrap_err().code(), code, "case {index}");
     }

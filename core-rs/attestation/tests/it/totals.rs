@@ -52,7 +52,11 @@ fn a_total_needs_each_part_of_its_request_pinned_tied_or_free() {
     let tied = json!({
         "path": ["tx", null], "claims": none("count($[*])"), "ties": [{ "name": "id", "selector": "request:path:1" }],
     });
-    template(&[me, tied]).unwrap();
+    template(&[me, tied.clone()]).unwrap();
+    let chosen = json!({ "path": ["me"], "ties": [{ "name": "id", "selector": "$[any].id" }] });
+    assert!(template(&[chosen, tied]).unwrap_err().to_string().contains("another request"));
+    let by_row = json!({ "path": ["me"], "pseudonyms": [{ "selector": "$[any].id" }] });
+    assert!(template(&[by_row]).unwrap_err().to_string().contains("no row"));
 }
 
 #[test]

@@ -9,13 +9,14 @@ use serde::Serialize;
 use self::span::{Span, code, value, words};
 
 /// The notices that bear on whether the proof is true at all.
-const GRAVE: [&str; 7] = [
+const GRAVE: [&str; 8] = [
     "split_mode",
     "proxy_mode",
     "custom_trust",
     "hidden_site",
     "opaque_body",
     "different_credentials",
+    "chosen_ties",
     "context_only",
 ];
 

@@ -84,6 +84,9 @@ pub struct Args {
     /// A value that the template leaves open, such as request:query:id=7
     #[arg(long, value_name = "NAME=VALUE")]
     input: Vec<String>,
+    /// Let the value of this tie, which one host of the template gives, be sent to another
+    #[arg(long, value_name = "NAME", requires = "template")]
+    pass_on: Vec<String>,
     /// The row that `[any]` or `:any` stands for, counted from 1 [default: the one that fits]
     #[arg(long, value_name = "N")]
     row: Option<NonZeroUsize>,
@@ -208,7 +211,7 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
         if tells {
             eprintln!("{}", identity::look_up_notice(&unknown));
         }
-        jurat::look_up(&host, &mut job, &unknown).await?;
+        jurat::look_up(&host, &mut job, &unknown, &args.pass_on).await?;
     }
     let outcome = match count.map(Batch::new) {
         None => jurat::prove(&host, job).await.map_err(|error| explain(&host, error)).and_then(

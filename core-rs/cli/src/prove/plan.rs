@@ -1,6 +1,6 @@
 //! What to ask and what to disclose, from flags or from a template.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jurat::{Plan, Request, Selection};
 use jurat_attestation::{RequestTemplate, Template};
@@ -118,6 +118,13 @@ fn parse_inputs(
     let mut inputs = BTreeMap::new();
     for text in given {
         let (name, value) = pair(text)?;
+        // Rule P13: an input may be a token or a password.
+        let takers = wanted.iter().filter(|request| request.inputs().contains(&name));
+        if name != "port" && takers.map(RequestTemplate::site).collect::<BTreeSet<_>>().len() > 1 {
+            return Err(Failure::usage(format!(
+                "several hosts take {name}, and --input would send one value to all; give the URLs"
+            )));
+        }
         if inputs.insert(name.clone(), value).is_some() {
             return Err(Failure::usage(format!("--input gives {name} twice; keep one")));
         }

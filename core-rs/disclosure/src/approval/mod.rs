@@ -33,8 +33,8 @@ impl Unasked {
 }
 
 impl Preview {
-    /// Whether a user who approved this has approved `actual` too: the same request, status, values and
-    /// opened text, and no new mention of a hidden site. Lengths, offsets and the names of response
+    /// Whether a user who approved this has approved `actual` too: the same request, status, values,
+    /// opened text and tags, and no new mention of a hidden site. Lengths, offsets and the names of response
     /// headers may differ.
     pub fn covers(&self, actual: &Self) -> bool {
         let same_exchange = |(a, b): (&Exchange, &Exchange)| {
@@ -45,7 +45,10 @@ impl Preview {
         };
         let same_exposure = |(a, b): (&Exposure, &Exposure)| {
             let mut with_values = b.other_names.iter().filter(|line| line.contains(':'));
-            a.open_text() == b.open_text() && with_values.all(|line| a.other_names.contains(line))
+            let page = |it: &Exposure| it.page.clone().map(|page| (page.tags, page.tests));
+            a.open_text() == b.open_text()
+                && page(a) == page(b)
+                && with_values.all(|line| a.other_names.contains(line))
         };
         self.exchanges.len() == actual.exchanges.len()
             && self.exchanges.iter().zip(&actual.exchanges).all(same_exchange)

@@ -71,6 +71,8 @@ pub struct Json {
     /// By where their root starts, and whether it lies in a script, which may hold other than JSON.
     trees: BTreeMap<(usize, bool), Tree>,
     searches: BTreeMap<Container, Search>,
+    /// Where the row that the prover chooses starts.
+    row: Option<usize>,
 }
 
 impl Json {
@@ -169,6 +171,10 @@ impl Json {
         step: &Step,
         hop: &Hop,
     ) -> Result<usize> {
+        // Rule S17. Blanks let one list be searched from several starts, so its search cannot see to this.
+        if *step == Step::Chosen && *self.row.get_or_insert(hop.value) != hop.value {
+            return Err(invalid("two values of one row lie in different rows"));
+        }
         let search = match step.reads_all() {
             true => self.read_all(check, container.clone(), hop.read_to)?,
             false => self.read_to(container.clone(), hop.read_to),

@@ -1,6 +1,6 @@
 //! Hands the selectors with `css:`, `text:` or `after:` to the check of their page.
 
-use jurat_claims::Format;
+use jurat_claims::{Format, ValueType};
 use jurat_markup::{Answer, Body, Plan, Query, Structure, Window};
 use jurat_selectors::Selector;
 
@@ -38,6 +38,11 @@ impl ResponseCheck<'_, '_> {
             let window = (!matches!(item.purpose, Purpose::Show { .. })).then(|| Window {
                 committed,
                 is_number: format.as_ref().is_some_and(Format::is_numeric),
+                has_digits: match &item.purpose {
+                    Purpose::Claim(claim) => claim.value_type() != ValueType::String,
+                    Purpose::Commit(encoding) => encoding.value_type() != ValueType::String,
+                    _ => true,
+                },
                 raised_point: format.as_ref().and_then(Format::raised_point),
             });
             Query { selector, window }

@@ -53,6 +53,10 @@ impl ResponseCheck<'_, '_> {
         let Hint::Total { read_to, precision, shown } = item.hint else {
             return Err(invalid("a total does not say how far it reads"));
         };
+        // A total has no length. One that differed would part the lists of one total.
+        if matches!(item.purpose, Purpose::Show { len: 1.. }) {
+            return Err(invalid("a total has a length"));
+        }
         let list = self.follow(item, &total.list, origin, json)?;
         let own = ListTotal {
             function: total.function,

@@ -27,6 +27,8 @@ use crate::{MAX_GATES, Result, ranges, too_complex};
 
 /// The circuits of searches are built before anything is proven.
 const MAX_LANDINGS: usize = 1024;
+/// Of all searches together. It bounds what a layout costs before any of it is proven.
+const MAX_SEARCH_WEIGHT: usize = 1 << 20;
 const MAX_TASKS: usize = 1 << 17;
 /// What a proof runs in one call.
 const MAX_WINDOW_GATES: usize = 1 << 20;
@@ -43,6 +45,7 @@ pub struct Tasks {
     arrays: usize,
     credentials: usize,
     landings: usize,
+    search_weight: usize,
     committed: Vec<(usize, Window)>,
     totals: Vec<TotalCheck>,
 }
@@ -71,8 +74,11 @@ impl Tasks {
     /// `span` holds the bytes that `search` reads.
     pub fn search(&mut self, span: Range<usize>, search: Search) -> Result<()> {
         self.landings += search.landings.len() + search.totals.len();
+        self.search_weight = self.search_weight.saturating_add(search.weight());
+        if self.search_weight > MAX_SEARCH_WEIGHT {
+            return Err(too_complex("about a million steps to build the filters of its searches"));
+        }
         let gates = (self.landings <= MAX_LANDINGS).then(|| search.gates()).flatten();
-        // A short search is charged for a block, so that building its circuits is paid for too.
         let gates = gates.filter(|&[_, gates]| {
             gates <= Program::MAX_GATES && (gates * BLOCK_LEN) as u64 <= self.gates_left()
         });

@@ -42,6 +42,16 @@ fn ordinary_types_charsets_and_codings_need_no_approval() {
 }
 
 #[test]
+fn other_tags_or_another_count_need_approval_again() {
+    let page = |body: &str| {
+        let selection = claim(&["count(css:#a li) < 5"]);
+        answered("Content-Type: text/html", &format!("<ul id=a>{body}</ul>"), selection)
+    };
+    assert!(page("<li>one</li>").covers(&page("<li>another</li>")));
+    assert!(!page("<li>one</li>").covers(&page("<li>one</li><li>two</li>")));
+}
+
+#[test]
 fn free_text_in_an_open_header_is_unasked_until_it_is_asked_for() {
     for (name, value) in [
         ("content-type", "application/json; user=alice"),

@@ -192,6 +192,11 @@ fn s17_absence_is_proven_from_a_parent_that_exists() {
         (HTML, page, "optional(css:#a .x)", Ok("string 1")),
         (HTML, page, "optional(css:#a .y)", Ok("absent ")),
         (HTML, page, "optional(css:#b .x)", Err("no_match")),
+        (HTML, page, "optional(css:#a .y, #b .y)", Err("no_match")),
+        (HTML, page, "count(css:#a .x, #b .x)", Err("no_match")),
+        (HTML, page, "count(css:#a .x:any)", Err("unprovable_selector")),
+        (HTML, page, "css:#a .x:ANY", Err("invalid_selection")),
+        (HTML, page, "optional(css:#b)", Err("invalid_selection")),
     ] {
         assert_eq!(field(content_type, body, selector), expected.map(String::from), "{selector}");
     }
@@ -239,6 +244,14 @@ fn s17_all_values_of_a_row_are_of_one_row() {
     mixed.items[1] = in_row(2).items.remove(1);
     mixed.received = json.layout(reveal(&["body"])).received;
     assert_eq!(json.refusal(&mixed), "invalid_layout");
+    let indented = Connection::serving(JSON, format!(" {PAYMENTS}"));
+    let in_row =
+        |row| indented.layout(Selection { row: Some(row), ..reveal(&["$[any].to", "$[any].sum"]) });
+    let mut mixed = in_row(1);
+    mixed.items[1] = in_row(2).items.remove(1);
+    mixed.items[1].trails[0].root = 0;
+    mixed.received = indented.layout(reveal(&["body"])).received;
+    assert_eq!(indented.refusal(&mixed), "invalid_layout");
     let other_lists = reveal(&["$.a[any].to", "$.b[any].sum"]);
     assert_eq!(validate(&[get("/")], &[other_lists]).unwrap_err().code(), "invalid_selection");
     assert_eq!(
@@ -251,6 +264,22 @@ fn s17_all_values_of_a_row_are_of_one_row() {
         Selection { claims: vec![format!("{sum} > 800")], row: Some(2), ..reveal(&[payee]) };
     let refusal = forge(HTML, &TABLE.replace("<td>5<", "<td>900<"), TABLE, selection);
     assert_eq!(refusal, "the text of a value in a page");
+}
+
+#[test]
+fn a_shown_total_has_no_length_by_which_its_parts_could_differ() {
+    let json = Connection::serving(JSON, PAYMENTS);
+    let mut layout = json.layout(reveal(&["all:sum($[*].sum)"]));
+    layout.items[0].purpose = crate::layout::Purpose::Show { len: 1 };
+    assert_eq!(json.refusal(&layout), "invalid_layout");
+}
+
+#[test]
+fn searches_that_take_long_to_build_are_refused_first() {
+    let tests: Vec<_> = (1..100).map(|digit| format!("@.sum<{digit}e999")).collect();
+    let selector = format!("sum($[?{}].sum)", tests.join("&&"));
+    let refusal = Connection::serving(JSON, PAYMENTS).attest(reveal(&[&selector])).unwrap_err();
+    assert_eq!(refusal, "too_complex");
 }
 
 #[test]

@@ -24,10 +24,14 @@ use crate::{Error, Fault, Host, Job, Plan, Request, Roots, Selection, rules};
 ///
 /// For each name it sends one of the job's GET requests whose answer has the value. That goes over a
 /// connection of [`Host::dial`], with no verifier, so the site sees the host's own address.
+///
+/// A value goes to another host than the one that gave it only if `passed_on` names its tie (rule P13).
+/// Otherwise a stranger's template could fetch a token at a bank, and send it to the stranger.
 pub async fn look_up(
     host: &dyn Host,
     job: &mut Job,
     names: &[String],
+    passed_on: &[String],
 ) -> std::result::Result<(), Error> {
     job.settle(&[], host.now().as_secs())?;
     let roots = Roots::new(&job.extra_roots)?;
@@ -40,6 +44,7 @@ pub async fn look_up(
             );
             Error::new("cannot_look_up", Fault::User, message)
         })?;
+        keep_at_its_host(&job.plan, index, &wanted, passed_on)?;
         let found = read_ties(host, &job.plan.requests[index], wanted, &roots).await;
         let found = found.map_err(|failure| failure.explain(Peer::Verifier).0)?;
         for (request, selection) in job.plan.requests.iter_mut().zip(&job.plan.selections) {
@@ -48,6 +53,35 @@ pub async fn look_up(
             }
         }
         unknown.retain(|name| found.get(name).is_none());
+    }
+    Ok(())
+}
+
+/// Refuses to fill a value that request `source` gives as `wanted` into a request to another host.
+fn keep_at_its_host(
+    plan: &Plan,
+    source: usize,
+    wanted: &Selection,
+    passed_on: &[String],
+) -> std::result::Result<(), Error> {
+    let site = |request: &Request| {
+        encode_requests(&[Request::get(&request.url)])
+            .map(|it| it.site)
+            .map_err(Error::from_content)
+    };
+    let from = site(&plan.requests[source])?;
+    for (name, selector) in ties(wanted).filter(|(name, _)| !passed_on.iter().any(|it| it == name))
+    {
+        for (request, selection) in plan.requests.iter().zip(&plan.selections) {
+            let to = site(request)?;
+            if to != from && ties(selection).any(|(own, part)| own == name && part.is_request()) {
+                let message = format!(
+                    "The value of {selector} at {from} would be sent to {to}. If that host may have \
+                     it, give --pass-on {name}."
+                );
+                return Err(Error::new("tie_crosses_hosts", Fault::User, message));
+            }
+        }
     }
     Ok(())
 }

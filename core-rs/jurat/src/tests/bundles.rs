@@ -42,7 +42,16 @@ fn sites() -> [Site; 2] {
 }
 
 fn find_user(job: &mut Job) -> Result<(), Error> {
-    block_on(look_up(&Loopback { haste: 1 }, job, &["user".into()]))
+    block_on(look_up(&Loopback { haste: 1 }, job, &["user".into()], &["user".into()]))
+}
+
+#[test]
+fn p13_a_looked_up_value_goes_to_another_host_only_if_the_user_says_so() {
+    let [me, api] = sites();
+    let job = &mut both(&me, &api, "unknown").job;
+    let refusal = block_on(look_up(&Loopback { haste: 1 }, job, &["user".into()], &[]));
+    assert_eq!(refusal.unwrap_err().code, "tie_crosses_hosts");
+    assert_eq!(me.connections() + api.connections(), 0);
 }
 
 #[test]

@@ -79,6 +79,14 @@ impl Complex {
         self.0.iter().position(|(_, compound)| is_row(compound)).map(|last| &self.0[..=last])
     }
 
+    /// It without its last step, and likewise each alternative of that step. None is empty.
+    pub fn containers(&self) -> Vec<&[(Combinator, Compound)]> {
+        let Some(((_, last), own)) = self.0.split_last() else { return Vec::new() };
+        let lists = last.conditions.iter().filter(|it| matches!(it, Condition::Is(_)));
+        let inner = lists.flat_map(Condition::selectors).flat_map(Self::containers);
+        inner.chain((!own.is_empty()).then_some(own)).collect()
+    }
+
     /// Adds the tests that this uses, in order, to those that are not yet in `used`.
     pub fn collect_tests(&self, used: &mut Vec<usize>) {
         for (_, compound) in &self.0 {

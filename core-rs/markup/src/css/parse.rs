@@ -216,6 +216,7 @@ impl Reader<'_> {
             "the pseudo-classes are `:not`, `:is`, `:where`, `:has`, `:root`, `:any`, and `:first-`, `:last-`, \
              `:only-`, `:nth-` and `:nth-last-` with `child` or `of-type`. To find text, use `text:`",
         );
+        let start = input.position();
         let (name, has_arguments) = match input.next_including_whitespace() {
             Ok(Token::Ident(name)) => (name.to_ascii_lowercase(), false),
             Ok(Token::Function(name)) => (name.to_ascii_lowercase(), true),
@@ -236,6 +237,8 @@ impl Reader<'_> {
                 draft.conditions.push(nth(formula, kind == "nth-last"));
             }
             (_, "root", false) => draft.conditions.push(Condition::Root),
+            // A selector's reader finds its row by this spelling.
+            (_, "any", _) if input.slice_from(start) != "any" => return Err(UNKNOWN),
             (_, "any", false) if self.depth == 0 && !std::mem::replace(&mut self.has_row, true) => {
                 draft.conditions.push(Condition::Chosen);
             }

@@ -165,13 +165,19 @@ fn count(
     if outline.tree[outline.anchor.unwrap_or(0)].closed_by() >= seen {
         return Err(Error::Invalid("its tags do not settle a count"));
     }
-    // Otherwise "none" would hold of any page on which the container has another name.
-    let container = &selector.0[..selector.0.len() - 1];
-    if !container.is_empty() && matcher.all(container, seen)?.is_empty() {
-        return Err(Error::NoMatch(
-            "a count needs its container, which is the selector without its last step. Correct that \
-             part, or count the container itself",
+    if selector.row().is_some_and(|row| row.len() == selector.0.len()) {
+        return Err(Error::Unprovable(
+            "a count looks inside the row that `:any` stands for, so a step must follow it",
         ));
+    }
+    // Otherwise "none" would hold of any page on which the container has another name.
+    for container in selector.containers() {
+        if matcher.all(container, seen)?.is_empty() {
+            return Err(Error::NoMatch(
+                "a count needs its container, which is the selector without its last step. Correct \
+                 that part, or count the container itself",
+            ));
+        }
     }
     let matches = matcher.all(&selector.0, seen)?;
     // A stray `</p>` makes an element that a list from an anchor would miss, so there would be two counts.

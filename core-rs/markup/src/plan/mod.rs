@@ -53,6 +53,8 @@ pub struct Window {
     pub committed: Range<usize>,
     /// Whether it will be read as a number.
     pub is_number: bool,
+    /// Whether it will be read as a date, a time or an identifier, which a lost digit would change too.
+    pub has_digits: bool,
     /// The decimal separator for which a tag between two digits stands, if its format says so.
     pub raised_point: Option<u8>,
 }

@@ -35,6 +35,7 @@ impl Page<'_> {
         let (content, spelling) =
             (subject.content(language, element), subject.spelling(language, element));
         let (source, blocks) = self.source(item, &outcome, lists)?;
+        let mut watches_sign = false;
         let (goal, answer) = if subject.kind == Kind::Json {
             let is_attribute = spelling == Spelling::Attribute;
             let mark = place.json_start.saturating_sub(usize::from(!is_attribute));
@@ -64,13 +65,21 @@ impl Page<'_> {
             if !fills_blocks || place.shown.len() > value_blocks.len() * BLOCK_LEN {
                 return Err(Error::Invalid("a value's blocks are not its element's"));
             }
-            let (value, answer) =
+            let (value, answer);
+            (value, answer, watches_sign) =
                 self.text(item, spelling, subject.forbidden(content, spelling))?;
             (Goal::Text { right: subject.right.clone(), blocks: value_blocks, value }, answer)
         };
         let raised_point = item.window.as_ref().and_then(|window| window.raised_point);
         Ok((
-            Some(Reader { source, blocks, left: subject.left.clone(), goal, raised_point }),
+            Some(Reader {
+                source,
+                blocks,
+                left: subject.left.clone(),
+                goal,
+                raised_point,
+                watches_sign,
+            }),
             answer,
         ))
     }
@@ -114,21 +123,24 @@ impl Page<'_> {
         ))
     }
 
+    /// The last member is [`Reader::watches_sign`].
     fn text(
         &self,
         item: &Item,
         spelling: Spelling,
         forbidden: &'static [u8],
-    ) -> Result<(Value, Answer), Error> {
+    ) -> Result<(Value, Answer, bool), Error> {
         let [left, right] = [&item.subject.left, &item.subject.right]
             .map(|side| spelling.unescape(&self.reading.decode_lossy(side)));
         let is_watched = numbers::is_one_separator(&item.subject.right);
         if let Some(window) = &item.window {
-            if window.is_number {
-                numbers::require_whole_amount(&left, &right, is_watched)?;
+            if window.has_digits {
+                numbers::require_whole_digits(&left, "0", &right, is_watched)?;
             }
+            let watches_sign =
+                window.is_number && numbers::require_whole_amount(&left, &right, is_watched)?;
             let value = Value::Committed(window.committed.clone(), forbidden);
-            return Ok((value, Answer::Hidden(spelling.carrier(&self.reading))));
+            return Ok((value, Answer::Hidden(spelling.carrier(&self.reading)), watches_sign));
         }
         let source = &item.place.shown;
         if source.iter().any(|byte| forbidden.contains(byte)) {
@@ -136,6 +148,6 @@ impl Page<'_> {
         }
         let text = spelling.value(&self.reading.decode(source)?);
         numbers::require_whole_digits(&left, &text, &right, is_watched)?;
-        Ok((Value::Shown(source.clone()), Answer::Shown(text)))
+        Ok((Value::Shown(source.clone()), Answer::Shown(text), false))
     }
 }

@@ -56,6 +56,9 @@ faults! {
         "a tag or a comment stands inside an entity of the value. Select each part by itself";
     JSON_IN_CDATA = "the spelling of the JSON in an element" =>
         "`after:` cannot read JSON inside a CDATA section. Use a path on the whole element, or `text:`";
+    SIGN_FOLLOWS = "the absence of a sign after an amount" =>
+        "a minus, DR or CR follows the pattern's right side. Let `{}` take in the whole amount, or name \
+         its element with `css:`";
     NUMBER_GOES_ON = "the end of a number" =>
         "the number goes on after the pattern's right side. End the pattern with a word, or name the \
          element with `css:`";

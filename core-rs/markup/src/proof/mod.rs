@@ -236,6 +236,9 @@ impl<'a, W: jurat_circuits::Wire> Run<'a, W> {
             if has_an_end && reader.blocks.end == block + 1 {
                 proof.require(faults::VALUE, &[registers.get(part, "done")], &[true]);
             }
+            if reader.watches_sign && reader.blocks.end == block + 1 {
+                proof.require(faults::SIGN_FOLLOWS, &[registers.get(part, "sign")], &[false]);
+            }
             if let Goal::Text { right, blocks, value } = &reader.goal
                 && blocks.end == block + 1
             {

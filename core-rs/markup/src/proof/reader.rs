@@ -20,6 +20,8 @@ pub(crate) struct Reader {
     pub goal: Goal,
     /// The decimal separator that is folded for a tag between two digits. With none, such a tag fails.
     pub raised_point: Option<u8>,
+    /// Whether the right side ends at an amount's currency, so that no sign may follow it.
+    pub watches_sign: bool,
 }
 
 /// The bytes that a reader looks at.
@@ -160,6 +162,9 @@ impl Reader {
             }
             text.fold(step, token, in_value, self.raised_point.map(|it| (it, is_split)), fold);
         }
+        if self.watches_sign {
+            forbid_sign(step, token, &text, ends_at_right);
+        }
         if is_one_separator(right) {
             let digit = text.is_solid & token.byte.is_in(b'0'..=b'9');
             step.when(text.is_kept, || {
@@ -260,6 +265,24 @@ impl<'a> Text<'a> {
         let point: Vec<_> = (0..8).map(|at| step.constant(point >> at & 1 == 1)).collect();
         fold.absorb_each(step, "fold", &[(&point, is_due), (&symbol, marked)], no);
     }
+}
+
+/// Fails if a minus, `DR` or `CR` is the next thing after `ends`, and no letter or digit follows that.
+/// The register `sign` holds while that next byte is still to come.
+fn forbid_sign<'a>(step: &'a Step, token: &Token<'a>, text: &Text<'a>, ends: Signal<'a>) {
+    // The bytes of a no-break space, and all but the last of U+2212.
+    const SKIPPED: &[u8] = b"&nbsp;\xC2\xA0\xE2\x88";
+    let (byte, is_next) = (&token.byte, step.get("after right"));
+    let moves_on = text.is_solid & !byte.is_in(SKIPPED.iter().copied());
+    step.seen("after right", ends, moves_on);
+    let follows = step.when(text.is_kept, || {
+        step.previous("sign letter", is_next & text.is_solid & byte.is_in(*b"CDcd"))
+    });
+    let is_sign = (text.is_solid & is_next & byte.is_in([b'-', 0x92]))
+        | (text.is_solid & follows & byte.is_in(*b"Rr"))
+        | text.ends_with(step, token, "minus", is_next, b"&minus;");
+    let goes_on = byte.is_in((0..0x80).filter(u8::is_ascii_alphanumeric));
+    step.forbid(faults::SIGN_FOLLOWS, step.previous("sign", is_sign) & !goes_on);
 }
 
 /// Fails where leaving out a value's markup could change what the value says. After `restarts` comes

@@ -88,6 +88,14 @@ impl Search {
         (self.literals().longest <= MAX_SELECTOR_LEN).then(|| self.program().gates_a_byte())
     }
 
+    /// A bound on the work and the memory that building its circuits takes, in no particular unit.
+    pub fn weight(&self) -> usize {
+        let Literals { longest, count, .. } = self.literals();
+        // A total's circuit reads a whole period, whatever its size.
+        let width = if self.totals.is_empty() { 1 } else { MAX_PERIOD };
+        longest.saturating_mul(count * width)
+    }
+
     fn program(&self) -> Program {
         let periods = self.totals.iter().filter_map(|(total, _)| total.period());
         let chore = |step: &Step| {

@@ -48,6 +48,8 @@ pub fn number(written: &str) -> Option<Decimal> {
 pub struct Literals {
     /// The most bytes or digits in one.
     pub longest: usize,
+    /// How many there are.
+    pub count: usize,
     /// One holds other than printable ASCII.
     pub needs_unicode: bool,
 }
@@ -78,6 +80,7 @@ impl Literals {
                         let len =
                             number(written).map_or(usize::MAX, |number| digits(&number).1.len());
                         self.longest = self.longest.max(len);
+                        self.count += 1;
                     }
                     Literal::Bool(_) | Literal::Null => {}
                 }
@@ -87,6 +90,7 @@ impl Literals {
 
     fn add_text(&mut self, text: &str) {
         self.longest = self.longest.max(text.len());
+        self.count += 1;
         self.needs_unicode |= !text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
     }
 }
