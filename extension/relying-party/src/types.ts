@@ -145,6 +145,10 @@ export interface RequestRule {
   content_type: string | null;
   fields?: FieldRule[];
   /**
+   * The parts that the user may choose although the request has a total, such as `request:query:id`.
+   */
+  free?: string[];
+  /**
    * The headers that may be sent. `@browser`, the default, stands for those that browsers send.
    */
   headers?: HeaderRule[] | null;

@@ -13,7 +13,9 @@ export const isCount = (selector: string) => selector.startsWith('count(css:');
 
 /** The keys and positions of one or more JSON paths. */
 function namesInPath(path: string): string[] {
-  const steps = path.replace(/\[\?.*?\]|\[any\]| \$/g, '').matchAll(/\.([^.[*]+)|\['(.*?)'\]|\[(\d+)\]/g);
+  const steps = path
+    .replace(/\[\?.*?\]|\[any\]| \$/g, '')
+    .matchAll(/\.([^.[*]+)|\['(.*?)'\]|\[(\d+)\]/g);
   const names = [...steps]
     .map(([, plain, quoted, index]) => plain ?? quoted ?? String(Number(index) + 1))
     .filter((name, index, all) => name !== 'data' || index === all.length - 1);
