@@ -1,8 +1,6 @@
 //! What a template must fix before a total means anything. A total is only as whole as its list, and
 //! the request chooses the list.
 
-use std::collections::BTreeSet;
-
 use jurat_selectors::Selector;
 
 use super::{INVALID, RequestTemplate, request::Pairs};
@@ -13,7 +11,7 @@ use crate::{
 
 impl RequestTemplate {
     /// The parts of the request that the user fills in, and that no tie fixes.
-    fn open_parts(&self) -> BTreeSet<Selector> {
+    fn open_parts(&self) -> Vec<Selector> {
         let names = |pairs: &Pairs| {
             let open = pairs.iter().filter(|(_, value)| value.is_none());
             open.map(|(name, _)| name.clone()).collect::<Vec<_>>()
@@ -42,7 +40,8 @@ impl RequestTemplate {
     /// For a template that is made from a proof, and so allows what that proof left open.
     pub(super) fn free_open_parts(&mut self) {
         if self.first_total().is_some() {
-            self.free = self.open_parts().into_iter().collect();
+            self.free = self.open_parts();
+            self.free.dedup();
         }
     }
 
