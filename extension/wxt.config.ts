@@ -7,7 +7,6 @@ export default defineConfig({
   srcDir: 'src',
   imports: false,
   manifestVersion: 3,
-  zip: { name: 'jurat', zipSources: false },
   vite: ({ browser }) => ({
     worker: { format: 'es' },
     plugins: [

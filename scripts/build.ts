@@ -20,5 +20,6 @@ await main(async () => {
     console.log(`Programs:  ${programPath('jurat', 'release')}, and jurat-verifier beside it`);
   }
   if (parts.includes('package')) console.log('Package:   extension/relying-party');
-  if (browsers.length > 0) console.log('Extension: extension/.output, unpacked and zipped');
+  if (browsers.length > 0)
+    console.log('Extension: extension/.output, unpacked and zipped, and its sources');
 });

@@ -1,6 +1,16 @@
-import { cpSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { root, run, SetupError, which } from './run.ts';
+import { zipExtension, zipSources } from './archives.ts';
+import { type Env, output, root, run, SetupError, which } from './run.ts';
 import { WASM_TARGET, wasmBindgen, wasmToolchain } from './toolchain.ts';
 
 export type Flavour = 'threads' | 'single';
@@ -33,6 +43,21 @@ const WITH_CHECKER = ['--features', 'jurat-verifier/browser-checker'];
 
 const WASM_PROFILES: Record<Profile, string> = { dev: 'wasm-dev', release: 'wasm' };
 
+/**
+ * Flags that keep this machine's folders out of a module's panic messages, so that any machine
+ * builds the same bytes. Cargo already names the workspace's own files by relative paths.
+ */
+async function withoutLocalPaths(env: Env): Promise<string[]> {
+  // A registry's folder is named after its address, and exists only after the first download.
+  await run('cargo', ['fetch', '--locked', '--target', WASM_TARGET], { env });
+  const registries = join(process.env.CARGO_HOME ?? join(homedir(), '.cargo'), 'registry/src');
+  const crates = existsSync(registries) ? readdirSync(registries) : [];
+  const library = join(output('rustc', ['--print', 'sysroot'], env) ?? '', 'lib/rustlib/src/rust');
+  return [...crates.map((name) => `${join(registries, name)}=/crates`), `${library}=/rust`].map(
+    (mapping) => `--remap-path-prefix=${mapping}`,
+  );
+}
+
 /** Runs a cargo command on the WebAssembly crate, with the flags of one flavour. */
 export async function cargoWasm(
   command: string,
@@ -41,6 +66,8 @@ export async function cargoWasm(
   extra: string[] = [],
 ) {
   const threads = flavour === 'threads';
+  const toolchain = await wasmToolchain();
+  const remaps = profile === 'release' ? await withoutLocalPaths(toolchain) : [];
   await run(
     'cargo',
     [
@@ -60,9 +87,9 @@ export async function cargoWasm(
     ],
     {
       env: {
-        ...(await wasmToolchain()),
-        RUSTFLAGS: undefined,
-        CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: RUSTFLAGS[flavour].join(' '),
+        ...toolchain,
+        // This form replaces all of the user's flags, and allows spaces in a path.
+        CARGO_ENCODED_RUSTFLAGS: [...RUSTFLAGS[flavour], ...remaps].join('\x1f'),
         ...(threads && { RUSTC_BOOTSTRAP: '1' }),
       },
     },
@@ -81,6 +108,8 @@ export async function buildWasm(flavour: Flavour, profile: Profile): Promise<voi
   const isNewer = existsSync(manifest) && statSync(manifest).mtimeMs > statSync(built).mtimeMs;
   if (isNewer && readFileSync(manifest, 'utf8') === text) return;
 
+  // Whatever an earlier build left here could end up in the extension.
+  rmSync(out, { recursive: true, force: true });
   await run(await wasmBindgen(), [built, out]);
   writeFileSync(manifest, text);
 }
@@ -90,7 +119,7 @@ export function extensionPath(browser: Browser): string {
   return join(root, 'extension/.output', `${browser}-mv3`);
 }
 
-/** Builds the provers and the extension, and with `zip` also packs it for the stores. */
+/** Builds the provers and the extension, and with `zip` also packs it and its sources for the stores. */
 export async function buildExtension(
   browsers: Browser[],
   profile: Profile,
@@ -102,8 +131,10 @@ export async function buildExtension(
   const flavours: Flavour[] = browsers.includes('chrome') ? ['threads', 'single'] : ['single'];
   await Promise.all(flavours.map((flavour) => buildWasm(flavour, profile)));
   for (const browser of browsers) {
-    await run('wxt', [command, '--browser', browser], { cwd: join(root, 'extension') });
+    await run('wxt', ['build', '--browser', browser], { cwd: join(root, 'extension') });
+    if (command === 'zip') await zipExtension(browser, extensionPath(browser));
   }
+  if (command === 'zip') await zipSources();
 }
 
 /** Runs a cargo command on the checker's crate. Tests use the same build that ships. */
