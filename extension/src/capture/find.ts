@@ -1,5 +1,5 @@
 import { labelFor } from '../shared/labels.ts';
-import type { Lineage, Picked } from '../shared/messages.ts';
+import type { Picked } from '../shared/messages.ts';
 import type { Suggestion } from '../worker/tools.ts';
 import { type JsonValue, leaves, parseJson, parseJsonLines } from './json.ts';
 import { matcher } from './match.ts';
@@ -23,7 +23,7 @@ export type FindText = (
   body: Uint8Array,
   contentType: string,
   text: string,
-  at: Lineage,
+  at: [string, number][],
 ) => Promise<Suggestion[]>;
 
 const parsed = new WeakMap<Source, JsonValue[]>();
@@ -68,7 +68,8 @@ export async function findPlaces(sources: Source[], picked: Picked, findText: Fi
       for (const leaf of leaves(root)) consider(placeOf(source, leaf), rate(leaf.text));
     }
     if (roots[0]?.selector === '$') continue;
-    const { text, lineage = [] } = picked;
+    const { text, setting } = picked;
+    const lineage = (setting?.lineage ?? []).map((it): [string, number] => [it.name, it.position]);
     try {
       const suggestions = await findText(source.bytes, contentTypeOf(source), text, lineage);
       for (const [rank, { selector, value, isPointedAt }] of suggestions.entries()) {

@@ -1,7 +1,7 @@
 // Lets the user point at the value to prove, with the mouse or the arrow keys.
 import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
 import { STYLES } from '../page/picker-styles.ts';
-import { labelOf, lineageOf, readableElements, textOf, valueElement } from '../page/reading.ts';
+import { describe, readableElements, textOf, valueElement } from '../page/reading.ts';
 import { type Picked, send } from '../shared/messages.ts';
 
 const LIST: Picked = { text: '', label: '' };
@@ -52,9 +52,7 @@ function pick(done: AbortController, finish: (picked?: Picked) => void): void {
       outline.style.setProperty(side, `${size}px`);
     }
   }
-  const choose = () =>
-    current &&
-    finish({ text: textOf(current), label: labelOf(current), lineage: lineageOf(current) });
+  const choose = () => current && finish(describe(current));
 
   function onPointer(event: Event) {
     const [target] = event.composedPath();

@@ -26,12 +26,38 @@ export interface Intent {
 export interface Picked {
   text: string;
   label: string;
-  /** Where it stands: its element and then each ancestor. It tells apart cells with the same text. */
-  lineage?: Lineage;
+  setting?: Setting;
+  /** The address of its frame's document. Absent in the top page. */
+  frame?: string;
 }
 
-/** Elements, each as its name and its number among the siblings of that name. */
-export type Lineage = [name: string, position: number][];
+/** Where a clicked text stands. It tells apart the sources that hold the same value. */
+export interface Setting {
+  language: string;
+  /** Its element, and then each ancestor. */
+  lineage: Step[];
+  /** The text as the markup has it: with what a style hides, and without what a style adds. */
+  written: string;
+  /** A minus or a mark such as DR that belongs to the amount, and stands outside its element. */
+  sign?: string;
+  /** Fuller forms of the value in attributes, such as the date behind "2 days ago". */
+  fuller: string[];
+  /** The value of a form's field is not the one that the page's markup gave it. */
+  isEdited: boolean;
+}
+
+/** One element on the way from a clicked text to its document's root. */
+export interface Step {
+  name: string;
+  /** Its number among the siblings of that name, from 1. */
+  position: number;
+  id: string;
+  classes: string[];
+  /** What it shows besides the step below it, nearest first. */
+  texts: string[];
+  /** If it is one of several rows: what each shows at the clicked place, and which of them it is. */
+  column?: { texts: string[]; own: number };
+}
 
 /** A page's request for a proof. All of it is the page's word. */
 export interface PageRequest {

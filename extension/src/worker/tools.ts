@@ -1,4 +1,3 @@
-import type { Lineage } from '../shared/messages.ts';
 import type {
   Claim,
   Header,
@@ -109,8 +108,12 @@ export function createTools(loaded: () => Loaded) {
   const rust = () => loaded().bindings;
   const readTemplate = (json: string) => templateOf(json, JSON.parse(rust().readTemplate(json)));
   return {
-    findText: (body: Uint8Array, contentType: string, text: string, at: Lineage): Suggestion[] =>
-      JSON.parse(rust().findText(body, contentType, text, JSON.stringify(at))),
+    findText: (
+      body: Uint8Array,
+      contentType: string,
+      text: string,
+      at: [string, number][],
+    ): Suggestion[] => JSON.parse(rust().findText(body, contentType, text, JSON.stringify(at))),
     preview(job: Job, answers: Answered[]): Forecast {
       const heads = answers.map(({ status, responseHeaders }) => ({
         status,
