@@ -5,6 +5,7 @@
 //! the same [`Statement`]. What the statement says is true only once [`Statement::prove`] has passed.
 
 mod approval;
+mod caption;
 mod check;
 mod declare;
 mod identity;
@@ -18,6 +19,7 @@ mod statement;
 mod tests;
 
 pub use approval::Unasked;
+pub use caption::{Captioned, find_caption};
 pub use check::{Facts, Host, check};
 pub use declare::{Declaration, declare, declare_hidden, validate, validate_hidden};
 pub use identity::{IDENTIFIER_LEN, Identifiers, TiedValues};

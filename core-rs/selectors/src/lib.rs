@@ -1,6 +1,7 @@
 //! The grammar of selectors, which name one part of an HTTP exchange. Private to Jurat: nothing here
 //! is a stable API.
 
+mod caption;
 mod locator;
 mod path;
 mod path_parser;
@@ -9,6 +10,7 @@ mod selector;
 mod tests;
 mod total;
 
+pub use caption::{Caption, Pair, Role};
 pub use locator::{Cut, Element, Locator};
 pub use path::{Comparison, Filter, JsonPath, Literal, Step};
 pub use selector::Selector;

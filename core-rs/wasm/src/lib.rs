@@ -5,6 +5,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod boundary;
+mod caption;
 mod history;
 mod host;
 mod review;

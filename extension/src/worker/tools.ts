@@ -38,6 +38,15 @@ export interface Suggestion {
   isPointedAt: boolean;
 }
 
+/** The site's own name for a value. It counts only if both of these selectors are proven. */
+export interface Captioned {
+  /** The caption's selector, to be shown as a field of the same request. */
+  selector: string;
+  text: string;
+  /** The value's selector, spelled so that it ties the two together. */
+  valueSelector: string;
+}
+
 /** What a template asks to be disclosed of one request. */
 interface Rule {
   site: string;
@@ -114,6 +123,8 @@ export function createTools(loaded: () => Loaded) {
       text: string,
       at: [string, number][],
     ): Suggestion[] => JSON.parse(rust().findText(body, contentType, text, JSON.stringify(at))),
+    findCaption: (body: Uint8Array, contentType: string, selector: string): Captioned | null =>
+      JSON.parse(rust().findCaption(body, contentType, selector)),
     preview(job: Job, answers: Answered[]): Forecast {
       const heads = answers.map(({ status, responseHeaders }) => ({
         status,

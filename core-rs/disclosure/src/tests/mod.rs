@@ -2,6 +2,7 @@
 
 mod approval;
 mod automata;
+mod captions;
 mod cheating;
 mod credentials;
 mod hidden_site;

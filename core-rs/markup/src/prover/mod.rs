@@ -1,5 +1,6 @@
 //! The honest prover: it finds each value in the whole body, and announces what proves it.
 
+mod caption;
 mod document;
 mod lists;
 mod source;

@@ -111,12 +111,12 @@ impl Page<'_> {
 }
 
 /// Leaves out every kind of space. A browser adds some between blocks, and shows `&nbsp;` as one.
-fn squeeze(text: &str) -> String {
+pub(super) fn squeeze(text: &str) -> String {
     text.split_whitespace().collect()
 }
 
 /// `element`, and then its ancestors.
-fn lineage(tree: &Tree, element: usize) -> impl Iterator<Item = usize> {
+pub(super) fn lineage(tree: &Tree, element: usize) -> impl Iterator<Item = usize> {
     successors(Some(element), |&it| Some(tree[it].parent())).take_while(|&it| it > 0)
 }
 
@@ -187,7 +187,7 @@ fn pattern(own: &str, text: &str) -> Option<String> {
 
 /// Selectors that match only `element`: from each ancestor that is the page's only one with some id,
 /// name or class, the nearest first, and then down by `>` steps.
-fn paths(document: &Document, element: usize) -> impl Iterator<Item = String> {
+pub(super) fn paths(document: &Document, element: usize) -> impl Iterator<Item = String> {
     let tree = &document.tree;
     let mut steps = String::new();
     lineage(tree, element).filter_map(move |ancestor| {
@@ -237,7 +237,7 @@ fn own_name(document: &Document, element: usize, tag: &str) -> Option<String> {
 }
 
 /// Whether a name is fit to stand in a selector. One with many digits may be an account's number.
-fn is_plain(name: &str) -> bool {
+pub(super) fn is_plain(name: &str) -> bool {
     let is_harmless = |byte: u8| byte.is_ascii_alphanumeric() || b"-_:.".contains(&byte);
     (1..=64).contains(&name.len())
         && name.bytes().all(is_harmless)

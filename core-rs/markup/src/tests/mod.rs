@@ -1,5 +1,6 @@
 //! Whole proofs of a page in the clear-text backend.
 
+mod captions;
 mod cells;
 mod costs;
 mod lies;
