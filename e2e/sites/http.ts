@@ -6,7 +6,7 @@ export interface SiteRequest {
   url: URL;
   headers: IncomingHttpHeaders;
   body: string;
-  /** False for a proof's request, which never carries a browser's fetch metadata. */
+  /** False for a proof's request, which alone refuses compression. */
   fromBrowser: boolean;
 }
 

@@ -29,7 +29,7 @@ async function readRequest(incoming: IncomingMessage): Promise<SiteRequest> {
     url: new URL(incoming.url ?? '/', `https://${incoming.headers.host}`),
     headers: incoming.headers,
     body: await text(incoming),
-    fromBrowser: 'sec-fetch-mode' in incoming.headers,
+    fromBrowser: incoming.headers['accept-encoding'] !== 'identity',
   };
 }
 

@@ -1,5 +1,6 @@
 import { type Browser, browser } from 'wxt/browser';
-import type { Intent } from '../shared/messages.ts';
+import { setPicking } from '../capture/tab.ts';
+import type { Intent, Sender } from '../shared/messages.ts';
 import { intents } from '../storage/session.ts';
 import { addAsker, allowedSites, hasAccess, patternFor } from '../storage/sites.ts';
 import { showWindow } from './windows.ts';
@@ -12,6 +13,8 @@ export async function registerScripts(): Promise<void> {
   const recorder = {
     matches: patterns('prove'),
     allFrames: true,
+    // A page may make its calls from a frame that has no address of its own.
+    matchOriginAsFallback: true,
     runAt: 'document_start',
   } as const;
   const scripts: Browser.scripting.RegisteredContentScript[] = [
@@ -30,11 +33,21 @@ export async function registerScripts(): Promise<void> {
 }
 
 async function start({ purpose, tabId }: Intent): Promise<void> {
-  const file = purpose === 'ask' ? '/bridge.js' : '/picker.js';
-  const injected = browser.scripting.executeScript({ target: { tabId }, files: [file] });
+  if (purpose === 'ask') {
+    await browser.scripting.executeScript({ target: { tabId }, files: ['/bridge.js'] });
+    return;
+  }
   // Firefox's JSON viewer admits no scripts, but its data can be listed.
-  await (purpose === 'ask' ? injected : injected.catch(() => showWindow(`prove/${tabId}`)));
+  await setPicking(tabId, true).catch(() => showWindow(`prove/${tabId}`));
 }
+
+/** What a frame's picker asks of the background. */
+export const pickerHandlers = {
+  picking: ({ on }: { on: boolean }, { tab }: Sender) =>
+    tab?.id === undefined ? undefined : setPicking(tab.id, on),
+  'closed-frame': ({ url }: { url: string }, { tab }: Sender) =>
+    showWindow(`frame/${encodeURIComponent(`${tab?.id} ${url}`)}`),
+};
 
 /**
  * Carries out what the user asked for in the popup, which the browser's prompt may have closed.

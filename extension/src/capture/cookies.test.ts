@@ -1,5 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { cookiesFor } from './cookies.ts';
+import type { Source } from './source.ts';
 import { fetchSource } from './tab.ts';
 
 const PAGE = 'https://bank.example';
@@ -17,6 +18,17 @@ vi.mock('wxt/browser', () => {
       { name: 'isolated', value: 'framed', firstPartyDomain: 'shop.example' },
       { name: 'chip', value: 'own', partitionKey: { topLevelSite: 'https://bank.example' } },
       { name: 'chip', value: 'framed', partitionKey: { topLevelSite: 'https://shop.example' } },
+    ],
+    framed: [
+      { name: 'lax', value: '1', sameSite: 'lax' },
+      { name: 'unmarked', value: '1', sameSite: 'unspecified' },
+      { name: 'none', value: '1', sameSite: 'no_restriction' },
+      ...['shop', 'other'].map((value) => ({
+        name: 'chip',
+        value,
+        sameSite: 'no_restriction',
+        partitionKey: { topLevelSite: `https://${value}.example`, hasCrossSiteAncestor: true },
+      })),
     ],
     'firefox-container-2': [{ name: 'session', value: 'work' }],
   };
@@ -41,6 +53,16 @@ test('cookies that the browser keeps for use under another site are not sent', a
     ['isolated', 'own'],
     ['chip', 'own'],
   ]);
+});
+
+test('a frame in another site’s page gets the cookies that it has there, and the page gets none', async () => {
+  const [source, shop] = [await readIn('framed'), 'https://shop.example'];
+  const sent = async (changes: Partial<Source>) =>
+    (await cookiesFor({ ...source, ...changes }, shop)).map((cookie) => cookie.join('='));
+  expect(await sent({ frame: PAGE, thirdParty: 'partitioned' })).toEqual(['chip=shop']);
+  expect(await sent({ frame: PAGE, thirdParty: 'unpartitioned' })).toEqual(['none=1', 'chip=shop']);
+  expect(await sent({ frame: shop })).toEqual([]);
+  expect(await sent({ frame: 'https://ad.example', thirdParty: 'unpartitioned' })).toEqual([]);
 });
 
 test('a container’s login is used even after its tab is closed', async () => {

@@ -12,18 +12,27 @@ export async function storeOf(tabId?: number): Promise<string | undefined> {
     .cookieStoreId;
 }
 
-/** Whether a cookie is kept apart for use under another site, or inside another site's frame. */
-function isSetApart(cookie: Browser.cookies.Cookie & { firstPartyDomain?: string }, site: string) {
-  const { partitionKey: key, firstPartyDomain } = cookie;
-  if (firstPartyDomain && firstPartyDomain !== site) return true;
-  return !!key?.topLevelSite && (siteOf(key.topLevelSite) !== site || !!key.hasCrossSiteAncestor);
+type Cookie = Browser.cookies.Cookie & { firstPartyDomain?: string };
+
+/** Whether the browser keeps a cookie for the place of a source, in a page of `site`. */
+function belongs(cookie: Cookie, site: string, { thirdParty }: Source): boolean {
+  const { partitionKey: key, firstPartyDomain, sameSite } = cookie;
+  if (firstPartyDomain && firstPartyDomain !== site) return false;
+  // Chrome takes a cookie without SameSite as Lax, and Firefox does not.
+  const mayCross =
+    sameSite === 'no_restriction' || (sameSite === 'unspecified' && !!import.meta.env.FIREFOX);
+  if (thirdParty && !mayCross) return false;
+  if (!key?.topLevelSite) return thirdParty !== 'partitioned' || !!firstPartyDomain;
+  return siteOf(key.topLevelSite) === site && !!key.hasCrossSiteAncestor === !!thirdParty;
 }
 
 /** The cookies that the browser would send now, HttpOnly and partitioned ones included. */
 export async function cookiesFor(source: Source, page: string): Promise<Header[]> {
-  const site = siteOf(page);
-  // A page can make up calls, and must not borrow the user's login to another site that way.
-  const staysOnSite = [source.url, source.frame ?? page].every((url) => siteOf(url) === site);
+  // A page or a frame can make up calls, and must not borrow the user's login to another site that way.
+  const caller = source.thirdParty && source.frame ? source.frame : page;
+  const staysOnSite = [source.url, source.frame ?? page].every(
+    (it) => siteOf(it) === siteOf(caller),
+  );
   if (!source.withCookies || !staysOnSite) return [];
   const cookies = await browser.cookies.getAll({
     url: source.url,
@@ -32,6 +41,6 @@ export async function cookiesFor(source: Source, page: string): Promise<Header[]
     ...(import.meta.env.FIREFOX && { firstPartyDomain: null }),
   });
   return cookies
-    .filter((cookie) => !isSetApart(cookie, site))
+    .filter((cookie) => belongs(cookie, siteOf(page), source))
     .map(({ name, value }) => [name, value]);
 }

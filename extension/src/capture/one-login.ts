@@ -55,8 +55,8 @@ function headersOf(request: Request, peers: Request[], isTemplated: boolean): Pa
  * theirs, since a page can make up a call. The caller takes out what a template does not list.
  */
 export function withOneLogin(requests: Request[], page: string, isTemplated: boolean): Part[][] {
-  const loginOf = ({ source: { frame = page, url, store } }: Request) =>
-    JSON.stringify([frame, new URL(url).origin, store]);
+  const loginOf = ({ source: { frame = page, url, store, thirdParty } }: Request) =>
+    JSON.stringify([frame, new URL(url).origin, store, thirdParty]);
   return requests.map((request) => {
     const peers = requests.filter((other) => loginOf(other) === loginOf(request));
     const cookies = commonCookies(peers) ?? ofKind('cookie', request);

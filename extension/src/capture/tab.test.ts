@@ -4,7 +4,7 @@ import { sourcesOf } from './source.ts';
 import { readCalls } from './tab.ts';
 
 vi.mock('wxt/browser', () => {
-  const inFrame = (frame: string, path: string) => {
+  const inFrame = (origin: string, path: string) => {
     const call = {
       method: 'GET',
       url: `https://bank.example/${path}`,
@@ -16,7 +16,8 @@ vi.mock('wxt/browser', () => {
       responseHeaders: [],
       text: '{}',
     };
-    return { result: { frame, calls: [JSON.stringify(call)] } };
+    const about = { origin, url: `${origin}/`, isTop: path === 'own', ancestors: [] };
+    return { result: { ...about, calls: [JSON.stringify(call)] } };
   };
   const frames = [
     inFrame('https://bank.example', 'own'),

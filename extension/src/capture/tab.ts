@@ -3,8 +3,10 @@ import * as v from 'valibot';
 import { type Browser, browser } from 'wxt/browser';
 import { Call } from '../page/calls.ts';
 import { MAX_RESPONSE_BYTES, type Recorded } from '../page/recording.ts';
+import type { PageMessage } from '../shared/messages.ts';
 import { ProblemError } from '../shared/problem.ts';
 import type { Header } from '../shared/protocol.ts';
+import { siteOf } from '../shared/urls.ts';
 import { isContainer, storeOf } from './cookies.ts';
 import { expectContent, type Source, toSource } from './source.ts';
 
@@ -12,6 +14,7 @@ const RecordedCall = v.pipe(v.string(), v.parseJson(), Call);
 
 /** The longest wait for a script that has nothing to wait for. */
 const SCRIPT_MS = 10_000;
+const FRAME_MS = 5000;
 const DOWNLOAD_MS = 30_000;
 
 /**
@@ -27,23 +30,55 @@ async function inTab<Args extends unknown[], Result>(
   return Promise.race([running.catch(() => []), late]);
 }
 
-/** The calls of all the tab's frames, or `undefined` if it loaded before Jurat was allowed there. */
-export async function readCalls(tabId: number): Promise<Call[] | undefined> {
-  const frames = await inTab({
-    target: { tabId, allFrames: true },
-    func: () => ({ frame: window.origin, calls: (globalThis as Recorded).juratCalls }),
-    args: [],
+async function aboutFrame(withCalls: boolean) {
+  const { juratCalls } = globalThis as Recorded;
+  return {
+    url: location.href.replace(/#.*/s, ''),
+    origin: window.origin,
+    isTop: window === window.parent,
+    // Older Firefox does not list them.
+    ancestors: [...(location.ancestorOrigins ?? [])],
+    hasStorageAccess: await document.hasStorageAccess?.().catch(() => false),
+    contentType: document.contentType,
+    calls: withCalls ? juratCalls : undefined,
+  };
+}
+
+/** The frames of a tab that Jurat may read, the top page among them. */
+async function framesOf(tabId: number, withCalls = false) {
+  const target = { tabId, allFrames: true };
+  const results = await inTab({ target, func: aboutFrame, args: [withCalls] });
+  const frames = results.flatMap(({ frameId, result }) => (result ? { ...result, frameId } : []));
+  const page = frames.find(({ isTop }) => isTop)?.url;
+  const siteAt = (url?: string) => (url?.startsWith('https://') ? siteOf(url) : undefined);
+  return frames.map((frame) => {
+    const site = siteAt(frame.origin) ?? siteAt(frame.url);
+    const isForeign = !frame.isTop && [page, ...frame.ancestors].some((it) => siteAt(it) !== site);
+    const access: Call['thirdParty'] = frame.hasStorageAccess ? 'unpartitioned' : 'partitioned';
+    return { ...frame, thirdParty: isForeign ? access : undefined };
   });
-  if (!frames.some(({ result }) => result?.calls)) return undefined;
+}
+
+type Frame = Awaited<ReturnType<typeof framesOf>>[number];
+
+/** The frame that shows an address, or without one the top page. */
+const frameAt = (frames: Frame[], address?: string) =>
+  frames.find(({ isTop, url }) => (address === undefined ? isTop : !isTop && url === address));
+
+/**
+ * The calls of all the tab's frames. It is `undefined` if the page, or the frame at `address`, loaded
+ * before Jurat was allowed there.
+ */
+export async function readCalls(tabId: number, address?: string): Promise<Call[] | undefined> {
+  const frames = await framesOf(tabId, true);
+  if (!frameAt(frames, address)?.calls) return undefined;
   const store = await storeOf(tabId);
-  return frames.flatMap(({ result }) => {
+  return frames.flatMap(({ origin: frame, thirdParty, calls = [] }) => {
     // A sandboxed frame has no origin, and so no login.
-    if (!result?.calls || !result.frame.startsWith('https://')) return [];
-    return result.calls
+    if (!calls || !frame.startsWith('https://')) return [];
+    return calls
       .map((text) => v.safeParse(RecordedCall, text))
-      .flatMap((parsed) =>
-        parsed.success ? [{ ...parsed.output, frame: result.frame, store }] : [],
-      );
+      .flatMap(({ success, output }) => (success ? { ...output, frame, thirdParty, store } : []));
   });
 }
 
@@ -73,18 +108,27 @@ export async function fetchSource(
   headers: Header[],
   tabId?: number,
   loginTabId = tabId,
+  { frameId = 0, thirdParty }: Partial<Frame> = {},
 ): Promise<Source> {
   const args: Parameters<typeof download> = [url, headers, MAX_RESPONSE_BYTES, DOWNLOAD_MS];
   const store = await storeOf(loginTabId);
   const [frame] =
     tabId === undefined
       ? []
-      : await inTab({ target: { tabId }, func: download, args }, DOWNLOAD_MS + SCRIPT_MS);
+      : await inTab(
+          { target: { tabId, frameIds: [frameId] }, func: download, args },
+          DOWNLOAD_MS + SCRIPT_MS,
+        );
   const site = new URL(url).hostname;
   // The extension's own request would carry the login of no container, which may be another account.
   if (!frame?.result && isContainer(store)) {
     const message = `Jurat cannot read this page of ${site} in a container tab. Open it in a tab without a container, and try again.`;
     throw new ProblemError('container_unreadable', 'user', message);
+  }
+  // Nor does it carry the login that a site has inside another's page.
+  if (!frame?.result && thirdParty) {
+    const message = `Jurat cannot read the page of ${site} again inside its frame. Open the frame in a tab of its own, and prove it there.`;
+    throw new ProblemError('frame_unreadable', 'user', message);
   }
   // A page's own policy may forbid the request.
   const answer = frame?.result ?? (await download(...args));
@@ -100,7 +144,7 @@ export async function fetchSource(
   }
   const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
   const call = { method: 'GET', url, headers, withCookies: true, sentAt: Date.now(), ...head };
-  return expectContent(toSource({ ...call, store }, bytes, true));
+  return expectContent(toSource({ ...call, store, thirdParty }, bytes, true));
 }
 
 /** The tab's address, if it still shows a page that can be proven. */
@@ -111,13 +155,26 @@ export async function tabUrl(tabId: number): Promise<string> {
   throw new ProblemError('page_gone', 'user', message);
 }
 
-/** The document as the site sends it, which the page's scripts may since have changed. */
-export async function readDocument(tabId: number): Promise<Source> {
-  const url = await tabUrl(tabId);
-  const func = () => document.contentType;
-  const [frame] = await inTab({ target: { tabId }, func, args: [] });
+/**
+ * The document as the site sends it, which the page's scripts may since have changed. With `address`,
+ * it is that of the frame there.
+ */
+export async function readDocument(tabId: number, address?: string): Promise<Source> {
+  const page = await tabUrl(tabId);
+  let frame = frameAt(await framesOf(tabId), address);
+  // After a reload, a frame comes later than its page.
+  for (const deadline = Date.now() + FRAME_MS; address && !frame && Date.now() < deadline; ) {
+    await new Promise((resolve) => setTimeout(resolve, 250));
+    frame = frameAt(await framesOf(tabId), address);
+  }
+  if (address !== undefined && !frame) {
+    const message = 'The frame that showed the value has moved on. Pick the value again.';
+    throw new ProblemError('frame_gone', 'user', message);
+  }
   // Firefox's JSON viewer admits no scripts.
-  return fetchSource(url, [['Accept', frame?.result ?? 'application/json']], tabId);
+  const headers: Header[] = [['Accept', frame?.contentType ?? 'application/json']];
+  const source = await fetchSource(address ?? page, headers, tabId, tabId, frame);
+  return { ...source, frame: new URL(source.url).origin };
 }
 
 export async function focusTab(tabId: number): Promise<void> {
@@ -125,8 +182,24 @@ export async function focusTab(tabId: number): Promise<void> {
   if (tab) await browser.windows.update(tab.windowId, { focused: true });
 }
 
+/** Starts or stops the pickers of all the frames that Jurat may read. A tab's changes take turns. */
+export async function setPicking(tabId: number, on: boolean): Promise<void> {
+  await navigator.locks.request(`picker:${tabId}`, async () => {
+    const target = { tabId, allFrames: true };
+    const message: PageMessage = { type: 'picking', on };
+    if (on) {
+      await browser.scripting.executeScript({
+        target,
+        files: ['/picker.js'],
+        injectImmediately: true,
+      });
+    }
+    await browser.tabs.sendMessage(tabId, message);
+  });
+}
+
 export async function startPicker(tabId: number): Promise<void> {
   await tabUrl(tabId);
-  await browser.scripting.executeScript({ target: { tabId }, files: ['/picker.js'] });
+  await setPicking(tabId, true);
   await focusTab(tabId);
 }

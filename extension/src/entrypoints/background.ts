@@ -3,7 +3,7 @@ import { defineBackground } from 'wxt/utils/define-background';
 import { askWindowClosed, jobEnded, openAsk, rejectAsk, withdrawAsks } from '../background/asks.ts';
 import { updateBadge } from '../background/badge.ts';
 import { linkEngine } from '../background/engine-link.ts';
-import { fulfilIntents, registerScripts } from '../background/scripts.ts';
+import { fulfilIntents, pickerHandlers, registerScripts } from '../background/scripts.ts';
 import { noteUpdate, updateIfIdle } from '../background/updates.ts';
 import { showWindow, windowClosed } from '../background/windows.ts';
 import { isActive, type JobState } from '../shared/jobs.ts';
@@ -55,6 +55,7 @@ export default defineBackground({
             .then(() => permissionsChanged([patternFor(intent.purpose, intent.url)])),
       },
       pages: {
+        ...pickerHandlers,
         picked: inTurn(async ({ picked }, { tab }) => {
           if (tab?.id === undefined) return;
           // A window that is already open hears this message itself.

@@ -20,6 +20,8 @@ export const Call = v.object({
 export type Call = v.InferOutput<typeof Call> & {
   /** The origin of the frame that made it. This comes from the browser, and cannot be forged. */
   frame?: string;
+  /** Present if its frame is inside a page of another site: which cookies the browser allows it. */
+  thirdParty?: 'partitioned' | 'unpartitioned';
   /** In Firefox, the cookie store of its tab. Each container has its own logins. */
   store?: string;
 };

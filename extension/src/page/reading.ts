@@ -197,10 +197,3 @@ export function describe(target: Element): Picked {
   };
   return { text, label: labelOf(element), setting };
 }
-
-/** Every visible field, and every visible element with text of its own, in reading order. */
-export function readableElements(root: Element = document.body): Element[] {
-  const holders = [...shownNodes(root)].map((node) => (isElement(node) ? node : parentOf(node)));
-  const elements = [...new Set(holders)].map((holder) => holder && valueElement(holder));
-  return [...new Set(elements)].filter((element) => element !== undefined);
-}

@@ -1,4 +1,5 @@
 // The text that an element shows, also through shadow roots and in the fields of forms.
+import { shadowOf } from './tree.ts';
 
 /** Types of input that do not show a value of the user's. */
 const NOT_FIELDS = /^(button|checkbox|file|hidden|image|password|radio|reset|submit)$/;
@@ -26,7 +27,7 @@ export const parentOf = (node: Node): Element | undefined =>
 /** The children that a browser draws. */
 function drawnChildren(element: Element): Node[] {
   const assigned = isNamed(element, 'slot') ? element.assignedNodes() : [];
-  return assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes];
+  return assigned.length > 0 ? assigned : [...(shadowOf(element) ?? element).childNodes];
 }
 
 /** An element with `display: contents` has no box, but its children do. */
@@ -68,7 +69,7 @@ export function textOf(element: Element | null | undefined): string {
   // biome-ignore lint/performance/useDomNodeTextContent: the user means what they can see
   const seen = tidy((element as HTMLElement).innerText ?? written);
   // The browser's own reading leaves out what shadow roots show.
-  if (element.shadowRoot || (!seen && element.childElementCount > 0)) {
+  if (shadowOf(element) || (!seen && element.childElementCount > 0)) {
     return tidy([...shownNodes(element)].map((node) => node.nodeValue ?? '').join(' '));
   }
   // A style may have changed the case of what the site sent.

@@ -70,6 +70,10 @@ export interface PageRequest {
 /** What content scripts may send. */
 export type PageMessage =
   | { type: 'picked'; picked: Picked }
+  /** Starts or stops the pickers of all the tab's frames. The background passes it on to them. */
+  | { type: 'picking'; on: boolean }
+  /** The user clicked a frame that Jurat cannot read. */
+  | { type: 'closed-frame'; url: string }
   | { type: 'ask'; ticket: string; request: PageRequest }
   | { type: 'withdraw'; ticket: string };
 

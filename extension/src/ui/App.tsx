@@ -1,6 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import { AskFlow } from './ask/AskFlow.tsx';
 import { ProveFlow } from './choose/ProveFlow.tsx';
+import { ClosedFrame } from './frame/ClosedFrame.tsx';
 import { AgainFlow } from './history/AgainFlow.tsx';
 import { History } from './history/History.tsx';
 import { Present } from './history/Present.tsx';
@@ -25,6 +26,8 @@ export function App() {
   switch (route) {
     case 'prove':
       return <ProveFlow key={id} tabId={Number(id)} />;
+    case 'frame':
+      return <ClosedFrame key={id} place={id} />;
     case 'ask':
       return <AskFlow key={id} id={id} />;
     case 'again':

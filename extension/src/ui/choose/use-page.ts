@@ -20,12 +20,13 @@ export interface PageView {
   problem?: Problem;
 }
 
-async function readPage(tabId: number, known?: Source): Promise<PageView> {
+async function readPage(tabId: number, frame?: string, known?: Source): Promise<PageView> {
   const url = await tabUrl(tabId);
-  const calls = await readCalls(tabId);
+  const calls = await readCalls(tabId, frame);
   const page = { origin: new URL(url).origin, sources: sourcesOf(calls ?? []), watched: !!calls };
   try {
-    const document = known?.url === url.replace(/#.*/s, '') ? known : await readDocument(tabId);
+    const document =
+      known?.url === (frame ?? url.replace(/#.*/s, '')) ? known : await readDocument(tabId, frame);
     const others = page.sources.filter(({ key }) => key !== document.key);
     return { ...page, sources: [document, ...others] };
   } catch (error) {
@@ -64,6 +65,7 @@ export function usePage(tabId: number, onFound: (places: Place[], picked: Picked
           if (reload) await pause(600);
           page = await readPage(
             tabId,
+            picked.frame,
             page?.sources.find(({ isDocument }) => isDocument),
           );
           ({ places, refusal } = picked.text
