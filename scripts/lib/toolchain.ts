@@ -6,7 +6,8 @@ import { type Env, output, root, run, SetupError, which } from './run.ts';
 
 export const WASM_TARGET = 'wasm32-unknown-unknown';
 
-const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'jurat');
+/** Where tools are kept between runs. */
+export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'jurat');
 
 /** The threaded build recompiles the standard library, so it needs its source too. */
 function buildsWasm(env: Env): boolean {
