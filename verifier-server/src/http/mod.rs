@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use axum::extract::{DefaultBodyLimit, Request, State};
-use axum::http::header::{self, HeaderValue};
+use axum::http::header::{self, HeaderMap, HeaderValue};
 use axum::http::{Method, StatusCode};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -27,6 +27,7 @@ use crate::app::App;
 use crate::limits::ClientId;
 use crate::refusals::{self, internal, user};
 use crate::session;
+use crate::store::Role;
 
 type Shared = State<Arc<App>>;
 
@@ -87,7 +88,10 @@ async fn protect(mut response: Response) -> Response {
 
 async fn allow_any_origin(request: Request, next: Next) -> Response {
     let mut response = match *request.method() {
-        Method::OPTIONS => [(header::ACCESS_CONTROL_ALLOW_HEADERS, "*")].into_response(),
+        Method::OPTIONS => {
+            // The wildcard does not cover Authorization.
+            [(header::ACCESS_CONTROL_ALLOW_HEADERS, "*, authorization")].into_response()
+        }
         _ => next.run(request).await,
     };
     let any = HeaderValue::from_static("*");
@@ -95,9 +99,19 @@ async fn allow_any_origin(request: Request, next: Next) -> Response {
     response
 }
 
-async fn info(State(app): Shared) -> impl IntoResponse {
+/// The secret in `Authorization: Bearer SECRET`.
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, secret) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| secret.trim())
+}
+
+async fn info(
+    State(app): Shared,
+    client: ClientId,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse, ApiError> {
     let (policy, limits) = (&app.config.policy, &app.config.limits);
-    Json(json!({
+    let mut info = json!({
         "issuer": app.issuer,
         "version": env!("CARGO_PKG_VERSION"),
         "protocol_versions": jurat::PROTOCOL_VERSIONS,
@@ -115,7 +129,14 @@ async fn info(State(app): Shared) -> impl IntoResponse {
             "batch_proofs": limits.max_batch.min(jurat::MAX_BATCH),
             "batch_seconds": limits.batch_seconds,
         },
-    }))
+    });
+    if let Some(token) = bearer(&headers) {
+        // A guess costs as much here as in a session.
+        app.capacity.charge(client)?;
+        let key = app.store.authenticate(token, Role::Prover).await.map_err(internal)?;
+        info["token_accepted"] = key.is_some().into();
+    }
+    Ok(Json(info))
 }
 
 async fn jwks(State(app): Shared) -> Result<impl IntoResponse, ApiError> {

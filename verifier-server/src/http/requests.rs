@@ -47,11 +47,9 @@ impl FromRequestParts<Arc<App>> for ApiKey {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, ApiError> {
-        let authorization = parts.headers.get(header::AUTHORIZATION);
-        if let Some((scheme, secret)) = authorization.and_then(|h| h.to_str().ok()?.split_once(' '))
-            && scheme.eq_ignore_ascii_case("bearer")
+        if let Some(secret) = super::bearer(&parts.headers)
             && let Some(key) =
-                app.store.authenticate(secret.trim(), Role::RelyingParty).await.map_err(internal)?
+                app.store.authenticate(secret, Role::RelyingParty).await.map_err(internal)?
         {
             return Ok(key);
         }

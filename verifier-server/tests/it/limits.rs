@@ -26,6 +26,13 @@ fn policy_decides_who_proves_what() {
     world.prove(&format!("--mode proxy {token}")).ok();
     let info = world.verifier.get("/v1/info").expect(200);
     assert_eq!((&info["modes"], &info["anonymous"]), (&json!(["proxy"]), &json!(false)));
+    let accepted = |key: &str| {
+        let header = format!("Authorization: Bearer {key}");
+        let url = format!("{}/v1/info", world.verifier.url);
+        curl(&url, &["-H", &header]).expect(200)["token_accepted"].as_bool()
+    };
+    assert_eq!([text(&prover.key["key"]), "wrong"].map(accepted), [Some(true), Some(false)]);
+    assert!(info.get("token_accepted").is_none());
 }
 
 #[test]
