@@ -1,6 +1,7 @@
 //! The honest prover's layout.
 
 mod json;
+mod login;
 mod request;
 mod response;
 mod row;

@@ -10,6 +10,7 @@ use jurat_selectors::{Locator, Selector};
 use zeroize::Zeroizing;
 
 use super::json::{JsonDraft, Reached};
+use super::login::explain_missing;
 use super::total::{Amounts, read_amounts};
 use crate::approval::is_reason;
 use crate::check::{Origin, require_ascii_structure, require_plain, the_header};
@@ -96,8 +97,10 @@ impl<'a> ResponseDraft<'a> {
 
     /// Adds an item for each wish.
     pub fn add(&mut self, exchange: usize, choices: &Choices, drafted: &mut Drafted) -> Result<()> {
-        let row = self.choose_row(choices)?;
-        self.add_in_row(exchange, &Vec::from_iter(&choices.wishes), row, drafted)
+        let wishes = Vec::from_iter(&choices.wishes);
+        self.choose_row(choices)
+            .and_then(|row| self.add_in_row(exchange, &wishes, row, drafted))
+            .map_err(|error| explain_missing(error, self.body))
     }
 
     pub(super) fn add_in_row(

@@ -155,6 +155,11 @@ fn what_a_browser_does_not_show_as_the_value_is_refused() {
             "unprovable_selector",
         ),
         (HTML, "<a href=\"?a=1&copy=2\">x</a>", r#"text:href="{}" != "x""#, "no_match"),
+        (HTML, "<form><INPUT name=pw type='Password'></form>", "css:#a >= 5", "login_page"),
+        (HTML, "<input type = password />", "$.balance >= 5", "login_page"),
+        (HTML, "<input type=password><input type=password>", "css:#a >= 5", "no_match"),
+        (HTML, "<input type=text name=password>", "css:#a >= 5", "no_match"),
+        (HTML, "<b id=a>4</b><input type=password>", "css:#a >= 5", "false_claim"),
         (HTML, "<!-- Plan: gold. -->", r#"text:Plan: {}. == "gold""#, "no_match"),
         (HTML, "<template><b id=a>9</b></template>", "css:#a >= 5", "no_match"),
         (
