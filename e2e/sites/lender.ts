@@ -15,8 +15,10 @@ import { requestProof } from 'jurat/page';
 
 const post = async (path, body) => (await fetch(path, { method: 'POST', body })).json();
 const outcome = document.getElementById('outcome');
+const button = document.getElementById('apply');
 
-document.getElementById('apply').onclick = async () => {
+button.onclick = async () => {
+  button.disabled = true;
   try {
     outcome.textContent = 'Waiting for Jurat…';
     const { verifier, template, nonce } = await post('/challenge');
@@ -25,6 +27,7 @@ document.getElementById('apply').onclick = async () => {
   } catch (error) {
     outcome.textContent = error.message;
   }
+  button.disabled = false;
 };
 </script>`;
 
@@ -65,8 +68,10 @@ export function lender(options: { origin: string; verifier: string; bank: URL })
   const template = balanceTemplate(options.bank);
   const nonces = new Map<string, string>();
 
-  function challenge() {
-    const [applicant, nonce] = [secret(), secret()];
+  /** An applicant keeps one nonce until it is used. A new one would spoil a proof that is under way. */
+  function challenge(known = '') {
+    const applicant = nonces.has(known) ? known : secret();
+    const nonce = nonces.get(applicant) ?? secret();
     nonces.set(applicant, nonce);
     const reply = json({ verifier, template, nonce });
     reply.headers['Set-Cookie'] = `applicant=${applicant}; Secure; HttpOnly; SameSite=Strict`;
@@ -95,7 +100,7 @@ export function lender(options: { origin: string; verifier: string; bank: URL })
   return (request) => {
     const route = `${request.method} ${request.url.pathname}`;
     if (route === 'GET /') return page(BRAND, 'Apply for a loan', APPLICATION);
-    if (route === 'POST /challenge') return challenge();
+    if (route === 'POST /challenge') return challenge(cookie(request, 'applicant'));
     if (route === 'POST /apply') return apply(cookie(request, 'applicant') ?? '', request.body);
     return route === 'GET /jurat.js' ? pageModule() : undefined;
   };
