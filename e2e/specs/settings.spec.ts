@@ -1,5 +1,5 @@
 import { expect, test } from '../support/fixtures.ts';
-import { startRelay } from '../support/programs.ts';
+import { execute, startRelay } from '../support/programs.ts';
 import { inspect } from '../support/screens.ts';
 import { button } from '../support/user.ts';
 
@@ -24,7 +24,10 @@ test('the first run has access to no site, and tests the verifier', async ({
   await expect(home.getByRole('alert').first()).toContainText('No verifier answers');
   await address.fill(`${verifier.url}/`);
   await button(home, 'Test connection').click();
-  await expect(home.getByText('The verifier answers')).toBeVisible();
+  await expect(home.getByText('The verifier answers')).toBeInViewport();
+  await expect(button(home, 'Save')).toBeInViewport();
+  await home.reload();
+  await expect(address, 'a passed test saves').toHaveValue(verifier.url);
 
   await home.getByText('Advanced').click();
   await home.getByLabel('Extra root certificates').fill('not a certificate');
@@ -42,20 +45,53 @@ test('the first run has access to no site, and tests the verifier', async ({
   });
 });
 
-test('the access key does not follow a change of verifier', async ({ user, chromium }) => {
+test('a key and a relay are tested, and no tab undoes what another saved', async ({
+  user,
+  chromium,
+  sites,
+  verifier,
+}) => {
+  const create = ['api-keys', 'create', 'zoe', '--role', 'prover', '--data-dir', verifier.dataDir];
+  const token: string = JSON.parse(await execute('jurat-verifier', create)).key;
+  const stored = () =>
+    chromium.home.evaluate(async () => (await chrome.storage.local.get('settings')).settings);
+  const older = await user.visit(chromium.url('options.html'));
+  await older.getByLabel('Fastest').check();
+
   const settings = await user.visit(chromium.url('options.html'));
+  const address = settings.getByLabel('Verifier’s address');
   const key = settings.getByLabel('Access key');
   await settings.getByText('Advanced').click();
-  await key.fill('for the first verifier');
-  await button(settings, 'Save').click();
-  await settings.getByText('Saved.').waitFor();
-  await expect(key).toHaveValue('for the first verifier');
+  await address.fill(verifier.url);
+  await key.fill('a wrong key');
+  await button(settings, 'Test connection').click();
+  await expect(settings.getByRole('alert')).toContainText('needs a valid access key');
+  await inspect(settings, 'settings-wrong-key');
 
-  await settings.getByLabel('Verifier’s address').fill('https://second.example');
-  await expect(key).toHaveValue('');
+  const relay = await startRelay(sites);
+  try {
+    await key.fill(token);
+    await settings.getByLabel('Local relay').fill(relay.url);
+    await button(settings, 'Test connection').click();
+    await settings.getByText('is ready. Saved.').waitFor();
+  } finally {
+    await relay.close();
+  }
+  await button(settings, 'Test connection').click();
+  await expect(settings.getByRole('alert')).toContainText(`relay at ${relay.url} does not answer`);
+
+  await button(older, 'Save').click();
+  await older.getByText('Saved.').waitFor();
+  expect(await stored()).toMatchObject({ verifier: verifier.url, token, mode: 'proxy' });
+
+  await address.press('End');
+  await address.press('0');
+  await address.press('Backspace');
+  await expect(key, 'touching the address keeps the key').toHaveValue(token);
+  await address.fill('https://second.example');
   await button(settings, 'Save').click();
   await settings.getByText('Saved.').waitFor();
-  await expect(key).toHaveValue('');
+  expect(await stored()).toMatchObject({ verifier: 'https://second.example', token: '' });
 });
 
 test('a site that is removed is watched no more', async ({ user, chromium }) => {

@@ -26,7 +26,7 @@ export function createSockets(peers: { verifier?: string; relay?: string }, sign
       open(
         `${relay}/v1/relay?${new URLSearchParams({ host, port: String(port) })}`,
         'relay_unreachable',
-        `The relay at ${relay} does not answer. Check that “jurat relay” is running, and its address in Settings.`,
+        `The relay at ${relay} does not answer. Check that it is running, and its address in Settings, under Advanced.`,
       ),
     send: (id, bytes) => sockets[id]?.send(bytes),
     async receive(id) {

@@ -1,13 +1,15 @@
-import { type FormEvent, useState } from 'react';
+import { type FormEvent, useEffect, useId, useState } from 'react';
 import { MODES } from '../../shared/labels.ts';
 import type { Mode } from '../../shared/protocol.ts';
 import { relayAddress, verifierAddress } from '../../shared/urls.ts';
 import { loadSettings, type Settings, saveSettings } from '../../storage/settings.ts';
 import { tools } from '../../worker/client.ts';
-import { useAction, useLoad } from '../common/hooks.ts';
+import { useAction } from '../common/hooks.ts';
 import { Busy, Button, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { useSettings } from '../common/use-settings.ts';
 import { AllowedSites } from './AllowedSites.tsx';
 import { testConnection } from './connection.ts';
+import { edited, NO_EDITS, withEdits } from './edits.ts';
 
 async function checked(settings: Settings): Promise<Settings> {
   const extraRoots = settings.extraRoots.trim();
@@ -31,15 +33,27 @@ function Welcome() {
   );
 }
 
-function SettingsForm({ loaded, welcome }: { loaded: Settings; welcome: boolean }) {
-  const [saved, setSaved] = useState(loaded);
-  const [settings, setSettings] = useState(loaded);
-  const [news, setNews] = useState<'connected' | 'saved'>();
-  const test = useAction();
-  const save = useAction();
+/** Has the browser ask before a tab with unsaved changes is closed. */
+function useLeaveWarning(isNeeded: boolean) {
+  useEffect(() => {
+    if (!isNeeded) return;
+    const warn = (event: Event) => event.preventDefault();
+    addEventListener('beforeunload', warn);
+    return () => removeEventListener('beforeunload', warn);
+  }, [isNeeded]);
+}
+
+function SettingsForm({ stored, welcome }: { stored: Settings; welcome: boolean }) {
+  const [edits, setEdits] = useState(NO_EDITS);
+  const [news, setNews] = useState<string>();
+  const action = useAction();
+  const form = useId();
+  const settings = withEdits(stored, edits);
+  const isChanged = JSON.stringify(settings) !== JSON.stringify(stored);
+  useLeaveWarning(isChanged);
+
   function change(patch: Partial<Settings>) {
-    const isKeyOfAnother = 'verifier' in patch && settings.token === saved.token;
-    setSettings({ ...settings, ...patch, ...(isKeyOfAnother && { token: '' }) });
+    setEdits(edited(edits, patch, stored));
     setNews(undefined);
   }
   const text = (name: 'verifier' | 'token' | 'relay' | 'extraRoots') => ({
@@ -49,21 +63,20 @@ function SettingsForm({ loaded, welcome }: { loaded: Settings; welcome: boolean 
     onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value }),
   });
 
-  const onTest = () =>
-    test.run(async () => {
+  const save = (done: string, test?: (settings: Settings) => Promise<void>) =>
+    action.run(async () => {
       setNews(undefined);
-      await testConnection(await checked(settings));
-      setNews('connected');
+      const current = async () => checked(withEdits(await loadSettings(), edits));
+      await test?.(await current());
+      await saveSettings(await current());
+      // What was typed during a slow test is still to be saved.
+      setEdits((latest) => (latest === edits ? NO_EDITS : latest));
+      setNews(done);
     });
+  const onTest = () => save('The verifier answers, and is ready. Saved.', testConnection);
   function onSave(event: FormEvent) {
     event.preventDefault();
-    save.run(async () => {
-      const clean = await checked(settings);
-      await saveSettings(clean);
-      setSaved(clean);
-      setSettings(clean);
-      setNews('saved');
-    });
+    save('Saved.');
   }
 
   return (
@@ -74,29 +87,37 @@ function SettingsForm({ loaded, welcome }: { loaded: Settings; welcome: boolean 
         'Prove what a website showed you, without giving away your login or anything else on the page.'
       }
       aside={<a href="/app.html#history">History</a>}
+      actions={
+        <>
+          <div className="stack outcome">
+            {action.busy && <Busy>Checking…</Busy>}
+            <ProblemNotice problem={action.problem} />
+            {news && !isChanged && <Notice tone="good">{news}</Notice>}
+          </div>
+          {isChanged && <span className="grow muted">Your changes are not saved yet.</span>}
+          <Button disabled={action.busy} onClick={onTest}>
+            Test connection
+          </Button>
+          <button type="submit" form={form} className="primary" disabled={action.busy}>
+            Save
+          </button>
+        </>
+      }
     >
       {welcome && <Welcome />}
-      <form className="stack" onSubmit={onSave}>
+      <form id={form} className="stack" onSubmit={onSave}>
         <section className="card">
           <h2>Verifier</h2>
           <small>
             A verifier checks your proofs and signs them. It never sees your login. Use one that
             your recipient trusts.
           </small>
-          <div className="row">
-            <input
-              className="grow"
-              aria-label="Verifier’s address"
-              required
-              {...text('verifier')}
-            />
-            <Button disabled={test.busy} onClick={onTest}>
-              Test connection
-            </Button>
-          </div>
-          {test.busy && <Busy>Connecting…</Busy>}
-          <ProblemNotice problem={test.problem} />
-          {news === 'connected' && <Notice tone="good">The verifier answers, and is ready.</Notice>}
+          <input aria-label="Verifier’s address" required {...text('verifier')} />
+          {stored.token && !settings.token && edits.changes.token === undefined && (
+            <small>
+              Your access key is for {stored.verifier}. Saving another address removes it.
+            </small>
+          )}
         </section>
         <fieldset className="card">
           <legend>Protection against fakes</legend>
@@ -133,9 +154,7 @@ function SettingsForm({ loaded, welcome }: { loaded: Settings; welcome: boolean 
             <label className="field">
               Access key
               <input type="password" {...text('token')} />
-              <small>
-                Only if your verifier asks for one. It is cleared when you change verifier.
-              </small>
+              <small>Only if your verifier asks for one. No other verifier is sent it.</small>
             </label>
             <label className="field">
               Extra root certificates
@@ -150,11 +169,6 @@ function SettingsForm({ loaded, welcome }: { loaded: Settings; welcome: boolean 
             </label>
           </div>
         </details>
-        <ProblemNotice problem={save.problem} />
-        {news === 'saved' && <Notice tone="good">Saved.</Notice>}
-        <button type="submit" className="primary">
-          Save
-        </button>
       </form>
       {!welcome && <AllowedSites />}
     </Screen>
@@ -162,7 +176,7 @@ function SettingsForm({ loaded, welcome }: { loaded: Settings; welcome: boolean 
 }
 
 export function SettingsPage() {
-  const { value, problem } = useLoad(loadSettings, []);
+  const { value, problem } = useSettings();
   if (!value) return <Pending problem={problem} />;
-  return <SettingsForm loaded={value} welcome={location.hash === '#welcome'} />;
+  return <SettingsForm stored={value} welcome={location.hash === '#welcome'} />;
 }

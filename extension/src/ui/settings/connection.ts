@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { createSockets } from '../../engine/sockets.ts';
 import { MODES } from '../../shared/labels.ts';
 import { ProblemError } from '../../shared/problem.ts';
 import type { Settings } from '../../storage/settings.ts';
@@ -8,17 +9,39 @@ const Info = v.object({
   protocol_versions: v.array(v.number()),
   modes: v.array(v.string()),
   anonymous: v.boolean(),
+  token_accepted: v.optional(v.boolean()),
 });
 
 /** Throws unless a proof with these settings could start. */
-export async function testConnection({ verifier, mode, token }: Settings): Promise<void> {
+export async function testConnection(settings: Settings): Promise<void> {
+  await testVerifier(settings);
+  await testSockets(settings);
+}
+
+/** A proxy may answer plain requests, and not pass WebSockets on. */
+async function testSockets({ verifier, relay }: Settings): Promise<void> {
+  const finished = new AbortController();
+  const { network } = createSockets({ verifier, relay }, finished.signal);
+  try {
+    await network.connect();
+    // A relay takes the socket before it dials. It is asked for its own address, so no site hears of it.
+    if (relay) await network.dial(new URL(relay).hostname, Number(new URL(relay).port || 443));
+  } finally {
+    finished.abort();
+  }
+}
+
+async function testVerifier({ verifier, mode, token }: Settings): Promise<void> {
   const fail = (code: string, message: string) => new ProblemError(code, 'verifier', message);
-  const options = {
+  const wrongKey = fail('unauthorized', 'The verifier does not know this access key.');
+  if (!/^[ -~]*$/.test(token)) throw wrongKey;
+  const response = await fetch(`${verifier}/v1/info`, {
+    headers: token ? { Authorization: `Bearer ${token}` } : {},
     credentials: 'omit',
     cache: 'no-store',
     signal: AbortSignal.timeout(8000),
-  } as const;
-  const response = await fetch(`${verifier}/v1/info`, options).catch(() => undefined);
+  }).catch(() => undefined);
+  if (response?.status === 429) throw fail('rate_limited', 'The verifier answered 429.');
   const info = v.safeParse(Info, await response?.json().catch(() => undefined));
   if (!info.success) {
     throw fail(
@@ -36,13 +59,11 @@ export async function testConnection({ verifier, mode, token }: Settings): Promi
   if (!info.output.modes.includes(mode)) {
     throw fail(
       'mode_not_allowed',
-      `This verifier does not offer “${MODES[mode].name}” protection. Choose another below.`,
+      `This verifier does not offer “${MODES[mode].name}” protection. Choose another in Settings.`,
     );
   }
+  if (token && !info.output.token_accepted) throw wrongKey;
   if (!info.output.anonymous && !token) {
-    throw fail(
-      'unauthorized',
-      'This verifier needs an access key. Ask its operator for one, and enter it under Advanced.',
-    );
+    throw fail('unauthorized', 'This verifier serves only users with an access key.');
   }
 }
