@@ -13,7 +13,7 @@ export type Way = { terms: Terms; obstacle?: never } | { terms?: never; obstacle
 
 const WEAKEST_FIRST = ['proxy', 'split', 'mpc'] as const;
 const HOST_NAME = /^([a-z0-9-]+\.)+[a-z][a-z0-9-]*$/;
-const SET_A_RELAY = 'Run “jurat relay”, and enter its address in Settings, under Advanced.';
+const SET_A_RELAY = 'Set up a relay of your own in Settings, under Advanced.';
 
 /** The user's own way of proving, as far as the template allows it. It is never made weaker. */
 export function namedWay(template: Allowed, settings: Settings): Way {
