@@ -44,6 +44,9 @@ test('the lender asks, the user logs in and agrees, and its server accepts the p
     await expect(window.getByRole('main')).toContainText(text);
   }
   await inspect(window, 'consent');
+  // Neither a second click nor a second tab may replace the nonce.
+  await expect(button(page, 'Prove it with Jurat')).toBeDisabled();
+  await page.evaluate(() => fetch('/challenge', { method: 'POST' }));
   expect(sites.requests.filter(({ url }) => url.hostname === 'bank.example')).toEqual([]);
 
   await button(window, 'Continue').click();
@@ -94,7 +97,7 @@ test('a closed consent window tells the page at once, and nothing else', async (
     reply = ask(page, request);
   });
   await button(window, 'Continue').click();
-  await expect(window.getByRole('alert')).toContainText('is not true');
+  await expect(window.getByRole('listitem')).toHaveText(/is at least 10000.*is not true/);
   await clickToClose(window, 'Decline');
   expect((await reply).error).toEqual(error);
   expect(provenRequests(sites)).toEqual([]);

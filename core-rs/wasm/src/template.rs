@@ -1,12 +1,12 @@
 //! Follows a template.
 
 use jurat::{Mode, Route};
-use jurat_attestation::{RequestTemplate, Template};
+use jurat_attestation::{Field, RequestTemplate, Template};
 use jurat_content::{Request, encode_requests};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-use crate::boundary::Result;
+use crate::boundary::{Result, from_json};
 
 /// The time from which a template's relative dates are counted, in seconds since 1970.
 pub fn now() -> u64 {
@@ -34,7 +34,7 @@ pub fn read_template(text: &str) -> Result<String> {
         });
         json!({
             "url": request.url(&inputs).ok(), "method": request.method(), "selection": selection,
-            "labels": request.labels(),
+            "items": request.items(),
             "pinned": request.pinned_headers().collect::<Vec<_>>(),
         })
     };
@@ -64,6 +64,16 @@ pub fn fits(text: &str, index: usize, method: &str, url: &str, body: &str) -> Re
 #[wasm_bindgen(js_name = templateAllowsHeader)]
 pub fn allows_header(text: &str, index: usize, name: &str) -> Result<bool> {
     holds(text, index, |request| request.allows_header(name))
+}
+
+/// Whether these shown fields meet the one that the template's request at `index` lists as number
+/// `listed`, with its type and its value.
+#[wasm_bindgen(js_name = templateAdmits)]
+pub fn admits(text: &str, index: usize, listed: usize, fields: &str) -> Result<bool> {
+    let (template, fields) = (Template::from_json(text)?, from_json::<Vec<Field>>(fields)?);
+    let is_met =
+        |request: &RequestTemplate| request.matching_fields(&fields).any(|(own, _)| own == listed);
+    Ok(template.at_time(now())?.requests().get(index).is_some_and(is_met))
 }
 
 /// Throws if no proof could meet the template, whatever the site answered.

@@ -27,9 +27,8 @@ vi.mock('./tab.ts', () => ({
         ]
       : [],
 }));
-vi.mock('./draft.ts', () => ({ planOf: async () => ({}) }));
 vi.mock('../worker/client.ts', () => ({
-  tools: async () => ({ templateFits: async () => true, preview: async () => ({}) }),
+  tools: async () => ({ templateFits: async () => true }),
 }));
 
 test('a call that was made in another container is not taken', async () => {

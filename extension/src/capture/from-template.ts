@@ -1,6 +1,6 @@
 // Fills in a template's requests from the user's own visit to the site.
 import { browser } from 'wxt/browser';
-import { ProblemError, toProblem } from '../shared/problem.ts';
+import { ProblemError } from '../shared/problem.ts';
 import type { Header } from '../shared/protocol.ts';
 import { parseUrl, siteOf } from '../shared/urls.ts';
 import { patternFor } from '../storage/sites.ts';
@@ -8,7 +8,7 @@ import { tools } from '../worker/client.ts';
 import type { Template } from '../worker/tools.ts';
 import { storeOf } from './cookies.ts';
 import { repeatableHeaders } from './credentials.ts';
-import { type Draft, type Item, planOf } from './draft.ts';
+import type { Draft, Item } from './draft.ts';
 import { headerValue, type Source, sourcesOf } from './source.ts';
 import { fetchSource, readCalls } from './tab.ts';
 
@@ -115,11 +115,5 @@ export async function draftFrom(template: Template, home: string, mayFetch: bool
     draft.items.push(item);
     draft.page = visit?.origin ?? new URL(source.url).origin;
   }
-  // Throws if a value is missing. A false claim is left for the review to explain.
-  const sources = draft.items.map(({ source }) => source);
-  const { plan } = await planOf(draft);
-  await api.preview({ plan, template: template.json }, sources).catch((error) => {
-    if (toProblem(error).code !== 'false_claim') throw error;
-  });
   return draft;
 }

@@ -45,8 +45,8 @@ test('a changed answer stays out of the session’s storage, and a later window 
   channel.close();
 });
 
-test('a job that an earlier engine left running is cleared when a window asks for it', () => {
+test('a job that an earlier engine left running is reported as failed when a window asks for it', () => {
   const reported: JobState[] = [];
   createEngine((state) => reported.push(state)).run({ type: 'announce', id: 'lost' });
-  expect(reported).toMatchObject([{ id: 'lost', problem: { code: 'cancelled' } }]);
+  expect(reported).toMatchObject([{ id: 'lost', problem: { code: 'interrupted' } }]);
 });

@@ -1,8 +1,14 @@
 import { JOB_CHANNEL, type JobState, type Task } from '../shared/jobs.ts';
 import type { EngineCommand } from '../shared/messages.ts';
 import { abandoned } from '../shared/presence.ts';
-import { CANCELLED } from '../shared/problem.ts';
+import { CANCELLED, type Problem } from '../shared/problem.ts';
 import { originOf, Run } from './run.ts';
+
+const INTERRUPTED: Problem = {
+  code: 'interrupted',
+  fault: 'user',
+  message: 'The browser stopped Jurat in the middle of this proof. Start it again.',
+};
 
 /** Runs proofs, whether or not a window is open. `report` hears of each change of status. */
 export function createEngine(report: (state: JobState) => void) {
@@ -44,9 +50,10 @@ export function createEngine(report: (state: JobState) => void) {
     });
   }
 
-  /** The engine that ran this job has crashed, and nothing else would clear it from the screen. */
-  function forget(id: string) {
-    const state: JobState = { id, site: '', labels: {}, status: 'failed', problem: CANCELLED };
+  /** The engine that ran this job has crashed, and nothing else would end it. */
+  function forget(id: string, problem: Problem) {
+    const isTechnical = problem !== CANCELLED;
+    const state: JobState = { id, site: '', labels: {}, status: 'failed', problem, isTechnical };
     channel.postMessage(state);
     report(state);
   }
@@ -56,7 +63,8 @@ export function createEngine(report: (state: JobState) => void) {
     run(command: EngineCommand): void {
       if ('task' in command) void (command.type === 'prove' ? prove : prepare)(command.task);
       else if (runs.has(command.id)) runs.get(command.id)?.[command.type]();
-      else if (command.type === 'cancel' || !started.has(command.id)) forget(command.id);
+      else if (command.type === 'cancel') forget(command.id, CANCELLED);
+      else if (!started.has(command.id)) forget(command.id, INTERRUPTED);
     },
   };
 }

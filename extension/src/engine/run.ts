@@ -3,6 +3,7 @@ import { CANCELLED, toProblem } from '../shared/problem.ts';
 import type { Preview, Progress } from '../shared/protocol.ts';
 import { addProof, payloadOf } from '../storage/history.ts';
 import { runSession } from './session.ts';
+import { isTechnical } from './technical.ts';
 import { timeLeftEstimator } from './time-left.ts';
 
 /** What each origin was last seen to speak, which saves a probe. */
@@ -34,7 +35,14 @@ export class Run {
     this.#terms = terms(task);
     this.ended = this.#prove(task).catch((error) => {
       const problem = this.#abort.signal.aborted ? CANCELLED : toProblem(error);
-      this.#set({ status: 'failed', problem });
+      // That the answer had changed is the site's data too.
+      const wasAsking = this.#status.status === 'changed';
+      const hidesSite = Boolean(task.job.hide_among?.length);
+      this.#set({
+        status: 'failed',
+        problem,
+        isTechnical: !wasAsking && isTechnical(problem, hidesSite),
+      });
     });
   }
 

@@ -1,15 +1,15 @@
 import { browser } from 'wxt/browser';
 import { defineBackground } from 'wxt/utils/define-background';
-import { askWindowClosed, jobEnded, openAsk, rejectAsk, withdrawAsks } from '../background/asks.ts';
+import { openAsk, rejectAsk, setStage, withdrawAsks } from '../background/asks.ts';
 import { updateBadge } from '../background/badge.ts';
 import { linkEngine } from '../background/engine-link.ts';
+import { dismissJob, ownWindowClosed, recordJob, tabClosed } from '../background/jobs.ts';
 import { fulfilIntents, pickerHandlers, registerScripts } from '../background/scripts.ts';
 import { noteUpdate, updateIfIdle } from '../background/updates.ts';
-import { showWindow, windowClosed } from '../background/windows.ts';
-import { isActive, type JobState } from '../shared/jobs.ts';
+import { showWindow } from '../background/windows.ts';
 import { listen } from '../shared/messages.ts';
 import { isAttended } from '../shared/presence.ts';
-import { intents, jobs, picks } from '../storage/session.ts';
+import { intents, picks } from '../storage/session.ts';
 import { guardSettings } from '../storage/settings.ts';
 import { patternFor } from '../storage/sites.ts';
 
@@ -19,22 +19,16 @@ const inTurn =
   (...args: A) =>
     navigator.locks.request('background', () => handler(...args));
 
-const report = inTurn(async (state: JobState) => {
-  const cancelled = state.status === 'failed' && state.problem.code === 'cancelled';
-  await (cancelled ? jobs.remove(state.id) : jobs.set(state.id, state));
-  if (!isActive(state)) await jobEnded(state);
-  if (state.status === 'changed' && !(await isAttended(`job:${state.id}`))) {
-    await showWindow(`job/${state.id}`);
-  }
-});
+const report = inTurn(recordJob);
 
 export default defineBackground({
   type: 'module',
   main() {
     void guardSettings();
     const engine = linkEngine(report);
+    const cancel = async (id?: string) => id && engine({ type: 'cancel', id });
     const withdraw = inTurn(async (tabId: number | undefined, ticket?: string) => {
-      for (const id of await withdrawAsks(tabId, ticket)) await engine({ type: 'cancel', id });
+      for (const id of await withdrawAsks(tabId, ticket)) await cancel(id);
     });
     const permissionsChanged = inTurn((patterns: string[] = []) =>
       fulfilIntents(patterns).then(registerScripts),
@@ -43,11 +37,15 @@ export default defineBackground({
     listen({
       trusted: {
         prepare: engine,
-        prove: engine,
+        prove: inTurn((command) =>
+          engine(command).then(() => setStage(command.task.id, 'proving')),
+        ),
         announce: engine,
         confirm: engine,
         cancel: engine,
         report: ({ state }) => report(state),
+        dismiss: inTurn(({ id }) => dismissJob(id)),
+        retry: inTurn(({ id }) => setStage(id, 'deciding')),
         reject: inTurn(({ id, problem }) => rejectAsk(id, problem)),
         intend: ({ intent }) =>
           intents
@@ -72,11 +70,9 @@ export default defineBackground({
     browser.storage.session.onChanged.addListener(inTurn(() => updateBadge().then(updateIfIdle)));
     browser.runtime.onUpdateAvailable.addListener(noteUpdate);
     browser.tabs.onRemoved.addListener((tabId) => withdraw(tabId));
+    browser.tabs.onRemoved.addListener(inTurn((tabId: number) => tabClosed(tabId).then(cancel)));
     browser.windows.onRemoved.addListener(
-      inTurn(async (windowId: number) => {
-        const [kind, id] = (await windowClosed(windowId))?.split('/') ?? [];
-        if (kind === 'ask' && id) await askWindowClosed(id);
-      }),
+      inTurn((windowId: number) => ownWindowClosed(windowId).then(cancel)),
     );
     browser.runtime.onInstalled.addListener(async ({ reason }) => {
       await permissionsChanged();

@@ -35,9 +35,22 @@ export type JobStatus =
   | { status: 'running'; progress: Progress; secondsLeft?: number }
   | { status: 'changed'; change?: Change }
   | ({ status: 'done'; proofId: string } & Measurements)
-  | { status: 'failed'; problem: Problem };
+  /** `isTechnical`: an asker may be told that the proof failed. Otherwise it hears of a decline. */
+  | { status: 'failed'; problem: Problem; isTechnical?: boolean };
 
-export type JobState = JobStatus & { id: string; site: string; labels: Record<string, string> };
+/** What became of a proof that a page asked for. */
+export interface Delivery {
+  to: string;
+  hasArrived: boolean;
+}
+
+export type JobState = JobStatus & {
+  id: string;
+  site: string;
+  labels: Record<string, string>;
+  /** Only the stored state has it. */
+  delivery?: Delivery;
+};
 
 /** The BroadcastChannel on which every `JobState` is announced. Web pages cannot join it. */
 export const JOB_CHANNEL = 'jurat-jobs';

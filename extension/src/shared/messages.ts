@@ -13,6 +13,7 @@ export type TrustedMessage =
   | { type: 'engine'; command: EngineCommand }
   | { type: 'report'; state: JobState }
   | { type: 'intend'; intent: Intent }
+  | { type: 'dismiss' | 'retry'; id: string }
   | { type: 'reject'; id: string; problem: Problem };
 
 /** What the user wants to do on a tab, as soon as they have allowed its site. */

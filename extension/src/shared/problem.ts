@@ -23,6 +23,13 @@ export const CANCELLED: Problem = {
   message: 'The proof was cancelled.',
 };
 
+/** All that an asker hears of a refusal, a missing login or a false fact. */
+export const DECLINED: Problem = {
+  code: 'declined',
+  fault: 'user',
+  message: 'The request was declined in Jurat. Ask again when the user is ready.',
+};
+
 function isProblem(value: unknown): value is Problem {
   const { code, fault, message } = (value ?? {}) as Partial<Problem>;
   return [code, fault, message].every((member) => typeof member === 'string');

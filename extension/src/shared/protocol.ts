@@ -20,6 +20,8 @@ export interface Selection {
   claims: string[];
   commit: string[];
   hide: string[];
+  /** The row that `[any]` or `:any` stands for, counted from 1. */
+  row?: number;
 }
 
 export interface Plan {

@@ -2,6 +2,7 @@ import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
 import * as v from 'valibot';
 import { ProblemError } from '../shared/problem.ts';
 import type { Payload } from '../shared/protocol.ts';
+import { jobs } from './session.ts';
 
 const Proof = v.object({
   /** The attestation's `jti`, unless another proof had taken that. */
@@ -51,8 +52,13 @@ export function payloadOf(attestation: string): Payload {
 
 export const getProof = (id: string) => withDatabase((database) => database.get('proofs', id));
 
-export const deleteProof = (id: string) =>
-  withDatabase((database) => database.delete('proofs', id));
+export async function deleteProof(id: string): Promise<void> {
+  await withDatabase((database) => database.delete('proofs', id));
+  // The badge and the popup must not go on offering it.
+  for (const job of await jobs.all()) {
+    if (job.status === 'done' && job.proofId === id) await jobs.remove(job.id);
+  }
+}
 
 /** Newest first. */
 export async function listProofs(): Promise<Proof[]> {

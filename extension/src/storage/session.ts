@@ -11,6 +11,10 @@ export interface Ask {
   tabId: number;
   ticket: string;
   request: PageRequest;
+  /** `failed` is for a technical fault alone. After any other, the user is deciding again. */
+  stage: 'deciding' | 'proving' | 'failed';
+  /** The page left, or withdrew the request, after the user had approved it. */
+  isPageGone?: boolean;
 }
 
 function table<T>(name: string) {
@@ -35,5 +39,7 @@ export const jobs = table<JobState>('job');
 export const picks = table<Picked>('pick');
 /** The version that the browser is ready to install. */
 export const updates = table<string>('update');
+/** By tab: the job whose ending or question it shows. */
+export const viewers = table<string>('viewer');
 /** By route: the window that was opened for it. */
 export const windows = table<{ route: string; windowId: number }>('window');

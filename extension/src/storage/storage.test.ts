@@ -22,7 +22,10 @@ const fixture = (name: string) =>
 
 vi.mock('wxt/browser', () => ({
   browser: {
-    storage: { local: { get: async () => JSON.parse(fixture('askers-v1.json')) } },
+    storage: {
+      local: { get: async () => JSON.parse(fixture('askers-v1.json')) },
+      session: { get: async () => ({}) },
+    },
     permissions: { contains: async () => true },
   },
 }));

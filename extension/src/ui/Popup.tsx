@@ -4,10 +4,11 @@ import type { JobState } from '../shared/jobs.ts';
 import { type Intent, send } from '../shared/messages.ts';
 import { ProblemError } from '../shared/problem.ts';
 import { isSecure, parseUrl } from '../shared/urls.ts';
-import { intents, jobs } from '../storage/session.ts';
+import { intents } from '../storage/session.ts';
 import { allow, mayAsk } from '../storage/sites.ts';
 import { useAction, useLoad } from './common/hooks.ts';
 import { Brand, Button, Notice, ProblemNotice } from './common/Screen.tsx';
+import { useStoredJobs } from './job/use-job.ts';
 
 const STATUS: Record<JobState['status'], string> = {
   running: 'Making the proof…',
@@ -24,11 +25,7 @@ async function activePage() {
 }
 
 function Jobs() {
-  const { value: states = [], reload } = useLoad(jobs.all, []);
-  useEffect(() => {
-    browser.storage.session.onChanged.addListener(reload);
-    return () => browser.storage.session.onChanged.removeListener(reload);
-  }, [reload]);
+  const states = useStoredJobs();
   if (states.length === 0) return null;
   return (
     <ul className="card list">

@@ -1,5 +1,5 @@
 import type {
-  Claim,
+  Exchange,
   Header,
   Job,
   Mode,
@@ -47,20 +47,39 @@ export interface Captioned {
   valueSelector: string;
 }
 
-/** What a template asks to be disclosed of one request. */
+/** A field, a claim or a commitment of a template, with its parameters and dates filled in. */
+export interface Wanted {
+  /** The list of a selection that has it, and its text there. */
+  list: 'reveal' | 'claims' | 'commit';
+  entry: string;
+  selector: string;
+  /** What a claim compares with, or what a field must be. */
+  value: string | string[] | null;
+  /** If it is of a row that the user chooses: the selector of that row. */
+  row: string | null;
+  /** As its author wrote it. */
+  written: { label?: string; type?: string; op?: string; value?: unknown; format?: string };
+}
+
+/** One request of a template, as its author wrote it. */
 interface Rule {
   site: string;
   port?: number | null;
   /** A part that is not a string varies from user to user. */
   path?: unknown[];
   content_type?: string;
-  fields?: { selector: string }[];
-  claims?: Claim[];
-  commitments?: { selector: string }[];
+  pseudonyms?: { selector: string }[];
+  ties?: { name: string; selector: string }[];
 }
 
 interface Described {
-  document: { login_url?: string; allow?: { hidden_among?: string[] }; requests: Rule[] };
+  document: {
+    name?: string;
+    description?: string;
+    login_url?: string;
+    allow?: { hidden_among?: string[] };
+    requests: Rule[];
+  };
   modes: Mode[];
   allowsRelay: boolean;
   allowsTunnel: boolean;
@@ -71,6 +90,7 @@ interface Described {
     /** It is null if it has parts that only the user's own visit can supply. */
     url: string | null;
     selection: Selection;
+    items: Wanted[];
     /** The headers that are sent with the template's values, and shown. */
     pinned: Header[];
   }[];
@@ -93,12 +113,14 @@ function templateOf(json: string, { document, requests, likelyPort, ...allowed }
     site,
     port: port ?? likelyPort,
     hiddenAmong: [...new Set(document.allow?.hidden_among)].sort(),
+    name: document.name,
+    description: document.description,
     loginUrl: document.login_url,
     requests: requests.map((request, index) => {
       const rule = document.requests[index] ?? { site: '' };
-      const { content_type, fields = [], claims = [], commitments = [] } = rule;
+      const { content_type, pseudonyms = [], ties = [] } = rule;
       const address = request.url ?? outlineOf(rule);
-      return { ...request, address, accept: content_type ?? '*/*', fields, claims, commitments };
+      return { ...request, address, accept: content_type ?? '*/*', pseudonyms, ties };
     }),
   };
 }
@@ -142,6 +164,8 @@ export function createTools(loaded: () => Loaded) {
       rust().templateFits(json, index, method, url, body),
     templateAllowsHeader: (json: string, index: number, name: string) =>
       rust().templateAllowsHeader(json, index, name),
+    templateAdmits: (json: string, index: number, listed: number, fields: Exchange['fields']) =>
+      rust().templateAdmits(json, index, listed, JSON.stringify(fields)),
     templateFrom: (attestation: string) => rust().templateFrom(attestation),
     templateToRepeat: (attestation: string, way: Pick<Job, 'mode' | 'route'>) =>
       readTemplate(rust().templateToRepeat(attestation, JSON.stringify(way))),

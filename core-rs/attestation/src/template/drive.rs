@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jurat_selectors::Selector;
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::{
     MISMATCH, RequestTemplate,
     body::value_at,
     request::{Pairs, is_free_segment, is_unreserved, split_pairs},
+    rules::Rule,
 };
 use crate::{
     Body, BodyPart, Request,
@@ -149,6 +151,24 @@ impl RequestTemplate {
             self.commitments.iter().map(|it| (it.spec().map(|it| it.to_string()), &it.label));
         let all = fields.chain(claims).chain(commitments);
         all.filter_map(|(entry, label)| entry.ok().zip(label.as_deref())).collect()
+    }
+
+    /// Each field, claim and commitment, for showing to the user. `written` is the item as its author
+    /// wrote it. `selector` and `value` have parameters and dates filled in, and `entry` is its line
+    /// in [`Self::reveal`], [`Self::claim`] or [`Self::commit`].
+    pub fn items(&self) -> Vec<Value> {
+        fn item<T>(list: &str, rule: &(impl Rule<T> + Serialize), entry: impl ToString) -> Value {
+            let (selector, value) = rule.resolved();
+            json!({
+                "list": list, "entry": entry.to_string(), "written": rule,
+                "selector": selector.to_string(), "value": value, "row": selector.row(),
+            })
+        }
+        let fields = self.fields.iter().map(|it| item("reveal", it, &*it.selector));
+        let claims = self.all_claims().filter_map(|it| Some(item("claims", it, it.spec().ok()?)));
+        let commitments =
+            self.commitments.iter().filter_map(|it| Some(item("commit", it, it.spec().ok()?)));
+        fields.chain(claims).chain(commitments).collect()
     }
 
     /// The selectors to hide: the user's values in the path, the query and the body.

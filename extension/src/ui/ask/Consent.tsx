@@ -3,43 +3,58 @@ import { ProblemError } from '../../shared/problem.ts';
 import { siteOf } from '../../shared/urls.ts';
 import { allow } from '../../storage/sites.ts';
 import type { Template } from '../../worker/tools.ts';
-import { Facts } from '../common/Facts.tsx';
 import { useAction } from '../common/hooks.ts';
 import { Button, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { Identity } from '../review/Identity.tsx';
 import { Addresses } from './Addresses.tsx';
-import type { Agreement } from './TemplateFlow.tsx';
+import { Asked, type Naming } from './Asked.tsx';
+import type { Offer } from './TemplateFlow.tsx';
+import { quote } from './wording.ts';
 
-interface Props {
+const MAX_DESCRIPTION = 500;
+
+interface Props extends Naming {
   title: string;
   /** Whose account it is about. */
   about: string;
-  asked: Template['requests'];
-  labels?: Record<string, string>;
+  template: Template;
   quit: string;
   /** Absent while the user cannot go on. */
-  offer?: Agreement;
-  onAgree(agreement: Agreement): void;
+  offer?: Offer;
+  onAgree(): void;
+  /** The user refused the browser's prompt for this site. Without it, they may try again. */
+  onDenied?(site: string): void;
   children?: ReactNode;
 }
 
+function Purpose({ template: { name, description }, author }: Naming & { template: Template }) {
+  if (!author || !(name || description)) return null;
+  return (
+    <p className="card purpose">
+      <small>In the words of {author}, which Jurat has not checked:</small>
+      {name && <bdi className="value">{quote(name)}</bdi>}
+      {description && <bdi>{quote(description, MAX_DESCRIPTION)}</bdi>}
+    </p>
+  );
+}
+
 /** What a template asks for, before anything is fetched. */
-export function Consent({ title, about, asked, labels, quit, offer, onAgree, children }: Props) {
+export function Consent(props: Props) {
+  const { title, about, template, author, labels, quit, offer, onAgree, onDenied, children } =
+    props;
   const action = useAction();
   const proceed = () =>
     action.run(async () => {
       if (!offer) return;
-      if (await allow('prove', offer.home)) return onAgree(offer);
+      if (await allow('prove', offer.home)) return onAgree();
+      if (onDenied) return onDenied(siteOf(offer.home));
       const message = `Jurat needs access to ${siteOf(offer.home)} to read this. Choose Continue, then Allow.`;
       throw new ProblemError('access_denied', 'user', message);
     });
+  const items = template.requests.flatMap((request) => request.items);
   return (
     <Screen
       title={title}
-      lead={
-        <>
-          About your account at <b>{about}</b>:
-        </>
-      }
       actions={
         <>
           <Button onClick={() => window.close()}>{quit}</Button>
@@ -50,7 +65,15 @@ export function Consent({ title, about, asked, labels, quit, offer, onAgree, chi
       }
     >
       <ProblemNotice problem={action.problem} />
-      <Facts exchanges={asked} labels={labels} exact />
+      <Purpose template={template} author={author} />
+      <p className="muted">
+        About your account at <b>{about}</b>:
+      </p>
+      {items.length > 0 && <Asked items={items} author={author} labels={labels} />}
+      {items.length === 0 && (
+        <p className="card">That the site answers you at the address below.</p>
+      )}
+      <Identity exchanges={template.requests} />
       {children}
       {offer && <Addresses template={offer.template} home={offer.home} />}
       <Notice tone="info">

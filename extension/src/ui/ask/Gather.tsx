@@ -1,56 +1,71 @@
-import { useEffect, useState } from 'react';
 import { browser } from 'wxt/browser';
-import type { Draft } from '../../capture/draft.ts';
-import { draftFrom } from '../../capture/from-template.ts';
+import type { Unmet } from '../../capture/fit.ts';
 import { focusTab } from '../../capture/tab.ts';
-import { type Problem, toProblem } from '../../shared/problem.ts';
-import { siteOf } from '../../shared/urls.ts';
+import { explain } from '../../shared/advice.ts';
+import type { Problem } from '../../shared/problem.ts';
 import type { Template } from '../../worker/tools.ts';
-import { Busy, Button, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { Busy, Button, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { Asked, type Naming } from './Asked.tsx';
+import { type Gathered, useGathering } from './use-gathering.ts';
 
-const POLL_MS = 1000;
-/** How sites answer someone who is not logged in. The last two are a login page in the data's place. */
-const LOGGED_OUT = ['not_seen', 'redirected', 'unauthorized', 'forbidden', 'no_match', 'not_json'];
+/** How sites answer someone who is not logged in, and what else each answer can mean. */
+const LOGGED_OUT: Record<string, string> = {
+  not_seen: 'Then open the page that shows this information, or reload it.',
+  redirected: 'The site sends Jurat on to another page, so the request’s address may be outdated.',
+  unauthorized: 'The site may need a token that only its own page has. Reload that page.',
+  forbidden: 'The site refuses this address, so your account may not have it.',
+  login_page: 'Then the page lacks what is asked for, and the request may be outdated.',
+};
 
-interface GatherProps {
+interface GatherProps extends Naming {
   template: Template;
   home: string;
   quit: string;
-  onReady(draft: Draft): void;
+  onReady(found: Gathered): void;
 }
 
-/** Waits until the user is logged in and the site has shown the data. */
-export function Gather({ template, home, quit, onReady }: GatherProps) {
-  const [problem, setProblem] = useState<Problem>();
-  const [attempt, setAttempt] = useState(0);
+function LogIn({ site, otherCause }: { site: string; otherCause: string }) {
+  return (
+    <>
+      <ol className="card instructions">
+        <li>Open {site}, and log in as you always do.</li>
+        <li>Go to the page that shows this information.</li>
+        <li>This window comes back by itself. Nothing is shared until you have checked it.</li>
+      </ol>
+      <Busy>Waiting for you to log in…</Busy>
+      <small>Logged in already? {otherCause}</small>
+    </>
+  );
+}
 
-  useEffect(() => {
-    let current = true;
-    async function look(mayFetch: boolean) {
-      try {
-        const draft = await draftFrom(template, home, mayFetch);
-        if (!current) return;
-        current = false;
-        onReady(draft);
-        await browser.windows.update(browser.windows.WINDOW_ID_CURRENT, { focused: true });
-      } catch (error) {
-        if (current && mayFetch) setProblem(toProblem(error));
-      }
-    }
-    // The site is asked again only when one of its pages has loaded.
-    const onUpdated = (_: number, change: { status?: string }, { url }: { url?: string }) => {
-      if (change.status === 'complete' && url && siteOf(url) === siteOf(home)) void look(true);
-    };
-    if (attempt > 0) setProblem(undefined);
-    void look(true);
-    const timer = setInterval(() => look(false), POLL_MS);
-    browser.tabs.onUpdated.addListener(onUpdated);
-    return () => {
-      current = false;
-      clearInterval(timer);
-      browser.tabs.onUpdated.removeListener(onUpdated);
-    };
-  }, [template, home, onReady, attempt]);
+function reasonFor(problem: Problem, site: string): string {
+  if (problem.code === 'false_claim') return `This is not true of what ${site} says.`;
+  if (problem.code === 'no_match') return `The answer of ${site} has no such value.`;
+  return explain(problem).advice;
+}
+
+function NotMet({ unmet, site, ...naming }: Naming & { unmet: Unmet[]; site: string }) {
+  const problems = new Map(unmet.map(({ item, problem }) => [item, reasonFor(problem, site)]));
+  return (
+    <>
+      <Notice tone="error">
+        {site} answered, but Jurat cannot prove {unmet.length === 1 ? 'this' : 'these'}:
+      </Notice>
+      <Asked items={[...problems.keys()]} remark={(item) => problems.get(item)} {...naming} />
+      <p>
+        If another account of yours would fit, or you have to log in first, open {site} and go to
+        it. This window then comes back by itself.
+      </p>
+      {naming.author && (
+        <small>If you decline, {naming.author} is told only that, and not why.</small>
+      )}
+    </>
+  );
+}
+
+/** Waits until the user is logged in, and the site has shown data that meets the template. */
+export function Gather({ template, home, quit, onReady, author, labels }: GatherProps) {
+  const { problem, unmet, checkAgain } = useGathering(template, home, onReady);
 
   async function openSite() {
     const [window] = await browser.windows.getAll({ windowTypes: ['normal'] });
@@ -59,16 +74,18 @@ export function Gather({ template, home, quit, onReady }: GatherProps) {
   }
 
   const site = new URL(home).hostname;
-  const needsVisit = LOGGED_OUT.includes(problem?.code ?? '');
+  const otherCause = problem && LOGGED_OUT[problem.code];
+  const isStuck = Boolean(problem || unmet);
+  const title = otherCause ? `Log in to ${site}` : `Checking ${site}`;
   return (
     <Screen
-      title={needsVisit ? `Log in to ${site}` : `Checking ${site}`}
+      title={unmet ? 'This cannot be proven' : title}
       aside={site}
       actions={
         <>
           <Button onClick={() => window.close()}>{quit}</Button>
-          {problem && <Button onClick={() => setAttempt(attempt + 1)}>Check again</Button>}
-          {problem && (
+          {isStuck && <Button onClick={checkAgain}>Check again</Button>}
+          {isStuck && (
             <Button kind="primary" onClick={openSite}>
               Open {site}
             </Button>
@@ -76,15 +93,13 @@ export function Gather({ template, home, quit, onReady }: GatherProps) {
         </>
       }
     >
-      {needsVisit && (
-        <ol className="card instructions">
-          <li>Open {site}, and log in as you always do.</li>
-          <li>Go to the page that shows this information.</li>
-          <li>This window comes back by itself. Nothing is shared until you have checked it.</li>
-        </ol>
+      {unmet && <NotMet unmet={unmet} site={site} author={author} labels={labels} />}
+      {otherCause ? (
+        <LogIn site={site} otherCause={otherCause} />
+      ) : (
+        <ProblemNotice problem={problem} />
       )}
-      {needsVisit && <Busy>Waiting for you to log in…</Busy>}
-      {!needsVisit && (problem ? <ProblemNotice problem={problem} /> : <Busy>Looking…</Busy>)}
+      {!isStuck && <Busy>Looking…</Busy>}
     </Screen>
   );
 }

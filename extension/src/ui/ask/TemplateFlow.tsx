@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Draft, Terms } from '../../capture/draft.ts';
+import { withRows } from '../../capture/fit.ts';
 import { isSafe } from '../../capture/source.ts';
 import type { Ring } from '../../hiding/ring.ts';
 import type { Template } from '../../worker/tools.ts';
@@ -8,9 +9,12 @@ import { JobScreen } from '../job/JobScreen.tsx';
 import { useJob, usePreparation } from '../job/use-job.ts';
 import { Review } from '../review/Review.tsx';
 import { Gather } from './Gather.tsx';
+import { RowChoice } from './RowChoice.tsx';
+import type { Gathered } from './use-gathering.ts';
+import { labelsOf } from './wording.ts';
 
-/** What the user said Continue to. Later changes of the settings do not touch it. */
-export interface Agreement {
+/** How a template can be answered. It follows the settings, so that a corrected one counts at once. */
+export interface Offer {
   template: Template;
   /** Where the user logs in. */
   home: string;
@@ -24,7 +28,9 @@ interface Props {
   id: string;
   labels?: Record<string, string>;
   recipient?: string;
-  consent(onAgree: (agreement: Agreement) => void): ReactNode;
+  /** Absent while the user cannot go on, which also takes their agreement back. */
+  offer?: Offer;
+  consent(onAgree: () => void): ReactNode;
 }
 
 /** A site echoes Origin in a header, whose length would tell which it is. A read needs none. */
@@ -32,30 +38,61 @@ const discreet = ({ items }: Draft): Draft['overrides'] =>
   items.every(({ source }) => isSafe(source)) ? { 'header:origin': false } : {};
 
 /** Makes the proof that a template describes: for a site that asks, or once more for the user. */
-export function TemplateFlow({ id, labels, recipient, consent }: Props) {
-  const [agreed, setAgreed] = useState<Agreement>();
+export function TemplateFlow({ id, labels, recipient, offer, consent }: Props) {
+  const [isAgreed, setAgreed] = useState(false);
   const [ring, setRing] = useState<Ring>();
-  const [draft, setDraft] = useState<Draft>();
+  const [gathered, setGathered] = useState<Gathered>();
+  /** The user's choice for each of the undecided requests so far. */
+  const [rows, setRows] = useState<number[]>([]);
+  const agreed = isAgreed ? offer : undefined;
   const terms = useMemo(() => agreed && { ...agreed.terms, ring }, [agreed, ring]);
   const job = useJob(id);
-  usePreparation(id, agreed?.prepares && !job.state ? draft : undefined, terms);
+  usePreparation(id, agreed?.prepares && !job.state ? gathered?.draft : undefined, terms);
   const quit = recipient ? 'Decline' : 'Cancel';
+
+  function gatherAgain() {
+    setGathered(undefined);
+    setRows([]);
+  }
+  function startOver() {
+    gatherAgain();
+    // A site may have changed its certificate.
+    setRing(undefined);
+  }
+  if (isAgreed && !offer) setAgreed(false);
+  if (gathered && gathered.draft.template !== agreed?.template.json) gatherAgain();
 
   if (job.state) {
     const retry = () => {
       job.reset();
-      setDraft(undefined);
-      // A site may have changed its certificate.
-      setRing(undefined);
+      startOver();
     };
     return <JobScreen state={job.state} recipient={recipient} onRetry={retry} />;
   }
-  if (!agreed || !terms) return consent(setAgreed);
-  if (agreed.hidesSite && !ring) {
-    return <FetchRing {...agreed} onBack={() => setAgreed(undefined)} onReady={setRing} />;
+  if (!agreed || !terms) {
+    return consent(() => {
+      startOver();
+      setAgreed(true);
+    });
   }
-  if (!draft) return <Gather {...agreed} quit={quit} onReady={setDraft} />;
-  const back = { label: quit, run: () => window.close() };
-  const labelled = { ...draft, labels: labels ?? {}, overrides: ring ? discreet(draft) : {} };
-  return <Review id={id} draft={labelled} terms={terms} back={back} recipient={recipient} />;
+  if (agreed.hidesSite && !ring) {
+    return <FetchRing {...agreed} onBack={() => setAgreed(false)} onReady={setRing} />;
+  }
+  const step = { template: agreed.template, author: recipient, labels, quit };
+  if (!gathered) return <Gather {...step} home={agreed.home} onReady={setGathered} />;
+  const index = gathered.undecided[rows.length];
+  if (index !== undefined) {
+    const on = { onChoose: (row: number) => setRows([...rows, row]), onCheckAgain: gatherAgain };
+    return <RowChoice key={index} {...step} {...on} draft={gathered.draft} index={index} />;
+  }
+  const draft = {
+    ...withRows(gathered.draft, gathered.undecided, rows),
+    labels: labels ?? (recipient ? labelsOf(agreed.template, recipient) : {}),
+    overrides: ring ? discreet(gathered.draft) : {},
+  };
+  const back =
+    rows.length > 0
+      ? { label: 'Back', run: () => setRows([]) }
+      : { label: quit, run: () => window.close() };
+  return <Review id={id} draft={draft} terms={terms} back={back} recipient={recipient} />;
 }

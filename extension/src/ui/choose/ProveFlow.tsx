@@ -3,9 +3,8 @@ import { type Choice, choiceOf, idOf, itemsOf } from '../../capture/choices.ts';
 import { type Draft, termsOf } from '../../capture/draft.ts';
 import type { Place } from '../../capture/find.ts';
 import type { Picked } from '../../shared/messages.ts';
-import { loadSettings } from '../../storage/settings.ts';
-import { useLoad } from '../common/hooks.ts';
 import { Pending } from '../common/Screen.tsx';
+import { useSettings } from '../common/use-settings.ts';
 import { JobScreen } from '../job/JobScreen.tsx';
 import { useJob, usePreparation } from '../job/use-job.ts';
 import { Review } from '../review/Review.tsx';
@@ -18,7 +17,7 @@ export function ProveFlow({ tabId }: { tabId: number }) {
   const [choices, setChoices] = useState<Choice[]>([]);
   const [reviewing, setReviewing] = useState(false);
   const job = useJob(id);
-  const settings = useLoad(loadSettings, [reviewing, job.state?.status]);
+  const settings = useSettings();
   const terms = useMemo(() => settings.value && termsOf(settings.value), [settings.value]);
 
   const onFound = useCallback((places: Place[], { label }: Picked) => {

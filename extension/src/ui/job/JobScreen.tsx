@@ -1,15 +1,17 @@
+import { useState } from 'react';
 import { browser } from 'wxt/browser';
+import { isInSettings } from '../../shared/advice.ts';
 import type { JobState } from '../../shared/jobs.ts';
 import { formatBytes, formatDuration } from '../../shared/labels.ts';
 import { send } from '../../shared/messages.ts';
 import type { Phase, Preview } from '../../shared/protocol.ts';
-import { getProof } from '../../storage/history.ts';
 import { Facts, factsOf } from '../common/Facts.tsx';
 import { useLoad } from '../common/hooks.ts';
 import { Button, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
-import { downloadProof, ProofSummary } from '../history/ProofSummary.tsx';
+import { downloadProof, loadProof, ProofSummary } from '../history/ProofSummary.tsx';
 import { Transcripts } from '../review/Transcript.tsx';
 import { UnaskedText } from '../review/UnaskedText.tsx';
+import { useStoredJobs } from './use-job.ts';
 
 type In<S extends JobState['status']> = { state: JobState & { status: S } };
 
@@ -100,27 +102,34 @@ function Changed({ state: { id, site, labels, change } }: In<'changed'>) {
 }
 
 function Done({ state, recipient }: In<'done'> & { recipient?: string }) {
-  const { value: proof, problem } = useLoad(() => getProof(state.proofId), [state.proofId]);
+  const { value: proof, problem } = useLoad(() => loadProof(state.proofId), [state.proofId]);
+  const stored = useStoredJobs().find(({ id }) => id === state.id)?.delivery;
+  // Another tab may dismiss the stored job while this one is open.
+  const [delivery, setDelivery] = useState(stored);
+  if (stored && !delivery) setDelivery(stored);
   if (!proof) return <Pending problem={problem} />;
+  const asker = recipient ?? delivery?.to;
+  const isLost = delivery?.hasArrived === false;
   return (
     <Screen
       title="Your proof is ready"
       aside={state.site}
       actions={
         <>
-          <Button kind={recipient ? undefined : 'primary'} onClick={() => downloadProof(proof)}>
+          <Button kind={asker ? undefined : 'primary'} onClick={() => downloadProof(proof)}>
             Download proof
           </Button>
-          <Button kind={recipient ? 'primary' : undefined} onClick={() => window.close()}>
+          <Button kind={asker ? 'primary' : undefined} onClick={() => window.close()}>
             Done
           </Button>
         </>
       }
     >
-      <Notice tone="good">
-        {recipient
-          ? `It was sent to ${recipient}.`
-          : 'Download it, and send the file to whoever asked.'}{' '}
+      <Notice tone={isLost ? 'warning' : 'good'}>
+        {!asker && 'Download it, and send the file to whoever asked. '}
+        {delivery?.hasArrived && `It was sent to ${asker}. `}
+        {isLost &&
+          `It did not reach ${asker}, whose page was closed or stopped waiting. To send them one, start again on their page. `}
         A copy is in{' '}
         <a href="/app.html#history" target="_blank" rel="noopener">
           History
@@ -132,7 +141,9 @@ function Done({ state, recipient }: In<'done'> & { recipient?: string }) {
   );
 }
 
-function Failed({ state: { site, problem }, onRetry }: In<'failed'> & { onRetry?: () => void }) {
+function Failed(props: In<'failed'> & { recipient?: string; onRetry?: () => void }) {
+  const { state, recipient, onRetry } = props;
+  const { site, problem, isTechnical } = state;
   return (
     <Screen
       title="The proof did not finish"
@@ -149,10 +160,16 @@ function Failed({ state: { site, problem }, onRetry }: In<'failed'> & { onRetry?
       }
     >
       <ProblemNotice problem={problem}>
-        {(problem.fault === 'verifier' || problem.fault === 'network') && (
+        {isInSettings(problem) && (
           <Button onClick={() => browser.runtime.openOptionsPage()}>Open Settings</Button>
         )}
       </ProblemNotice>
+      {recipient && (
+        <small>
+          If you close this window, {recipient} is told only that{' '}
+          {isTechnical ? 'a technical fault stopped the proof' : 'you declined'}.
+        </small>
+      )}
     </Screen>
   );
 }
@@ -167,6 +184,6 @@ export function JobScreen(props: { state: JobState; recipient?: string; onRetry?
     case 'done':
       return <Done state={state} recipient={recipient} />;
     case 'failed':
-      return <Failed state={state} onRetry={onRetry} />;
+      return <Failed state={state} recipient={recipient} onRetry={onRetry} />;
   }
 }

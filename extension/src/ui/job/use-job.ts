@@ -1,15 +1,45 @@
 import { useEffect, useRef, useState } from 'react';
+import { browser } from 'wxt/browser';
 import { type Draft, type Terms, taskOf } from '../../capture/draft.ts';
 import { isActive, JOB_CHANNEL, type JobState } from '../../shared/jobs.ts';
 import { send } from '../../shared/messages.ts';
-import { jobs } from '../../storage/session.ts';
-import { useAttend } from '../common/hooks.ts';
+import { jobs, viewers } from '../../storage/session.ts';
+import { useAttend, useLoad } from '../common/hooks.ts';
 
 /** Calls `listener` with every state that the engine announces. Returns how to stop. */
 export function watchJobs(listener: (state: JobState) => void): () => void {
   const channel = new BroadcastChannel(JOB_CHANNEL);
   channel.onmessage = ({ data }) => listener(data);
   return () => channel.close();
+}
+
+/** The jobs that are running, or whose end the user has not seen. */
+export function useStoredJobs(): JobState[] {
+  const { value = [], reload } = useLoad(jobs.all, []);
+  useEffect(() => {
+    browser.storage.session.onChanged.addListener(reload);
+    return () => browser.storage.session.onChanged.removeListener(reload);
+  }, [reload]);
+  return value;
+}
+
+/**
+ * While `isOnScreen`, the user's moving on clears the job's ending from the badge. A page that closes
+ * cannot be relied on to send anything, so the background is told beforehand which tab this is.
+ */
+function useDismissal(id: string, isOnScreen: boolean) {
+  useEffect(() => {
+    if (!isOnScreen) return;
+    const tabId = browser.tabs.getCurrent().then((tab) => tab?.id ?? -1);
+    const noted = tabId.then((tab) => viewers.set(tab, id));
+    const dismiss = () => void send({ type: 'dismiss', id });
+    addEventListener('pagehide', dismiss);
+    return () => {
+      removeEventListener('pagehide', dismiss);
+      dismiss();
+      void noted.then(async () => viewers.remove(await tabId));
+    };
+  }, [id, isOnScreen]);
 }
 
 /** A job's state, from its approval on. A cancelled job has none. */
@@ -29,19 +59,13 @@ export function useJob(id: string) {
     });
   }, [id]);
 
-  // An ending that the user has seen leaves the badge when they move on.
-  const ended = state !== undefined && !isActive(state);
-  useEffect(() => {
-    if (!ended) return;
-    const dismiss = () => void jobs.remove(id);
-    addEventListener('pagehide', dismiss);
-    return () => {
-      removeEventListener('pagehide', dismiss);
-      dismiss();
-    };
-  }, [id, ended]);
+  useDismissal(id, state !== undefined && state.status !== 'running');
 
-  return { state, reset: () => setState(undefined) };
+  function reset() {
+    setState(undefined);
+    void send({ type: 'retry', id });
+  }
+  return { state, reset };
 }
 
 /** Starts the upload while the user is still deciding. The verifier learns only the site and a size. */

@@ -1,12 +1,27 @@
 import { labelFor, visible } from '../../shared/labels.ts';
-import type { Exchange } from '../../shared/protocol.ts';
 import { Notice } from '../common/Screen.tsx';
 
+/** A proof's exchange, or a template's request. */
+interface Identifying {
+  pseudonyms?: { selector: string; value?: string }[];
+  ties?: { name: string; selector: string; digest?: string }[];
+}
+
+const nameOf = (selector: string) =>
+  selector.startsWith('request:') ? 'a part of the address' : labelFor(selector);
+
 const listed = (items: { selector: string }[]) =>
-  items.map(({ selector }) => visible(labelFor(selector))).join(', ');
+  items.map(({ selector }) => visible(nameOf(selector))).join(', ');
+
+/** A selector can tell more than its name does: a filter also proves its condition. */
+function FoundAt({ items }: { items: { selector: string }[] }) {
+  return (
+    <code className="address">{items.map(({ selector }) => visible(selector)).join('\n')}</code>
+  );
+}
 
 /** Says what pseudonyms and ties tell of values that stay hidden. */
-export function Identity({ exchanges }: { exchanges: Pick<Exchange, 'pseudonyms' | 'ties'>[] }) {
+export function Identity({ exchanges }: { exchanges: Identifying[] }) {
   const pseudonyms = exchanges.flatMap((exchange) => exchange.pseudonyms ?? []);
   const ties = exchanges.flatMap((exchange) => exchange.ties ?? []);
   return (
@@ -17,12 +32,14 @@ export function Identity({ exchanges }: { exchanges: Pick<Exchange, 'pseudonyms'
           <bdi>{listed(pseudonyms)}</bdi>, and other recipients get different ones. The value is not
           shown, but the verifier can test guesses of it, and so can a recipient that runs the
           verifier.
+          <FoundAt items={pseudonyms} />
         </Notice>
       )}
       {[...new Set(ties.map(({ name }) => name))].map((name) => (
         <Notice key={name} tone="info">
           These stay hidden, and are proven to be equal:{' '}
           <bdi>{listed(ties.filter((tie) => tie.name === name))}</bdi>.
+          <FoundAt items={ties.filter((tie) => tie.name === name)} />
         </Notice>
       ))}
     </>

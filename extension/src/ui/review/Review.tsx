@@ -112,7 +112,7 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
     value: preview,
     problem,
     loading,
-  } = useLoad(() => previewOf(draft, terms), [draft, terms.ring]);
+  } = useLoad(() => previewOf(draft, terms), [draft, terms]);
   const action = useAction();
   const [armed, setArmed] = useState(false);
   useEffect(() => {
