@@ -75,7 +75,7 @@ test('a version 2 template is worded as it will be proven, and the user chooses 
     /In the words of lender.example.*“Proof of funds”“For your rental application.”/,
   );
   await expect(window.getByRole('listitem')).toHaveText([
-    /lender.example calls it “Nothing private”.*Its exact valueShown.*\$\.iban/,
+    /^IbanIts exact valueShownlender.example calls it “Nothing private”.*\$\.iban/,
     /If you have none, the proof tells that/,
     /one row in a list, which you choose/,
     /It has to be "Linden Street Rentals"/,
@@ -92,7 +92,9 @@ test('a version 2 template is worded as it will be proven, and the user chooses 
   await window.getByRole('radio', { name: rent.date }).check();
   await inspect(window, 'row');
   await button(window, 'Continue').click();
-  await expect(window.getByRole('main')).toContainText(`calls it “Day of the rent”${rent.date}`);
+  await expect(window.getByRole('main')).toContainText(
+    `lender.example calls “Day of the rent”${rent.date}`,
+  );
   await inspect(window, 'review-v2');
   await button(window, 'Prove and send').click();
   await expect(window.getByRole('main')).toContainText('It was sent to lender.example');

@@ -17,7 +17,7 @@ interface Props extends Naming {
   remark?(item: Wanted): ReactNode;
 }
 
-/** What a template asks. A label stands above Jurat's own account of the item, never in its place. */
+/** What a template asks. A label stands beside Jurat's own account of the item, never in its place. */
 export function Asked({ items, author, labels = {}, remark }: Props) {
   const lines = items.map((item, key) => ({ ...wordsFor(item), item, key }));
   return (
@@ -25,19 +25,19 @@ export function Asked({ items, author, labels = {}, remark }: Props) {
       {lines.map(({ item, key, kind, label, text, tag, notes }) => (
         <li key={key}>
           <div>
-            {author && item.written.label && (
-              <small>
-                {author} calls it <bdi className="label">{quote(item.written.label)}</bdi>
-              </small>
-            )}
             <span className="name">
               {Object.hasOwn(labels, item.selector) ? visible(labels[item.selector] ?? '') : label}
             </span>
             <bdi className="value">{text}</bdi>
           </div>
           <span className={`tag ${kind}`}>{tag}</span>
+          {author && item.written.label && (
+            <p className="whole label">
+              {author} calls it <bdi>{quote(item.written.label)}</bdi>
+            </p>
+          )}
+          {notes.length > 0 && <small className="whole">{notes.join(' ')}</small>}
           <small className="address">
-            {notes.map((note) => `${note} `)}
             Found at <code>{visible(item.selector)}</code>
           </small>
           {remark && <p className="whole remark">{remark(item)}</p>}

@@ -3,10 +3,9 @@ import type { Unmet } from '../../capture/fit.ts';
 import { focusTab } from '../../capture/tab.ts';
 import { explain } from '../../shared/advice.ts';
 import type { Problem } from '../../shared/problem.ts';
-import type { Template } from '../../worker/tools.ts';
 import { Busy, Button, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
 import { Asked, type Naming } from './Asked.tsx';
-import { type Gathered, useGathering } from './use-gathering.ts';
+import { type Gathering, useGathering } from './use-gathering.ts';
 
 /** How sites answer someone who is not logged in, and what else each answer can mean. */
 const LOGGED_OUT: Record<string, string> = {
@@ -16,13 +15,6 @@ const LOGGED_OUT: Record<string, string> = {
   forbidden: 'The site refuses this address, so your account may not have it.',
   login_page: 'Then the page lacks what is asked for, and the request may be outdated.',
 };
-
-interface GatherProps extends Naming {
-  template: Template;
-  home: string;
-  quit: string;
-  onReady(found: Gathered): void;
-}
 
 function LogIn({ site, otherCause }: { site: string; otherCause: string }) {
   return (
@@ -64,8 +56,9 @@ function NotMet({ unmet, site, ...naming }: Naming & { unmet: Unmet[]; site: str
 }
 
 /** Waits until the user is logged in, and the site has shown data that meets the template. */
-export function Gather({ template, home, quit, onReady, author, labels }: GatherProps) {
-  const { problem, unmet, checkAgain } = useGathering(template, home, onReady);
+export function Gather(props: Gathering & Naming & { quit: string }) {
+  const { home, quit, author, labels } = props;
+  const { problem, unmet, checkAgain } = useGathering(props);
 
   async function openSite() {
     const [window] = await browser.windows.getAll({ windowTypes: ['normal'] });

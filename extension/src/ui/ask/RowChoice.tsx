@@ -36,7 +36,7 @@ function pager(rows: AsyncGenerator<Row>) {
 
 /** A row's JSON without its punctuation, or a page's text as it is. */
 const plain = (text: string) =>
-  visible(/^[{[]/.test(text) ? text.replace(/["{}[\]]/g, '').replace(/,(?=\D)/g, ', ') : text);
+  visible(/^[{[]/.test(text) ? text.replace(/(":|,(?="))/g, '$1 ').replace(/["{}[\]]/g, '') : text);
 
 function RowWords({ row: { number, fields, text } }: { row: Row }) {
   const shown = factsOf([{ fields, claims: [], commitments: [] }]).map((fact) => fact.text);

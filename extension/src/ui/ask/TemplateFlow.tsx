@@ -41,16 +41,19 @@ const discreet = ({ items }: Draft): Draft['overrides'] =>
 export function TemplateFlow({ id, labels, recipient, offer, consent }: Props) {
   const [isAgreed, setAgreed] = useState(false);
   const [ring, setRing] = useState<Ring>();
+  const [answered, setAnswered] = useState<Draft>();
   const [gathered, setGathered] = useState<Gathered>();
   /** The user's choice for each of the undecided requests so far. */
   const [rows, setRows] = useState<number[]>([]);
   const agreed = isAgreed ? offer : undefined;
   const terms = useMemo(() => agreed && { ...agreed.terms, ring }, [agreed, ring]);
   const job = useJob(id);
-  usePreparation(id, agreed?.prepares && !job.state ? gathered?.draft : undefined, terms);
+  // Waiting until the facts hold would tell the verifier that they do, before the user has approved.
+  usePreparation(id, agreed?.prepares && !job.state ? answered : undefined, terms);
   const quit = recipient ? 'Decline' : 'Cancel';
 
   function gatherAgain() {
+    setAnswered(undefined);
     setGathered(undefined);
     setRows([]);
   }
@@ -60,7 +63,7 @@ export function TemplateFlow({ id, labels, recipient, offer, consent }: Props) {
     setRing(undefined);
   }
   if (isAgreed && !offer) setAgreed(false);
-  if (gathered && gathered.draft.template !== agreed?.template.json) gatherAgain();
+  if (answered && answered.template !== agreed?.template.json) gatherAgain();
 
   if (job.state) {
     const retry = () => {
@@ -79,7 +82,8 @@ export function TemplateFlow({ id, labels, recipient, offer, consent }: Props) {
     return <FetchRing {...agreed} onBack={() => setAgreed(false)} onReady={setRing} />;
   }
   const step = { template: agreed.template, author: recipient, labels, quit };
-  if (!gathered) return <Gather {...step} home={agreed.home} onReady={setGathered} />;
+  if (!gathered)
+    return <Gather {...step} home={agreed.home} onAnswered={setAnswered} onReady={setGathered} />;
   const index = gathered.undecided[rows.length];
   if (index !== undefined) {
     const on = { onChoose: (row: number) => setRows([...rows, row]), onCheckAgain: gatherAgain };

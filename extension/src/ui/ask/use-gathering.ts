@@ -16,8 +16,16 @@ export interface Gathered {
   undecided: number[];
 }
 
+export interface Gathering {
+  template: Template;
+  home: string;
+  /** The site has answered, whether or not that meets the template. */
+  onAnswered(draft: Draft): void;
+  onReady(found: Gathered): void;
+}
+
 /** Looks for the data until it meets the template, and meanwhile says what is in the way. */
-export function useGathering(template: Template, home: string, onReady: (found: Gathered) => void) {
+export function useGathering({ template, home, onAnswered, onReady }: Gathering) {
   const [obstacle, setObstacle] = useState<{ problem?: Problem; unmet?: Unmet[] }>({});
   const [attempt, setAttempt] = useState(0);
 
@@ -31,8 +39,9 @@ export function useGathering(template: Template, home: string, onReady: (found: 
         if (fetches) throw error;
       });
       const answers = JSON.stringify(draft?.items.map(({ source }) => [source.key, source.sentAt]));
-      if (!draft || (!fetches && answers === examined)) return;
+      if (!current || !draft || (!fetches && answers === examined)) return;
       examined = answers;
+      onAnswered(draft);
       const { unmet, undecided } = await fitOf(template, draft);
       if (!current) return;
       if (unmet.length > 0) return setObstacle({ unmet });
@@ -58,7 +67,7 @@ export function useGathering(template: Template, home: string, onReady: (found: 
       current = false;
       browser.tabs.onUpdated.removeListener(onUpdated);
     };
-  }, [template, home, onReady, attempt]);
+  }, [template, home, onAnswered, onReady, attempt]);
 
   return { ...obstacle, checkAgain: () => setAttempt(attempt + 1) };
 }

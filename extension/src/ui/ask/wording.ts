@@ -1,5 +1,5 @@
 // Words for what a template asks. They come from its selectors and values, never from its labels.
-import { hasFilter, isCount, visible } from '../../shared/labels.ts';
+import { hasFilter, isCount, labelFor, visible } from '../../shared/labels.ts';
 import type { Claim } from '../../shared/protocol.ts';
 import type { Template, Wanted } from '../../worker/tools.ts';
 import { factsOf } from '../common/Facts.tsx';
@@ -54,17 +54,17 @@ export function wordsFor(item: Wanted) {
 }
 
 /**
- * The template's labels by selector, each marked as its author's. A selector whose items have
+ * The template's labels by selector, each after Jurat's own name and marked as its author's. A selector whose items have
  * different labels gets none, since one item's label would stand over another's fact.
  */
 export function labelsOf({ requests }: Template, author: string): Record<string, string> {
-  const bySelector = Map.groupBy(
-    requests.flatMap(({ items }) => items),
-    ({ selector }) => selector,
+  const agreed = new Map<string, string | undefined>();
+  for (const { selector, written } of requests.flatMap(({ items }) => items)) {
+    const differs = agreed.has(selector) && agreed.get(selector) !== written.label;
+    agreed.set(selector, differs ? undefined : written.label);
+  }
+  const labels = [...agreed].flatMap(([selector, label]) =>
+    label ? [[selector, `${labelFor(selector)}, which ${author} calls ${quote(label)}`]] : [],
   );
-  const labels = [...bySelector].flatMap(([selector, items]) => {
-    const [label, ...others] = new Set(items.map(({ written }) => written.label));
-    return label && others.length === 0 ? [[selector, `${author} calls it ${quote(label)}`]] : [];
-  });
   return Object.fromEntries(labels);
 }
