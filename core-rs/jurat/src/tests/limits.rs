@@ -32,6 +32,13 @@ fn a_500_kb_page_with_8_kb_of_cookies() {
 }
 
 #[test]
+fn a_value_is_found_after_several_records_of_markup() {
+    let body = format!(r#"{}<b id="balance">{BALANCE}</b>"#, "<i>row</i>".repeat(4000));
+    let site = replying(jurat_testkit::http_response("text/html; charset=utf-8", body));
+    assert_eq!(balance(&site, Mode::Proxy).run().values(), [BALANCE]);
+}
+
+#[test]
 fn a_5_mb_page_is_not_uploaded_again_through_the_tunnel() {
     const SIZE: u64 = 5 << 20;
     let [small, large] = [2000, SIZE as usize].map(|length| replying(page(length)));
