@@ -114,7 +114,7 @@ fn json(data: &[u8]) {
     let scalars = document.scalars();
     assert!(scalars.is_sorted_by(|left, right| left.end <= right.start));
     if let Ok(Selector::Value(Locator { paths, .. })) = String::from_utf8_lossy(path).parse()
-        && let Some(Ok((hops, range))) = paths.first().map(|path| document.locate(path))
+        && let Some(Ok((hops, range))) = paths.first().map(|path| document.locate(path, 0))
     {
         for key in hops.iter().filter_map(|hop| hop.key.as_ref()) {
             assert_eq!((text[key.range.start], text[key.colon]), (b'"', b':'));
@@ -127,7 +127,7 @@ fn json(data: &[u8]) {
 }
 
 fn compare(document: &Document, value: &Value, path: &mut Vec<Step>) {
-    let source = match document.locate(&JsonPath(path.clone())) {
+    let source = match document.locate(&JsonPath(path.clone()), 0) {
         Ok((_, range)) => document.source(range),
         // The tree keeps the last of several members with one name.
         Err(error) => return assert_eq!(error.code(), "several_matches"),

@@ -55,6 +55,10 @@ fn compare(connection: &Connection, layout: &Layout, body: &[u8], paths: &[JsonP
     for path in paths {
         let Some(root) = parse(found.as_str().expect("a path starts in a string")) else { return };
         let nodes = select(&root, &path.0);
+        // Which row `[any]` stands for is the prover's choice, and the RFC has no answer.
+        if path.0.contains(&Step::Chosen) {
+            return assert!(!nodes.is_empty(), "{path} selects nothing");
+        }
         assert_eq!(nodes.len(), 1, "{path} selects {nodes:?}");
         found = nodes[0].clone();
     }
@@ -95,7 +99,7 @@ fn follow<'a>(node: &'a Value, step: &Step) -> Vec<&'a Value> {
         Step::Name(name) => Vec::from_iter(node.get(name)),
         Step::Index(index) => Vec::from_iter(node.get(*index as usize)),
         Step::FromEnd(index) => Vec::from_iter(elements.rev().nth(*index as usize - 1)),
-        Step::Any => children.collect(),
+        Step::Any | Step::Chosen => children.collect(),
         Step::Descendant(name) => {
             node.get(name).into_iter().chain(children.flat_map(|it| follow(it, step))).collect()
         }
