@@ -1,16 +1,7 @@
 // Finds things on an application's screen, in either browser, and clicks them with the mouse.
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Tab } from '../support/either-browser.ts';
 import type { Value, View } from './value.ts';
-
-/** What Playwright's and puppeteer's pages have in common. */
-export interface Tab {
-  goto(url: string): Promise<unknown>;
-  evaluate(script: string): Promise<unknown>;
-  bringToFront(): Promise<void>;
-  close(): Promise<void>;
-  mouse: { click(x: number, y: number): Promise<void> };
-  keyboard: { type(text: string): Promise<void>; press(key: 'Enter' | 'Escape'): Promise<void> };
-}
 
 /** Calls a function inside a page. The script runner adds calls of `__name` to its source. */
 export function inPage<A, R>(tab: Pick<Tab, 'evaluate'>, work: (argument: A) => R, argument: A) {

@@ -5,7 +5,7 @@ import type { Sites } from '../sites/index.ts';
 import { launchChromium } from './chromium.ts';
 import { launchFirefox } from './firefox.ts';
 import { expect, test } from './fixtures.ts';
-import { User } from './user.ts';
+import { clickToClose } from './user.ts';
 
 /** What a page of either driver can do. */
 export interface Tab {
@@ -16,7 +16,10 @@ export interface Tab {
   screenshot(options: { path: `${string}.png` }): Promise<unknown>;
   close(): Promise<void>;
   mouse: Record<'click' | 'move', (x: number, y: number) => Promise<void>>;
-  keyboard: { press(key: 'ArrowDown' | 'ArrowUp' | 'Enter' | 'Escape'): Promise<void> };
+  keyboard: {
+    press(key: 'ArrowDown' | 'ArrowUp' | 'Enter' | 'Escape'): Promise<void>;
+    type(text: string): Promise<void>;
+  };
 }
 
 export interface Either {
@@ -32,7 +35,9 @@ export interface Either {
   close(): Promise<void>;
 }
 
-async function inChromium(sites: Sites, verifier: string): Promise<Either> {
+type Reachable = Pick<Sites, 'ca' | 'spki' | 'hosts'>;
+
+async function inChromium(sites: Reachable, verifier: string): Promise<Either> {
   const chromium = await launchChromium({ sites, verifier });
   const find = (route: string) =>
     chromium.context.pages().find((page) => page.url().includes(`app.html#${route}`));
@@ -40,7 +45,8 @@ async function inChromium(sites: Sites, verifier: string): Promise<Either> {
     home: chromium.home,
     newTab: () => chromium.context.newPage(),
     agreeTo: (site) => chromium.agreeTo(`*://*.${site}/*`),
-    provePage: (tab) => new User(chromium, sites).provePage(tab as Page),
+    provePage: (tab) =>
+      chromium.withPopup(tab as Page, (popup) => clickToClose(popup, 'Prove this page')),
     async windowAt(route) {
       await expect.poll(() => !!find(route)).toBe(true);
       return find(route) as Page;
@@ -50,7 +56,7 @@ async function inChromium(sites: Sites, verifier: string): Promise<Either> {
   };
 }
 
-async function inFirefox(sites: Sites, verifier: string): Promise<Either> {
+async function inFirefox(sites: Reachable, verifier: string): Promise<Either> {
   const firefox = await launchFirefox({ sites, verifier });
   return {
     home: firefox.home,
@@ -67,14 +73,19 @@ async function inFirefox(sites: Sites, verifier: string): Promise<Either> {
   };
 }
 
+export const LAUNCHERS = { Chromium: inChromium, Firefox: inFirefox };
+
+export const useFastestMode = ({ home }: Either) =>
+  home.evaluate(`chrome.storage.local.get('settings').then(({ settings }) =>
+    chrome.storage.local.set({ settings: { ...settings, mode: 'proxy' } }))`);
+
 /** Declares a test for each browser. Its proofs use the fastest mode. */
 export function testBoth(title: string, body: (browser: Either, sites: Sites) => Promise<void>) {
-  for (const [name, launch] of Object.entries({ Chromium: inChromium, Firefox: inFirefox })) {
+  for (const [name, launch] of Object.entries(LAUNCHERS)) {
     test(`${name} ${title}`, async ({ sites, verifier }) => {
       const browser = await launch(sites, verifier.url);
       try {
-        await browser.home.evaluate(`chrome.storage.local.get('settings').then(({ settings }) =>
-          chrome.storage.local.set({ settings: { ...settings, mode: 'proxy' } }))`);
+        await useFastestMode(browser);
         await body(browser, sites);
       } finally {
         await browser.close();

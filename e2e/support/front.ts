@@ -4,10 +4,13 @@ import { type IncomingMessage, request } from 'node:http';
 import { createServer } from 'node:https';
 import { type AddressInfo, connect, createServer as createPlainServer } from 'node:net';
 import { pipeline } from 'node:stream';
+import { gunzipSync } from 'node:zlib';
 import { makeCredentials } from '../sites/ca.ts';
 
-/** An answer that a server gave to a proof. */
+/** What a server answered to a browser, or to a proof. */
 export interface Answer {
+  method: string;
+  isProof: boolean;
   url: string;
   contentType: string;
   body: string;
@@ -32,18 +35,23 @@ export async function startFront(hosts: string[]) {
   const answers: Answer[] = [];
 
   const server = createServer({ cert, key }, (incoming, outgoing) => {
-    const { method, url = '/' } = incoming;
+    const { method = 'GET', url = '/' } = incoming;
     const port = portFor(incoming);
     if (!port) return void outgoing.writeHead(404).end();
     const headers = { ...incoming.headers, 'x-forwarded-proto': 'https' };
     const onward = request({ host: '127.0.0.1', port, method, path: url, headers, agent: false });
     onward.on('response', (reply) => {
+      const { 'content-type': contentType = '', 'content-encoding': encoding } = reply.headers;
       // Only a proof asks for an answer that is not compressed.
-      if (incoming.headers['accept-encoding'] === 'identity') {
+      const isProof = incoming.headers['accept-encoding'] === 'identity';
+      if (isProof || /html|json/.test(contentType)) {
         const chunks: Buffer[] = [];
-        const contentType = reply.headers['content-type'] ?? '';
         reply.on('data', (chunk) => chunks.push(chunk));
-        reply.on('end', () => answers.push({ url, contentType, body: `${Buffer.concat(chunks)}` }));
+        reply.on('end', () => {
+          const sent = Buffer.concat(chunks);
+          const body = String(encoding === 'gzip' && sent.length ? gunzipSync(sent) : sent);
+          if (body) answers.push({ method, url, contentType, body, isProof });
+        });
       }
       const { connection: _, 'keep-alive': __, ...kept } = reply.headers;
       pipeline(reply, outgoing.writeHead(reply.statusCode ?? 502, kept), () => {});
@@ -69,7 +77,7 @@ export async function startFront(hosts: string[]) {
     spki,
     port,
     hosts,
-    /** What proofs were answered, in order. */
+    /** Every page, all JSON and every answer to a proof, in order. */
     answers,
     origin: (host: string) => `https://${host}:${port}`,
     route: (host: string, to: number) => void ports.set(host, to),

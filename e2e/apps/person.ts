@@ -1,0 +1,113 @@
+// A person who clicks a value, and then does what Jurat's window says. They know only the screen: they
+// take what Jurat offers, and never look at a selector or at the page's data.
+import type { Exchange } from '../../extension/relying-party/src/types.ts';
+import type { Either, Tab } from '../support/either-browser.ts';
+import { click, find, inPage, until } from './screen.ts';
+import type { Value } from './value.ts';
+
+const PROOF_SECONDS = 240;
+
+export interface Attempt {
+  /** The text on the screen. */
+  shown: string;
+  /** What Jurat asked on the way. */
+  questions: string[];
+  /** What the picker told the extension of the click. */
+  picked?: unknown;
+  /** One of these three: a signed proof, what the review was about to prove, or why there is neither. */
+  attestation?: string;
+  reviewed?: Exchange[];
+  refusal?: string;
+}
+
+type Step = Pick<Attempt, 'attestation' | 'reviewed' | 'refusal'> & { question?: string };
+
+/** Runs in Jurat's window, and takes the next step there. It returns nothing while Jurat is busy. */
+async function step({ signs }: { signs: boolean }): Promise<Step | undefined> {
+  const all = <E extends HTMLElement>(css: string) => [...document.querySelectorAll<E>(css)];
+  const button = (name: RegExp) =>
+    all<HTMLButtonElement>('button').find((it) => !it.disabled && name.test(it.textContent));
+  const title = document.querySelector('h1')?.textContent ?? '';
+  const notices = all('.notice').map((it) => it.textContent);
+  if (!title || /Making/.test(title) || all('.busy').length > 0) return undefined;
+
+  if (/is ready/.test(title)) {
+    const settled = <T>(request: IDBRequest<T>) =>
+      new Promise<T>((resolve) =>
+        request.addEventListener('success', () => resolve(request.result)),
+      );
+    const database = await settled(indexedDB.open('jurat'));
+    const proofs = database.transaction('proofs', 'readwrite').objectStore('proofs');
+    const [{ attestation }] = await settled(proofs.getAll());
+    await settled(proofs.clear());
+    return { attestation };
+  }
+  if (/has changed/.test(title)) {
+    button(/^(Use|Share) the new/)?.click();
+    return { question: title };
+  }
+  if (/^Check/.test(title)) {
+    const box = all<HTMLInputElement>('main > .check input, .notice .check input').find(
+      (it) => !it.checked,
+    );
+    box?.click();
+    if (box) return { question: box.closest('label')?.textContent ?? '' };
+    if (all('[role=alert]').length > 0 && !/About \d/.test(document.body.textContent)) {
+      return { refusal: notices.join(' ') };
+    }
+    const go = button(/^Make the proof/);
+    if (!go) return undefined;
+    if (signs) return void go.click();
+    return new Promise((resolve) => {
+      const keep = async ({ task }: { task: { approved: { exchanges: Exchange[] } } }) =>
+        resolve({ reviewed: task.approved.exchanges });
+      Object.assign(chrome.runtime, { sendMessage: keep });
+      go.click();
+    });
+  }
+  const review = button(/^Review/);
+  review?.click();
+  return review ? undefined : { refusal: `${title}: ${notices.join(' ')}` };
+}
+
+/** Starts the picker from the toolbar. */
+export async function startPicker(browser: Either, tab: Tab): Promise<void> {
+  await browser.provePage(tab);
+  const hasBar = () =>
+    [...document.querySelectorAll('div')].some((it) =>
+      it.shadowRoot?.textContent?.includes('Click the value'),
+    );
+  await until('the picker', () => inPage(tab, hasBar, null));
+}
+
+/** Proves a value of the page that `tab` shows. Unless it `signs`, it stops at the review. */
+export async function attempt(browser: Either, tab: Tab, value: Value, signs: boolean) {
+  await tab.bringToFront();
+  await find(tab, value);
+  await browser.home.evaluate(`globalThis.picked = undefined;
+    globalThis.keepPick ??= (message) => { if (message.type === 'picked') picked = message.picked; };
+    chrome.runtime.onMessage.addListener(keepPick)`);
+  await startPicker(browser, tab);
+  const result: Attempt = { shown: await click(tab, value), questions: [] };
+  result.picked = await until('a pick', () => browser.home.evaluate('picked'), 10).catch(() => {});
+  if (!result.picked) {
+    await tab.keyboard.press('Escape');
+    return { ...result, refusal: 'The picker did not take the click.' };
+  }
+
+  const window = await browser.windowAt('prove');
+  let last: Step | undefined;
+  async function advance() {
+    const [before, now] = [last, await inPage(window, step, { signs })];
+    last = now;
+    if (now?.question && now.question !== before?.question) result.questions.push(now.question);
+    // A screen can be without a way on for a moment, while it is being drawn.
+    if (now?.refusal) return now.refusal === before?.refusal ? now : undefined;
+    return now?.question ? undefined : now;
+  }
+  const end = await until('the proof', advance, PROOF_SECONDS).catch(async () => ({
+    refusal: `No end: ${await window.evaluate('document.body.textContent')}`,
+  }));
+  await window.close();
+  return { ...result, ...end };
+}
