@@ -4,7 +4,7 @@ import { verifyAttestation } from 'jurat';
 import { page as htmlPage, json, type Reply } from '../sites/http.ts';
 import type { Sites } from '../sites/index.ts';
 import { balanceTemplate } from '../sites/lender.ts';
-import { expect, test } from '../support/fixtures.ts';
+import { expect, provenRequests, test } from '../support/fixtures.ts';
 import { execute } from '../support/programs.ts';
 import { inspect } from '../support/screens.ts';
 import { ask, button, clickToClose, heading, type User } from '../support/user.ts';
@@ -105,6 +105,61 @@ test('a version 2 template is worded as it will be proven, and the user chooses 
   await expect.poll(() => user.badge()).toBe('✓');
   await clickToClose(window, 'Done');
   await expect.poll(() => user.badge()).toBe('');
+});
+
+test('two sites answer with their own logins, in one file that History keeps', async ({
+  user,
+  chromium,
+  sites,
+  tap,
+  verifier,
+}) => {
+  const ties = (selector: string) => [{ name: 'person', selector }];
+  const template = templateWith(sites, { fields: [], ties: ties('$.owner.name') });
+  const bill = { site: 'power.example', port: sites.port, method: 'GET', path: ['bill'] };
+  const address = { content_type: 'text/html', fields: [{ selector: 'css:#address' }] };
+  const row = { content_type: 'text/html', fields: [{ selector: 'css:#accounts tr:any > td' }] };
+  const requests = [
+    ...template.requests,
+    { ...bill, site: 'bank.example', path: ['accounts'], ...row },
+    { ...bill, ...address, ties: ties('css:#name') },
+  ];
+  const page = await openLender(user);
+  await chromium.agreeTo('*://*.power.example/*');
+  const request = { verifier: tap.url, template: { ...template, requests } };
+  const { window, reply } = await asking(user, page, request);
+  await expect(window.getByRole('main')).toContainText(
+    /at bank.example:.*at least 10000.*at power.example:.*css:#address.*proven to be equal/,
+  );
+  await inspect(window, 'consent-hosts');
+  await button(window, 'Continue').click();
+  const power = await user.windowFrom(() => button(window, 'Open power.example').click());
+  await button(power, 'Log in').click();
+  await expect(window.getByRole('radio')).toHaveCount(3);
+  await window.getByRole('radio', { name: 'Savings' }).check();
+  await inspect(window, 'row-in-page');
+  await button(window, 'Continue').click();
+  await expect(window.getByRole('main')).toContainText(`power.example:${sites.port}/bill`);
+  await button(window, 'Prove and send').click();
+  await user.succeeds(window);
+  await inspect(window, 'done-hosts');
+
+  const bundle = (await reply).attestation ?? '';
+  const binding = { jwks: verifier.jwks, audience: sites.url('lender'), nonce: 'n' };
+  const { parts } = await verifyAttestation(bundle, { ...binding, template: request.template });
+  expect(parts?.map(({ site }) => site)).toEqual(['bank.example', 'power.example']);
+  expect(new Set(provenRequests(sites).map(({ headers }) => headers.cookie)).size).toBe(2);
+
+  const history = await user.visit(chromium.url('app.html#history'));
+  const file = { name: 'two.jurat', mimeType: 'text/plain', buffer: Buffer.from(bundle) };
+  await history.locator('input[type=file]').setInputFiles(file);
+  await history.getByText('You already have everything').waitFor();
+  await history.getByRole('link', { name: 'bank.example, power.example' }).click();
+  await expect(history.getByRole('listitem')).toHaveText([
+    /at least 10000/,
+    /Savings/,
+    /12 Linden Street/,
+  ]);
 });
 
 test('a login page, a missing value and a false fact are told apart, for the user alone', async ({

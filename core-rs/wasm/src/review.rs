@@ -12,6 +12,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::boundary::{Result, from_json, job_of};
 use crate::ring::ring_of;
+use crate::template::part_for;
 
 /// Selectors for text that a page shows, best first. `pointed` is the JSON of the element's place in
 /// the browser. Throws if the text is there and cannot be proven.
@@ -25,7 +26,7 @@ pub fn find_text(body: &[u8], content_type: &str, text: &str, pointed: &str) -> 
 }
 
 /// What the verifier would learn of a job if the site answered with these heads and bodies, the
-/// credentials in which its requests differ, and the cost.
+/// credentials in which its requests differ, and the cost. The requests go to one host.
 #[wasm_bindgen]
 pub fn preview(
     job: &str,
@@ -34,6 +35,7 @@ pub fn preview(
     bodies: Vec<Uint8Array>,
 ) -> Result<String> {
     let mut job = job_of(job, template)?;
+    job.template = job.template.take().map(|whole| part_for(whole, &job.plan.requests));
     let mut responses: Vec<PreviewResponse> = from_json(heads)?;
     for (response, body) in responses.iter_mut().zip(bodies) {
         response.body = body.to_vec();

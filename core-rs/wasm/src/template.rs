@@ -76,8 +76,19 @@ pub fn admits(text: &str, index: usize, listed: usize, fields: &str) -> Result<b
     Ok(template.at_time(now())?.requests().get(index).is_some_and(is_met))
 }
 
-/// Throws if no proof could meet the template, whatever the site answered.
+/// Throws if no proof could meet the template, whatever the site answered. A link's request is
+/// answered by one attestation, and a page's also by a bundle.
 #[wasm_bindgen(js_name = checkProvable)]
-pub fn check_provable(text: &str) -> Result<()> {
-    Ok(jurat::require_provable(&Template::from_json(text)?)?)
+pub fn check_provable(text: &str, is_link: bool) -> Result<()> {
+    let template = Template::from_json(text)?;
+    let parts = if is_link { vec![template] } else { template.parts() };
+    Ok(parts.iter().try_for_each(jurat::require_provable)?)
+}
+
+/// The part of a template that these requests answer, if it names several hosts.
+pub fn part_for(template: Template, requests: &[Request]) -> Template {
+    let first = requests.first().and_then(|it| encode_requests(&[Request::get(&it.url)]).ok());
+    let is_own = |part: &Template| first.as_ref().is_some_and(|it| part.hosts() == [&it.site]);
+    let parts = template.parts();
+    if parts.len() > 1 { parts.into_iter().find(is_own).unwrap_or(template) } else { template }
 }

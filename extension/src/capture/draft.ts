@@ -15,6 +15,8 @@ export interface Item {
   selection: Selection;
   /** The tab that holds its newest credentials. */
   tabId?: number;
+  /** In a proof of several hosts: the origin of the page that shows this one's values. */
+  page?: string;
   /** Leaves out the headers that a template does not list, or whose values it sets itself. */
   allowsHeader?: (name: string) => Promise<boolean>;
 }
@@ -57,14 +59,15 @@ export function termsOf({ verifier, mode, relay, token, extraRoots }: Settings):
 
 export const routeOf = ({ relay }: Terms): Job['route'] => (relay ? 'prover' : 'verifier');
 
-async function currentParts({ source, tabId }: Item, draft: Draft): Promise<Part[]> {
+async function currentParts(item: Item, draft: Draft): Promise<Part[]> {
+  const { source, tabId, page = draft.page } = item;
   const tab =
     tabId === undefined ? undefined : await browser.tabs.get(tabId).catch(() => undefined);
-  const onPage = tab?.url?.startsWith(`${draft.page}/`) ? tab.id : undefined;
+  const onPage = tab?.url?.startsWith(`${page}/`) ? tab.id : undefined;
   const around = {
-    page: draft.page,
+    page,
     calls: (onPage === undefined ? undefined : await readCalls(onPage)) ?? [],
-    cookies: await cookiesFor(source, draft.page),
+    cookies: await cookiesFor(source, page),
     userAgent: navigator.userAgent,
     languages: navigator.languages,
   };

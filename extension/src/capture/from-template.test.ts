@@ -33,8 +33,7 @@ vi.mock('../worker/client.ts', () => ({
 
 test('a call that was made in another container is not taken', async () => {
   const template = {
-    site: 'bank.example',
-    requests: [{ method: 'GET', pinned: [] }],
+    requests: [{ site: 'bank.example', port: 443, method: 'GET', pinned: [] }],
   } as unknown as Template;
-  await expect(draftFrom(template, 'https://bank.example/', false)).rejects.toThrow('not seen');
+  await expect(draftFrom(template, false)).rejects.toThrow('not seen');
 });

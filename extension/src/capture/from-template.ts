@@ -19,10 +19,16 @@ interface Visit {
 }
 
 /** A template may name the login page, but only on the site that it is about. */
-export function homeOf({ site, port }: Template, page?: string | null): string {
+function homeOf({ site, port }: Template['requests'][number], page?: string | null): string {
   const { href } = new URL(`https://${site}:${port}/`);
   const url = parseUrl(page);
   return url?.protocol === 'https:' && siteOf(url.href) === siteOf(href) ? url.href : href;
+}
+
+/** Where the user logs in: one address for each site that the template is about. */
+export function homesOf({ requests }: Template, page?: string | null): string[] {
+  const homes = requests.map((request) => homeOf(request, page));
+  return homes.filter((home, at) => homes.findIndex((it) => siteOf(it) === siteOf(home)) === at);
 }
 
 /** The site's tabs that share the login of the one used last, which may be a container's. */
@@ -87,12 +93,14 @@ async function asPinned(source: Source, pinned: Header[], tabId: number): Promis
  * Takes each request from the calls that the site's open tabs have made. With `mayFetch`, a GET
  * that no tab has made is sent now. Nothing else is ever sent before the user agrees.
  */
-export async function draftFrom(template: Template, home: string, mayFetch: boolean) {
-  const { visits, lastTabId } = await visitsTo(home);
+export async function draftFrom(template: Template, mayFetch: boolean) {
   const api = await tools();
-  const page = new URL(home).origin;
-  const draft: Draft = { items: [], template: template.json, labels: {}, page, overrides: {} };
+  const draft: Draft = { items: [], template: template.json, labels: {}, page: '', overrides: {} };
+  const byHost = new Map<string, Awaited<ReturnType<typeof visitsTo>>>();
   for (const [index, request] of template.requests.entries()) {
+    const seen = byHost.get(request.site) ?? (await visitsTo(homeOf(request)));
+    byHost.set(request.site, seen);
+    const { visits, lastTabId } = seen;
     const allowsHeader = async (name: string) =>
       !isPinned(request.pinned, name) && api.templateAllowsHeader(template.json, index, name);
     const call = await recorded(template, index, visits);
@@ -107,13 +115,13 @@ export async function draftFrom(template: Template, home: string, mayFetch: bool
       found = { visit, source };
     }
     if (!found) {
-      const message = `Jurat has not seen this data yet. Open the page of ${template.site} that shows it, or reload that page.`;
+      const message = `Jurat has not seen this data yet. Open the page of ${request.site} that shows it, or reload that page.`;
       throw new ProblemError('not_seen', 'user', message);
     }
     const { source, visit } = found;
     const item: Item = { source, selection: request.selection, tabId: visit?.tabId, allowsHeader };
-    draft.items.push(item);
     draft.page = visit?.origin ?? new URL(source.url).origin;
+    draft.items.push(template.hosts.length > 1 ? { ...item, page: draft.page } : item);
   }
   return draft;
 }

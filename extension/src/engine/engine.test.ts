@@ -19,7 +19,6 @@ const { change } = vi.hoisted(() => {
 });
 
 vi.mock('./run.ts', () => ({
-  originOf: () => 'https://bank.example',
   Run: class {
     ended = new Promise(() => {});
     announce = () => {};

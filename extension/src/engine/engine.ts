@@ -2,7 +2,7 @@ import { JOB_CHANNEL, type JobState, type Task } from '../shared/jobs.ts';
 import type { EngineCommand } from '../shared/messages.ts';
 import { abandoned } from '../shared/presence.ts';
 import { CANCELLED, type Problem } from '../shared/problem.ts';
-import { originOf, Run } from './run.ts';
+import { Run } from './run.ts';
 
 const INTERRUPTED: Problem = {
   code: 'interrupted',
@@ -35,9 +35,10 @@ export function createEngine(report: (state: JobState) => void) {
   }
 
   function prove(task: Task) {
+    const hosts = new Set(task.job.plan.requests.map(({ url }) => new URL(url).hostname));
     const about = {
       id: task.id,
-      site: new URL(originOf(task)).hostname,
+      site: [...hosts].join(', '),
       labels: task.labels ?? {},
     };
     let reported: string | undefined;

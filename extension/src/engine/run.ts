@@ -9,7 +9,7 @@ import { timeLeftEstimator } from './time-left.ts';
 /** What each origin was last seen to speak, which saves a probe. */
 const profiles = new Map<string, unknown>();
 
-export const originOf = ({ job }: Task) => new URL(job.plan.requests[0]?.url ?? '').origin;
+const originOf = ({ job }: Task) => new URL(job.plan.requests[0]?.url ?? '').origin;
 
 /** What the verifier was told at the start, and so cannot change in a prepared session. */
 const terms = (task: Task) =>
@@ -22,6 +22,8 @@ export class Run {
   readonly #estimate = timeLeftEstimator();
   readonly #terms: string;
   #expectedUpload = 0;
+  /** Each host of a bundle counts its upload from zero. */
+  #hostUploads?: number[];
   #confirm = () => {};
   #announce?: (status: JobStatus) => void;
   #status: JobStatus = {
@@ -58,6 +60,7 @@ export class Run {
   approve(task: Task, announce: (status: JobStatus) => void): void {
     this.#announce = announce;
     this.#expectedUpload = task.expectedUpload ?? 0;
+    if (task.approved?.parts) this.#hostUploads = [0];
     this.#approval.resolve(task);
     announce(this.#status);
   }
@@ -81,11 +84,19 @@ export class Run {
     this.#announce?.(status);
   }
 
+  #uploaded(inSession: number): number {
+    const uploads = this.#hostUploads;
+    if (!uploads) return inSession;
+    if (inSession >= (uploads.at(-1) ?? 0)) uploads.pop();
+    uploads.push(inSession);
+    return uploads.reduce((sum, bytes) => sum + bytes);
+  }
+
   #progress(reported: Progress): void {
     if (this.#status.status !== 'running') return;
     const expected_up =
       reported.expected_up && Math.max(reported.expected_up, this.#expectedUpload);
-    const progress = { ...reported, expected_up };
+    const progress = { ...reported, bytes_up: this.#uploaded(reported.bytes_up), expected_up };
     const secondsLeft = this.#estimate(progress, performance.now());
     this.#set({ status: 'running', progress, secondsLeft });
   }

@@ -50,7 +50,7 @@ const TEXTS: [codes: string, advice: string][] = [
     'The text of this request cannot stay hidden. Show it under “Every detail”, or prove one request at a time.',
   ],
   ['several_sites', 'These values come from different servers. Make a proof for each.'],
-  ['several_hosts', `The request names several servers, and cannot be answered here. ${ASKER}`],
+  ['several_hosts', `A link cannot ask for a proof from several servers. ${ASKER}`],
   ['audience_needed', 'A pseudonym is made only for a site that asks for it.'],
   [
     'would_show_more',
@@ -120,7 +120,7 @@ function causeIn(message: string): string {
 }
 
 /** The selector or the claim that the core's message is about. A long one is cut short. */
-const subjectOf = ({ message }: Problem) => /^`(.+?)`: /s.exec(message)?.[1];
+const subjectOf = ({ message }: Problem) => /^(?:\S+: )?`(.+?)`: /s.exec(message)?.[1];
 
 function falseFact(problem: Problem): string {
   const claim = subjectOf(problem);

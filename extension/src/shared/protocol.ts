@@ -113,4 +113,6 @@ export interface Preview {
   unasked: Unasked[];
   /** What it takes to read them inside the proof. */
   cost: { and_gates: number; bytes_read: number };
+  /** Of a proof of several hosts: the preview of each, in the order in which they are proven. */
+  parts?: Preview[];
 }

@@ -43,9 +43,17 @@ async function withDatabase<T>(work: (database: IDBPDatabase<Schema>) => Promise
   return work(database).finally(() => database.close());
 }
 
-/** Reads an attestation's content without checking its signature. */
+/** The attestations in a proof: one for each host of a bundle, or else the proof itself. */
+export function tokensOf(attestation: string): string[] {
+  const [name, ...tokens] = attestation.split('~');
+  return name === 'jurat-bundle-1' && tokens.length > 1 ? tokens : [attestation];
+}
+
+/** Reads an attestation's content, or a bundle's first, without checking its signature. */
 export function payloadOf(attestation: string): Payload {
-  const base64 = (attestation.split('.')[1] ?? '').replaceAll('-', '+').replaceAll('_', '/');
+  const base64 = (tokensOf(attestation)[0]?.split('.')[1] ?? '')
+    .replaceAll('-', '+')
+    .replaceAll('_', '/');
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   return JSON.parse(new TextDecoder().decode(bytes));
 }
@@ -110,10 +118,11 @@ export function writeBackup(proofs: Proof[]): string {
   return JSON.stringify({ format: 'jurat-history', v: 1, proofs }, null, 2);
 }
 
-/** Reads a backup, or a single attestation. The attestations in it have yet to be checked. */
+/** Reads a backup, or a single proof. The attestations in it have yet to be checked. */
 export function readBackup(file: string): Omit<Proof, 'id'>[] {
   const text = file.trim();
-  if (/^[\w-]+\.[\w-]+\.[\w-]+$/.test(text)) return [{ attestation: text, labels: {} }];
+  const isToken = (token: string) => /^[\w-]+\.[\w-]+\.[\w-]+$/.test(token);
+  if (tokensOf(text).every(isToken)) return [{ attestation: text, labels: {} }];
   const result = v.safeParse(v.pipe(v.string(), v.parseJson(), Backup), text);
   if (result.success) return result.output.proofs;
   throw new ProblemError(

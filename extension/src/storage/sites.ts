@@ -56,8 +56,8 @@ export async function mayAsk(url: string): Promise<boolean> {
 }
 
 /** Shows the browser's prompt if need be. Call it straight from a click. */
-export const allow = (purpose: Purpose, url: string) =>
-  browser.permissions.request({ origins: [patternFor(purpose, url)] });
+export const allow = (purpose: Purpose, ...urls: string[]) =>
+  browser.permissions.request({ origins: urls.map((url) => patternFor(purpose, url)) });
 
 export async function forget({ pattern }: AllowedSite): Promise<void> {
   await browser.storage.local.set({

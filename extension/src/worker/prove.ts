@@ -15,6 +15,7 @@ export interface SessionEvents {
 export async function prove(wasm: Loaded, job: Job, engine: Network & SessionEvents) {
   let last = { phase: '', time: 0 };
   let approved: Preview | undefined;
+  let hostsConfirmed = 0;
   await wasm.startPool();
   const result = await wasm.bindings.prove(...encodeJob(job), {
     ...hostOf(engine),
@@ -26,8 +27,9 @@ export async function prove(wasm: Loaded, job: Job, engine: Network & SessionEve
     async confirm(actual: string) {
       // Nobody reviewed this proof, so it may show only what its selectors ask for.
       if (!approved) return wasm.bindings.refuseUnasked(actual);
-      if (wasm.bindings.covers(JSON.stringify(approved), actual)) return;
-      await engine.confirm(approved, JSON.parse(actual));
+      const own = approved.parts?.[hostsConfirmed++] ?? approved;
+      if (wasm.bindings.covers(JSON.stringify(own), actual)) return;
+      await engine.confirm(own, JSON.parse(actual));
     },
     progress(json: string) {
       const progress: Progress = JSON.parse(json);

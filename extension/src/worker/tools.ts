@@ -9,6 +9,7 @@ import type {
   SiteReport,
 } from '../shared/protocol.ts';
 import { hostOf, type Network } from './host.ts';
+import { previewByHost } from './hosts.ts';
 import { encodeJob, type Loaded } from './wasm.ts';
 
 export interface Answered {
@@ -17,7 +18,7 @@ export interface Answered {
   bytes: Uint8Array;
 }
 
-interface Forecast {
+export interface Forecast {
   disclosed: Preview;
   /** The headers that keep the proof from saying that one login made all its requests. */
   differingCredentials: string[];
@@ -112,6 +113,8 @@ function templateOf(json: string, { document, requests, likelyPort, ...allowed }
     ...allowed,
     site,
     port: port ?? likelyPort,
+    /** More than one makes the proof a bundle. */
+    hosts: [...new Set(document.requests.map((rule) => rule.site))],
     hiddenAmong: [...new Set(document.allow?.hidden_among)].sort(),
     name: document.name,
     description: document.description,
@@ -120,7 +123,8 @@ function templateOf(json: string, { document, requests, likelyPort, ...allowed }
       const rule = document.requests[index] ?? { site: '' };
       const { content_type, pseudonyms = [], ties = [] } = rule;
       const address = request.url ?? outlineOf(rule);
-      return { ...request, address, accept: content_type ?? '*/*', pseudonyms, ties };
+      const host = { site: rule.site, port: rule.port === null ? likelyPort : (rule.port ?? 443) };
+      return { ...request, ...host, address, accept: content_type ?? '*/*', pseudonyms, ties };
     }),
   };
 }
@@ -138,6 +142,14 @@ export interface Presentation {
 export function createTools(loaded: () => Loaded) {
   const rust = () => loaded().bindings;
   const readTemplate = (json: string) => templateOf(json, JSON.parse(rust().readTemplate(json)));
+  function preview(job: Job, answers: Answered[]): Forecast {
+    const heads = answers.map(({ status, responseHeaders }) => ({
+      status,
+      headers: responseHeaders,
+    }));
+    const bodies = answers.map(({ bytes }) => bytes);
+    return JSON.parse(rust().preview(...encodeJob(job), JSON.stringify(heads), bodies));
+  }
   return {
     findText: (
       body: Uint8Array,
@@ -147,18 +159,11 @@ export function createTools(loaded: () => Loaded) {
     ): Suggestion[] => JSON.parse(rust().findText(body, contentType, text, JSON.stringify(at))),
     findCaption: (body: Uint8Array, contentType: string, selector: string): Captioned | null =>
       JSON.parse(rust().findCaption(body, contentType, selector)),
-    preview(job: Job, answers: Answered[]): Forecast {
-      const heads = answers.map(({ status, responseHeaders }) => ({
-        status,
-        headers: responseHeaders,
-      }));
-      const bodies = answers.map(({ bytes }) => bytes);
-      return JSON.parse(rust().preview(...encodeJob(job), JSON.stringify(heads), bodies));
-    },
+    preview: (job: Job, answers: Answered[]) => previewByHost(job, answers, preview),
     probeMember: async (url: string, extraRoots: string[], network: Network): Promise<SiteReport> =>
       JSON.parse(await rust().probeMember(url, extraRoots, hostOf(network))),
     readTemplate,
-    checkProvable: (json: string) => rust().checkProvable(json),
+    checkProvable: (json: string, isLink: boolean) => rust().checkProvable(json, isLink),
     templateAt: (json: string, site: string) => readTemplate(rust().templateAt(json, site)),
     templateFits: (json: string, index: number, method: string, url: string, body: string) =>
       rust().templateFits(json, index, method, url, body),

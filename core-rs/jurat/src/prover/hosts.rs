@@ -28,7 +28,7 @@ pub(crate) fn require_one_host(template: &Template) -> Result<(), Error> {
         return Ok(());
     }
     let message = format!(
-        "The template names several hosts ({}), so its proof is a bundle. The extension, proof \
+        "The template names several hosts ({}), so its proof is a bundle. Proof \
          requests and batches cannot make one. Use `jurat prove --template`.",
         template.hosts().join(", ")
     );

@@ -2,7 +2,7 @@ import { visible } from '../../shared/labels.ts';
 import type { Template } from '../../worker/tools.ts';
 
 /** Every address that a template's author can have the browser load before the review. */
-export function Addresses({ template, home }: { template: Template; home: string }) {
+export function Addresses({ template, homes }: { template: Template; homes: string[] }) {
   const lines = template.requests.map(({ method, address }) => `${method} ${visible(address)}`);
   const { requests } = template;
   const pinned = requests.flatMap(({ pinned }) => pinned.map((header) => header.join(': ')));
@@ -37,7 +37,11 @@ export function Addresses({ template, home }: { template: Template; home: string
       )}
       <dt>Login page</dt>
       <dd>
-        <code className="address">{home}</code>
+        {homes.map((home) => (
+          <code key={home} className="address">
+            {home}
+          </code>
+        ))}
       </dd>
     </dl>
   );

@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react';
 import { type Asked, receiverOf } from '../../capture/ask.ts';
-import { homeOf } from '../../capture/from-template.ts';
+import { homesOf } from '../../capture/from-template.ts';
 import { hiddenWay, namedWay } from '../../capture/terms.ts';
 import { parseUrl } from '../../shared/urls.ts';
 import type { Settings } from '../../storage/settings.ts';
@@ -44,7 +44,7 @@ function useOffer({ origin, request, template, settings }: Props, { site, named 
       own && {
         template: own,
         // The asker's address could lead back to the asker, and so tell which site was chosen.
-        home: homeOf(own, named ? own.loginUrl : undefined),
+        homes: homesOf(own, named ? own.loginUrl : undefined),
         terms: {
           ...way.terms,
           ...asked,
@@ -76,7 +76,7 @@ export function AskConsent(props: Props) {
   const consent = (onAgree: () => void) => (
     <Consent
       title={`${new URL(origin).hostname} asks for a proof`}
-      about={hasList ? `one of ${sites.length} sites` : template.site}
+      about={hasList ? `one of ${sites.length} sites` : undefined}
       template={template}
       author={recipient}
       quit="Decline"

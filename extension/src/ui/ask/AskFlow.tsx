@@ -22,7 +22,7 @@ async function load(id: string) {
     const api = await tools();
     const template = await api.readTemplate(request.template);
     refuseCredentials(template);
-    await api.checkProvable(template.json);
+    await api.checkProvable(template.json, request.request_id !== undefined);
     return { origin: ask.origin, request, template };
   } catch (error) {
     await send({ type: 'reject', id, problem: toProblem(error) });

@@ -15,8 +15,8 @@ const MAX_DESCRIPTION = 500;
 
 interface Props extends Naming {
   title: string;
-  /** Whose account it is about. */
-  about: string;
+  /** Whose account it is about, if that is not the template's own host. */
+  about?: string;
   template: Template;
   quit: string;
   /** Absent while the user cannot go on. */
@@ -38,20 +38,35 @@ function Purpose({ template: { name, description }, author }: Naming & { templat
   );
 }
 
+function AtHost({ template, host, about = host, author, labels }: Props & { host: string }) {
+  const items = template.requests.flatMap(({ site, items }) => (site === host ? items : []));
+  return (
+    <>
+      <p className="muted">
+        About your account at <b>{about}</b>:
+      </p>
+      {items.length > 0 ? (
+        <Asked items={items} author={author} labels={labels} />
+      ) : (
+        <p className="card">That the site answers you at the address below.</p>
+      )}
+    </>
+  );
+}
+
 /** What a template asks for, before anything is fetched. */
 export function Consent(props: Props) {
-  const { title, about, template, author, labels, quit, offer, onAgree, onDenied, children } =
-    props;
+  const { title, template, author, quit, offer, onAgree, onDenied, children } = props;
   const action = useAction();
   const proceed = () =>
     action.run(async () => {
       if (!offer) return;
-      if (await allow('prove', offer.home)) return onAgree();
-      if (onDenied) return onDenied(siteOf(offer.home));
-      const message = `Jurat needs access to ${siteOf(offer.home)} to read this. Choose Continue, then Allow.`;
+      if (await allow('prove', ...offer.homes)) return onAgree();
+      const sites = offer.homes.map(siteOf).join(' and ');
+      if (onDenied) return onDenied(sites);
+      const message = `Jurat needs access to ${sites} to read this. Choose Continue, then Allow.`;
       throw new ProblemError('access_denied', 'user', message);
     });
-  const items = template.requests.flatMap((request) => request.items);
   return (
     <Screen
       title={title}
@@ -66,16 +81,12 @@ export function Consent(props: Props) {
     >
       <ProblemNotice problem={action.problem} />
       <Purpose template={template} author={author} />
-      <p className="muted">
-        About your account at <b>{about}</b>:
-      </p>
-      {items.length > 0 && <Asked items={items} author={author} labels={labels} />}
-      {items.length === 0 && (
-        <p className="card">That the site answers you at the address below.</p>
-      )}
+      {template.hosts.map((host) => (
+        <AtHost key={host} {...props} host={host} />
+      ))}
       <Identity exchanges={template.requests} />
       {children}
-      {offer && <Addresses template={offer.template} home={offer.home} />}
+      {offer && <Addresses template={offer.template} homes={offer.homes} />}
       <Notice tone="info">
         Next you will see the exact values. Nothing is shared until you agree to them.
       </Notice>

@@ -57,16 +57,16 @@ function NotMet({ unmet, site, ...naming }: Naming & { unmet: Unmet[]; site: str
 
 /** Waits until the user is logged in, and the site has shown data that meets the template. */
 export function Gather(props: Gathering & Naming & { quit: string }) {
-  const { home, quit, author, labels } = props;
+  const { homes, quit, author, labels } = props;
   const { problem, unmet, checkAgain } = useGathering(props);
 
-  async function openSite() {
+  async function openSite(home: string) {
     const [window] = await browser.windows.getAll({ windowTypes: ['normal'] });
     const { id } = await browser.tabs.create({ url: home, windowId: window?.id });
     if (id !== undefined) await focusTab(id);
   }
 
-  const site = new URL(home).hostname;
+  const site = homes.map((home) => new URL(home).hostname).join(' and ');
   const otherCause = problem && LOGGED_OUT[problem.code];
   const isStuck = Boolean(problem || unmet);
   const title = otherCause ? `Log in to ${site}` : `Checking ${site}`;
@@ -78,11 +78,12 @@ export function Gather(props: Gathering & Naming & { quit: string }) {
         <>
           <Button onClick={() => window.close()}>{quit}</Button>
           {isStuck && <Button onClick={checkAgain}>Check again</Button>}
-          {isStuck && (
-            <Button kind="primary" onClick={openSite}>
-              Open {site}
-            </Button>
-          )}
+          {isStuck &&
+            homes.map((home) => (
+              <Button key={home} kind="primary" onClick={() => openSite(home)}>
+                Open {new URL(home).hostname}
+              </Button>
+            ))}
         </>
       }
     >

@@ -64,7 +64,7 @@ export function RowChoice({ template, draft, index, quit, author, labels, ...on 
     <Screen
       title={isEmpty ? 'No row fits the request' : 'Choose a row'}
       lead="The request is about one row of a list. Nothing has been shared."
-      aside={template.site}
+      aside={template.requests[index]?.site}
       actions={
         <>
           <Button onClick={() => window.close()}>{quit}</Button>

@@ -17,7 +17,7 @@ import { labelsOf } from './wording.ts';
 export interface Offer {
   template: Template;
   /** Where the user logs in. */
-  home: string;
+  homes: string[];
   terms: Terms;
   hidesSite?: boolean;
   /** Whether the verifier may hear of the proof before it is approved. */
@@ -83,7 +83,7 @@ export function TemplateFlow({ id, labels, recipient, offer, consent }: Props) {
   }
   const step = { template: agreed.template, author: recipient, labels, quit };
   if (!gathered)
-    return <Gather {...step} home={agreed.home} onAnswered={setAnswered} onReady={setGathered} />;
+    return <Gather {...step} homes={agreed.homes} onAnswered={setAnswered} onReady={setGathered} />;
   const index = gathered.undecided[rows.length];
   if (index !== undefined) {
     const on = { onChoose: (row: number) => setRows([...rows, row]), onCheckAgain: gatherAgain };

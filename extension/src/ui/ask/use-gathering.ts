@@ -18,14 +18,14 @@ export interface Gathered {
 
 export interface Gathering {
   template: Template;
-  home: string;
+  homes: string[];
   /** The site has answered, whether or not that meets the template. */
   onAnswered(draft: Draft): void;
   onReady(found: Gathered): void;
 }
 
 /** Looks for the data until it meets the template, and meanwhile says what is in the way. */
-export function useGathering({ template, home, onAnswered, onReady }: Gathering) {
+export function useGathering({ template, homes, onAnswered, onReady }: Gathering) {
   const [obstacle, setObstacle] = useState<{ problem?: Problem; unmet?: Unmet[] }>({});
   const [attempt, setAttempt] = useState(0);
 
@@ -35,7 +35,7 @@ export function useGathering({ template, home, onAnswered, onReady }: Gathering)
     // The site itself is asked only at first, and when one of its pages has loaded.
     let mayFetch = true;
     async function look(fetches: boolean) {
-      const draft = await draftFrom(template, home, fetches).catch((error) => {
+      const draft = await draftFrom(template, fetches).catch((error) => {
         if (fetches) throw error;
       });
       const answers = JSON.stringify(draft?.items.map(({ source }) => [source.key, source.sentAt]));
@@ -58,7 +58,9 @@ export function useGathering({ template, home, onAnswered, onReady }: Gathering)
       }
     }
     const onUpdated = (_: number, change: { status?: string }, { url }: { url?: string }) => {
-      if (change.status === 'complete' && url && siteOf(url) === siteOf(home)) mayFetch = true;
+      if (change.status === 'complete' && url && homes.map(siteOf).includes(siteOf(url))) {
+        mayFetch = true;
+      }
     };
     if (attempt > 0) setObstacle({});
     void keepLooking();
@@ -67,7 +69,7 @@ export function useGathering({ template, home, onAnswered, onReady }: Gathering)
       current = false;
       browser.tabs.onUpdated.removeListener(onUpdated);
     };
-  }, [template, home, onAnswered, onReady, attempt]);
+  }, [template, homes, onAnswered, onReady, attempt]);
 
   return { ...obstacle, checkAgain: () => setAttempt(attempt + 1) };
 }

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { routeOf, termsOf } from '../../capture/draft.ts';
-import { homeOf } from '../../capture/from-template.ts';
+import { homesOf } from '../../capture/from-template.ts';
 import type { Settings } from '../../storage/settings.ts';
 import { tools } from '../../worker/client.ts';
 import { Consent } from '../ask/Consent.tsx';
@@ -15,7 +15,10 @@ async function load(proofId: string, settings: Settings) {
   const terms = termsOf(settings);
   const way = { mode: terms.mode, route: routeOf(terms) };
   const template = await (await tools()).templateToRepeat(proof.attestation, way);
-  return { proof, offer: { template, home: homeOf(template, proof.page), terms, prepares: true } };
+  return {
+    proof,
+    offer: { template, homes: homesOf(template, proof.page), terms, prepares: true },
+  };
 }
 
 /** Proves the same things as an earlier proof, with today's values and login. */
@@ -37,7 +40,6 @@ export function AgainFlow({ proofId }: { proofId: string }) {
       consent={(onAgree) => (
         <Consent
           title="Prove it again"
-          about={template.site}
           template={template}
           labels={proof.labels}
           quit="Cancel"

@@ -7,6 +7,7 @@ import {
   type Proof,
   payloadOf,
   readBackup,
+  tokensOf,
   writeBackup,
 } from '../../storage/history.ts';
 import { tools } from '../../worker/client.ts';
@@ -14,7 +15,7 @@ import { factsOf } from '../common/Facts.tsx';
 import { saveFile } from '../common/files.ts';
 import { useAction, useLoad } from '../common/hooks.ts';
 import { Button, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
-import { siteIn } from './ProofSummary.tsx';
+import { sitesIn } from './ProofSummary.tsx';
 
 const MAX_FILE_BYTES = 256 << 20;
 
@@ -28,7 +29,8 @@ async function importFile(file: File): Promise<number> {
   }
   const api = await tools();
   const proofs = readBackup(await file.text()).map(async (proof) => {
-    const { jti } = await api.readPayload(proof.attestation);
+    await Promise.all(tokensOf(proof.attestation).map((token) => api.readPayload(token)));
+    const { jti } = payloadOf(proof.attestation);
     if (proof.openings !== undefined) await api.checkOpenings(proof.attestation, proof.openings);
     return { ...proof, id: jti, imported: true };
   });
@@ -37,11 +39,12 @@ async function importFile(file: File): Promise<number> {
 
 function Entry({ proof }: { proof: Proof }) {
   const payload = payloadOf(proof.attestation);
-  const { site, observed_at, exchanges } = payload;
+  const { site, observed_at } = payload;
+  const exchanges = tokensOf(proof.attestation).flatMap((token) => payloadOf(token).exchanges);
   const names = factsOf(exchanges, proof.labels).map(({ label }) => label);
   return (
     <a className="entry" href={`#proof/${encodeURIComponent(proof.id)}`}>
-      <b>{site ?? `Hidden: ${siteIn(payload)}`}</b>
+      <b>{site ? sitesIn(proof) : `Hidden: ${sitesIn(proof)}`}</b>
       <span className="muted">{formatTime(observed_at)}</span>
       <span className="muted whole">{names.join(', ')}</span>
     </a>

@@ -1,10 +1,10 @@
 import { useState } from 'react';
-import { deleteProof, payloadOf } from '../../storage/history.ts';
+import { deleteProof, payloadOf, tokensOf } from '../../storage/history.ts';
 import { tools } from '../../worker/client.ts';
 import { saveFile } from '../common/files.ts';
 import { useAction, useLoad } from '../common/hooks.ts';
 import { Button, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
-import { downloadProof, fileName, loadProof, ProofSummary, siteIn } from './ProofSummary.tsx';
+import { downloadProof, fileName, loadProof, ProofSummary, sitesIn } from './ProofSummary.tsx';
 
 export const go = (route: string) => location.assign(`#${route}`);
 
@@ -21,10 +21,11 @@ export function ProofScreen({ id }: { id: string }) {
     });
   const remove = () => action.run(() => deleteProof(id).then(() => go('history')));
   const route = encodeURIComponent(id);
-  const payload = payloadOf(proof.attestation);
+  // A template is made from the attestation of one named site.
+  const hasTemplate = payloadOf(proof.attestation).site && tokensOf(proof.attestation).length === 1;
 
   return (
-    <Screen title={`Proof from ${siteIn(payload)}`} aside={<a href="#history">All proofs</a>}>
+    <Screen title={`Proof from ${sitesIn(proof)}`} aside={<a href="#history">All proofs</a>}>
       <ProofSummary proof={proof} />
       <ProblemNotice problem={action.problem} />
       <div className="row wrap">
@@ -34,8 +35,8 @@ export function ProofScreen({ id }: { id: string }) {
         {proof.openings && (
           <Button onClick={() => go(`present/${route}`)}>Share a sealed value</Button>
         )}
-        {payload.site && <Button onClick={() => go(`again/${route}`)}>Prove again</Button>}
-        {payload.site && <Button onClick={saveTemplate}>Save as a template</Button>}
+        {hasTemplate && <Button onClick={() => go(`again/${route}`)}>Prove again</Button>}
+        {hasTemplate && <Button onClick={saveTemplate}>Save as a template</Button>}
         <Button kind="danger" onClick={() => setDeleting(true)}>
           Delete
         </Button>

@@ -2,7 +2,7 @@ import { formatTime, MODES } from '../../shared/labels.ts';
 import { ProblemError } from '../../shared/problem.ts';
 import type { Payload } from '../../shared/protocol.ts';
 import { parseUrl } from '../../shared/urls.ts';
-import { getProof, type Proof, payloadOf } from '../../storage/history.ts';
+import { getProof, type Proof, payloadOf, tokensOf } from '../../storage/history.ts';
 import { Facts } from '../common/Facts.tsx';
 import { saveFile } from '../common/files.ts';
 import { Notice } from '../common/Screen.tsx';
@@ -21,6 +21,9 @@ export async function loadProof(id: string): Promise<Proof> {
 
 export const siteIn = ({ site, sites = [] }: Payload) => site ?? `one of ${sites.length} sites`;
 
+export const sitesIn = ({ attestation }: Proof) =>
+  tokensOf(attestation).map(payloadOf).map(siteIn).join(', ');
+
 export function fileName({ attestation }: Proof, ending: string): string {
   const { site = 'hidden-site', observed_at } = payloadOf(attestation);
   return `${site}-${new Date(observed_at * 1000).toISOString().slice(0, 10)}${ending}`;
@@ -29,7 +32,19 @@ export function fileName({ attestation }: Proof, ending: string): string {
 export const downloadProof = (proof: Proof) =>
   saveFile(fileName(proof, '.jurat'), proof.attestation);
 
+/** A bundle is shown host by host. */
 export function ProofSummary({ proof }: { proof: Proof }) {
+  const tokens = tokensOf(proof.attestation);
+  if (tokens.length === 1) return <HostSummary proof={proof} />;
+  return tokens.map((attestation) => (
+    <section key={attestation} className="stack">
+      <h2>{siteIn(payloadOf(attestation))}</h2>
+      <HostSummary proof={{ ...proof, attestation }} />
+    </section>
+  ));
+}
+
+function HostSummary({ proof }: { proof: Proof }) {
   const payload = payloadOf(proof.attestation);
   const { site, sites, exchanges, observed_at, iss, aud, mode, same_credentials } = payload;
   const addresses = new Set(exchanges.map(({ request }) => addressOf(site, request)));

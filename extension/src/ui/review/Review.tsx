@@ -37,9 +37,10 @@ async function previewOf(draft: Draft, terms: Terms) {
 
 type Previewed = Awaited<ReturnType<typeof previewOf>>;
 
-function AlsoLearnt({ preview, terms, host }: { preview: Previewed; terms: Terms; host: string }) {
-  const addresses = preview.exchanges.map(({ request }) =>
-    addressOf(terms.ring ? undefined : host, request),
+function AlsoLearnt({ preview, terms }: { preview: Previewed; terms: Terms }) {
+  const hosts = preview.plan.requests.map(({ url }) => new URL(url).host);
+  const addresses = preview.exchanges.map(({ request }, index) =>
+    addressOf(terms.ring ? undefined : hosts[index], request),
   );
   const total = (side: 'request_len' | 'response_len') =>
     formatBytes(preview.exposure.reduce((sum, lengths) => sum + lengths[side], 0));
@@ -119,7 +120,9 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
     const timer = preview && setTimeout(() => setArmed(true), ARMING_MS);
     return () => clearTimeout(timer);
   }, [preview]);
-  const { host, hostname } = new URL(draft.items[0]?.source.url ?? draft.page);
+  const hostname = [...new Set(draft.items.map(({ source }) => new URL(source.url).hostname))].join(
+    ', ',
+  );
   const unsafe = draft.items.map(({ source }) => source).filter((source) => !isSafe(source));
   const unasked = preview?.disclosed.unasked ?? [];
   // What would leak needs a tick of its own, and a tick does not count for what turns up later.
@@ -190,7 +193,7 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
           </Check>
         </div>
       )}
-      {preview && <AlsoLearnt preview={preview} terms={terms} host={host} />}
+      {preview && <AlsoLearnt preview={preview} terms={terms} />}
       {(preview || draft !== props.draft) && (
         <details>
           <summary>Every detail that the verifier sees</summary>
