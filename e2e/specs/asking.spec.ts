@@ -118,7 +118,10 @@ test('two sites answer with their own logins, in one file that History keeps', a
   const template = templateWith(sites, { fields: [], ties: ties('$.owner.name') });
   const bill = { site: 'power.example', port: sites.port, method: 'GET', path: ['bill'] };
   const address = { content_type: 'text/html', fields: [{ selector: 'css:#address' }] };
-  const row = { content_type: 'text/html', fields: [{ selector: 'css:#accounts tr:any > td' }] };
+  const row = {
+    content_type: 'text/html',
+    fields: [{ selector: 'css:#accounts tr:any > td:first-child' }],
+  };
   const requests = [
     ...template.requests,
     { ...bill, site: 'bank.example', path: ['accounts'], ...row },
@@ -136,7 +139,7 @@ test('two sites answer with their own logins, in one file that History keeps', a
   const power = await user.windowFrom(() => button(window, 'Open power.example').click());
   await button(power, 'Log in').click();
   await expect(window.getByRole('radio')).toHaveCount(3);
-  await window.getByRole('radio', { name: 'Savings' }).check();
+  await window.getByRole('radio', { name: 'Savings · Zoë Müller · €27,500.25' }).check();
   await inspect(window, 'row-in-page');
   await button(window, 'Continue').click();
   await expect(window.getByRole('main')).toContainText(`power.example:${sites.port}/bill`);

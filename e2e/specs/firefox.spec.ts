@@ -150,6 +150,9 @@ test('Firefox answers the lender, or declines', async ({ firefox, sites }) => {
   await shows(window, 'Zoë Müller');
   await click(window, 'Prove and send');
   await shows(page, 'Approved. Thank you, Zoë Müller.');
+  await shows(window, 'It was sent to lender.example');
+  await window.close();
+  await expect.poll(() => firefox.home.evaluate('browser.action.getBadgeText({})')).toBe('');
 });
 
 test('Firefox lists the values of a page that its JSON viewer shows', async ({

@@ -38,6 +38,9 @@ const MAX_ROWS = 2000;
 /** A row with no text, such as a spacer, looks like the end of the list. */
 const MAX_EMPTY_ROWS = 5;
 
+/** The cells of a page's row that describe it to the user. */
+const CELLS = [1, 2, 3, 4, 5, 6];
+
 const itemsAt = (template: Template, index: number) => template.requests[index]?.items ?? [];
 
 /** Shows of the request what `selection` does, and of the answer only these items. */
@@ -122,7 +125,7 @@ export async function fitOf(template: Template, draft: Draft): Promise<Fit> {
   return { unmet, undecided };
 }
 
-/** The rows of one request's answer that the user may choose from, in order. */
+/** The rows of one request's answer that the user may choose from. Throws if none can even be read. */
 export async function* fittingRows(
   template: Template,
   draft: Draft,
@@ -134,14 +137,23 @@ export async function* fittingRows(
   if (!selection || !whole) return;
   const inRow = (row: number, wanted: Pick<Wanted, 'list' | 'entry'>[]) =>
     attempt(draft, plan, new Map([[index, { ...narrowed(selection, wanted), row }]]));
+  const textOf = async (row: number, entry: string) =>
+    (await inRow(row, [{ list: 'reveal', entry }])).fields[0]?.value;
+  let [hasFitting, fault] = [false, undefined as Problem | undefined];
   for (let number = 1, empty = 0; number <= MAX_ROWS && empty < MAX_EMPTY_ROWS; number += 1) {
-    const all = await inRow(number, [{ list: 'reveal', entry: whole }]);
-    empty = all.problem?.code === 'no_match' ? empty + 1 : 0;
+    const text = await textOf(number, whole);
     const { fields, problem } = await inRow(number, items);
+    empty = text === undefined && problem?.code === 'no_match' ? empty + 1 : 0;
+    if (problem && !['no_match', 'false_claim'].includes(problem.code)) fault ??= problem;
     if (problem || !(await admits(template, index, items, fields))) continue;
-    empty = 0;
-    yield { number, fields, text: all.fields[0]?.value };
+    // An element's text runs its cells together.
+    const cells = /^css:.*:any$/s.test(whole)
+      ? await Promise.all(CELLS.map((at) => textOf(number, `${whole} > :nth-child(${at})`)))
+      : [];
+    hasFitting = true;
+    yield { number, fields, text: cells.filter(Boolean).join(' · ') || text };
   }
+  if (!hasFitting && fault) throw fault;
 }
 
 /** The draft, with the rows that the user chose for the requests at these indices. */

@@ -27,7 +27,7 @@ function messagesOfTheCore(): string[] {
 }
 
 test('no message of the core advises a flag, a command or a selector’s syntax', () => {
-  const syntax = /(^|\s)--[a-z]|`jurat |[.;] (reveal|use|add|write|name|select|give|put)\b[^.;]*`/i;
+  const syntax = /(^|\s)--[a-z]|`jurat |[.;] \w[^.;]*`/;
   const offending = messagesOfTheCore().filter((message) => syntax.test(message));
   expect(offending.length).toBeGreaterThan(30);
   const shown = offending.flatMap((message) =>

@@ -104,9 +104,8 @@ const ADVICE = new Map(
 
 /** A flag or a command. */
 const COMMAND = /(^|\s)--[a-z]|`jurat /;
-/** A clause that tells the reader to write something in a selector's or a claim's syntax. */
-const SYNTAX =
-  /(^|, or )(add|for|give|name|put|reveal|select|try|use|write)\b.*`|^(reveal|use 1,234)/i;
+/** After the cause, a clause that quotes syntax is advice on how to write a selector or a claim. */
+const SYNTAX = /`|^(reveal|use 1,234)/i;
 /** The end of a sentence or a clause, or else a quotation, which may hold the same marks. */
 const QUOTE_OR_BREAK = /`[^`]*`|(?<=[.;?]) /g;
 
