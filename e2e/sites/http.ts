@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Readable } from 'node:stream';
 
 export interface SiteRequest {
   method: string;
@@ -14,6 +15,8 @@ export interface Reply {
   status: number;
   headers: Record<string, string | string[]>;
   body: string | Buffer;
+  /** Sent in place of the body, until it ends or the client leaves. */
+  stream?: Readable;
 }
 
 /** Answers a request, or leaves it for the 404 page. */

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
+import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { createSecureContext, type SecureContext, type TlsOptions } from 'node:tls';
 import { bank, sampleAccount } from './bank.ts';
@@ -69,6 +70,9 @@ export async function startSites() {
 
   const server = createServer(tls, async (incoming, outgoing) => {
     const reply = await answer(incoming).catch((error) => json({ error: String(error) }, 500));
+    if (reply.stream) {
+      return pipeline(reply.stream, outgoing.writeHead(reply.status, reply.headers), () => {});
+    }
     const length = Buffer.byteLength(reply.body);
     const headers = { ...reply.headers, 'Cache-Control': 'no-store', 'Content-Length': length };
     outgoing.writeHead(reply.status, headers).end(reply.body);

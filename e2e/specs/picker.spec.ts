@@ -1,7 +1,7 @@
 // Where the picker reaches: frames, shadow trees and modal dialogs.
 import { cookie, type Reply } from '../sites/http.ts';
 import type { Sites } from '../sites/index.ts';
-import { picture, shows, type Tab, testBoth } from '../support/either-browser.ts';
+import { browserHeaders, picture, shows, type Tab, testBoth } from '../support/either-browser.ts';
 import { expect, provenRequests } from '../support/fixtures.ts';
 
 const html = (body: string, cookies: string[] = []): Reply => ({
@@ -117,4 +117,6 @@ testBoth('picks in shadow trees, dialogs and frames', async (browser, sites) => 
   await shows(window, 'Your proof is ready');
   const proven = provenRequests(sites).map(({ url, headers }) => [url.href, headers.cookie]);
   expect(proven).toEqual([[sites.url('broker', '/depot'), 'framed=yes']]);
+  const [visit] = sites.requests.filter(({ url }) => url.pathname === '/depot');
+  expect(provenRequests(sites).map(browserHeaders)).toEqual([browserHeaders(visit)]);
 });

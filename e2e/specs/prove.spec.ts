@@ -303,7 +303,7 @@ test('a page that makes up a call to another site cannot borrow the login there'
   await user.record(page);
   const call = {
     ...{ method: 'GET', url: sites.url('bank', '/api/account'), headers: [], withCookies: true },
-    ...{ sentAt: 1, status: 200, responseHeaders: [], text: '{"currency":"€84.20"}' },
+    ...{ sentAt: 1, status: 200, responseHeaders: [], content: '{"currency":"\\u20ac84.20"}' },
   };
   await page.evaluate(
     (detail) => document.dispatchEvent(new CustomEvent('jurat:call', { detail })),

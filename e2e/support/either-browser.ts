@@ -1,6 +1,7 @@
 // One user for Chromium and Firefox, so that a test of what browsers do differently is written once.
 import type { Page } from '@playwright/test';
 import type { Page as FirefoxPage } from 'puppeteer-core';
+import type { SiteRequest } from '../sites/http.ts';
 import type { Sites } from '../sites/index.ts';
 import { launchChromium } from './chromium.ts';
 import { launchFirefox } from './firefox.ts';
@@ -31,11 +32,15 @@ export interface Either {
   provePage(tab: Tab): Promise<void>;
   /** Waits for Jurat's window of a route. */
   windowAt(route: string): Promise<Tab>;
-  press(window: Tab, button: string): Promise<void>;
+  /** Clicks the button or the label that holds a text. */
+  press(window: Tab, name: string): Promise<void>;
   close(): Promise<void>;
 }
 
 type Reachable = Pick<Sites, 'ca' | 'spki' | 'hosts'>;
+
+const control = (name: string) =>
+  `//*[self::button[not(@disabled)] or self::label][contains(., "${name}")]`;
 
 async function inChromium(sites: Reachable, verifier: string): Promise<Either> {
   const chromium = await launchChromium({ sites, verifier });
@@ -51,7 +56,7 @@ async function inChromium(sites: Reachable, verifier: string): Promise<Either> {
       await expect.poll(() => !!find(route)).toBe(true);
       return find(route) as Page;
     },
-    press: (window, name) => (window as Page).getByRole('button', { name }).click(),
+    press: (window, name) => (window as Page).locator(control(name)).click(),
     close: chromium.close,
   };
 }
@@ -65,9 +70,10 @@ async function inFirefox(sites: Reachable, verifier: string): Promise<Either> {
     provePage: (tab) => firefox.clickInPopup(tab as FirefoxPage, 'Prove this page'),
     windowAt: (route) => firefox.pageAt(firefox.url(`app.html#${route}`)),
     async press(window, name) {
-      const button = `::-p-xpath(//button[not(@disabled)][contains(., "${name}")])`;
       await window.bringToFront();
-      await (await (window as FirefoxPage).waitForSelector(button))?.click();
+      await (
+        await (window as FirefoxPage).waitForSelector(`::-p-xpath(${control(name)})`)
+      )?.click();
     },
     close: firefox.close,
   };
@@ -96,6 +102,14 @@ export function testBoth(title: string, body: (browser: Either, sites: Sites) =>
 
 export const shows = (tab: Tab, text: string) =>
   expect.poll(() => tab.evaluate('document.body.textContent')).toContain(text);
+
+/** The headers of a request that only a browser sets, and that a proof must send alike. */
+export const browserHeaders = (request?: SiteRequest) =>
+  Object.fromEntries(
+    Object.entries(request?.headers ?? {}).filter(([name]) =>
+      /^(sec-.*|origin|user-agent)$/.test(name),
+    ),
+  );
 
 /** Saves a picture, if `JURAT_SCREENSHOTS` names a folder. */
 export async function picture(tab: Tab, name: string): Promise<void> {

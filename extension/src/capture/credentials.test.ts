@@ -14,12 +14,13 @@ const call = (changes: Partial<Call>): Call => ({
   ...changes,
 });
 
-function headers(source: Call, around: Partial<Surroundings>, overrides = {}) {
+function allHeaders(source: Call, around: Partial<Surroundings>, overrides = {}) {
   const usual = {
     page: 'https://bank.example',
     calls: [],
     cookies: [],
     userAgent: 'UA',
+    clientHints: [],
     languages: ['de'],
   };
   const sent = toSource(source, new Uint8Array());
@@ -27,6 +28,22 @@ function headers(source: Call, around: Partial<Surroundings>, overrides = {}) {
     requestOf(sent, partsOf(sent, { ...usual, ...around }, overrides)).headers,
   );
 }
+
+function headers(...given: Parameters<typeof allHeaders>) {
+  const sent = Object.entries(allHeaders(...given));
+  return Object.fromEntries(sent.filter(([name]) => !name.startsWith('Sec-Fetch-')));
+}
+
+test.each([
+  ['https://bank.example', 'same-origin'],
+  ['https://bank.example:8443', 'same-site'],
+  ['https://blog.bank.example', 'same-site'],
+  ['https://advert.example', 'cross-site'],
+])('a call from %s is sent as %s, whatever it says', (frame, site) => {
+  const sent = allHeaders(call({ frame, headers: [['sec-fetch-site', 'none']] }), {});
+  const values = Object.entries(sent).filter(([name]) => /^sec-fetch-site$/i.test(name));
+  expect(values).toEqual([['Sec-Fetch-Site', site]]);
+});
 
 test('a token is replaced by the newest one that the same origin accepted', () => {
   const bearer = (token: string, changes: Partial<Call>) =>

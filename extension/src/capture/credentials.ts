@@ -1,6 +1,7 @@
 // Turns a page's call into the request that a proof sends. Each byte of it costs about 7 KB of upload.
 import type { Call } from '../page/calls.ts';
 import type { Header, HttpRequest } from '../shared/protocol.ts';
+import { fetchMetadata } from './browser-headers.ts';
 import { headerValue, isSafe, isSuccess, type Source } from './source.ts';
 
 const ANALYTICS_COOKIE =
@@ -38,6 +39,7 @@ export interface Surroundings {
   calls: Call[];
   cookies: Header[];
   userAgent: string;
+  clientHints: Header[];
   languages: readonly string[];
 }
 
@@ -73,7 +75,7 @@ export function partsOf(
   const caller = source.frame ?? around.page;
   // One frame's call must not borrow another's token.
   const calls = around.calls.filter(({ frame = around.page }) => frame === caller);
-  const crossOrigin = new URL(source.url).origin !== caller;
+  const isCors = new URL(source.url).origin !== caller && source.mode !== 'no-cors';
   const own = repeatableHeaders(source)
     .map((header): Header => [header[0], newest(source, header, calls)])
     .map((header) => part('header', header, !TRACING_HEADER.test(header[0])));
@@ -81,8 +83,11 @@ export function partsOf(
     part('header', ['User-Agent', around.userAgent], true),
     part('header', ['Accept', '*/*'], true),
     part('header', ['Accept-Language', around.languages.slice(0, 2).join()], false),
-    part('header', ['Origin', caller], crossOrigin || !isSafe(source)),
+    part('header', ['Origin', caller], isCors || !isSafe(source)),
     part('header', ['Referer', `${caller}/`], false),
+    ...[...fetchMetadata(source, caller), ...around.clientHints].map((it) =>
+      part('header', it, true),
+    ),
   ].filter(({ id }) => !own.some((header) => header.id === id));
   const cookies = around.cookies.map((cookie) =>
     part('cookie', cookie, !ANALYTICS_COOKIE.test(cookie[0])),

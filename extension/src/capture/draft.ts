@@ -4,6 +4,7 @@ import type { Ring } from '../hiding/ring.ts';
 import type { Task } from '../shared/jobs.ts';
 import type { Job, Mode, Plan, Selection } from '../shared/protocol.ts';
 import type { Settings } from '../storage/settings.ts';
+import { clientHints } from './browser-headers.ts';
 import { cookiesFor } from './cookies.ts';
 import { LANGUAGE, type Part, partsOf, requestOf } from './credentials.ts';
 import { withOneLogin } from './one-login.ts';
@@ -69,6 +70,7 @@ async function currentParts(item: Item, draft: Draft): Promise<Part[]> {
     calls: (onPage === undefined ? undefined : await readCalls(onPage)) ?? [],
     cookies: await cookiesFor(source, page),
     userAgent: navigator.userAgent,
+    clientHints: await clientHints(source, draft.page),
     languages: navigator.languages,
   };
   return partsOf(source, around, draft.overrides);

@@ -22,7 +22,7 @@ vi.mock('./tab.ts', () => ({
             headers: [],
             status: 200,
             responseHeaders: [],
-            text: '{}',
+            content: '{}',
           },
         ]
       : [],

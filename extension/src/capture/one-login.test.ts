@@ -13,7 +13,7 @@ function request(changes: Partial<Call>, cookies: Record<string, string> = {}) {
     { ...call, status: 200, responseHeaders: [], ...changes },
     Uint8Array.of(),
   );
-  const around = { page, calls: [], userAgent: 'UA', languages: [] };
+  const around = { page, calls: [], userAgent: 'UA', clientHints: [], languages: [] };
   return { source, parts: partsOf(source, { ...around, cookies: Object.entries(cookies) }) };
 }
 

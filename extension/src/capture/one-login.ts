@@ -4,7 +4,7 @@ import type { Source } from './source.ts';
 
 /** These belong to one request, and say nothing of who made it. */
 const ROUTINE_HEADER =
-  /^(accept(-language)?|cache-control|content-type|origin|pragma|priority|referer|user-agent)$/i;
+  /^(accept(-language)?|cache-control|content-type|origin|pragma|priority|referer|sec-.*|user-agent)$/i;
 
 interface Request {
   source: Source;

@@ -1,14 +1,17 @@
+import { fromByteString } from '../page/bytes.ts';
 import type { Call } from '../page/calls.ts';
 import { ProblemError } from '../shared/problem.ts';
 import type { Header } from '../shared/protocol.ts';
 
 /** A request that can be proven, with the answer that it got in the browser. */
-export interface Source extends Omit<Call, 'text'> {
+export interface Source extends Omit<Call, 'content'> {
   /** The same for every repeat of the request. */
   key: string;
   bytes: Uint8Array;
   /** The page itself, not a call that it made. */
   isDocument: boolean;
+  /** Present if the browser went to it: where it is shown, and the origin that led there, if any. */
+  navigation?: { into: 'document' | 'frame' | 'iframe'; from?: string };
 }
 
 export const headerValue = (headers: Header[], name: string) =>
@@ -22,7 +25,11 @@ export const isSuccess = ({ status }: { status: number }) => status >= 200 && st
 /** Whether sending it again can change nothing on the site. */
 export const isSafe = ({ method }: { method: string }) => method === 'GET' || method === 'HEAD';
 
-export function toSource(call: Omit<Call, 'text'>, bytes: Uint8Array, isDocument = false): Source {
+export function toSource(
+  call: Omit<Call, 'content'>,
+  bytes: Uint8Array,
+  isDocument = false,
+): Source {
   const url = call.url.replace(/#.*/s, '');
   return { ...call, url, key: JSON.stringify([call.method, url, call.body]), bytes, isDocument };
 }
@@ -30,9 +37,9 @@ export function toSource(call: Omit<Call, 'text'>, bytes: Uint8Array, isDocument
 /** The newest successful answer to each distinct request, newest first. */
 export function sourcesOf(calls: Call[]): Source[] {
   const newest = new Map<string, Source>();
-  for (const { text, ...call } of calls.toSorted((a, b) => b.sentAt - a.sentAt)) {
-    if (!text || !isSuccess(call)) continue;
-    const source = toSource(call, new TextEncoder().encode(text));
+  for (const { content, ...call } of calls.toSorted((a, b) => b.sentAt - a.sentAt)) {
+    if (!content || !isSuccess(call)) continue;
+    const source = toSource(call, fromByteString(content));
     if (!newest.has(source.key)) newest.set(source.key, source);
   }
   return [...newest.values()];

@@ -14,7 +14,7 @@ vi.mock('wxt/browser', () => {
       sentAt: 1,
       status: 200,
       responseHeaders: [],
-      text: '{}',
+      content: '{}',
     };
     const about = { origin, url: `${origin}/`, isTop: path === 'own', ancestors: [] };
     return { result: { ...about, calls: [JSON.stringify(call)] } };

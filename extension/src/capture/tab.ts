@@ -1,12 +1,14 @@
 // Reads from a tab. Functions passed to `executeScript` run there, and can use nothing from here.
 import * as v from 'valibot';
 import { type Browser, browser } from 'wxt/browser';
+import { fromByteString } from '../page/bytes.ts';
 import { Call } from '../page/calls.ts';
 import { MAX_RESPONSE_BYTES, type Recorded } from '../page/recording.ts';
 import type { PageMessage } from '../shared/messages.ts';
 import { ProblemError } from '../shared/problem.ts';
 import type { Header } from '../shared/protocol.ts';
-import { siteOf } from '../shared/urls.ts';
+import { parseUrl, siteOf } from '../shared/urls.ts';
+import { noteAcceptedHints } from './browser-headers.ts';
 import { isContainer, storeOf } from './cookies.ts';
 import { expectContent, type Source, toSource } from './source.ts';
 
@@ -40,6 +42,8 @@ async function aboutFrame(withCalls: boolean) {
     ancestors: [...(location.ancestorOrigins ?? [])],
     hasStorageAccess: await document.hasStorageAccess?.().catch(() => false),
     contentType: document.contentType,
+    referrer: document.referrer,
+    isInFrameset: window.frameElement?.localName === 'frame',
     calls: withCalls ? juratCalls : undefined,
   };
 }
@@ -142,7 +146,7 @@ export async function fetchSource(
     const message = `This page of ${site} is over 16 MB. Choose a smaller one that shows the value.`;
     throw new ProblemError('response_too_large', 'site', message);
   }
-  const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
+  const bytes = fromByteString(binary);
   const call = { method: 'GET', url, headers, withCookies: true, sentAt: Date.now(), ...head };
   return expectContent(toSource({ ...call, store, thirdParty }, bytes, true));
 }
@@ -174,7 +178,11 @@ export async function readDocument(tabId: number, address?: string): Promise<Sou
   // Firefox's JSON viewer admits no scripts.
   const headers: Header[] = [['Accept', frame?.contentType ?? 'application/json']];
   const source = await fetchSource(address ?? page, headers, tabId, tabId, frame);
-  return { ...source, frame: new URL(source.url).origin };
+  noteAcceptedHints(source);
+  const holder = frame?.isInFrameset ? 'frame' : 'iframe';
+  const from = parseUrl(frame?.referrer || (address && page))?.origin;
+  const navigation = { into: address ? holder : 'document', from } as const;
+  return { ...source, navigation, frame: new URL(source.url).origin };
 }
 
 export async function focusTab(tabId: number): Promise<void> {

@@ -11,7 +11,7 @@ export default defineUnlistedScript(() => {
   (globalThis as Recorded).juratCalls = calls;
   document.addEventListener(CALL_EVENT, (event) => {
     const { detail } = event as CustomEvent<unknown>;
-    if (typeof detail !== 'string') return;
+    if (typeof detail !== 'string' || detail.length > MAX_CHARACTERS) return;
     calls.push(detail);
     characters += detail.length;
     while (calls.length > MAX_CALLS || characters > MAX_CHARACTERS) {

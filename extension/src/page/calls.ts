@@ -4,17 +4,18 @@ const Headers = v.array(v.tuple([v.string(), v.string()]));
 
 /** One `fetch` or `XMLHttpRequest` of a page. The page can forge these, so they are only hints. */
 export const Call = v.object({
-  method: v.pipe(v.string(), v.regex(/^[A-Z]+$/)),
+  method: v.pipe(v.string(), v.regex(/^[A-Z][A-Z-]*$/)),
   url: v.pipe(v.string(), v.url(), v.startsWith('https://')),
   /** Only those that the page's script set. */
   headers: Headers,
   body: v.optional(v.string()),
+  mode: v.optional(v.picklist(['cors', 'no-cors', 'same-origin'])),
   withCookies: v.boolean(),
   sentAt: v.number(),
   status: v.number(),
   responseHeaders: Headers,
-  /** Absent unless the response was text of a size that can be proven. */
-  text: v.optional(v.string()),
+  /** The answer's bytes, one a character. Absent unless it is data of a size that can be proven. */
+  content: v.optional(v.string()),
 });
 
 export type Call = v.InferOutput<typeof Call> & {
