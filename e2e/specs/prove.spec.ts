@@ -303,12 +303,14 @@ test('a page that makes up a call to another site cannot borrow the login there'
   await user.record(page);
   const call = {
     ...{ method: 'GET', url: sites.url('bank', '/api/account'), headers: [], withCookies: true },
-    ...{ sentAt: 1, status: 200, responseHeaders: [], content: '{"currency":"\\u20ac84.20"}' },
+    ...{ sentAt: 1, status: 200, responseHeaders: [], content: '{"currency":"Thalers"}' },
   };
   await page.evaluate(
     (detail) => document.dispatchEvent(new CustomEvent('jurat:call', { detail })),
     JSON.stringify(call),
   );
+  // Only the made-up call holds this value.
+  await page.locator('#due').evaluate((due) => due.replaceChildren('Thalers'));
 
   const window = await user.pick(page, '#due');
   await button(window, 'Review').click();
