@@ -10,7 +10,7 @@ import type { Member, Value } from './value.ts';
 /** Digits, so that a marked number is still JSON. */
 const MARK = '70707';
 /** The attributes in which an element may hold its value. */
-const ATTRIBUTES = ['value', 'datetime', 'date'];
+const ATTRIBUTE = /^(value|datetime|date|data-.*)$/;
 const MAX_ROWS = 50;
 
 const marked = (text: string, at: number) => text.slice(0, at) + MARK + text.slice(at);
@@ -63,10 +63,11 @@ function markElement({ at }: Value, answer: Answer, attested: string): string[] 
     });
   }
   for (const { attribs } of inner.toArray().filter((node) => 'attribs' in node)) {
-    for (const name of ATTRIBUTES.filter((it) => attribs[it])) {
+    for (const name of Object.keys(attribs).filter((it) => ATTRIBUTE.test(it))) {
       const old = String(attribs[name]);
+      if (!old.includes(attested)) continue;
       edits.push(() => {
-        attribs[name] = marked(old, 0);
+        attribs[name] = marked(old, old.indexOf(attested));
         return () => Object.assign(attribs, { [name]: old });
       });
     }

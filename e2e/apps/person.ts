@@ -2,7 +2,7 @@
 // take what Jurat offers, and never look at a selector or at the page's data.
 import type { Exchange } from '../../extension/relying-party/src/types.ts';
 import type { Either, Tab } from '../support/either-browser.ts';
-import { click, find, inPage, until } from './screen.ts';
+import { find, inPage, until } from './screen.ts';
 import type { Value } from './value.ts';
 
 const PROOF_SECONDS = 240;
@@ -80,15 +80,44 @@ export async function startPicker(browser: Either, tab: Tab): Promise<void> {
   await until('the picker', () => inPage(tab, hasBar, null));
 }
 
+/** Runs in the page. Whether the picker's outline is around a point. */
+function isOutlined({ x, y }: { x: number; y: number }): boolean {
+  const parts = [...document.querySelectorAll('div')].flatMap((host) => [
+    ...(host.shadowRoot?.querySelectorAll('[popover] > div:first-child') ?? []),
+  ]);
+  return parts
+    .map((outline) => outline.getBoundingClientRect())
+    .some((box) => box.left < x && x < box.right && box.top < y && y < box.bottom);
+}
+
+/** Clicks a value, and returns its text. One that vanishes under the pointer is reached by the keys. */
+async function pick(tab: Tab, value: Value): Promise<string> {
+  const { x, y, text } = await find(tab, value);
+  await tab.mouse.move(x, y);
+  if (await find(tab, value, 3).catch(() => false)) {
+    await tab.mouse.click(x, y);
+    return text;
+  }
+  await tab.mouse.move(1, 1);
+  await until('the arrow keys to reach the value', async () => {
+    await tab.keyboard.press('ArrowDown');
+    return inPage(tab, isOutlined, { x, y });
+  });
+  await tab.keyboard.press('Enter');
+  return text;
+}
+
 /** Proves a value of the page that `tab` shows. Unless it `signs`, it stops at the review. */
 export async function attempt(browser: Either, tab: Tab, value: Value, signs: boolean) {
   await tab.bringToFront();
+  // Away from the last value, whose tooltip may cover this one.
+  await tab.mouse.move(1, 1);
   await find(tab, value);
   await browser.home.evaluate(`globalThis.picked = undefined;
     globalThis.keepPick ??= (message) => { if (message.type === 'picked') picked = message.picked; };
     chrome.runtime.onMessage.addListener(keepPick)`);
   await startPicker(browser, tab);
-  const result: Attempt = { shown: await click(tab, value), questions: [] };
+  const result: Attempt = { shown: await pick(tab, value), questions: [] };
   result.picked = await until('a pick', () => browser.home.evaluate('picked'), 10).catch(() => {});
   if (!result.picked) {
     await tab.keyboard.press('Escape');

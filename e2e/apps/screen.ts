@@ -66,15 +66,19 @@ function spot({ at, frame, pattern }: { at: string; frame?: string; pattern?: st
 }
 
 /** Waits until a target is in sight and stands still. */
-export async function find(tab: Tab, { at, frame, shows }: Target) {
+export async function find(tab: Tab, { at, frame, shows }: Target, seconds?: number) {
   const pattern =
     typeof shows === 'string' ? shows.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&') : shows?.source;
   let last = '';
-  return until(`${shows ?? 'an element'} at ${at}`, async () => {
-    const [before, now] = [last, await inPage(tab, spot, { at, frame, pattern })];
-    last = JSON.stringify(now);
-    return last === before ? now : undefined;
-  });
+  return until(
+    `${shows ?? 'an element'} at ${at}`,
+    async () => {
+      const [before, now] = [last, await inPage(tab, spot, { at, frame, pattern })];
+      last = JSON.stringify(now);
+      return last === before ? now : undefined;
+    },
+    seconds,
+  );
 }
 
 /** Clicks on a target, and returns its text. */

@@ -31,6 +31,9 @@ export interface Outcome extends Attempt {
 async function enter({ browser, front }: Rig, host: string, login: App['login']): Promise<Tab> {
   await browser.agreeTo(host);
   const tab = await browser.newTab();
+  // In a smaller window the applications change their layouts.
+  const sized = tab as unknown as Record<string, ((size: object) => Promise<void>) | undefined>;
+  await (sized.setViewportSize ?? sized.setViewport)?.call(tab, { width: 1280, height: 900 });
   await tab.goto(front.origin(host) + login.path);
   for (const [at, text] of [
     [login.user, USER],
