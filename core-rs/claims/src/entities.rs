@@ -46,6 +46,8 @@ const LETTER_ENTITIES: &str = "Agrave Aacute Acirc Atilde Auml Aring AElig Ccedi
 /// Which named entities are decoded. Each costs gates at every byte of a window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Entities {
+    /// A digit may not be an entity here. The proof finds a tag between two digits by their bytes, so
+    /// `10<sup>&#57;&#57;</sup>` would read as 1099.
     OfNumbers,
     OfText,
 }
@@ -93,7 +95,12 @@ impl Entities {
             };
             Some((decoded?, rest))
         });
-        found.ok_or(Error::Unreadable("a rare or unfinished HTML entity"))
+        match found {
+            Some(('0'..='9', _)) if self == Self::OfNumbers => {
+                Err(Error::Unreadable("a digit that is written as an HTML entity"))
+            }
+            _ => found.ok_or(Error::Unreadable("a rare or unfinished HTML entity")),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use jurat_claims::{MINUSES, SPACES, is_affix};
 
 use crate::Error;
+use crate::entities::unescape_text;
 
 const CUT: Error = Error::Unprovable(
     "a side of the pattern could be a part of the number, or its sign. Let `{}` take in the whole amount \
@@ -44,6 +45,21 @@ pub(crate) fn require_whole_digits(
     let cuts_start = value.starts_with(is_digit) && continues_digits(left.chars().rev(), false);
     let cuts_end = value.ends_with(is_digit) && continues_digits(right.chars(), is_watched);
     if cuts_start || cuts_end { Err(CUT) } else { Ok(()) }
+}
+
+/// For the source of a shown value in which tags may stand. The proof finds a tag between two digits by
+/// their bytes, so `10<sup>&#57;&#57;</sup>` would show as 1099.
+pub(crate) fn require_plain_digits(source: &[u8]) -> Result<(), Error> {
+    let is_digit = |reference: &str| {
+        unescape_text(&format!("&#{reference}")).starts_with(|c: char| c.is_ascii_digit())
+    };
+    match String::from_utf8_lossy(source).split("&#").skip(1).any(is_digit) {
+        true => Err(Error::Unprovable(
+            "a digit is written as an entity, and a tag could part it from the next. Select the \
+             innermost element that holds the value",
+        )),
+        false => Ok(()),
+    }
 }
 
 /// For a hidden value that is read as a number. Its reader sees the sides, but not that they touch it.

@@ -162,11 +162,11 @@ impl<'a> Unescaper<'a> {
         for (at, found, character) in named {
             Slot::fill_with(this.b, &mut this.slots[at..], found, character);
         }
-        this.numeric_references(&references);
+        this.numeric_references(&references, entities);
         this.slots
     }
 
-    fn numeric_references(&mut self, references: &[Reference]) {
+    fn numeric_references(&mut self, references: &[Reference], entities: Entities) {
         for start in (SHORTEST_REFERENCE - 1..references.len()).step_by(SHORTEST_REFERENCE) {
             let block = start..references.len().min(start + SHORTEST_REFERENCE);
             let mut digits = [[Bit::ZERO; 4]; MAX_DECIMAL_REFERENCE_DIGITS];
@@ -184,6 +184,7 @@ impl<'a> Unescaper<'a> {
                 !self.b.less_than(&Bit::number(0x20, 17), &code),
                 is_surrogate(self.b, &code),
                 self.b.equal(&code[5..16], &Bit::number(0x80 >> 5, 11)),
+                if entities == Entities::OfNumbers { is_digit(self.b, &code) } else { Bit::ZERO },
             ];
             let (bytes, unreadable) = (utf8(self.b, &code), self.b.any(&unreadable));
             self.write(block.map(|end| (end, references[end].has_digit[0])), bytes, unreadable);
@@ -239,6 +240,12 @@ fn hex_digits(b: &mut Builder, source: &Source) -> Vec<Vec<Bit>> {
         b.add(&source.text.digit(at), &[letter, Bit::ZERO, Bit::ZERO, letter])
     };
     (0..source.len()).map(value).collect()
+}
+
+fn is_digit(b: &mut Builder, code: &[Bit]) -> Bit {
+    let in_row = b.equal(&code[4..16], &Bit::number(0x30 >> 4, 12));
+    let is_decimal = b.less_than(&code[..4], &Bit::number(10, 4));
+    b.and(in_row, is_decimal)
 }
 
 fn is_surrogate(b: &mut Builder, code: &[Bit]) -> Bit {

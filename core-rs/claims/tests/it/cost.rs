@@ -10,8 +10,8 @@ fn the_and_counts_of_claims_are_pinned() {
     let pinned = [
         (">= 10000", Carrier::Json, 5_602),
         (">= 10000 as $1,234.56", Carrier::Json, 12_865),
-        (">= 10000 as 1.234,56 €", html(), 19_211),
-        (">= 10000 as 1.234,56 €", western(), 35_103),
+        (">= 10000 as 1.234,56 €", html(), 19_391),
+        (">= 10000 as 1.234,56 €", western(), 35_283),
         (r#"<= "2008-12-25""#, Carrier::Json, 9_635),
         (r#"<= "2008-12-25" as MMM D, YYYY"#, Carrier::Json, 15_787),
         (r#"<= "2008-12-25T12:00:00Z""#, Carrier::Json, 19_785),

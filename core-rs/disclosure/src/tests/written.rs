@@ -130,6 +130,28 @@ fn a_tag_between_digits_is_a_point_only_where_the_format_says_so() {
 }
 
 #[test]
+fn an_entity_does_not_carry_a_digit_past_a_tag() {
+    let page = |price| Connection::serving(HTML, format!("<p id=a>{price}</p>"));
+    for price in ["10<sup>&#57;&#57;</sup>", "1&#x30;<sup>99</sup>"] {
+        let hidden = page(price).attest(claim(&["css:#a > 1000 as 1,234.56"]));
+        assert_eq!(hidden.err(), Some("unreadable_value"));
+        assert_eq!(page(price).attest(reveal(&["css:#a"])).err(), Some("unprovable_selector"));
+
+        // A prover that commits to such a text all the same fails in the proof.
+        let plain = price.replace("&#57;", "99999").replace("&#x30;", "000000");
+        let plain = format!("{}<sup></sup>", plain.replace("<sup>", "").replace("</sup>", ""));
+        let honest = Connection::serving(HTML, format!("<p id=a>{plain}</p>"));
+        let layout = honest.layout(claim(&["css:#a > 1000 as 1234.56"]));
+        assert!(honest.verify(&layout).is_ok());
+        honest.committed.replace(price.replace("<sup>", "").replace("</sup>", "").into());
+        assert!(honest.with(&plain, price).verify(&layout).is_err());
+    }
+    for price in ["&#57;&#57;", "<b>99</b>&#160;&#x3D;"] {
+        assert_eq!(page(price).attest(reveal(&["css:#a"])).err(), None);
+    }
+}
+
+#[test]
 fn commitments_attest_their_formats() {
     let body = r#"{"a":1050,"b":"04.03.2026","c":1772615700,"d":"09:15"}"#;
     let commit = strings(&["$.a as cents", "$.b as date", "$.c as epoch", "$.d as time"]);

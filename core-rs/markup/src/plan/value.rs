@@ -68,6 +68,11 @@ impl Page<'_> {
             let (value, answer);
             (value, answer, watches_sign) =
                 self.text(item, spelling, subject.forbidden(content, spelling))?;
+            if let Value::Shown(shown) = &value
+                && source.may_hold_tags()
+            {
+                numbers::require_plain_digits(shown)?;
+            }
             (Goal::Text { right: subject.right.clone(), blocks: value_blocks, value }, answer)
         };
         let raised_point = item.window.as_ref().and_then(|window| window.raised_point);

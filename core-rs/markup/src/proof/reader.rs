@@ -34,6 +34,19 @@ pub(crate) enum Source {
     Attribute { list: usize, tag: usize, name: Vec<u8> },
 }
 
+impl Source {
+    /// Whether tags may stand in it, which its text leaves out.
+    pub fn may_hold_tags(&self) -> bool {
+        match *self {
+            Self::Body(content) => content == Content::Text,
+            Self::Element { start, end, content, .. } => {
+                content == Content::Text && end != Some(start + 1)
+            }
+            Self::Attribute { .. } => false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Content {
     /// Every byte.
