@@ -71,8 +71,15 @@ impl Subject {
             Language::Html => name.to_ascii_lowercase().into_bytes(),
             _ => name.clone().into_bytes(),
         });
+        let css = css.map(|css| css::parse(css, tests, reading)).transpose()?;
+        let ends_at_row = |css: &Complex| css.row().is_some_and(|row| row.len() == css.0.len());
+        if kind == Kind::Count && css.as_ref().is_some_and(ends_at_row) {
+            return Err(Error::Unprovable(
+                "a count looks inside the row that `:any` stands for, so a step must follow it",
+            ));
+        }
         Ok(Self {
-            css: css.map(|css| css::parse(css, tests, reading)).transpose()?,
+            css,
             attribute,
             left: with_single_blanks(reading.encode(left)?),
             right: with_single_blanks(reading.encode(right)?),

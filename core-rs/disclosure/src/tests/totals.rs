@@ -276,10 +276,10 @@ fn a_shown_total_has_no_length_by_which_its_parts_could_differ() {
 
 #[test]
 fn searches_that_take_long_to_build_are_refused_first() {
-    let tests: Vec<_> = (1..100).map(|digit| format!("@.sum<{digit}e999")).collect();
+    let tests: Vec<_> = (1..100).map(|digit| format!("@.sum<{digit}e300")).collect();
     let selector = format!("sum($[?{}].sum)", tests.join("&&"));
     let refusal = Connection::serving(JSON, PAYMENTS).attest(reveal(&[&selector])).unwrap_err();
-    assert_eq!(refusal, "too_complex");
+    assert_eq!(refusal, "disclosure_too_large");
 }
 
 #[test]

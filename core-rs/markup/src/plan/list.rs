@@ -165,11 +165,6 @@ fn count(
     if outline.tree[outline.anchor.unwrap_or(0)].closed_by() >= seen {
         return Err(Error::Invalid("its tags do not settle a count"));
     }
-    if selector.row().is_some_and(|row| row.len() == selector.0.len()) {
-        return Err(Error::Unprovable(
-            "a count looks inside the row that `:any` stands for, so a step must follow it",
-        ));
-    }
     // Otherwise "none" would hold of any page on which the container has another name.
     for container in selector.containers() {
         if matcher.all(container, seen)?.is_empty() {
