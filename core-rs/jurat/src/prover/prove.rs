@@ -65,7 +65,9 @@ impl Prover<'_> {
 
         let commits = statement.exchanges().iter().any(|exchange| !exchange.commitments.is_empty());
         let mut openings = commits.then(|| Openings::new(prg));
-        let Decrypted { records, alerts, .. } = decrypted;
+        let Decrypted { records, alerts, data, .. } = decrypted;
+        // The proof decrypts what it reads, so the plaintext is wiped now.
+        drop(data);
         let site_records = SiteRecords::new(
             profile.version,
             &log[sent.handshake.protected_start()..],

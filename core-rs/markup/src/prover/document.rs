@@ -51,8 +51,15 @@ impl Document {
             texts: Default::default(),
             hidden_depth: 0,
         };
+        // A list that doubles as it grows would be the peak of a long page's proof.
+        let (elements, texts) = source.count_nodes();
+        let room = |count: usize| count.min(MAX_NODES) + PIECE_LEN;
+        document.details.reserve(room(elements));
+        document.tree.reserve(room(elements));
         match reading.language {
-            Language::Html => document.read_html(&reading.decode_lossy(source.body)),
+            Language::Html => {
+                document.read_html(&reading.decode_lossy(source.body), room(elements + texts))
+            }
             _ => document.read_xml(source, reading),
         }
         while document.tree.depth() > 0 {
@@ -105,8 +112,10 @@ impl Document {
         &mut self.texts[usize::from(self.hidden_depth > 0)]
     }
 
-    fn read_html(&mut self, mut text: &str) {
-        let mut parser = html5ever::parse_document(Sink::new(), ParseOpts::default());
+    fn read_html(&mut self, mut text: &str, expected_nodes: usize) {
+        let sink = Sink::new();
+        sink.nodes.borrow_mut().reserve(expected_nodes);
+        let mut parser = html5ever::parse_document(sink, ParseOpts::default());
         while !text.is_empty() {
             let sink = &parser.tokenizer.sink.sink;
             if sink.nodes.borrow().len() > MAX_NODES

@@ -61,6 +61,13 @@ impl<'a> Source<'a> {
             .copied()
     }
 
+    /// About how many elements and how many texts a parser will make.
+    pub fn count_nodes(&self) -> (usize, usize) {
+        let starts = self.tokens.iter().filter(|it| matches!(it.kind, Kind::Start { .. }));
+        let gaps = self.tokens.windows(2).filter(|pair| pair[0].span().end < pair[1].span().start);
+        (starts.count(), gaps.count())
+    }
+
     pub fn start_tag(&self, token: Token) -> StartTag<'a> {
         let tag = RawTag::at(self.body, token.span().start);
         let name = self.name(tag.name);

@@ -75,6 +75,10 @@ impl Tree {
         tree
     }
 
+    pub fn reserve(&mut self, elements: usize) {
+        self.elements.reserve(elements);
+    }
+
     /// Adds a last child to the innermost open element.
     pub fn open(&mut self, name: &[u8], tag: usize) -> usize {
         let name = self.name_ids.get(name).copied().unwrap_or_else(|| {
