@@ -22,6 +22,9 @@ function value(before: string, after = ''): Workload {
   return { requestBytes: 1024, response, reveal: ['css:#balance'] };
 }
 
+/** The same page with none of its body read. What that costs is the price of its TLS records. */
+const unread = (page: Workload): Workload => ({ ...page, reveal: ['header:Content-Type'] });
+
 function cells(count: number): Workload {
   const cell = (at: number) =>
     `css:#accounts tr:nth-child(${1 + Math.floor(at / 5)}) > td:nth-child(${1 + (at % 5)})`;
@@ -36,13 +39,17 @@ const PAGES = {
   'a value before 4 MB': () => value('', statement(4 * MB)),
   '1 cell before 4 MB': () => cells(1),
   '250 cells before 4 MB': () => cells(250),
+  'only a header, of the 1 KB page': () => unread(value('', statement(KB))),
+  'only a header, of the 4 MB page': () => unread(value('', statement(4 * MB))),
   'a value before 16 MB of bare tags': () => value('', '<i></i>'.repeat((16 * MB) / 7)),
   'a value after 0.5 MB': () => value(statement(0.5 * MB)),
   'a value after 5 MB': () => value(statement(5 * MB)),
 };
 type Page = keyof typeof PAGES;
 /** These run once, and only natively. */
-const LONG: Page[] = [
+const NATIVE_ONLY: Page[] = [
+  'only a header, of the 1 KB page',
+  'only a header, of the 4 MB page',
   'a value before 16 MB of bare tags',
   'a value after 0.5 MB',
   'a value after 5 MB',
@@ -53,8 +60,10 @@ export async function pages(rig: Rig): Promise<void> {
   const names = Object.keys(PAGES) as Page[];
   for (const prover of ['native', 'Chromium', 'Firefox'] as const) {
     await withProver(rig, prover, async (measure) => {
-      for (const name of names.filter((name) => prover === 'native' || !LONG.includes(name))) {
-        const runs = prover === 'native' && !LONG.includes(name) ? 3 : 1;
+      for (const name of names.filter(
+        (name) => prover === 'native' || !NATIVE_ONLY.includes(name),
+      )) {
+        const runs = prover === 'native' && !NATIVE_ONLY.includes(name) ? 3 : 1;
         const it = await measure({ workload: PAGES[name](), mode: 'proxy', runs });
         if (prover === 'native') native.set(name, it);
         rows.push([prover, name, ...costs(it)]);
@@ -76,9 +85,10 @@ export async function pages(rig: Rig): Promise<void> {
       'times',
     ],
     [
-      'upload with 4 MB after the value, against 1 KB',
+      'the upload that the value adds before 4 MB, against 1 KB',
       1.05,
-      ratio('up', 'a value before 4 MB', 'a value before 1 KB'),
+      (get('a value before 4 MB').up - get('only a header, of the 4 MB page').up) /
+        (get('a value before 1 KB').up - get('only a header, of the 1 KB page').up),
       'times',
     ],
   ]);
