@@ -161,6 +161,19 @@ test('a bad request is refused, and a page that leaves takes its window along', 
 
   const window = await apply(user, page);
   await Promise.all([window.waitForEvent('close'), page.reload()]);
+
+  // An approved proof is finished, and is not called sent.
+  await user.logIn('bank');
+  const approved = await apply(user, page);
+  await button(approved, 'Continue').click();
+  await expect(button(approved, 'Prove and send')).toBeEnabled();
+  const release = tap.hold();
+  await button(approved, 'Prove and send').click();
+  await heading(approved, 'Making your proof').waitFor();
+  await page.close();
+  release();
+  await expect(approved.getByRole('alert')).toContainText('did not reach lender.example');
+  await inspect(approved, 'not-sent');
 });
 
 test('a link from the verifier is answered, and the result reaches its owner', async ({
