@@ -133,21 +133,27 @@ test('a sealed value stays hidden, and a fact about it is presented later', asyn
   await button(page, 'Share a sealed value').click();
   await page.getByLabel('Prove a fact').check();
   await page.getByLabel('Who is it for?').fill('https://landlord.example');
-  await page.getByLabel('one-time code').fill('4711');
+  const disclosed = page.getByRole('region', { name: 'What the file will tell them' });
+  await expect(disclosed).toContainText('was sealed');
   await page.getByRole('spinbutton').fill('20000');
-  await button(page, 'Download the file').click();
   await expect(page.getByRole('alert')).toContainText('is not true');
+  await expect(button(page, 'Download the file')).toBeDisabled();
 
   const file = join(verifier.folder, 'presentation');
-  async function present() {
+  async function present(...nonce: string[]) {
     writeFileSync(file, await download(page, 'Download the file'));
-    const flags = ['--audience', 'https://landlord.example', '--nonce', '4711', '--json'];
+    const flags = ['--audience', 'https://landlord.example', ...nonce, '--json'];
     return JSON.parse(await execute('jurat', ['verify', file, '--jwks', verifier.jwks, ...flags]))
       .exchanges[0];
   }
   await page.getByRole('spinbutton').fill('5000');
+  await expect(disclosed).toContainText('was at least €5,000');
+  await expect(disclosed).not.toContainText('12,345');
   expect(await present()).toMatchObject({ fields: [], claims: [{ op: '>=', value: '5000' }] });
   await inspect(page, 'present');
   await page.getByLabel('Show it').check();
-  expect(await present()).toMatchObject({ fields: [{ value: '12345.6' }] });
+  await expect(disclosed).toContainText('was €12,345.6');
+  await page.getByLabel('They gave me a code').check();
+  await page.getByLabel('one-time code').fill('4711');
+  expect(await present('--nonce', '4711')).toMatchObject({ fields: [{ value: '12345.6' }] });
 });

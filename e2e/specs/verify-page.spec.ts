@@ -69,13 +69,13 @@ test('shows what a file proves, however it was saved', async ({ page }) => {
     'bank.example',
     '25 December 2026 at 03:59:59 UTC',
     '$.owner.name is Zoë Müller',
-    '$.balance is at least 10000',
+    'The entry balance at bank.example was at least 10,000 on 25 December 2026.',
     'GET /api/account?id=hidden&view=full',
     'The nonce was not checked',
   ]) {
     await expect(report(page)).toContainText(text);
   }
-  await expect(page.locator('code', { hasText: '/api/account?id=' })).toBeVisible();
+  await expect(page.locator('code', { hasText: '/api/account?id=' }).first()).toBeVisible();
   await inspect(page, 'verify-attestation');
 });
 
@@ -89,7 +89,7 @@ test('checks the openings and range proofs of a dropped presentation', async ({ 
   await expect(verdict(page)).toContainText('Valid presentation');
   for (const text of [
     '$.address is Große Lindenstraße 12',
-    '$.born is on or before 2008-12-25',
+    'born at bank.example was on or before 25 December 2008',
     'https://shop.example',
   ]) {
     await expect(report(page)).toContainText(text);
@@ -128,6 +128,7 @@ test('markup in a proof stays text', async ({ page }) => {
   await expect(report(page)).toContainText(`is ${markup}\\u{202e}\\nProven`);
   await expect(verdict(page)).toContainText('could have forged all of this');
   await expect(page.locator('img, a')).toHaveCount(0);
+  await page.getByText('Technical details').click();
   await inspect(page, 'verify-markup');
 });
 

@@ -11,6 +11,7 @@ import type { Sites } from '../sites/index.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { BROWSERS, textOf, withTab } from '../support/plain-browsers.ts';
 import { execute, startVerifier, type Verifier } from '../support/programs.ts';
+import { inspect } from '../support/screens.ts';
 
 const BINDING = ['--audience', 'https://shop.example', '--nonce', 'n-1'];
 
@@ -58,7 +59,7 @@ for (const browser of BROWSERS) {
       await choose(attestation, 'Valid attestation');
       expect(await textOf(page, '#report')).toContain('$.name is Zoë Müller');
       await choose(presentation, 'Valid presentation');
-      expect(await textOf(page, '#report')).toContain('$.balance is at least 10000');
+      expect(await textOf(page, '#report')).toContain('was at least 10,000');
       await choose(forged(attestation), 'The signature is wrong');
       expect(uploads).toEqual([]);
     });
@@ -89,6 +90,40 @@ for (const browser of BROWSERS) {
     }
   });
 }
+
+test('a landlord reads the balance by its caption, which the limit cannot borrow', async ({
+  sites,
+  verifier,
+  user,
+}) => {
+  const body = `<!doctype html><div id="sums"><p><b>Available balance</b><b>3.250,00 €</b></p>
+    <p><b>Credit limit</b><b class="css-1q2w3e">9.000,00 €</b></p></div>`;
+  const headers = { 'content-type': 'text/html; charset=utf-8' };
+  sites.mount('bench', () => ({ status: 200, headers, body }));
+  const [file, card] = [join(verifier.folder, 'proof.jwt'), 'css:#sums > p:first-child:has(> *)'];
+  await execute('jurat', [
+    ...['prove', sites.url('bench', '/savings'), '--mode', 'proxy', '-o', file, ...BINDING],
+    ...['--verifier', verifier.url, '--cacert', verifier.caFile],
+    ...['--reveal', `${card} > :first-child`],
+    ...['--claim', `${card} text:Available balance{} >= 3000`],
+    ...['--claim', 'css:b.css-1q2w3e >= 8000'],
+  ]);
+  const printed = await execute('jurat', ['verify', file, '--jwks', verifier.jwks]);
+  expect(printed).toMatch(/\n"Available balance" at \S+ was at least 3,000 € on \d+ \w+ \d{4}\./);
+
+  const page = await user.visit(`${verifier.url}/verify`);
+  await page.getByLabel('choose one').setInputFiles(file);
+  await expect(page.locator('.sentence > div > div')).toHaveText([
+    /^Available balance at \S+ was at least 3,000 € on \d+ \w+ \d{4}\.$/,
+    /^An unlabelled value at \S+ was at least 8,000 €/,
+  ]);
+  const inView = await page.locator('main').innerText();
+  expect(inView).not.toMatch(/css|n-1|proxy/);
+  expect(inView).toContain('could have forged all of this');
+  await inspect(page, 'verify-caption');
+  await page.getByText('Technical details').click();
+  await expect(page.getByText('css:b.css-1q2w3e')).toBeVisible();
+});
 
 test('the package accepts both keys straight after `keys rotate`', async ({ sites, verifier }) => {
   const nameIn = async (file: string) => {

@@ -46,7 +46,7 @@ fn seeds() -> Vec<Vec<u8>> {
 fn judge(token: &str) -> Option<Attestation> {
     let attestation = verify(token, &KEYS, &Checks::at(NOW)).inspect_err(assert_printable).ok()?;
     let summary = attestation.summary();
-    let texts = summary.sections.iter().flatten().map(|(_, text)| text);
+    let texts = summary.sections.iter().flatten().map(|(_, text)| text).chain(&summary.sentences);
     texts.chain(summary.notices.iter().map(|notice| &notice.message)).for_each(assert_printable);
     let typed = serde_json::from_value::<Payload>(attestation.json().clone());
     assert_eq!(&typed.unwrap(), attestation.payload());

@@ -32,10 +32,12 @@ function zipName(kind: string): string {
   return `extension/.output/jurat-${version}-${kind}.zip`;
 }
 
-/** Packs a browser's unpacked extension. */
-export async function zipExtension(browser: string, folder: string): Promise<void> {
+/** Packs a browser's unpacked extension, and returns the zip's path. */
+export async function zipExtension(browser: string, folder: string): Promise<string> {
   const files = read(folder, globSync('**', { cwd: folder }));
-  writeFileSync(join(root, zipName(browser)), await zip(files));
+  const path = join(root, zipName(browser));
+  writeFileSync(path, await zip(files));
+  return path;
 }
 
 /** The project's files. In a checkout they are the tracked ones, since a key may lie beside them. */

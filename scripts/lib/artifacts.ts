@@ -132,7 +132,10 @@ export async function buildExtension(
   await Promise.all(flavours.map((flavour) => buildWasm(flavour, profile)));
   for (const browser of browsers) {
     await run('wxt', ['build', '--browser', browser], { cwd: join(root, 'extension') });
-    if (command === 'zip') await zipExtension(browser, extensionPath(browser));
+    if (command !== 'zip') continue;
+    // A verifier offers the zips that lie beside it to whoever opens a link without the extension.
+    const offered = join(targetDir, 'release', `jurat-${browser}.zip`);
+    cpSync(await zipExtension(browser, extensionPath(browser)), offered);
   }
   if (command === 'zip') await zipSources();
 }
@@ -153,8 +156,10 @@ export async function cargoChecker(command: string, extra: string[]): Promise<vo
  */
 async function buildChecker(): Promise<void> {
   const limit = `-Clink-arg=--max-memory=${CHECKER_MEMORY}`;
+  // The linker otherwise pads every index and address to five bytes.
+  const compact = '-Clink-arg=--compress-relocations';
   // With both crate types in its manifest, cargo would skip link-time optimisation.
-  await cargoChecker('rustc', ['--crate-type', 'cdylib', '--', limit]);
+  await cargoChecker('rustc', ['--crate-type', 'cdylib', '--', limit, compact]);
   const built = join(targetDir, 'wasm-checker', WASM_TARGET, 'checker/jurat_checker.wasm');
   const text = [
     '// The WebAssembly module of core-rs/checker. The build writes this file.',

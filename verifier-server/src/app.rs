@@ -9,6 +9,7 @@ use tokio::sync::{Notify, watch};
 use zeroize::Zeroizing;
 
 use crate::config::Config;
+use crate::install::Install;
 use crate::keys::KeyFile;
 use crate::limits::Capacity;
 use crate::metrics::Metrics;
@@ -18,6 +19,7 @@ pub struct App {
     pub config: Config,
     /// The public URL, with no slash at its end.
     pub issuer: String,
+    pub install: Install,
     pub keys: KeyFile,
     pub store: Store,
     pub pseudonym_key: Zeroizing<[u8; 32]>,
@@ -43,6 +45,7 @@ impl App {
         let store = Store::open(config.database_url.as_deref(), &data_dir).await?;
         Ok(Self {
             issuer,
+            install: Install::new(&config, &data_dir)?,
             roots,
             keys,
             pseudonym_key: store.pseudonym_key().await?,

@@ -4,6 +4,7 @@ mod admin;
 mod app;
 mod config;
 mod http;
+mod install;
 mod keys;
 mod limits;
 mod metrics;

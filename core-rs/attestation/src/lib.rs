@@ -44,6 +44,7 @@ mod presentation;
 mod range;
 #[cfg(feature = "schema")]
 mod schema;
+mod sentence;
 mod sets;
 mod summary;
 mod template;
@@ -67,8 +68,9 @@ pub use {
     keys::SigningKey,
     openings::Openings,
     presentation::present,
+    sentence::{Sentence, Span, sentences},
     summary::meaning,
     template::RequestTemplate,
     text::printable,
-    verify::{is_presentation, unverified_payload},
+    verify::{is_presentation, unverified_payload, unverified_statements},
 };

@@ -56,7 +56,8 @@ pub(crate) struct Presented {
     pub attested: Vec<(usize, usize)>,
 }
 
-/// Makes a presentation of an attestation for one audience and nonce.
+/// Makes a presentation of an attestation for one audience and nonce. The nonce is empty if the audience
+/// gave none.
 ///
 /// `opens` are selectors of committed values to show. `claims`, such as `$.balance >= 5000`, compare a
 /// committed number, date or time with `==`, `<`, `<=`, `>` or `>=`, and show nothing else of it. A selector that is
@@ -80,9 +81,9 @@ pub fn present(
         "These openings belong to another attestation. Use the file that was saved with this one."
     );
     ensure!(
-        !audience.is_empty() && !nonce.is_empty(),
+        !audience.is_empty(),
         "binding_required",
-        "A presentation needs its recipient's audience and nonce, or anyone could use it again."
+        "A presentation must name its recipient, or anyone could pass it off as their own."
     );
     let binding = Binding::new(&token.compact, audience, nonce);
     let mut presentation = Presentation {
@@ -205,7 +206,10 @@ pub(crate) fn verify(
 
     let Presentation { iat, aud, nonce, .. } = presentation;
     (json["aud"], json["nonce"], json["presented_at"]) = (json!(aud), json!(nonce), json!(iat));
-    (payload.aud, payload.nonce) = (Some(aud), Some(nonce));
+    (payload.aud, payload.nonce) = (Some(aud), Some(nonce).filter(|nonce| !nonce.is_empty()));
+    if let (None, Some(members)) = (&payload.nonce, json.as_object_mut()) {
+        members.remove("nonce");
+    }
     attestation.presented = Some(Presented { at: iat, attested });
     Ok(attestation)
 }

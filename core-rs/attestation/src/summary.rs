@@ -10,7 +10,7 @@ use crate::{
     Attestation, Body, BodyPart, Claim, Context, Exchange, Field, Mode, Payload, Pseudonym, Route,
     Trust,
     headers::{LANGUAGE, header_values, is_login_header},
-    printable,
+    printable, sentences,
     text::{duration, quoted, quoted_up_to, timestamp},
     unplaced::Unplaced,
 };
@@ -25,6 +25,11 @@ const OLD: u64 = 86_400;
 pub struct Summary {
     /// Whether this is an attestation, a presentation or a bundle.
     title: &'static str,
+    /// Each field, claim and commitment as a sentence.
+    ///
+    /// Private to Jurat.
+    #[doc(hidden)]
+    pub sentences: Vec<String>,
     /// Groups of labelled lines: the origin, then each exchange, then the assumptions.
     ///
     /// Private to Jurat.
@@ -49,13 +54,14 @@ type Lines = Vec<(&'static str, String)>;
 
 impl Summary {
     pub(crate) fn new(attestation: &Attestation) -> Self {
-        let mut sections = Vec::new();
+        let (mut sections, mut said) = (Vec::new(), Vec::new());
         for attestation in attestation.parts() {
             let Attestation { payload, presented, .. } = attestation;
             sections.push(origin(attestation));
             for (index, exchange) in payload.exchanges.iter().enumerate() {
                 let attested =
                     presented.as_ref().and_then(|presented| presented.attested.get(index));
+                said.extend(sentences(payload, exchange).iter().map(ToString::to_string));
                 sections.push(describe(exchange, attested.copied(), payload.v));
             }
             sections.push(assumptions(payload));
@@ -68,13 +74,15 @@ impl Summary {
             (None, []) => "Valid attestation",
             (None, _) => "Valid bundle",
         };
-        Self { title, sections, notices: attestation.notices() }
+        Self { title, sentences: said, sections, notices: attestation.notices() }
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{}", self.title)?;
+        f.write_str(if self.sentences.is_empty() { "" } else { "\n" })?;
+        self.sentences.iter().try_for_each(|sentence| writeln!(f, "{sentence}"))?;
         let notices: Lines =
             self.notices.iter().map(|notice| ("Notice", notice.message.clone())).collect();
         for section in self.sections.iter().chain([&notices]).filter(|lines| !lines.is_empty()) {

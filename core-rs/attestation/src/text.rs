@@ -47,26 +47,29 @@ fn is_deceptive(c: char) -> bool {
             | '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..='\u{e007f}')
 }
 
-/// Someone else's text in quotes, cut to `limit` characters. It cannot close its own quotes, nor pad
-/// itself with blanks until the terminal wraps and the rest looks like a line of its own.
+/// Someone else's text in quotes, cut to `limit` characters.
 pub(crate) fn quoted_up_to(text: &str, limit: usize) -> String {
-    let mut shown = String::from('"');
-    let mut chars = text.chars();
-    let mut blanks = 0;
+    match escaped_up_to(text, limit) {
+        (shown, 0) => format!("\"{shown}\""),
+        (shown, more) => format!("\"{shown}\" and {more} more characters"),
+    }
+}
+
+/// The first `limit` characters of a text, and how many follow. They cannot close quotes around them, nor
+/// pad themselves with blanks until the terminal wraps and the rest looks like a line of its own.
+pub(crate) fn escaped_up_to(text: &str, limit: usize) -> (String, usize) {
+    let (mut shown, mut chars, mut blanks) = (String::new(), text.chars(), 0);
     for c in chars.by_ref().take(limit) {
-        blanks = if c.is_whitespace() { blanks + 1 } else { 0 };
+        let is_blank = c.is_whitespace() || matches!(c, '\u{2800}' | '\u{3164}' | '\u{ffa0}');
+        blanks = if is_blank { blanks + 1 } else { 0 };
         match c {
-            '"' | '\\' => shown.extend(['\\', c]),
+            '"' | '\\' | '`' | '“' | '”' | '″' | 'ʺ' | '＂' => shown.extend(['\\', c]),
             c if is_deceptive(c) => shown.extend(c.escape_default()),
             _ if blanks > 2 => shown.push('·'),
             c => shown.push(c),
         }
     }
-    shown.push('"');
-    match chars.count() {
-        0 => shown,
-        more => format!("{shown} and {more} more characters"),
-    }
+    (shown, chars.count())
 }
 
 /// Someone else's text, short enough for an error message.
@@ -79,6 +82,25 @@ pub(crate) fn timestamp(seconds: u64) -> String {
     let (year, month, day) = calendar(day_number(seconds));
     let (hour, minute, second) = (seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
     format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02} UTC")
+}
+
+/// The day of this time in UTC, as `25 December 2026`.
+pub(crate) fn day_in_words(seconds: u64) -> String {
+    let (year, month, day) = calendar(day_number(seconds));
+    in_words(year, month, day).unwrap_or_default()
+}
+
+/// The same, of a date that is written `2026-12-25`.
+pub(crate) fn date_in_words(date: &str) -> Option<String> {
+    let mut parts = date.splitn(3, '-').map(|part| part.parse().ok());
+    in_words(parts.next()??, parts.next()??, parts.next()??)
+}
+
+fn in_words(year: u64, month: u64, day: u64) -> Option<String> {
+    const MONTHS: &str =
+        "January February March April May June July August September October November December";
+    let month = MONTHS.split(' ').nth(usize::try_from(month).ok()?.checked_sub(1)?)?;
+    Some(format!("{day} {month} {year}"))
 }
 
 /// The days from 1 March of year 0 to this time. So counted, a leap day is the last day of its year.

@@ -206,6 +206,22 @@ pub fn unverified_payload(token: &str) -> Result<Payload> {
     Ok(read_payload(&Token::parse(token)?)?.0)
 }
 
+/// What each part of a proof would tell its reader, **without checking the verifier's signature**, for a
+/// holder who wants to see their own. A presentation's openings and claims are checked and merged in.
+pub fn unverified_statements(token: &str) -> Result<Vec<Payload>> {
+    let unchecked = |token: &Token| {
+        let (payload, json) = read_payload(token)?;
+        let checked = Checked { audience: false, nonce: false, template: false, now: 0 };
+        let kid = token.kid.clone();
+        Ok(Attestation { payload, json, kid, presented: None, checked, others: Vec::new() })
+    };
+    let read = |token| match Token::parse(token)? {
+        token if token.is_presentation => presentation::verify(&token, unchecked),
+        token => unchecked(&token),
+    };
+    bundle::tokens(token)?.into_iter().map(|token| Ok(read(token)?.payload)).collect()
+}
+
 /// Whether a token's header, or one in a bundle, calls it a presentation. Nothing else of it is read.
 pub fn is_presentation(token: &str) -> Result<bool> {
     bundle::tokens(token)?

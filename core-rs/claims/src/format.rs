@@ -74,6 +74,13 @@ impl NumberFormat {
         self.amount.is_some()
     }
 
+    /// The currency before the digits and the unit after them. A number of cents has neither, since they
+    /// would be those of the cents.
+    pub fn units(&self) -> (&str, &str) {
+        let amount = self.amount.as_ref().filter(|_| !self.in_cents);
+        amount.map_or(("", ""), |amount| (amount.prefix, &amount.suffix))
+    }
+
     /// The format in which `source` is written: none for a JSON number in whole units.
     pub(crate) fn settle(
         named: Option<&Self>,

@@ -21,9 +21,9 @@ pub struct Args {
     /// Whom the presentation is for
     #[arg(long)]
     audience: String,
-    /// The audience's challenge
+    /// The audience's challenge, if it gave you one
     #[arg(long, allow_hyphen_values = true)]
-    nonce: String,
+    nonce: Option<String>,
     /// The attestation's openings [default: FILE.openings]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -47,7 +47,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         &args.open,
         &args.claim,
         &args.audience,
-        &args.nonce,
+        args.nonce.as_deref().unwrap_or_default(),
         jurat_net::unix_time(),
         &mut jurat_net::rng(),
     )?)

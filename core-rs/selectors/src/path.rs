@@ -97,7 +97,8 @@ impl Comparison {
     pub(crate) const ALL: [Self; 6] =
         [Self::Equal, Self::NotEqual, Self::AtMost, Self::AtLeast, Self::Less, Self::Greater];
 
-    pub(crate) fn as_str(self) -> &'static str {
+    /// As a filter spells it.
+    pub fn as_str(self) -> &'static str {
         ["==", "!=", "<=", ">=", "<", ">"][self as usize]
     }
 }

@@ -1,7 +1,7 @@
 //! What the holder does with a finished proof.
 
 use jurat::{Error, Fault, Job};
-use jurat_attestation::{Openings, Template, unverified_payload};
+use jurat_attestation::{Openings, Template, sentences, unverified_payload, unverified_statements};
 use rand_core::UnwrapErr;
 use wasm_bindgen::prelude::*;
 
@@ -11,6 +11,17 @@ use crate::boundary::{Result, from_json, to_json};
 #[wasm_bindgen(js_name = readPayload)]
 pub fn read_payload(attestation: &str) -> Result<String> {
     Ok(to_json(&unverified_payload(attestation)?))
+}
+
+/// The sentences that a reader of an attestation or a presentation is shown. The verifier's signature
+/// is not checked.
+#[wasm_bindgen(js_name = readSentences)]
+pub fn read_sentences(token: &str) -> Result<String> {
+    let mut all = Vec::new();
+    for payload in unverified_statements(token)? {
+        all.extend(payload.exchanges.iter().flat_map(|exchange| sentences(&payload, exchange)));
+    }
+    Ok(to_json(&all))
 }
 
 /// Throws unless these openings hold the key that the attestation names.

@@ -36,7 +36,7 @@ export type BodyPart = string | number | null;
  */
 export type Trust = 'webpki' | 'custom';
 /**
- * A run of text, with how to draw it.
+ * A run of text, with how to draw it. Only `words` are Jurat's own, so the others must be set apart.
  */
 export type Span =
   | {
@@ -52,6 +52,10 @@ export type Span =
       text: string;
     }
   | {
+      style: 'quote';
+      text: string;
+    }
+  | {
       label: string;
       style: 'folded';
       text: string;
@@ -63,6 +67,10 @@ export type Span =
   | {
       seconds: number;
       style: 'time';
+    }
+  | {
+      seconds: number;
+      style: 'day';
     };
 
 /**
@@ -674,9 +682,16 @@ export interface Refusal {
  */
 export interface Report {
   /**
+   * Selectors, nonces and modes, to be folded away.
+   */
+  details: Section[];
+  /**
    * What the verdict means.
    */
   meaning: string;
+  /**
+   * What it proves, and all that can change the meaning of that.
+   */
   sections: Section[];
   /**
    * The verdict.
@@ -708,11 +723,11 @@ export interface Fact {
  */
 export interface Item {
   /**
-   * How it is known, such as `Shown`.
+   * How it is known, such as `Shown`. Empty if the statement is a sentence that says so.
    */
   label: string;
   /**
-   * Where it stands. Empty if the selector leaves no doubt.
+   * Where it stands, or how it was read. Empty if there is no doubt.
    */
   place: Span[];
   statement: Span[];

@@ -129,6 +129,19 @@ function templateOf(json: string, { document, requests, likelyPort, ...allowed }
   };
 }
 
+/** A run of a sentence. Only `words` are Jurat's own, so the others must be set apart. */
+export type Span =
+  { style: 'words' | 'code' | 'value' | 'quote'; text: string } | { style: 'day'; seconds: number };
+
+/** One thing that a proof tells its reader. */
+export interface Sentence {
+  kind: 'shown' | 'proven' | 'sealed';
+  selector: string;
+  spans: Span[];
+  /** How the value was read, where another reading would change the sentence. */
+  note: Span[];
+}
+
 export interface Presentation {
   attestation: string;
   openings: string;
@@ -175,6 +188,7 @@ export function createTools(loaded: () => Loaded) {
     templateToRepeat: (attestation: string, way: Pick<Job, 'mode' | 'route'>) =>
       readTemplate(rust().templateToRepeat(attestation, JSON.stringify(way))),
     readPayload: (attestation: string): Payload => JSON.parse(rust().readPayload(attestation)),
+    readSentences: (token: string): Sentence[] => JSON.parse(rust().readSentences(token)),
     checkOpenings: (attestation: string, openings: string) =>
       rust().checkOpenings(attestation, openings),
     checkRoots: (pem: string) => rust().checkRoots(pem),

@@ -54,6 +54,13 @@ pub struct Config {
     /// The public URL, for `iss` and for links [default: from --listen]
     #[arg(long, value_name = "URL", value_parser = issuer)]
     pub issuer: Option<String>,
+    /// Where a link's page sends Chrome for the extension [default: it serves jurat-chrome.zip, from
+    /// the data folder or from beside this program]
+    #[arg(long, value_name = "URL", value_parser = https_url)]
+    pub chrome_store: Option<String>,
+    /// The same for Firefox [default: it serves jurat-firefox.zip]
+    #[arg(long, value_name = "URL", value_parser = https_url)]
+    pub firefox_store: Option<String>,
     /// Serve /metrics here, and not on --listen
     #[arg(long, value_name = "ADDRESS")]
     pub metrics_listen: Option<SocketAddr>,
@@ -206,6 +213,11 @@ fn seconds() -> clap::builder::RangedU64ValueParser {
 
 fn count() -> clap::builder::RangedU64ValueParser<usize> {
     (1..=1 << 24).into()
+}
+
+fn https_url(text: &str) -> Result<String, &'static str> {
+    let url = Url::parse(text).ok().filter(|url| url.scheme() == "https");
+    url.map(String::from).ok_or("expected an https URL")
 }
 
 fn issuer(text: &str) -> Result<String, &'static str> {

@@ -1,10 +1,12 @@
 //! Files that are compiled in. No page is ever built from a client's text.
 
-use axum::extract::Path;
+use axum::extract::{Path, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Redirect, Response};
 
+use super::Shared;
 use super::error::ApiError;
+use crate::limits::ClientId;
 use crate::refusals::user;
 
 /// Name, content type and contents.
@@ -35,6 +37,8 @@ const REQUEST: Files = &[
     ("index.html", HTML, include_bytes!("../../web/request/index.html")),
     ("request.css", CSS, include_bytes!("../../web/request/request.css")),
     ("request.js", SCRIPT, include_bytes!("../../web/request/request.js")),
+    ("asks.js", SCRIPT, include_bytes!("../../web/request/asks.js")),
+    ("help.js", SCRIPT, include_bytes!("../../web/request/help.js")),
 ];
 
 fn file(files: Files, wanted: &str) -> Response {
@@ -65,8 +69,15 @@ pub fn request() -> Response {
     file(REQUEST, "index.html")
 }
 
-pub async fn request_file(Path(name): Path<String>) -> Response {
-    file(REQUEST, &name)
+/// A file of a link's page, or the packed extension that the page offers.
+pub async fn request_file(
+    State(app): Shared,
+    client: ClientId,
+    Path(name): Path<String>,
+) -> Result<Response, ApiError> {
+    let Some(zip) = app.install.zip(&name) else { return Ok(file(REQUEST, &name)) };
+    app.capacity.charge(client)?;
+    Ok(([(CONTENT_TYPE, "application/zip")], zip).into_response())
 }
 
 pub async fn openapi() -> impl IntoResponse {

@@ -11,8 +11,8 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use jurat::Error;
-use jurat_attestation::Template;
-use jurat_net::Endpoint;
+use jurat_attestation::{Template, printable};
+use jurat_net::{Endpoint, unix_time};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -121,8 +121,23 @@ pub async fn link(
         "audience": request.audience,
         "nonce": request.nonce,
         "expires_at": request.expires_at,
+        "page": page(&app, &request.template).map_err(internal)?,
     });
     Ok(Json(answer).into_response())
+}
+
+/// What the link's page shows. The asker's own words are made printable, as a proof's are.
+fn page(app: &App, template: &str) -> Result<Value, jurat_attestation::Error> {
+    let template = Template::from_json(template)?.at_time(unix_time())?;
+    let requests = template.requests().iter();
+    let requests = requests.map(|it| json!({ "site": it.site(), "items": it.asks() }));
+    Ok(json!({
+        "name": template.name().map(printable),
+        "description": template.description().map(|it| printable(&it.replace(['\r', '\n'], " "))),
+        "hidden_among": template.hidden_among(),
+        "requests": Value::from_iter(requests),
+        "install": app.install.describe(),
+    }))
 }
 
 fn describe(app: &App, request: &ProofRequest) -> Value {

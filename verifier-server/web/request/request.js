@@ -1,26 +1,27 @@
 // The page behind a proof request's link. Its types are in comments, and checked strictly,
 // so that cargo alone can build the server.
 
+import { byId, element } from '../verify/draw.js';
+import { drawAsks } from './asks.js';
+import { browserKind, prepareHelp } from './help.js';
+
 /**
- * @typedef {{ selector: string, op?: string, value?: unknown }} Item
- * @typedef {{ site: string, fields?: Item[], claims?: Item[], commitments?: Item[] }} Wanted
- * @typedef {{ audience: string, expires_at: number, template: { requests: Wanted[] } }} ProofRequest
+ * @typedef {object} Page What the verifier adds to a request for this page.
+ * @property {string | null} name
+ * @property {string | null} description
+ * @property {string[]} hidden_among
+ * @property {import('./asks.js').Wanted[]} requests
+ * @property {import('./help.js').Install} install
+ * @typedef {{ audience: string, expires_at: number, page: Page }} ProofRequest
  * @typedef {{ type: string, error?: { message?: string } }} Reply
  */
 
 const PING_MS = 1000;
 const link = location.origin + location.pathname;
 
-/** @param {string} id */
-function element(id) {
-  const found = document.getElementById(id);
-  if (!found) throw new Error(`The page has no #${id}.`);
-  return found;
-}
-
 /** @param {string} text */
 function say(text) {
-  element('status').textContent = text;
+  byId('status').textContent = text;
 }
 
 /**
@@ -48,25 +49,8 @@ function send(type) {
 async function findExtension() {
   const silence = new Promise((resolve) => setTimeout(resolve, PING_MS));
   const found = Boolean(await Promise.race([send('ping'), silence]));
-  element('help').hidden = found;
+  byId('help').hidden = found;
   return found;
-}
-
-/** @param {Wanted} wanted */
-function describe({ site, fields = [], claims = [], commitments = [] }) {
-  const lines = [
-    ...fields.map(({ selector }) => `Show ${selector}`),
-    ...claims.map(
-      ({ selector, op, value }) =>
-        `Prove that ${selector} ${op} ${JSON.stringify(value)}, without showing it`,
-    ),
-    ...commitments.map(({ selector }) => `Commit to ${selector}, without showing it`),
-  ];
-  return (lines.length > 0 ? lines : ['Show that it answers you']).map((line) => {
-    const item = document.createElement('li');
-    item.textContent = `On ${site}: ${line}`;
-    return item;
-  });
 }
 
 /** @returns {Promise<{ request: ProofRequest } | { code: string, message: string }>} */
@@ -88,7 +72,7 @@ async function prove(audience) {
   // The verifier, not the extension, knows whether the proof arrived.
   const state = await load();
   if ('code' in state && state.code === 'request_fulfilled') {
-    element('request').hidden = true;
+    byId('request').hidden = true;
     return say(`Done. Your proof is with ${audience}, and you can close this page.`);
   }
   say(reply.error?.message ?? 'The proof did not arrive. Try again.');
@@ -96,19 +80,24 @@ async function prove(audience) {
 
 const state = await load();
 if ('request' in state) {
-  const { audience, expires_at, template } = state.request;
-  element('audience').textContent = audience;
-  element('expiry').textContent = new Date(expires_at * 1000).toLocaleString();
-  element('items').replaceChildren(...template.requests.flatMap(describe));
-  element('command').textContent = `jurat prove --request ${link} -b cookies.txt`;
-  element('request').hidden = false;
-  const button = element('prove');
+  const { audience, expires_at, page } = state.request;
+  byId('audience').textContent = audience;
+  byId('expiry').textContent = new Date(expires_at * 1000).toLocaleString('en-GB', {
+    dateStyle: 'long',
+    timeStyle: 'short',
+  });
+  if (page.name) byId('name').replaceChildren(element('bdi', page.name));
+  byId('description').textContent = page.description;
+  byId('items').replaceChildren(...drawAsks(page.requests, page.hidden_among));
+  prepareHelp(page.install, link);
+  byId('request').hidden = false;
+  const button = byId('prove');
   button.addEventListener('click', async () => {
     button.toggleAttribute('disabled', true);
     await prove(audience);
     button.toggleAttribute('disabled', false);
   });
-  await findExtension();
+  button.hidden = !(await findExtension()) && !browserKind();
 } else {
   say(state.message);
 }

@@ -14,6 +14,13 @@ export function element(name, ...children) {
   return made;
 }
 
+/** @param {string} id */
+export function byId(id) {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`The page has no #${id}.`);
+  return found;
+}
+
 /** @param {Section} section */
 export function drawSection({ title, items, notes, facts }) {
   const rows = facts.flatMap(({ label, text }) => [
@@ -32,14 +39,14 @@ export function drawSection({ title, items, notes, facts }) {
 function drawItem({ label, statement, place }) {
   const body = element('div', element('div', ...statement.map(drawSpan)));
   if (place.length > 0) body.append(element('p.aside', ...place.map(drawSpan)));
-  return element('li', element('span.kind', label), body);
+  return label ? element('li', element('span.kind', label), body) : element('li.sentence', body);
 }
 
 /**
  * @param {Span} span
  * @returns {Node | string}
  */
-function drawSpan(span) {
+export function drawSpan(span) {
   switch (span.style) {
     case 'words':
       return span.text;
@@ -47,6 +54,10 @@ function drawSpan(span) {
       return element('code', span.text);
     case 'value':
       return element('bdi.value', span.text);
+    case 'quote':
+      return element('q.value', span.text);
+    case 'day':
+      return new Date(span.seconds * 1000).toLocaleDateString('en-GB', { dateStyle: 'long' });
     case 'folded':
       return element('details', element('summary', span.label), element('pre', span.text));
     case 'absent':

@@ -1,16 +1,16 @@
 // The page's behaviour: take a file or pasted text, check it against this verifier's keys, show the result.
 
 import { check, WHERE } from './check.js';
-import { drawSection, element } from './draw.js';
+import { byId, drawSection, element } from './draw.js';
 import { NotChecked } from './verifier.js';
 
 /** A larger file is not even read. */
 const MAX_FILE_BYTES = 128 << 20;
 
-const fileInput = /** @type {HTMLInputElement} */ (document.getElementById('file'));
-const textInput = /** @type {HTMLTextAreaElement} */ (document.getElementById('text'));
-const verdict = /** @type {HTMLElement} */ (document.getElementById('verdict'));
-const details = /** @type {HTMLElement} */ (document.getElementById('report'));
+const fileInput = /** @type {HTMLInputElement} */ (byId('file'));
+const textInput = /** @type {HTMLTextAreaElement} */ (byId('text'));
+const verdict = byId('verdict');
+const details = byId('report');
 
 /** Counts the inputs, so that a slow check cannot put its result under a later one. */
 let latest = 0;
@@ -28,18 +28,20 @@ async function checkAndShow(read) {
     if (refusal) show('invalid', 'Not valid', refusal.message);
     if (report) {
       const sections = report.sections.map(drawSection);
+      const summary = element('summary', 'Technical details');
+      const fold = element('details', summary, ...report.details.map(drawSection));
       show('valid', report.title, report.meaning);
       verdict.firstElementChild?.append(
         ...report.warnings.map((text) => element('p.warning', text)),
       );
-      details.append(...sections);
+      details.append(...sections, fold);
     }
   } catch (error) {
     if (turn !== latest) return;
     const cause = error instanceof NotChecked ? error.message : `The check stopped. ${error}`;
     show('invalid', 'Not checked', cause);
   }
-  verdict.scrollIntoView({ block: 'nearest' });
+  verdict.scrollIntoView({ block: 'start' });
 }
 
 /**
@@ -73,7 +75,7 @@ function checkText() {
   }
 }
 
-document.getElementById('where')?.append(WHERE);
+byId('where').append(WHERE);
 textInput.addEventListener('input', checkText);
 fileInput.addEventListener('change', () => checkFiles([...(fileInput.files ?? [])]));
 document.addEventListener('dragover', (event) => event.preventDefault());

@@ -1,5 +1,6 @@
 //! Templates: one description of a proof, which drives the prover and checks the result.
 
+mod asks;
 mod body;
 mod check;
 mod derive;
@@ -251,6 +252,11 @@ impl Template {
     /// A title that its author chose. It is not checked against what is asked.
     pub fn name(&self) -> Option<&str> {
         self.0.name.as_deref()
+    }
+
+    /// Its author's account of it, which is not checked either.
+    pub fn description(&self) -> Option<&str> {
+        self.0.description.as_deref()
     }
 
     /// Where its author says that the user can log in.

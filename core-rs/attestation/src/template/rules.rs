@@ -135,6 +135,17 @@ pub(super) trait Rule<Item> {
 }
 
 impl FieldRule {
+    /// The field that a proof must have, if its value is fixed.
+    pub fn fixed(&self) -> Option<Field> {
+        Some(Field {
+            selector: self.selector.to_string(),
+            kind: self.kind.clone().unwrap_or_else(|| "string".into()),
+            value: self.expected.clone()?,
+            format: self.format.clone(),
+            context: None,
+        })
+    }
+
     pub fn resolve(&mut self, scope: &mut Scope) -> Result<()> {
         self.selector.resolve(scope)?;
         let Some(given) = &self.value else { return Ok(()) };
@@ -194,6 +205,18 @@ fn has_value(field: &Field, expected: &str) -> bool {
 }
 
 impl ClaimRule {
+    /// The claim that a proof must have.
+    pub fn claim(&self) -> Claim {
+        Claim {
+            selector: self.selector.to_string(),
+            kind: self.kind.to_string(),
+            op: self.op.to_string(),
+            value: json!(self.operand),
+            format: self.format.clone(),
+            context: None,
+        }
+    }
+
     /// Whether this says that a selector's match is its only one.
     pub fn is_only_match(&self) -> bool {
         matches!(*self.selector, Selector::Count(_))

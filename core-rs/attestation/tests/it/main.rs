@@ -5,6 +5,7 @@ mod identity;
 mod presenting;
 mod reusing;
 mod sample;
+mod sentences;
 mod summaries;
 mod totals;
 mod vectors;

@@ -99,8 +99,8 @@ fn what_cannot_be_presented_is_refused_with_its_cause() {
     let mut unheld = payload();
     unheld.cnf = None;
     let unheld = key().sign(&unheld);
-    let open = |token, openings: &Openings, nonce| {
-        present(token, openings, &strings(&["$.born"]), &[], "a", nonce, NOW, &mut rng())
+    let open = |token, openings: &Openings, audience| {
+        present(token, openings, &strings(&["$.born"]), &[], audience, "n", NOW, &mut rng())
             .unwrap_err()
             .code()
     };
@@ -108,6 +108,22 @@ fn what_cannot_be_presented_is_refused_with_its_cause() {
     assert_eq!(open(ATTESTATION, &openings(), ""), "binding_required");
     assert_eq!(open(PRESENTATION, &openings(), "n"), "wrong_type");
     assert_eq!(open(&unheld, &openings(), "n"), "no_holder_key");
+}
+
+#[test]
+fn a_presentation_without_a_nonce_answers_no_challenge() {
+    let opens = strings(&["$.born"]);
+    let token = present(ATTESTATION, &openings(), &opens, &[], "a", "", NOW, &mut rng()).unwrap();
+    let checked = check(&token).unwrap();
+    assert!(checked.json().get("nonce").is_none());
+    assert!(checked.notices().iter().any(|notice| notice.code == "no_nonce"));
+    // The attestation inside has a nonce, which must not stand in.
+    for nonce in ["", &payload().nonce.unwrap()] {
+        let mut checks = Checks::at(NOW);
+        checks.nonce = Some(nonce);
+        let refusal = verify(&token, &Jwks::from_json(JWKS).unwrap(), &checks).unwrap_err();
+        assert_eq!(refusal.code(), "nonce_mismatch");
+    }
 }
 
 #[test]

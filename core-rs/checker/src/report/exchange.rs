@@ -1,7 +1,7 @@
-//! The section of a report on one request and its answer.
+//! The sections of a report on one request and its answer.
 
 use jurat_attestation::{
-    Attestation, Body, BodyPart, Claim, Context, Exchange, Field, Request, meaning,
+    Attestation, Body, BodyPart, Claim, Context, Exchange, Field, Request, meaning, sentences,
 };
 use serde_json::Value;
 
@@ -10,16 +10,32 @@ use super::{
     span::{Span, absent, code, joined, value, words},
 };
 
-pub(super) fn section(attestation: &Attestation, index: usize) -> Section {
-    let exchanges = &attestation.payload().exchanges;
-    let title = match exchanges.len() {
+/// What an exchange proves in sentences, with the parts of the request that can change their meaning.
+pub(super) fn lead(attestation: &Attestation, index: usize) -> Section {
+    let exchange @ Exchange { request, response, .. } = &attestation.payload().exchanges[index];
+    let mut items = Vec::new();
+    for sentence in sentences(attestation.payload(), exchange) {
+        items.push(Item { label: "", statement: sentence.spans, place: sentence.note });
+    }
+    let mut facts = vec![fact("In answer to", request_line(request))];
+    facts.extend(request.body.iter().map(|sent| fact("With the body", body(sent))));
+    if response.status != 200 {
+        facts.push(fact("Status", [words(&response.status.to_string())]));
+    }
+    let nothing = items.is_empty().then(|| "No value from the answer is shown or proven.".into());
+    let title = match attestation.payload().exchanges.len() {
         1 => "What it proves".into(),
         _ => format!("What request {} proves", index + 1),
     };
-    let items =
-        items(&exchanges[index], attestation.attested_counts(index), attestation.payload().v);
-    let nothing = items.is_empty().then(|| "No value from the answer is shown or proven.".into());
-    Section { title, items, notes: Vec::from_iter(nothing), facts: facts(&exchanges[index]) }
+    Section { title, items, notes: Vec::from_iter(nothing), facts }
+}
+
+/// All that was signed of an exchange, with its selectors.
+pub(super) fn details(attestation: &Attestation, index: usize) -> Section {
+    let exchange = &attestation.payload().exchanges[index];
+    let items = items(exchange, attestation.attested_counts(index), attestation.payload().v);
+    let title = format!("Request {}", index + 1);
+    Section { title, items, facts: facts(exchange), ..Section::default() }
 }
 
 /// The counts say how many fields and claims the verifier signed. A presentation added the rest.
@@ -93,26 +109,8 @@ fn item(
 }
 
 fn predicate(claim: &Claim) -> Vec<Span> {
-    let verb = match (claim.kind.as_str(), claim.op.as_str()) {
-        ("instant" | "time", "<=") => "is at or before",
-        ("instant" | "time", ">=") => "is at or after",
-        ("date" | "instant" | "time", "<") => "is before",
-        ("date", "<=") => "is on or before",
-        ("date" | "instant" | "time", ">") => "is after",
-        ("date", ">=") => "is on or after",
-        (_, "==") => "is",
-        (_, "!=") => "is not",
-        (_, "<") => "is less than",
-        (_, "<=") => "is at most",
-        (_, ">") => "is more than",
-        (_, ">=") => "is at least",
-        (_, "in") => "is one of",
-        (_, "startswith") => "starts with",
-        (_, "endswith") => "ends with",
-        (_, other) => other,
-    };
     let operands = claim.value.as_array().map_or(std::slice::from_ref(&claim.value), Vec::as_slice);
-    let mut spans = vec![words(verb)];
+    let mut spans = vec![words(&claim.op)];
     for (index, operand) in operands.iter().filter_map(Value::as_str).enumerate() {
         spans.extend([words(if index == 0 { " " } else { ", " }), value(operand)]);
     }
@@ -123,7 +121,6 @@ fn facts(Exchange { request, response, .. }: &Exchange) -> Vec<Fact> {
     let names: Vec<&str> = request.headers.iter().map(|(name, _)| name.as_str()).collect();
     let mut facts =
         vec![fact("Request", request_line(request)), fact("Headers", [code(&names.join(", "))])];
-    facts.extend(request.body.iter().map(|sent| fact("Body", body(sent))));
     let mut status = vec![words(&response.status.to_string())];
     let mut headers = response.headers.iter();
     if let Some((_, Some(kind))) =

@@ -20,6 +20,9 @@ const GRAVE: [&str; 8] = [
     "context_only",
 ];
 
+/// The notices that only a reader who issued a nonce can act on. They go with the details.
+const TECHNICAL: [&str; 2] = ["no_nonce", "nonce_unchecked"];
+
 /// An account of a valid proof, for a person.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -30,7 +33,10 @@ pub struct Report {
     meaning: &'static str,
     /// What must be read together with the verdict.
     warnings: Vec<String>,
+    /// What it proves, and all that can change the meaning of that.
     sections: Vec<Section>,
+    /// Selectors, nonces and modes, to be folded away.
+    details: Vec<Section>,
 }
 
 /// A titled part of a report. Its three lists are drawn in this order: items, notes, facts.
@@ -47,10 +53,10 @@ struct Section {
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 struct Item {
-    /// How it is known, such as `Shown`.
+    /// How it is known, such as `Shown`. Empty if the statement is a sentence that says so.
     label: &'static str,
     statement: Vec<Span>,
-    /// Where it stands. Empty if the selector leaves no doubt.
+    /// Where it stands, or how it was read. Empty if there is no doubt.
     place: Vec<Span>,
 }
 
@@ -69,7 +75,7 @@ fn fact(label: &'static str, text: impl Into<Vec<Span>>) -> Fact {
 impl Report {
     /// The report on a proof that passed.
     pub fn new(attestation: &Attestation) -> Self {
-        let (title, meaning) = match attestation.presented_at() {
+        let (verdict, meaning) = match attestation.presented_at() {
             None if attestation.parts().count() > 1 => (
                 "Valid bundle",
                 "This verifier signed an attestation of each host, and equal hidden values tie them together.",
@@ -83,38 +89,34 @@ impl Report {
                 "This verifier signed the attestation inside it, and all that its holder adds is proven.",
             ),
         };
-        let notices = attestation.notices();
-        let grave = notices.iter().filter(|notice| GRAVE.contains(&notice.code));
-        let warnings = grave.map(|notice| notice.message.clone()).collect();
-
-        let mut sections = Vec::new();
-        for part in attestation.parts() {
-            sections.push(origin(part));
-            let exchanges = 0..part.payload().exchanges.len();
-            sections.extend(exchanges.map(|index| exchange::section(part, index)));
+        let (mut warnings, mut notes, mut technical) = (Vec::new(), Vec::new(), Vec::new());
+        for notice in attestation.notices() {
+            match notice.code {
+                code if GRAVE.contains(&code) => &mut warnings,
+                code if TECHNICAL.contains(&code) => &mut technical,
+                _ => &mut notes,
+            }
+            .push(notice.message);
         }
-        sections.push(Section {
-            title: "Before you rely on it".into(),
-            notes: notices.into_iter().map(|notice| notice.message).collect(),
-            ..Section::default()
-        });
-        sections.extend(attestation.parts().map(|part| assumptions(part, attestation)));
-        Self { title, meaning, warnings, sections }
+        let (mut sections, mut details, mut facts) = (Vec::new(), Vec::new(), Vec::new());
+        for part in attestation.parts() {
+            for index in 0..part.payload().exchanges.len() {
+                sections.push(exchange::lead(part, index));
+                details.push(exchange::details(part, index));
+            }
+            facts.push(fact("Site", site(part.payload())));
+            facts.push(fact("Observed", [Span::Time { seconds: part.payload().observed_at }]));
+            let notes = std::mem::take(&mut technical);
+            details.push(Section { notes, ..assumptions(part, attestation) });
+        }
+        facts.extend(attestation.presented_at().map(|seconds| {
+            fact("Presented", [Span::Time { seconds }, words(", by the holder of the attestation")])
+        }));
+        facts.extend(attestation.payload().aud.iter().map(|it| fact("Made for", [code(it)])));
+        let title = "Before you rely on it".into();
+        sections.push(Section { title, notes, facts, ..Section::default() });
+        Self { title: verdict, meaning, warnings, sections, details }
     }
-}
-
-fn origin(attestation: &Attestation) -> Section {
-    let payload = attestation.payload();
-    let mut facts = vec![
-        fact("Site", site(payload)),
-        fact("Observed", [Span::Time { seconds: payload.observed_at }]),
-    ];
-    facts.extend(attestation.presented_at().map(|seconds| {
-        fact("Presented", [Span::Time { seconds }, words(", by the holder of the attestation")])
-    }));
-    facts.extend(payload.aud.iter().map(|audience| fact("Made for", [code(audience)])));
-    facts.extend(payload.nonce.iter().map(|nonce| fact("Nonce", [code(nonce)])));
-    Section { title: "Where and when".into(), facts, ..Section::default() }
 }
 
 fn site(payload: &Payload) -> Vec<Span> {
@@ -131,6 +133,7 @@ fn assumptions(attestation: &Attestation, proof: &Attestation) -> Section {
         fact("Vouched by", [code(&attestation.payload().iss)]),
         fact("Key", [code(attestation.kid())]),
     ];
+    facts.extend(attestation.payload().nonce.iter().map(|nonce| fact("Nonce", [code(nonce)])));
     let lines = attestation.assumptions();
     facts.extend(lines.iter().map(|(label, text)| fact(label, [words(text)])));
     let title = match proof.parts().count() {

@@ -1,32 +1,12 @@
-//! The runs of text that a report is made of. Each is safe to show: no character in it can break a line,
-//! reorder text or hide.
+//! Makes the runs of text of a report's details, which show a proof's text whole.
 
+pub use jurat_attestation::Span;
 use jurat_attestation::printable;
-use serde::Serialize;
 
 /// A value of more characters than this is folded away.
 const LONG_VALUE: usize = 600;
 /// More characters of one value than this would stall the page.
 const MAX_SHOWN: usize = 200_000;
-
-/// A run of text, with how to draw it.
-#[derive(Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(tag = "style", rename_all = "lowercase")]
-pub enum Span {
-    /// The report's own words.
-    Words { text: String },
-    /// A name or other text from the proof.
-    Code { text: String },
-    /// A value that the reader came for.
-    Value { text: String },
-    /// A value of many lines, to be folded away under its label.
-    Folded { label: String, text: String },
-    /// Stands for text that the proof does not show.
-    Absent { text: String },
-    /// A moment, to be written in the reader's time zone.
-    Time { seconds: u64 },
-}
 
 pub fn words(text: &str) -> Span {
     Span::Words { text: printable(text) }

@@ -7,7 +7,7 @@ export interface Said {
   commitments: { selector: string }[];
 }
 
-const TAGS = { shown: 'Shown', proven: 'Value hidden', sealed: 'Sealed' };
+export const TAGS = { shown: 'Shown', proven: 'Value hidden', sealed: 'Sealed' };
 
 export function factsOf(exchanges: Said[], labels: Record<string, string> = {}) {
   const fact = (kind: keyof typeof TAGS, selector: string, text: string) => ({

@@ -5,6 +5,7 @@ import {
   statementText,
   type ValueType,
 } from '../../capture/choices.ts';
+import { visible } from '../../shared/labels.ts';
 import { type Proof, payloadOf } from '../../storage/history.ts';
 import { tools } from '../../worker/client.ts';
 import { Options } from '../choose/Options.tsx';
@@ -12,8 +13,10 @@ import { StatementFields } from '../choose/StatementFields.tsx';
 import { factsOf } from '../common/Facts.tsx';
 import { saveFile } from '../common/files.ts';
 import { useAction, useLoad } from '../common/hooks.ts';
-import { Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { Check, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { addressOf, Transcripts } from '../review/Transcript.tsx';
 import { fileName, loadProof } from './ProofSummary.tsx';
+import { Sentences } from './Sentences.tsx';
 
 const FOR_TEXT = { keep: 'Keep sealed', show: 'Show it' };
 const FOR_AMOUNTS = { ...FOR_TEXT, claim: 'Prove a fact' };
@@ -37,30 +40,68 @@ function sealedIn({ attestation, labels }: Proof): Sealed[] {
   );
 }
 
+/** A fact whose bound is not yet typed stays sealed. */
+async function present(proof: Proof, values: Sealed[], audience: string, nonce: string) {
+  const facts = values.filter(({ action, statement }) => action === 'claim' && statement.operand);
+  return (await tools()).present({
+    attestation: proof.attestation,
+    openings: proof.openings ?? '',
+    opens: values.filter(({ action }) => action === 'show').map(({ selector }) => selector),
+    claims: facts.map(({ selector, statement }) => `${selector} ${statementText(statement)}`),
+    audience,
+    nonce,
+  });
+}
+
+/** What the file holds besides its sentences, since it has the whole proof inside. */
+function Remainder({ proof }: { proof: Proof }) {
+  const { site, sites, exchanges, iss, aud } = payloadOf(proof.attestation);
+  const addresses = new Set(exchanges.map(({ request }) => addressOf(site, request)));
+  return (
+    <>
+      <dl className="terms">
+        {sites && (
+          <>
+            <dt>Sites</dt>
+            <dd>One of {sites.join(', ')}</dd>
+          </>
+        )}
+        <dt>Address</dt>
+        <dd>{[...addresses].join(', ')}</dd>
+        <dt>Signed by</dt>
+        <dd>{iss}</dd>
+        {aud && (
+          <>
+            <dt>First made for</dt>
+            <dd>{visible(aud)}</dd>
+          </>
+        )}
+      </dl>
+      <Transcripts summary="Every detail of the proof inside it" exchanges={exchanges} />
+    </>
+  );
+}
+
 function PresentForm({ proof }: { proof: Proof }) {
   const [values, setValues] = useState(() => sealedIn(proof));
+  const [hasCode, setHasCode] = useState(false);
   const [saved, setSaved] = useState(false);
   const action = useAction();
+  // The list is read from a real file, so that it cannot differ from the one that is saved.
+  const preview = useLoad(
+    async () => (await tools()).readSentences(await present(proof, values, 'preview', '')),
+    [proof, values],
+  );
   const change = (value: Sealed, patch: Partial<Sealed>) =>
     setValues(values.map((old) => (old === value ? { ...old, ...patch } : old)));
-  const chosen = (wanted: Sealed['action']) => values.filter((value) => value.action === wanted);
 
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
-    setSaved(false);
+    const typed = (name: string) => String(form.get(name) ?? '').trim();
     action.run(async () => {
-      const presentation = await (await tools()).present({
-        attestation: proof.attestation,
-        openings: proof.openings ?? '',
-        opens: chosen('show').map(({ selector }) => selector),
-        claims: chosen('claim').map(
-          ({ selector, statement }) => `${selector} ${statementText(statement)}`,
-        ),
-        audience: String(form.get('audience')).trim(),
-        nonce: String(form.get('nonce')).trim(),
-      });
-      saveFile(fileName(proof, '-shared.jurat'), presentation);
+      const file = await present(proof, values, typed('audience'), typed('nonce'));
+      saveFile(fileName(proof, '-shared.jurat'), file);
       setSaved(true);
     });
   }
@@ -68,10 +109,10 @@ function PresentForm({ proof }: { proof: Proof }) {
   return (
     <Screen
       title="Share a sealed value"
-      lead="This makes a new file for one recipient. It also holds everything that the proof already shows."
+      lead="This makes a new file for one recipient."
       aside={<a href={`#proof/${encodeURIComponent(proof.id)}`}>Back to the proof</a>}
     >
-      <form className="stack" onSubmit={submit}>
+      <form className="stack" onSubmit={submit} onChange={() => setSaved(false)}>
         {values.map((value) => (
           <section key={value.selector} className="card" aria-label={value.label}>
             <h2>{value.label}</h2>
@@ -95,18 +136,33 @@ function PresentForm({ proof }: { proof: Proof }) {
         ))}
         <label className="field">
           Who is it for?
-          <input name="audience" required placeholder="https://lender.example" />
+          <input name="audience" required placeholder="A name, or https://lender.example" />
         </label>
-        <label className="field">
-          The one-time code that they gave you
-          <input name="nonce" required autoComplete="off" />
-        </label>
-        <ProblemNotice problem={action.problem} />
+        <Check checked={hasCode} onChange={setHasCode}>
+          They gave me a code to put in it
+        </Check>
+        {hasCode && (
+          <label className="field">
+            Their one-time code
+            <input name="nonce" required autoComplete="off" />
+          </label>
+        )}
+        <section className="stack" aria-labelledby="disclosed" aria-busy={preview.loading}>
+          <h2 id="disclosed">What the file will tell them</h2>
+          {preview.value && <Sentences sentences={preview.value} labels={{}} />}
+          <ProblemNotice problem={preview.problem ?? action.problem} />
+          <Remainder proof={proof} />
+        </section>
         {saved && <Notice tone="good">Saved. Send the file to the recipient.</Notice>}
         <button
           type="submit"
           className="primary"
-          disabled={action.busy || chosen('keep').length === values.length}
+          disabled={
+            action.busy ||
+            preview.loading ||
+            !preview.value ||
+            values.every((value) => value.action === 'keep')
+          }
         >
           Download the file
         </button>

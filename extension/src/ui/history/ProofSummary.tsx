@@ -3,11 +3,13 @@ import { ProblemError } from '../../shared/problem.ts';
 import type { Payload } from '../../shared/protocol.ts';
 import { parseUrl } from '../../shared/urls.ts';
 import { getProof, type Proof, payloadOf, tokensOf } from '../../storage/history.ts';
-import { Facts } from '../common/Facts.tsx';
+import { tools } from '../../worker/client.ts';
 import { saveFile } from '../common/files.ts';
-import { Notice } from '../common/Screen.tsx';
+import { useLoad } from '../common/hooks.ts';
+import { Notice, ProblemNotice } from '../common/Screen.tsx';
 import { HiddenSite } from '../hiding/Notices.tsx';
 import { addressOf, Transcripts } from '../review/Transcript.tsx';
+import { Sentences } from './Sentences.tsx';
 
 export async function loadProof(id: string): Promise<Proof> {
   const proof = await getProof(id);
@@ -47,6 +49,10 @@ export function ProofSummary({ proof }: { proof: Proof }) {
 function HostSummary({ proof }: { proof: Proof }) {
   const payload = payloadOf(proof.attestation);
   const { site, sites, exchanges, observed_at, iss, aud, mode, same_credentials } = payload;
+  const said = useLoad(
+    async () => (await tools()).readSentences(proof.attestation),
+    [proof.attestation],
+  );
   const addresses = new Set(exchanges.map(({ request }) => addressOf(site, request)));
   const hasContext = exchanges.some(({ fields, claims, commitments }) =>
     [...fields, ...claims, ...commitments].some(({ context }) => context),
@@ -65,7 +71,8 @@ function HostSummary({ proof }: { proof: Proof }) {
           the page that stands, so a recipient may refuse it. The text is in the details below.
         </Notice>
       )}
-      <Facts exchanges={exchanges} labels={proof.labels} />
+      {said.value && <Sentences sentences={said.value} labels={proof.labels} />}
+      <ProblemNotice problem={said.problem} />
       <dl className="terms">
         {sites && <HiddenSite sites={sites} own={parseUrl(proof.page)?.hostname} />}
         <dt>Address</dt>

@@ -1,0 +1,53 @@
+import { isCount, visible } from '../../shared/labels.ts';
+import type { Sentence, Span } from '../../worker/tools.ts';
+import { TAGS } from '../common/Facts.tsx';
+
+function drawSpan(span: Span, key: number) {
+  switch (span.style) {
+    case 'words':
+      return span.text;
+    case 'code':
+      return <code key={key}>{span.text}</code>;
+    case 'value':
+      return <bdi key={key}>{span.text}</bdi>;
+    case 'quote':
+      return <q key={key}>{span.text}</q>;
+    case 'day':
+      return new Date(span.seconds * 1000).toLocaleDateString('en-GB', { dateStyle: 'long' });
+  }
+}
+
+/** The name under which the user knows a value, unless its sentence has that name anyway. */
+function ownName({ selector, spans }: Sentence, labels: Record<string, string>) {
+  const label = Object.hasOwn(labels, selector) ? labels[selector] : undefined;
+  const isSaid = (span: Span) =>
+    span.style !== 'day' && span.text.toLowerCase() === label?.toLowerCase();
+  return spans.some(isSaid) ? undefined : label;
+}
+
+/** What a proof's reader is told, in the words of the /verify page. */
+export function Sentences(props: { sentences: Sentence[]; labels: Record<string, string> }) {
+  const entries = props.sentences.map((sentence, key) => ({
+    ...sentence,
+    key,
+    name: ownName(sentence, props.labels),
+  }));
+  return (
+    <ul className="facts sentences card">
+      {entries.map(({ key, kind, selector, spans, note, name }) => (
+        <li key={key}>
+          <span title={selector}>{spans.map(drawSpan)}</span>
+          <span className={`tag ${kind}`}>
+            {kind !== 'shown' && isCount(selector) ? 'Count seen' : TAGS[kind]}
+          </span>
+          {note.length > 0 && <small className="address">{note.map(drawSpan)}</small>}
+          {name && (
+            <small className="address">
+              You know it as <q>{visible(name)}</q>. That name is not in the proof.
+            </small>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
