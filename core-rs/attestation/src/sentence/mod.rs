@@ -111,7 +111,7 @@ impl<'a> Said<'a> {
                 note.say("The site's number is read as milliseconds since 1970.")
             }
             (_, (_, Some(format))) => {
-                note.say("This takes the site to write such values like ").quote(format).say(".")
+                note.say("This assumes that the site writes it like ").quote(format).say(".")
             }
             (Self::Proven(claim), ("number", None)) if !is_count(&claim.selector) => {
                 note.say("This is the site's bare number. If it is money, it may be in cents.")
@@ -160,11 +160,12 @@ pub fn sentences(payload: &Payload, exchange: &Exchange) -> Vec<Sentence> {
     let Exchange { fields, claims, commitments, .. } = exchange;
     // In version 1 the prover chose each place, so nothing ties two of them.
     let captions = if payload.v > 1 { &fields[..] } else { &[] };
-    let is_opened = |selector| fields.iter().any(|field| field.selector == selector);
     let mut all: Vec<_> = fields.iter().map(Said::Shown).collect();
     all.extend(claims.iter().map(Said::Proven));
     for selector in commitments.iter().map(|it| it.selector.as_str()) {
-        all.extend((!is_opened(selector)).then_some(Said::Named("sealed", selector)));
+        // That a value is sealed is worth a sentence only if nothing else is said of it.
+        let is_spoken_of = all.iter().take(2 * MAX_FIELDS).any(|it| it.selector() == selector);
+        all.extend((!is_spoken_of).then_some(Said::Named("sealed", selector)));
     }
     let (mut sentences, mut quoted) = (Vec::new(), Vec::new());
     for said in all {

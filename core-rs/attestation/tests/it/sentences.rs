@@ -52,7 +52,7 @@ fn a_proven_caption_leads_the_sentence() {
     let signed = proof(2, &[&items]);
     assert_eq!(said(&signed), [sentence.as_str()]);
     let text = check(&key().sign(&signed)).unwrap().summary().to_string();
-    let note = "This takes the site to write such values like \"1.234,56 €\".";
+    let note = "This assumes that the site writes it like \"1.234,56 €\".";
     assert!(text.starts_with(&format!("Valid attestation\n\n{sentence} {note}\n\n")), "{text}");
 }
 
@@ -128,7 +128,7 @@ fn a_bound_is_in_the_units_that_the_prover_chose_to_read() {
         text.replace("The entry `n` at bank.example ", "").replace(WHEN, "DAY")
     };
     for (value, format, expected) in [
-        ("-1234567.5", Some("$1,234.56"), "was at most -$1,234,567.5 on DAY. This takes"),
+        ("-1234567.5", Some("$1,234.56"), "was at most -$1,234,567.5 on DAY. This assumes"),
         ("1200", Some("CHF 1'234.56"), "was at most CHF 1,200 on DAY."),
         ("100", Some("cents"), "was at most 100 on DAY, if the site's number is in cents."),
         ("100", Some("1,234.56 € in cents"), "was at most 100 on DAY, if the site's number is in"),
@@ -140,7 +140,7 @@ fn a_bound_is_in_the_units_that_the_prover_chose_to_read() {
     }
     assert_eq!(
         ending("date", "<=", json!("2008-03-04"), Some("DD/MM/YYYY")),
-        "was on or before 4 March 2008, as seen on DAY. This takes the site to write such values \
+        "was on or before 4 March 2008, as seen on DAY. This assumes that the site writes it \
          like \"DD/MM/YYYY\"."
     );
     assert_eq!(ending("string", "in", json!(["a", "b"]), None), "was one of \"a\", \"b\" on DAY.");
@@ -169,7 +169,9 @@ fn a_holder_sees_what_a_presentation_will_say() {
     assert_eq!(seen, said(check(PRESENTATION).unwrap().payload()));
     let about = |key: &str| seen.iter().filter(|it| it.contains(key)).cloned().collect::<String>();
     assert!(about("`address`").contains("was \"Große") && !about("`address`").contains("sealed"));
-    assert!(about("`savings`").contains("was at least 5000"));
+    assert!(
+        about("`savings`").contains("was at least 5000") && !about("`savings`").contains("sealed")
+    );
     assert!(about("`debt`").contains("at bank.example was"));
 }
 
