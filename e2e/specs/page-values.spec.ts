@@ -129,7 +129,7 @@ test('fields, split text, and JSON in scripts and attributes are picked and prov
   ).toEqual({
     'css:#mail@value': 'zoe@uni.example',
     'css:#sum': '1\u00a0234,50 €',
-    'css:div#app@data-page $.plan': 'gold',
+    'css:#app@data-page $.plan': 'gold',
     'css:script[type="application/ld+json"] $.city': 'Köln',
     'after:window.STATE = $.age': '42',
     'after:window.STATE = $.payload $.score': '710',

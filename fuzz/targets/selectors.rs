@@ -4,7 +4,7 @@
 use jurat_claims::*;
 use jurat_fuzz::samples::*;
 use jurat_fuzz::{first_parts, plant, reprinted, seed};
-use jurat_markup::{announce, find_value};
+use jurat_markup::{Page, Target, Wanted, announce};
 
 libfuzzer_sys::fuzz_target!(init: plant(seeds), |data: &[u8]| {
     let [case, choice, data @ ..] = data else { return };
@@ -100,7 +100,15 @@ fn value(text: &str, carrier: &Carrier, source: &[u8]) {
 
 /// What is suggested to a user still works once it has been written down.
 fn pointed_at(shown: &str, content_type: Option<&str>, page: &[u8]) {
-    for selector in find_value(page, content_type, shown) {
+    let Ok(parsed) = Page::new(page, content_type) else { return };
+    let targets = (0..parsed.outline().len().min(16)).flat_map(|element| {
+        [Wanted::Text, Wanted::Part(shown.into()), Wanted::Count].map(|wanted| Target {
+            element,
+            wanted,
+            unstable: Vec::new(),
+        })
+    });
+    for selector in targets.filter_map(|target| Some(parsed.suggest(&target).ok()?.selector)) {
         assert_eq!(selector.to_string().parse().as_ref(), Ok(&selector));
         announce(page, content_type, &[(&selector, true)]).unwrap();
     }

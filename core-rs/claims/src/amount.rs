@@ -148,17 +148,33 @@ impl Amount {
             let fits = format.try_read(text).is_some();
             return fits.then_some(format).ok_or_else(|| Error::FormatMismatch(named.to_string()));
         }
-        let mut readings = STYLES.into_iter().filter_map(|style| {
-            let format =
-                Self { style, prefix, suffix: suffix.into(), ledger: None, is_raised: false };
-            format.try_read(text).map(|number| (format, number))
-        });
+        let mut readings = Self::readings(text).into_iter();
         let (format, number) =
             readings.next().ok_or(Error::WrongType("a number in a known format"))?;
         if readings.any(|(_, other)| other != number) {
             return Err(Error::AmbiguousNumber);
         }
         Ok(format)
+    }
+
+    /// Each format that reads `text`, with the number that it gives, in the order that inference prefers.
+    pub fn readings(text: &str) -> Vec<(Self, Decimal)> {
+        let Ok((prefix, suffix, has_ledger_mark)) = affixes(text, None) else { return Vec::new() };
+        let ledgers = match has_ledger_mark {
+            true => &[Some(Ledger::DebitIsNegative), Some(Ledger::CreditIsNegative)][..],
+            false => &[None],
+        };
+        let formats = STYLES.into_iter().flat_map(|style| {
+            let format = move |&ledger| Self {
+                style,
+                prefix,
+                suffix: suffix.into(),
+                ledger,
+                is_raised: false,
+            };
+            ledgers.iter().map(format)
+        });
+        formats.filter_map(|format| format.try_read(text).map(|number| (format, number))).collect()
     }
 
     pub fn has_affix(&self) -> bool {

@@ -23,7 +23,7 @@ pub use announcement::{Announcement, BLOCK_LEN};
 pub use error::Error;
 pub use plan::{Answer, Body, JsonHost, Plan, Query, Structure, Window};
 pub use proof::Run;
-pub use prover::{Found, Page, Suggestion, announce, find_value, suggest};
+pub use prover::{Found, Outlined, Page, Suggestion, Target, Wanted, announce};
 
 /// The most compounds that test attributes, in all the selectors of a proof.
 pub const MAX_ATTRIBUTE_TESTS: usize = 32;

@@ -8,6 +8,7 @@ mod boundary;
 mod caption;
 mod history;
 mod host;
+mod picking;
 mod review;
 mod ring;
 mod template;

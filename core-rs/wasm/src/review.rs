@@ -1,29 +1,17 @@
-//! Finds values, and says what a proof of them would disclose.
+//! Says what a proof would disclose.
 
 use js_sys::Uint8Array;
 use jurat::{Mode, Plan, Uploads};
 use jurat_content::encode_requests;
 use jurat_disclosure::{Preview, PreviewResponse, preview_hidden};
-use jurat_markup::suggest;
 use jurat_ring::Ring;
 use jurat_tls::Cipher;
-use serde_json::{Value, json};
+use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use crate::boundary::{Result, from_json, job_of};
 use crate::ring::ring_of;
 use crate::template::part_for;
-
-/// Selectors for text that a page shows, best first. `pointed` is the JSON of the element's place in
-/// the browser. Throws if the text is there and cannot be proven.
-#[wasm_bindgen(js_name = findText)]
-pub fn find_text(body: &[u8], content_type: &str, text: &str, pointed: &str) -> Result<String> {
-    let pointed: Vec<_> = from_json(pointed)?;
-    let found = suggest(body, Some(content_type), text, &pointed)?.into_iter().map(|it| {
-        json!({ "selector": it.selector.to_string(), "value": it.value, "isPointedAt": it.is_pointed_at })
-    });
-    Ok(Value::from_iter(found).to_string())
-}
 
 /// What the verifier would learn of a job if the site answered with these heads and bodies, the
 /// credentials in which its requests differ, and the cost. The requests go to one host.

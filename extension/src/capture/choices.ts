@@ -1,10 +1,20 @@
-// What the user wants done with each value, and how that is said to the prover.
-import { labelFor } from '../shared/labels.ts';
-import type { Item } from './draft.ts';
-import type { Place } from './find.ts';
-import { NUMBER } from './match.ts';
+// What the user wants done with each value. No change here discloses more than the user asked for: a
+// value that they hid stays hidden when it is picked again, and never names a row or a caption.
+import {
+  type Action,
+  type Answer,
+  type Field,
+  idOf,
+  type Key,
+  type Place,
+  type Row,
+  type ValueType,
+  type Way,
+} from '../find/place.ts';
+import { shifted } from '../find/ways.ts';
+import { type Address, hiddenInAddress, NOTHING_CHANGED } from './address.ts';
 
-export type ValueType = 'number' | 'date' | 'string';
+export type { ValueType };
 
 export interface Statement {
   type: ValueType;
@@ -14,80 +24,146 @@ export interface Statement {
 
 export interface Choice {
   place: Place;
-  /** Other places that hold the same value, this one included. */
-  places: Place[];
-  label: string;
-  action: 'show' | 'claim' | 'commit';
+  /** Absent while the user has yet to say. */
+  action?: Action;
+  /** Absent while the user has yet to say which of several the site means. */
+  way?: Way;
   statement: Statement;
-  /** The decimal mark of a number written as text. Empty lets the prover work it out. */
-  point: '' | '.' | ',';
+  /** Whether the proof shows the site's caption, if there is one. */
+  hasCaption: boolean;
+  /** All that the click could have meant. The parts of one text share this list. */
+  answers: Answer[];
 }
 
-export const idOf = ({ source, selector }: Place) => `${source.key} ${selector}`;
-
-export function typeOf({ value, isNumber }: Pick<Place, 'value' | 'isNumber'>): ValueType {
-  if (isNumber) return 'number';
-  if (/^\d{4}-\d\d-\d\d(T|$)/.test(value)) return 'date';
-  const isAmount = value.match(NUMBER)?.length === 1 && value.replace(NUMBER, '').length <= 6;
-  // Account and phone numbers have digits but no size.
-  return isAmount && !/^0\d|\d{13}|^\+\d{7}|\p{L}\d{7}/u.test(value) ? 'number' : 'string';
+/** All that the user has decided in one window. */
+export interface Chosen {
+  choices: Choice[];
+  /** How each row is named, by `rowId`. `null` is by its position. */
+  keys: Record<string, Key | null>;
+  /** Choices that hid a value and are gone. */
+  hiddenBefore: Choice[];
+  address: Address;
+  /** The headers and cookies that are sent, as in a draft. */
+  overrides: Record<string, boolean>;
 }
+
+export const NOTHING_CHOSEN: Chosen = {
+  choices: [],
+  keys: {},
+  hiddenBefore: [],
+  address: NOTHING_CHANGED,
+  overrides: {},
+};
 
 export function blankStatement(type: ValueType): Statement {
   return { type, op: { number: '>=', date: '<=', string: '==' }[type], operand: '' };
 }
 
-export function choiceOf(place: Place, places = [place], caption = ''): Choice {
-  const label = caption || labelFor(place.selector);
-  return {
-    place,
-    places,
-    label,
-    action: 'show',
-    statement: blankStatement(typeOf(place)),
-    point: '',
-  };
-}
-
-/** Whether "1.234" could be read two ways. */
-export const isAmbiguous = (place: Place) =>
-  !place.isNumber &&
-  typeOf(place) === 'number' &&
-  /^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/.test(place.value);
-
 /** The part of a claim after its selector. */
 export function statementText({ type, op, operand }: Statement): string {
-  if (type === 'number')
-    return `${op} ${operand.trim().replace(/^(-?)0*(?=\d)|^(-?)(?=\.)/, (_, a, b) => a ?? `${b}0`)}`;
+  if (type === 'number') return `${op} ${shifted(operand, 0)}`;
   const list = operand.split(',').map((item) => item.trim());
   return `${op} ${JSON.stringify(op === 'in' ? list.filter(Boolean) : operand)}`;
 }
 
-function formatOf({ place, point }: Choice): string | undefined {
-  if (!point || !isAmbiguous(place)) return undefined;
-  return place.value.replace(NUMBER, point === '.' ? '1,234.56' : '1.234,56').replace('-', '');
+export const rowId = ({ source }: Place, { id }: Row): string => `${source.key} ${id}`;
+export const keyId = ({ fields }: Key): string => fields.map(({ selector }) => selector).join();
+
+const isHiding = ({ action }: Choice) => action !== 'show';
+/** Whether showing `text` gives away `secret`. A short one is in too many texts by chance. */
+const holds = (text: string, secret: string) =>
+  text === secret || (secret.length > 3 && text.includes(secret));
+
+/** Whether a field would give away a value, or a part of the address, that the user hid. */
+export function isHidden({ value }: Pick<Field, 'value'>, { choices, address }: Chosen): boolean {
+  const shown = choices.filter((it) => !isHiding(it)).map(({ place }) => place.value);
+  const inAddress = choices
+    .flatMap(({ place }) => hiddenInAddress(place.source, address))
+    .filter((it) => !shown.includes(it));
+  const secrets = choices.filter(isHiding).flatMap(({ place }) => [place.value, place.shown]);
+  return [...secrets, ...inAddress].some((secret) => holds(value, secret));
 }
 
-/** One item for each request that the choices come from. Any with a body goes last. */
-export function itemsOf(choices: Choice[], tabId: number): Item[] {
-  const items = new Map<string, Item>();
-  for (const choice of choices) {
-    const { source, selector } = choice.place;
-    // A body says what was asked, so the answer means little without it.
-    const reveal = source.body ? ['request:body'] : [];
-    const selection = { reveal, claims: [], commit: [], hide: [] };
-    const item: Item = items.get(source.key) ?? { source, tabId, selection };
-    items.set(source.key, item);
+export const usableKeys = ({ keys }: Row, chosen: Chosen): Key[] =>
+  keys.filter(({ fields }) => !fields.some((field) => isHidden(field, chosen)));
 
-    const format = formatOf(choice);
-    if (choice.action === 'show') item.selection.reveal.push(selector);
-    else if (choice.action === 'claim') {
-      const suffix = format ? ` as ${format}` : '';
-      item.selection.claims.push(`${selector} ${statementText(choice.statement)}${suffix}`);
-    } else {
-      const type = choice.statement.type;
-      item.selection.commit.push(`${selector} as ${format ?? (type === 'string' ? 'text' : type)}`);
-    }
-  }
-  return [...items.values()].sort((a, b) => Number(!!a.source.body) - Number(!!b.source.body));
+/** A key that adds nothing to what the proof shows anyway. */
+function shownKey(place: Place, row: Row, chosen: Chosen): Key | undefined {
+  const shown = chosen.choices.filter((it) => !isHiding(it)).map((it) => idOf(it.place));
+  return usableKeys(row, chosen).find(({ fields }) =>
+    fields.every(({ selector }) => shown.includes(idOf({ ...place, selector }))),
+  );
+}
+
+/** How a row is named. If the user has since hidden its key, they must choose again, and it is `undefined`. */
+export function keyOf(place: Place, row: Row, chosen: Chosen): Key | null | undefined {
+  const key = chosen.keys[rowId(place, row)];
+  if (key === null || (key && !key.fields.some((field) => isHidden(field, chosen)))) return key;
+  return shownKey(place, row, chosen) ?? (usableKeys(row, chosen).length > 0 ? undefined : null);
+}
+
+export function withWay(choice: Choice, way: Way | undefined): Choice {
+  const { type } = way ?? choice.statement;
+  const isKept = type === choice.statement.type && !(way?.zone && choice.statement.op === '!=');
+  return { ...choice, way, statement: isKept ? choice.statement : blankStatement(type) };
+}
+
+function choiceOf(place: Place, answers: Answer[], earlier: Choice[]): Choice {
+  const [first] = place.ways;
+  const isPlain = place.ways.filter(({ type }) => type === first?.type).length === 1;
+  const isSame = (it: Place) =>
+    idOf(it) === idOf(place) || it.value === place.value || it.shown === place.shown;
+  const overlaps = (it: Place) => holds(it.shown, place.shown) || holds(place.shown, it.shown);
+  const same = earlier.findLast((it) => isSame(it.place));
+  const model = same ?? earlier.findLast((it) => overlaps(it.place));
+  const action = model ? model.action : place.actions[0];
+  const choice = {
+    ...{ place, answers, hasCaption: place.isCaptionSeen ?? false },
+    action: action && place.actions.includes(action) ? action : undefined,
+    statement: same?.statement ?? blankStatement(first?.type ?? 'string'),
+  };
+  return { ...withWay(choice, first), way: isPlain ? first : undefined };
+}
+
+export function without(chosen: Chosen, isGone: (choice: Choice) => boolean): Chosen {
+  const choices = chosen.choices.filter((it) => !isGone(it));
+  const rows = choices.flatMap(({ place }) => place.rows.map((row) => rowId(place, row)));
+  return {
+    ...{ ...chosen, choices },
+    keys: Object.fromEntries(Object.entries(chosen.keys).filter(([id]) => rows.includes(id))),
+    hiddenBefore: [
+      ...chosen.hiddenBefore,
+      ...chosen.choices.filter((it) => isGone(it) && isHiding(it)),
+    ],
+  };
+}
+
+/** Adds the places that are not chosen yet. Earlier choices from their answers move to the newer answer. */
+export function withPlaces(chosen: Chosen, places: Place[], answers: Answer[] = []): Chosen {
+  const renewed = chosen.choices.map((it) => {
+    const source = places.find(
+      ({ source }) => source.key === it.place.source.key && source.sentAt > it.place.source.sentAt,
+    )?.source;
+    return source ? { ...it, place: { ...it.place, source } } : it;
+  });
+  const earlier = [...chosen.hiddenBefore, ...chosen.choices.filter(isHiding)];
+  const added = places.filter((place) => !renewed.some((it) => idOf(it.place) === idOf(place)));
+  const next = {
+    ...chosen,
+    choices: [...renewed, ...added.map((place) => choiceOf(place, answers, earlier))],
+  };
+  // What was hidden before is no key either, until the user shows it.
+  const wary = { ...next, choices: [...next.choices, ...chosen.hiddenBefore] };
+  const keys = added.flatMap((place) =>
+    place.rows.map((row) => [rowId(place, row), usableKeys(row, wary)[0] ?? null]),
+  );
+  return { ...next, keys: { ...Object.fromEntries(keys), ...chosen.keys } };
+}
+
+/** The site's caption, unless it would give away a hidden value, or a fact reads another place than it names. */
+export function captionOf({ place, action, way }: Choice, chosen: Chosen): Field['caption'] {
+  const isElsewhere = action !== 'show' && way !== undefined && way.selector !== place.selector;
+  return place.caption && !isElsewhere && !isHidden({ value: place.caption.text }, chosen)
+    ? place.caption
+    : undefined;
 }

@@ -29,6 +29,8 @@ export interface Draft {
   labels: Record<string, string>;
   /** The origin of the page on which the values are shown. */
   page: string;
+  /** Whether it hides a value whose row it names only by position, so that no shown text tells if that moves. */
+  hasUnnamedRow?: boolean;
   /** The user's choices of headers and cookies, by the part's id. */
   overrides: Record<string, boolean>;
 }

@@ -111,6 +111,8 @@ export interface Preview {
   exchanges: Exchange[];
   exposure: Exposure[];
   unasked: Unasked[];
+  /** The extension's own note on an approved preview: see `Draft`. */
+  hasUnnamedRow?: boolean;
   /** What it takes to read them inside the proof. */
   cost: { and_gates: number; bytes_read: number };
   /** Of a proof of several hosts: the preview of each, in the order in which they are proven. */

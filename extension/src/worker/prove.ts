@@ -1,4 +1,5 @@
 import type { Job, Plan, Preview, Progress, Proven } from '../shared/protocol.ts';
+import { mayBeAnotherRow } from '../shared/rows.ts';
 import { hostOf, type Network } from './host.ts';
 import { encodeJob, encodePlan, type Loaded } from './wasm.ts';
 
@@ -27,9 +28,11 @@ export async function prove(wasm: Loaded, job: Job, engine: Network & SessionEve
     async confirm(actual: string) {
       // Nobody reviewed this proof, so it may show only what its selectors ask for.
       if (!approved) return wasm.bindings.refuseUnasked(actual);
-      const own = approved.parts?.[hostsConfirmed++] ?? approved;
-      if (wasm.bindings.covers(JSON.stringify(own), actual)) return;
-      await engine.confirm(own, JSON.parse(actual));
+      const { hasUnnamedRow } = approved;
+      const own = { ...(approved.parts?.[hostsConfirmed++] ?? approved), hasUnnamedRow };
+      const now: Preview = JSON.parse(actual);
+      if (wasm.bindings.covers(JSON.stringify(own), actual) && !mayBeAnotherRow(own, now)) return;
+      await engine.confirm(own, now);
     },
     progress(json: string) {
       const progress: Progress = JSON.parse(json);

@@ -1,3 +1,4 @@
+import { findingTools } from '../find/tools.ts';
 import type {
   Exchange,
   Header,
@@ -28,24 +29,6 @@ export interface Forecast {
   readingUpload: number;
   /** About how long it takes at 20 Mbit/s. */
   seconds: number;
-}
-
-/** A selector that proves a text at one place of a page. */
-export interface Suggestion {
-  selector: string;
-  /** The text as a proof would show it. */
-  value: string;
-  /** The element stands exactly where the user pointed. */
-  isPointedAt: boolean;
-}
-
-/** The site's own name for a value. It counts only if both of these selectors are proven. */
-export interface Captioned {
-  /** The caption's selector, to be shown as a field of the same request. */
-  selector: string;
-  text: string;
-  /** The value's selector, spelled so that it ties the two together. */
-  valueSelector: string;
 }
 
 /** A field, a claim or a commitment of a template, with its parameters and dates filled in. */
@@ -164,14 +147,7 @@ export function createTools(loaded: () => Loaded) {
     return JSON.parse(rust().preview(...encodeJob(job), JSON.stringify(heads), bodies));
   }
   return {
-    findText: (
-      body: Uint8Array,
-      contentType: string,
-      text: string,
-      at: [string, number][],
-    ): Suggestion[] => JSON.parse(rust().findText(body, contentType, text, JSON.stringify(at))),
-    findCaption: (body: Uint8Array, contentType: string, selector: string): Captioned | null =>
-      JSON.parse(rust().findCaption(body, contentType, selector)),
+    ...findingTools(rust),
     preview: (job: Job, answers: Answered[]) => previewByHost(job, answers, preview),
     probeMember: async (url: string, extraRoots: string[], network: Network): Promise<SiteReport> =>
       JSON.parse(await rust().probeMember(url, extraRoots, hostOf(network))),

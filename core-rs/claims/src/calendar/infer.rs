@@ -65,6 +65,16 @@ impl DateFormat {
     }
 }
 
+/// Formats that put the time elsewhere than after the day, as wikis and C's `ctime` do.
+const OTHERS: &str = "HH:mm, D MMM YYYY|HH:mm, MMM D, YYYY|HH:mm D MMM YYYY|ddd MMM D HH:mm YYYY|\
+    ddd MMM D HH:mm YYYY Z";
+
+/// The formats that can be inferred, and those between which a user has to choose.
+pub(crate) fn known_spellings() -> impl Iterator<Item = String> {
+    let days = [DAYS, "YYYY-MM-DD"].into_iter().chain(AMBIGUOUS.map(|(days, _)| days));
+    days.flat_map(spellings).chain(OTHERS.split('|').map(String::from))
+}
+
 /// Each of `days`, with and without a weekday, a time and a zone.
 fn spellings(days: &str) -> impl Iterator<Item = String> {
     let days = days.split('|').flat_map(|day| ["", "ddd, ", "ddd "].map(|it| format!("{it}{day}")));

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Carrier, Date, Decimal, Error, Instant, Time, Value, ValueType, carrier::Reach, time::DAY,
 };
+pub(crate) use infer::known_spellings;
 use steps::{Field, Token};
 
 const MAX_LEN: usize = 48;

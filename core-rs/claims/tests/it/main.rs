@@ -8,6 +8,7 @@ mod dates;
 mod harness;
 mod literals;
 mod numbers;
+mod readings;
 mod strings;
 mod syntax;
 mod whole_value;

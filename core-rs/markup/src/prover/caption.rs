@@ -5,7 +5,7 @@ use jurat_selectors::{Locator, Pair, Selector};
 
 use super::Page;
 use super::document::Document;
-use super::suggest::{is_plain, lineage, paths, squeeze};
+use super::suggest::{is_plain, lineage, paths};
 use crate::charset::Language;
 use crate::entities::collapse;
 use crate::numbers::require_whole_amount;
@@ -32,7 +32,7 @@ impl Page<'_> {
             return Vec::from_iter(id.filter(|_| is_input).map(Locator::labelled_input));
         }
         let (text, mut found) = (squeeze(document.text(element)), Vec::new());
-        let anchored = |element| paths(document, element).take(MAX_ANCHORS);
+        let anchored = |element| paths(document, element, &[]).take(MAX_ANCHORS);
         for ancestor in lineage(&document.tree, element).take(MAX_WRAPPERS) {
             if let Some(caption) = leading_text(document, ancestor) {
                 found
@@ -81,4 +81,9 @@ fn leading_text(document: &Document, element: usize) -> Option<String> {
     // The value must stay provable as a hidden number, so the caption is neither its currency nor its sign.
     let is_apart = !is_affix(&text) && require_whole_amount(&text, "", false).is_ok();
     (comes_first && is_apart).then_some(text)
+}
+
+/// Leaves out every kind of space, which the tags between two texts may or may not add.
+fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect()
 }

@@ -74,6 +74,22 @@ impl Document {
         &self.texts[usize::from(*is_hidden)][wide(text)]
     }
 
+    /// The text before each child of an element, and that after the last. A child that hides its own
+    /// text, such as a script, follows an empty one.
+    pub fn own_texts(&self, element: usize) -> Vec<&str> {
+        let Details { text: own, is_hidden, .. } = &self.details[element];
+        let (all, mut from) = (&self.texts[usize::from(*is_hidden)], own.start);
+        let (mut texts, mut child) = (Vec::new(), element + 1);
+        while child < self.tree.subtree(element).end {
+            let inner = &self.details[child];
+            let place = if inner.is_hidden == *is_hidden { inner.text.clone() } else { from..from };
+            texts.push(&all[wide(&(from..place.start))]);
+            (from, child) = (place.end, self.tree[child].end());
+        }
+        texts.push(&all[wide(&(from..own.end))]);
+        texts
+    }
+
     pub fn attribute(&self, element: usize, name: &[u8]) -> Option<&str> {
         self.attributes(element).find(|(own, _)| own.as_bytes() == name).map(|(_, value)| value)
     }

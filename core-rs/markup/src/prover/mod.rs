@@ -3,6 +3,7 @@
 mod caption;
 mod document;
 mod lists;
+mod outline;
 mod source;
 mod suggest;
 mod tokens;
@@ -18,8 +19,9 @@ use zeroize::Zeroizing;
 
 use self::document::{Document, ignore_case_of_labels};
 use self::lists::{find_anchors, make_list};
+pub use self::outline::Outlined;
 use self::source::{Source, Text};
-pub use self::suggest::{Suggestion, find_value, suggest};
+pub use self::suggest::{Suggestion, Target, Wanted};
 use crate::announcement::{BLOCK_LEN, Place};
 use crate::charset::{BYTE_ORDER_MARK, Language, NOT_ASCII_BASED, Reading};
 use crate::css::{Matcher, Tests};
@@ -54,6 +56,7 @@ pub fn announce(
 /// A body, with each of its readings made when it is first needed.
 pub struct Page<'a> {
     source: Source<'a>,
+    content_type: Option<String>,
     reading: Reading,
     has_mark: bool,
     /// Whether a `meta` tag gives the charset, and if so, whether in its `content`.
@@ -91,6 +94,7 @@ impl<'a> Page<'a> {
         let (reading, has_mark) = (reading.require_ascii_based()?, has_mark && !declared.is_utf8());
         Ok(Self {
             source,
+            content_type: content_type.map(String::from),
             reading,
             has_mark,
             meta,

@@ -1,118 +1,110 @@
-//! Selectors for a text that the user pointed at.
+//! Selectors for an element that the user pointed at.
 
-use std::cmp::Reverse;
 use std::iter::successors;
 
 use jurat_selectors::Selector;
+use serde::Deserialize;
 
 use super::Page;
 use super::document::Document;
 use super::values::DIFFERS;
-use crate::charset::Language;
-use crate::css::is_named;
 use crate::entities::collapse;
 use crate::plan::Plan;
-use crate::tree::{INERT, Tree};
-use crate::{Answer, Body, Query};
+use crate::tree::Tree;
+use crate::{Answer, Body, Error, Query};
 
-/// For how many of the elements that show the text a selector is made.
-const MAX_PLACES: usize = 8;
-/// How many selectors are tried for one of them.
+/// How many selectors are tried for one element.
 const MAX_TRIES: usize = 6;
 /// Attributes that name an element, and so tend to outlast a redesign.
 const NAMING_ATTRIBUTES: &str = "data-testid data-test data-qa data-field itemprop name";
 
-/// A selector that proves a text at one place.
+const NO_PATTERN: Error = Error::Unprovable(
+    "the value stands inside a longer word or number, or the words before it are repeated",
+);
+
+/// What a selector is wanted for.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Target {
+    /// An index into the page's [outline](Page::outline).
+    pub element: usize,
+    /// What of it.
+    pub wanted: Wanted,
+    /// Elements whose ids differ from one answer to the next, so that no selector can start at them.
+    #[serde(default)]
+    pub unstable: Vec<usize>,
+}
+
+/// What a selector takes of its element.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Wanted {
+    /// All of its text.
+    Text,
+    /// This part of its text, by a pattern.
+    Part(String),
+    /// The attribute with this name.
+    Attribute(String),
+    /// The JSON that this ending leads to, such as `@data-page $` or ` after:STATE = $`.
+    Json(String),
+    /// The number of its parent's children that have its name.
+    Count,
+}
+
+/// A selector that matches only its target.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suggestion {
-    /// It matches no other element.
+    /// It starts at the nearest element from which a proof can read the page.
     pub selector: Selector,
-    /// The text as a proof would show it.
+    /// The text or the count, as a proof would show it. It is empty for JSON.
     pub value: String,
-    /// The element stands exactly where the user pointed.
-    pub is_pointed_at: bool,
-}
-
-/// A selector for each place at which a page shows `text`, the likeliest first.
-///
-/// `pointed` tells apart places with the same text, such as the rows of a table. It lists the element
-/// in the browser and then its ancestors, each as its name and its number among the siblings of that
-/// name. It may be empty. If the likeliest place cannot be proven, the error says why: another place
-/// would be another fact.
-pub fn suggest(
-    body: &[u8],
-    content_type: Option<&str>,
-    text: &str,
-    pointed: &[(String, usize)],
-) -> jurat_content::Result<Vec<Suggestion>> {
-    let page = match Page::new(body, content_type) {
-        Ok(page) if page.reading.language != Language::Other && !text.trim().is_empty() => page,
-        _ => return Ok(Vec::new()),
-    };
-    let (document, text) = (page.document(), collapse(text));
-    let mut places = places(document, &text);
-    // Scripts add and remove elements, mostly far from the value, so the nearest steps count most.
-    places.sort_by_cached_key(|(element, ending)| {
-        let is_part = ending.starts_with(" text:");
-        Reverse((shared_steps(&document.tree, *element, pointed), !is_part))
-    });
-    let mut suggestions = Vec::new();
-    for (rank, (element, ending)) in places.iter().take(MAX_PLACES).enumerate() {
-        let is_pointed_at = shared_steps(&document.tree, *element, pointed) == pointed.len().max(1);
-        match page.select(*element, ending, content_type, &text) {
-            Ok((selector, value)) => {
-                suggestions.push(Suggestion { selector, value, is_pointed_at })
-            }
-            Err(refusal) if rank == 0 && !pointed.is_empty() => return Err(refusal),
-            Err(_) => {}
-        }
-    }
-    Ok(suggestions)
-}
-
-/// The selectors that [`suggest`] gives if nobody pointed at the text.
-pub fn find_value(body: &[u8], content_type: Option<&str>, text: &str) -> Vec<Selector> {
-    let suggestions = suggest(body, content_type, text, &[]).unwrap_or_default();
-    suggestions.into_iter().map(|suggestion| suggestion.selector).collect()
 }
 
 impl Page<'_> {
-    /// The first selector of `element` that proves `text`, with its value. Or why the first one fails.
-    fn select(
-        &self,
-        element: usize,
-        ending: &str,
-        content_type: Option<&str>,
-        text: &str,
-    ) -> jurat_content::Result<(Selector, String)> {
-        let (paths, mut refusal) = (paths(self.document(), element).take(MAX_TRIES), None);
-        for selector in paths.filter_map(|css| format!("css:{css}{ending}").parse().ok()) {
-            match self.read(&selector, content_type) {
-                Ok(Answer::Shown(value)) if squeeze(&value) == squeeze(text) => {
-                    return Ok((selector, value));
-                }
-                other => refusal = refusal.or(other.err()),
+    /// The first selector that proves `target`, or why the nearest one fails.
+    pub fn suggest(&self, target: &Target) -> jurat_content::Result<Suggestion> {
+        let (document, Target { element, wanted, unstable }) = (self.document(), target);
+        let (tree, mut start) = (&document.tree, *element);
+        if !(1..tree.len()).contains(element) {
+            return Err(Error::NoMatch("the page has no such element").into());
+        }
+        let (opening, ending) = match wanted {
+            Wanted::Text => ("css:", String::new()),
+            Wanted::Part(part) => {
+                ("css:", pattern(&collapse(document.text(start)), part).ok_or(NO_PATTERN)?)
             }
+            Wanted::Attribute(name) => ("css:", format!("@{name}")),
+            Wanted::Json(ending) => ("css:", ending.clone()),
+            Wanted::Count => {
+                start = tree[start].parent();
+                ("count(css:", format!(" > {})", name_of(tree, *element)))
+            }
+        };
+        let mut refusal = None;
+        for css in paths(document, start, unstable).take(MAX_TRIES) {
+            let Ok(selector) = format!("{opening}{css}{ending}").parse() else { continue };
+            let value = match (self.read(&selector), wanted) {
+                (Ok(Answer::Shown(value)), Wanted::Part(part)) if value != *part => continue,
+                (Ok(Answer::Shown(value)), _) => value,
+                (Ok(Answer::Count(count)), _) => count.to_string(),
+                (Ok(_), _) => String::new(),
+                (Err(error), _) => {
+                    refusal.get_or_insert(error);
+                    continue;
+                }
+            };
+            return Ok(Suggestion { selector, value });
         }
         Err(refusal.unwrap_or(DIFFERS.into()))
     }
 
     /// What the verifier would read from this selector's announcement.
-    fn read(
-        &self,
-        selector: &Selector,
-        content_type: Option<&str>,
-    ) -> jurat_content::Result<Answer> {
+    fn read(&self, selector: &Selector) -> jurat_content::Result<Answer> {
         let (announcement, _) = self.announce(&[(selector, true)], 0)?;
+        let content_type = self.content_type.as_deref();
         let body = Body { content_type, len: self.source.body.len(), has_proven_end: true };
         let queries = [Query { selector, window: None }];
         Ok(Plan::new(&announcement, body, &queries, u64::MAX)?.answers.remove(0))
     }
-}
-
-/// Leaves out every kind of space. A browser adds some between blocks, and shows `&nbsp;` as one.
-pub(super) fn squeeze(text: &str) -> String {
-    text.split_whitespace().collect()
 }
 
 /// `element`, and then its ancestors.
@@ -120,48 +112,8 @@ pub(super) fn lineage(tree: &Tree, element: usize) -> impl Iterator<Item = usize
     successors(Some(element), |&it| Some(tree[it].parent())).take_while(|&it| it > 0)
 }
 
-/// For how many steps towards the root `element` stands as the one that was pointed at.
-fn shared_steps(tree: &Tree, element: usize, pointed: &[(String, usize)]) -> usize {
-    let is_alike = |&(own, (name, position)): &(usize, &(String, usize))| {
-        tree.name(own).eq_ignore_ascii_case(name.as_bytes())
-            && tree.position(own, true).0 == *position
-    };
-    lineage(tree, element).zip(pointed).take_while(is_alike).count()
-}
-
-/// The innermost elements that show `text`, each with what must follow its CSS in a selector.
-fn places(document: &Document, text: &str) -> Vec<(usize, String)> {
-    let (tree, squeezed, mut places) = (&document.tree, squeeze(text), Vec::new());
-    let holds = |element: usize| {
-        let name = tree.name(element);
-        let is_shown = name == b"textarea" || !(name == b"script" || is_named(name, INERT));
-        is_shown && squeeze(document.text(element)).contains(&squeezed)
-    };
-    let mut pending = vec![0];
-    while let Some(element) = pending.pop() {
-        let end = tree.subtree(element).end;
-        let children =
-            successors(Some(element + 1), |&child| (child < end).then(|| tree[child].end()));
-        let children: Vec<_> =
-            children.take_while(|&child| child < end).filter(|&child| holds(child)).collect();
-        if children.is_empty() && element > 0 {
-            let own = collapse(document.text(element));
-            match squeeze(&own) == squeezed {
-                true => places.push((element, String::new())),
-                false => places.extend(pattern(&own, text).map(|ending| (element, ending))),
-            }
-        }
-        pending.extend(children.into_iter().rev());
-    }
-    let is_input = |&element: &usize| {
-        let is_secret =
-            |kind: &str| is_named(kind.to_ascii_lowercase().as_bytes(), "hidden password");
-        tree.name(element) == b"input"
-            && document.attribute(element, b"value").is_some_and(|value| squeeze(value) == squeezed)
-            && !document.attribute(element, b"type").is_some_and(is_secret)
-    };
-    places.extend((1..tree.len()).filter(is_input).map(|element| (element, "@value".into())));
-    places
+fn name_of(tree: &Tree, element: usize) -> String {
+    escape(&String::from_utf8_lossy(tree.name(element)))
 }
 
 /// A pattern for `text` inside `own`, unless it stands inside a word or a number. It takes few words,
@@ -187,15 +139,24 @@ fn pattern(own: &str, text: &str) -> Option<String> {
 
 /// Selectors that match only `element`: from each ancestor that is the page's only one with some id,
 /// name or class, the nearest first, and then down by `>` steps.
-pub(super) fn paths(document: &Document, element: usize) -> impl Iterator<Item = String> {
+pub(super) fn paths(
+    document: &Document,
+    element: usize,
+    unstable: &[usize],
+) -> impl Iterator<Item = String> {
     let tree = &document.tree;
     let mut steps = String::new();
     lineage(tree, element).filter_map(move |ancestor| {
-        let name = escape(&String::from_utf8_lossy(tree.name(ancestor)));
+        let name = name_of(tree, ancestor);
+        // Its text says something only if the selector says that it is the chosen one.
+        let is_chosen = name == "option" && document.attribute(ancestor, b"selected").is_some();
         let is_root = tree[ancestor].parent() == 0 || name == "body";
-        let anchor = own_name(document, ancestor, &name).or_else(|| is_root.then(|| name.clone()));
+        let may_anchor = !is_chosen && !unstable.contains(&ancestor);
+        let own = may_anchor.then(|| own_name(document, ancestor, &name)).flatten();
+        let anchor = own.or_else(|| is_root.then(|| name.clone()));
         let path = anchor.map(|anchor| format!("{anchor}{steps}"));
         steps = match tree.position(ancestor, true) {
+            _ if is_chosen => format!(" > option[selected]{steps}"),
             (_, 1) => format!(" > {name}{steps}"),
             (position, _) => format!(" > {name}:nth-of-type({position}){steps}"),
         };
@@ -233,7 +194,13 @@ fn own_name(document: &Document, element: usize, tag: &str) -> Option<String> {
             classes.take(6).find(|class| is_alone("class", &|other| has(class, other), true))?;
         Some(format!("{tag}.{}", escape(class)))
     };
-    id.map(|id| format!("#{}", escape(id))).or_else(named).or_else(classed)
+    let typed = || {
+        let kind = document.attribute(element, b"type").filter(|_| tag == "script")?;
+        let is_fit = is_plain(&kind.replace(['/', '+'], "-"));
+        (is_fit && is_alone("type", &|other| other == kind, true))
+            .then(|| format!("script[type=\"{kind}\"]"))
+    };
+    id.map(|id| format!("#{}", escape(id))).or_else(named).or_else(classed).or_else(typed)
 }
 
 /// Whether a name is fit to stand in a selector. One with many digits may be an account's number.

@@ -1,68 +1,71 @@
 use super::*;
 
-fn suggested(page: &str, text: &str) -> Vec<String> {
-    find_value(page.as_bytes(), Some(HTML), text).iter().map(ToString::to_string).collect()
+/// The suggestion for the last element that has `text` as its first text, or as an attribute's value.
+fn suggested(page: &str, text: &str, wanted: Wanted) -> Result<(String, String), Refusal> {
+    let page = Page::new(page.as_bytes(), Some(HTML)).unwrap();
+    let outline = page.outline();
+    let has_text =
+        |it: &Outlined| it.texts[0] == text || it.attributes.iter().any(|it| it.1 == text);
+    let is_unstable = |&it: &usize| outline[it].attributes.contains(&("id", "random"));
+    let element = outline.iter().rposition(has_text).unwrap();
+    let target =
+        Target { element, wanted, unstable: (0..outline.len()).filter(is_unstable).collect() };
+    page.suggest(&target)
+        .map(|it| (it.selector.to_string(), it.value))
+        .map_err(|error| error.code())
 }
 
 #[test]
 fn a_suggestion_starts_at_the_nearest_element_with_a_name_of_its_own() {
-    for (page, text, selectors) in [
-        ("<div id=a><b id=sum>$<i>5</i></b></div>", "$5", &["css:#sum"][..]),
-        ("<b class='n x'>4</b><b class='n y'>5</b>", "5", &["css:b.y"]),
-        ("<b data-testid=sum>5</b>", "5", &["css:b[data-testid=sum]"]),
-        ("<table id=t><tr><td>4<td>5</table>", "5", &["css:#t > tbody > tr > td:nth-of-type(2)"]),
-        ("<p id=account-12345678>5</p>", "5", &["css:body > p"]),
-        ("<p id=a>5</p><p id=b>5</p><script>5</script>", "5", &["css:#a", "css:#b"]),
-        ("<p id=a>Dear Zed, your balance: 5 EUR today</p>", "5", &["css:#a text:balance: {} EUR"]),
-        ("<input id=m value=z@x><input type=hidden value=z@x>", "z@x", &["css:#m@value"]),
-        ("<p id=a>1,500 or 25</p>", "5", &[]),
-        ("<p id=a>1,500</p>", "500", &[]),
+    for (page, selector) in [
+        ("<div id=a><b id=sum>5</b></div>", "css:#sum"),
+        ("<b class='n x'>4</b><b class='n y'>5</b>", "css:b.y"),
+        ("<b data-testid=sum>5</b>", "css:b[data-testid=sum]"),
+        ("<table id=t><tr><td>5<td>5</table>", "css:#t > tbody > tr > td:nth-of-type(2)"),
+        ("<p id=account-12345678>5</p>", "css:body > p"),
+        ("<div id=a><p id=random>5</p></div>", "css:#a > p"),
+        ("<select id=s><option>4<option id=o selected>5</select>", "css:#s > option[selected]"),
     ] {
-        assert_eq!(suggested(page, text), selectors, "{page}");
-    }
-}
-
-/// `steps` go from the element to the root, as in `td2 tr1`.
-fn pointed_at(
-    page: &str,
-    text: &str,
-    steps: &str,
-) -> jurat_content::Result<Vec<crate::Suggestion>> {
-    let step = |step: &str| {
-        let (name, position) = step.split_at(step.find(char::is_numeric).unwrap());
-        (name.to_string(), position.parse().unwrap())
-    };
-    let steps: Vec<_> = steps.split(' ').map(step).collect();
-    crate::suggest(page.as_bytes(), Some(HTML), text, &steps)
-}
-
-#[test]
-fn of_equal_cells_the_one_that_was_pointed_at_comes_first() {
-    let page = format!("<div><table id=t>{}</table></div>", "<tr><td>EUR<td>EUR".repeat(30));
-    let cell = "css:#t > tbody > tr:nth-of-type(21) > td:nth-of-type(2)";
-    // In the second, a script has put another `div` first.
-    for (steps, is_exact) in [("div1 body1 html1", true), ("div2 body1 html1", false)] {
-        let found = pointed_at(&page, "EUR", &format!("td2 tr21 tbody1 table1 {steps}")).unwrap();
-        assert_eq!((&*found[0].selector.to_string(), found[0].is_pointed_at), (cell, is_exact));
-        assert!(found[1..].iter().all(|other| !other.is_pointed_at));
+        assert_eq!(suggested(page, "5", Wanted::Text), Ok((selector.into(), "5".into())), "{page}");
     }
 }
 
 #[test]
-fn a_text_is_found_however_a_browser_spaces_it() {
-    for (page, text, value) in [
-        ("<p id=a>1&nbsp;234,50&#8239;€</p>", "1 234,50 €", "1\u{a0}234,50\u{202f}€"),
-        ("<div id=a><div>Main St</div><div>Town</div></div>", "Main St Town", "Main StTown"),
+fn a_part_an_attribute_json_and_a_count_are_suggested() {
+    let letter = "Dear Zed, your balance: 5 EUR today";
+    let page = format!(
+        "<p id=a>{letter}</p><input id=m value=z@x><ul id=u><li>x<li>y</ul>\
+         <script type=application/ld+json>[1]</script>"
+    );
+    for (text, wanted, selector, value) in [
+        (letter, Wanted::Part("5".into()), "css:#a text:balance: {} EUR", "5"),
+        ("z@x", Wanted::Attribute("value".into()), "css:#m@value", "z@x"),
+        ("y", Wanted::Count, "count(css:#u > li)", "2"),
+        ("[1]", Wanted::Json(" $[0]".into()), r#"css:script[type="application/ld+json"] $[0]"#, ""),
     ] {
-        let found = pointed_at(page, text, "p1").unwrap();
-        assert_eq!((&*found[0].selector.to_string(), &*found[0].value), ("css:#a", value));
+        assert_eq!(suggested(&page, text, wanted), Ok((selector.into(), value.into())));
     }
 }
 
 #[test]
-fn a_place_that_cannot_be_proven_is_not_replaced_by_another() {
-    let page = "<p id=a>a &lt; b</p><p id=b>a < b</p>";
-    assert_eq!(pointed_at(page, "a < b", "p1 body1 html1").unwrap().len(), 1);
-    let refusal = pointed_at(page, "a < b", "p2 body1 html1").unwrap_err();
-    assert_eq!(refusal.code(), "unprovable_selector");
+fn what_cannot_be_proven_is_refused() {
+    for (text, wanted) in [
+        ("1,500 or 25", Wanted::Part("5".into())),
+        ("1,500", Wanted::Part("500".into())),
+        ("a < b", Wanted::Text),
+    ] {
+        assert_eq!(
+            suggested(&format!("<p id=a>{text}</p>"), text, wanted),
+            Err("unprovable_selector")
+        );
+    }
+}
+
+#[test]
+fn an_outline_has_the_text_around_each_child() {
+    let page = Page::new(b"<p>a&amp;<b>c</b>d<script>e</script>f<br>g</p>", Some(HTML)).unwrap();
+    let outline = page.outline();
+    let texts: Vec<_> = outline[4..].iter().map(|it| (&*it.name, it.texts.join("|"))).collect();
+    let expected = [("p", "a&||df |g"), ("b", "c"), ("script", "e"), ("br", "")];
+    assert_eq!(texts, expected.map(|(name, text)| (name, text.to_string())));
 }

@@ -1,80 +1,34 @@
-import { type Choice, choiceOf, idOf } from '../../capture/choices.ts';
-import type { Place } from '../../capture/find.ts';
+import { useState } from 'react';
 import { startPicker } from '../../capture/tab.ts';
+import { idOf } from '../../find/place.ts';
+import { visible } from '../../shared/labels.ts';
 import { useAction } from '../common/hooks.ts';
-import { Busy, Button, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { Button, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
 import { ChoiceCard } from './ChoiceCard.tsx';
 import { DataBrowser } from './DataBrowser.tsx';
-import type { usePage } from './use-page.ts';
-
-type Search = ReturnType<typeof usePage>;
-
-function SearchStatus({ searching, page, picked, missing, refusal, problem, again }: Search) {
-  if (searching) return <Busy>Looking in what the site sent…</Busy>;
-  const failure = problem ?? (missing || page?.sources.length === 0 ? page?.problem : undefined);
-  if (failure) {
-    return (
-      <ProblemNotice problem={failure}>
-        <Button onClick={() => again(false)}>Try again</Button>
-      </ProblemNotice>
-    );
-  }
-  if (!missing) return null;
-  if (refusal) {
-    return (
-      <Notice tone="warning">
-        <p>
-          <b>“{picked?.text.slice(0, 80)}” is in the page, but cannot be proven there.</b> Pick it
-          somewhere else, or choose from the page’s data below.
-        </p>
-        <details>
-          <summary>Why</summary>
-          {refusal.message}
-        </details>
-        <Button onClick={() => again(true)}>Reload the page and look again</Button>
-      </Notice>
-    );
-  }
-  return (
-    <Notice tone="warning">
-      <p>
-        <b>Jurat did not find “{picked?.text.slice(0, 80)}” in what the site sent.</b>{' '}
-        {page?.watched
-          ? 'The page may have worked it out itself. Pick just the value, or choose from the page’s data below.'
-          : 'The page loaded its data before you allowed Jurat here. Reload it, and Jurat will look again.'}
-      </p>
-      <Button kind={page?.watched ? undefined : 'primary'} onClick={() => again(true)}>
-        Reload the page and look again
-      </Button>
-    </Notice>
-  );
-}
+import { SearchStatus } from './SearchStatus.tsx';
+import type { Choosing } from './use-chosen.ts';
+import type { Search } from './use-page.ts';
 
 interface Props {
   tabId: number;
   search: Search;
-  choices: Choice[];
-  onChange(choices: Choice[]): void;
+  choosing: Choosing;
   onReview(): void;
 }
 
-export function Choose({ tabId, search, choices, onChange, onReview }: Props) {
+export function Choose({ tabId, search, choosing, onReview }: Props) {
   const { page, picked } = search;
+  const { choices } = choosing.chosen;
+  const [isBrowsing, setBrowsing] = useState(false);
   const action = useAction();
   const origins = new Set(choices.map(({ place }) => new URL(place.source.url).host));
-  const without = (place: Place) => choices.filter((choice) => idOf(choice.place) !== idOf(place));
   const listFirst = picked?.text === '';
   const isRawData =
     page?.sources[0]?.isDocument &&
     page.sources[0].headers.some(([, type]) => type.includes('json'));
 
-  const data = page && (
-    <DataBrowser
-      sources={page.sources}
-      chosen={new Set(choices.map(({ place }) => idOf(place)))}
-      onToggle={(place, on) => onChange(on ? [...choices, choiceOf(place)] : without(place))}
-    />
-  );
+  const data = page && <DataBrowser sources={page.sources} choosing={choosing} />;
   return (
     <Screen
       title="Choose what to prove"
@@ -100,6 +54,12 @@ export function Choose({ tabId, search, choices, onChange, onReview }: Props) {
           <Button onClick={() => search.again(true)}>Reload the page and look again</Button>
         </Notice>
       )}
+      {choosing.moved.length > 0 && (
+        <Notice tone="warning">
+          The list has changed since you picked {visible(choosing.moved.join(' and '))}. Pick that
+          again.
+        </Notice>
+      )}
       {listFirst && data}
       <form
         id="choices"
@@ -110,12 +70,7 @@ export function Choose({ tabId, search, choices, onChange, onReview }: Props) {
         }}
       >
         {choices.map((choice) => (
-          <ChoiceCard
-            key={idOf(choice.places[0] ?? choice.place)}
-            choice={choice}
-            onChange={(changed) => onChange(choices.map((old) => (old === choice ? changed : old)))}
-            onRemove={() => onChange(without(choice.place))}
-          />
+          <ChoiceCard key={idOf(choice.place)} choice={choice} choosing={choosing} />
         ))}
       </form>
       {origins.size > 1 && (
@@ -131,9 +86,9 @@ export function Choose({ tabId, search, choices, onChange, onReview }: Props) {
         </Button>
       )}
       {!listFirst && data && (
-        <details>
+        <details onToggle={({ currentTarget }) => setBrowsing(currentTarget.open)}>
           <summary>Choose from the page’s data</summary>
-          {data}
+          {isBrowsing && data}
         </details>
       )}
     </Screen>

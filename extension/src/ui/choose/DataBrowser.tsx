@@ -1,25 +1,31 @@
-import { useMemo, useState } from 'react';
-import { idOf } from '../../capture/choices.ts';
-import { jsonOf, type Place, placeOf } from '../../capture/find.ts';
-import { isContainer, type JsonValue } from '../../capture/json.ts';
+import { useState } from 'react';
+import { without } from '../../capture/choices.ts';
 import { nameOf, type Source } from '../../capture/source.ts';
-import { formatBytes } from '../../shared/labels.ts';
-import { Button, Check } from '../common/Screen.tsx';
+import type { Listed } from '../../find/json-place.ts';
+import type { Place } from '../../find/place.ts';
+import { formatBytes, labelFor } from '../../shared/labels.ts';
+import { tools } from '../../worker/client.ts';
+import { useAction, useLoad } from '../common/hooks.ts';
+import { Busy, Button, Check, ProblemNotice } from '../common/Screen.tsx';
+import type { Choosing } from './use-chosen.ts';
 
 const PAGE = 50;
+/** Stands for the whole answer among the numbers of its values. */
+const WHOLE = -1;
 
 interface Ticks {
-  chosen: Set<string>;
-  onToggle(place: Place, chosen: boolean): void;
+  isTicked(leaf: number): boolean;
+  onTick(leaf: number, isTicked: boolean): void;
 }
 
-type NodeProps = Ticks & { source: Source; value: JsonValue; depth: number };
+type NodeProps = Ticks & { value: Listed; depth: number };
 
-const titleOf = ({ name }: JsonValue) => (typeof name === 'number' ? `Item ${name + 1}` : name);
+const titleOf = ({ name }: Listed) => (typeof name === 'number' ? `Item ${name + 1}` : name);
 
 function Branch(props: NodeProps) {
   const [open, setOpen] = useState(
-    props.depth < 4 && props.value.type === 'object' && typeof props.value.name === 'string',
+    props.depth < 4 &&
+      [props.value, props.value.children?.[0]].every((it) => typeof it?.name === 'string'),
   );
   return (
     <details
@@ -34,24 +40,24 @@ function Branch(props: NodeProps) {
   );
 }
 
-function Leaf({ source, value, chosen, onToggle }: NodeProps) {
-  const place = placeOf(source, value);
+function Leaf({ value, isTicked, onTick }: NodeProps) {
+  const { leaf = 0, text } = value;
   return (
-    <Check checked={chosen.has(idOf(place))} onChange={(checked) => onToggle(place, checked)}>
-      <span className="name">{titleOf(value)}</span> <bdi>{value.text.slice(0, 200)}</bdi>
+    <Check checked={isTicked(leaf)} onChange={(checked) => onTick(leaf, checked)}>
+      <span className="name">{titleOf(value)}</span> <bdi>{text}</bdi>
     </Check>
   );
 }
 
 function Children(props: NodeProps) {
   const [limit, setLimit] = useState(PAGE);
-  const children = useMemo(() => props.value.children(), [props.value]);
+  const { children = [] } = props.value;
   return (
     <ul className="tree">
       {children.slice(0, limit).map((value) => {
-        const Node = isContainer(value) ? Branch : Leaf;
+        const Node = value.children ? Branch : Leaf;
         return (
-          <li key={value.selector}>
+          <li key={value.number}>
             <Node {...props} value={value} depth={props.depth + 1} />
           </li>
         );
@@ -67,16 +73,43 @@ function Children(props: NodeProps) {
   );
 }
 
-function Answer({ source, ...ticks }: Ticks & { source: Source }) {
-  const roots = jsonOf(source);
-  const text = useMemo(() => new TextDecoder().decode(source.bytes), [source]);
-  const whole: Place = { source, selector: 'body', value: text.slice(0, 80), isNumber: false };
+function wholeOf(source: Source): Place {
+  const value = new TextDecoder().decode(source.bytes.subarray(0, 80));
+  const field = { selector: 'body', value, shown: value, label: labelFor('body'), leaf: WHOLE };
+  return { ...field, source, actions: ['show'], ways: [], companions: [], rows: [], totals: [] };
+}
+
+function Answer({ source, choosing }: { source: Source; choosing: Choosing }) {
+  const listed = useLoad(async () => (await tools()).listData(source), [source]);
+  const action = useAction();
+  /** Those that are ticked, and whose places are being worked out. */
+  const [pending, setPending] = useState<number[]>([]);
+  const isAt = (place: Place, leaf: number) =>
+    place.source.key === source.key && place.leaf === leaf;
+  const ticks: Ticks = {
+    isTicked: (leaf) =>
+      pending.includes(leaf) || choosing.chosen.choices.some(({ place }) => isAt(place, leaf)),
+    onTick(leaf, isTicked) {
+      if (!isTicked)
+        return choosing.setChosen((old) => without(old, ({ place }) => isAt(place, leaf)));
+      setPending((old) => [...old, leaf]);
+      const add = async () =>
+        choosing.add([
+          leaf === WHOLE ? wholeOf(source) : await (await tools()).placeInData(source, leaf),
+        ]);
+      action.run(() => add().finally(() => setPending((old) => old.filter((it) => it !== leaf))));
+    },
+  };
+  const root = { name: '', text: '', number: WHOLE, children: listed.value };
   return (
     <>
-      {roots.map((value) => (
-        <Children key={value.selector} {...ticks} source={source} value={value} depth={0} />
-      ))}
-      <Check checked={ticks.chosen.has(idOf(whole))} onChange={(on) => ticks.onToggle(whole, on)}>
+      <ProblemNotice problem={listed.problem ?? action.problem} />
+      {listed.loading ? (
+        <Busy>Reading the answer…</Busy>
+      ) : (
+        <Children {...ticks} value={root} depth={0} />
+      )}
+      <Check checked={ticks.isTicked(WHOLE)} onChange={(on) => ticks.onTick(WHOLE, on)}>
         Everything in it ({formatBytes(source.bytes.length)})
       </Check>
     </>
@@ -84,7 +117,7 @@ function Answer({ source, ...ticks }: Ticks & { source: Source }) {
 }
 
 /** The page's requests, and the data in each as a tree. */
-export function DataBrowser({ sources, ...ticks }: Ticks & { sources: Source[] }) {
+export function DataBrowser({ sources, choosing }: { sources: Source[]; choosing: Choosing }) {
   const [key, setKey] = useState<string>();
   const source = sources.find((known) => known.key === key) ?? sources[0];
   if (!source) return <p>This page has loaded no data that Jurat can see.</p>;
@@ -102,7 +135,7 @@ export function DataBrowser({ sources, ...ticks }: Ticks & { sources: Source[] }
           </select>
         </label>
       )}
-      <Answer key={source.key} source={source} {...ticks} />
+      <Answer key={source.key} source={source} choosing={choosing} />
     </div>
   );
 }

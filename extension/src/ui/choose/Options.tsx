@@ -3,7 +3,8 @@ import { useId } from 'react';
 interface Props<T extends string> {
   legend: string;
   options: Record<T, string>;
-  value: T;
+  /** Without one, the form cannot be sent. */
+  value: T | undefined;
   onChange(value: T): void;
 }
 
@@ -18,6 +19,7 @@ export function Options<T extends string>({ legend, options, value, onChange }: 
           <input
             type="radio"
             name={name}
+            required
             checked={option === value}
             onChange={() => onChange(option)}
           />

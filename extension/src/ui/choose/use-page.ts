@@ -1,8 +1,8 @@
 import { useCallback, useEffect, useRef, useState } from 'react';
 import { browser } from 'wxt/browser';
-import { findPlaces, type Place } from '../../capture/find.ts';
 import { type Source, sourcesOf } from '../../capture/source.ts';
 import { readCalls, readDocument, tabUrl } from '../../capture/tab.ts';
+import type { Finding } from '../../find/place.ts';
 import type { PageMessage, Picked, Sender } from '../../shared/messages.ts';
 import { type Problem, toProblem } from '../../shared/problem.ts';
 import { picks } from '../../storage/session.ts';
@@ -10,6 +10,9 @@ import { tools } from '../../worker/client.ts';
 import { useAttend } from '../common/hooks.ts';
 
 const RELOAD_WAIT_MS = 12_000;
+const POLL_MS = 600;
+/** For how many polls a reloaded page must make no new call, before a doubtful finding counts. */
+const QUIET_POLLS = 3;
 
 export interface PageView {
   origin: string;
@@ -36,58 +39,82 @@ async function readPage(tabId: number, frame?: string, known?: Source): Promise<
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
+async function findIn({ sources }: PageView, picked: Picked): Promise<Finding | undefined> {
+  return picked.text ? (await tools()).find(sources, picked, navigator.languages) : undefined;
+}
+
+/** Reloads the page, and waits for its calls. The first that fits could have a rival in the next. */
+async function findAfterReload(tabId: number, picked: Picked) {
+  const deadline = Date.now() + RELOAD_WAIT_MS;
+  await browser.tabs.reload(tabId);
+  let [page, finding, quiet]: [PageView | undefined, Finding | undefined, number] = [
+    undefined,
+    undefined,
+    0,
+  ];
+  for (;;) {
+    await pause(POLL_MS);
+    const known: Source[] = page?.sources ?? [];
+    page = await readPage(
+      tabId,
+      picked.frame,
+      known.find(({ isDocument }) => isDocument),
+    );
+    const isNew = page.sources.some(({ key }) => !known.some((it) => it.key === key));
+    if (isNew) finding = await findIn(page, picked);
+    quiet = isNew ? 0 : quiet + 1;
+    const isFound = finding
+      ? finding.isSure || (finding.answers.length > 0 && quiet >= QUIET_POLLS)
+      : page.sources.length > 1;
+    if ((isFound && quiet > 0) || page.problem || Date.now() > deadline) return { page, finding };
+  }
+}
+
+interface State {
+  searching: boolean;
+  page?: PageView;
+  picked?: Picked;
+  /** Present until one of its answers is taken. */
+  finding?: Finding;
+  problem?: Problem;
+}
+
+export type Search = ReturnType<typeof usePage>;
+
 /** Follows the user's picks in a tab, and finds each in what the site sent. */
-export function usePage(tabId: number, onFound: (places: Place[], picked: Picked) => void) {
-  const [state, setState] = useState<{
-    searching: boolean;
-    page?: PageView;
-    picked?: Picked;
-    missing?: boolean;
-    /** Why a missing value cannot be proven, although the page holds it. */
-    refusal?: Problem;
-    problem?: Problem;
-  }>({ searching: true });
+export function usePage(
+  tabId: number,
+  onAnswer: (finding: Finding, at: number, picked: Picked) => Promise<void>,
+) {
+  const [state, setState] = useState<State>({ searching: true });
   const latest = useRef(0);
   useAttend(`tab:${tabId}`);
 
-  const search = useCallback(
-    async (picked: Picked, reload = false) => {
+  /** Runs one step, unless a newer one has begun by its end. */
+  const run = useCallback(
+    async (picked: Picked, step: (isLatest: () => boolean) => Promise<Partial<State>>) => {
       const turn = ++latest.current;
       setState(({ page }) => ({ page, picked, searching: true }));
-      try {
-        const api = await tools();
-        const deadline = Date.now() + (reload ? RELOAD_WAIT_MS : 0);
-        if (reload) await browser.tabs.reload(tabId);
-        let page: PageView | undefined;
-        let places: Place[];
-        let refusal: unknown;
-        do {
-          if (reload) await pause(600);
-          page = await readPage(
-            tabId,
-            picked.frame,
-            page?.sources.find(({ isDocument }) => isDocument),
-          );
-          ({ places, refusal } = picked.text
-            ? await findPlaces(page.sources, picked, (...args) => api.findText(...args))
-            : { places: [], refusal: undefined });
-          if (!picked.text && page.sources.length > 1) break;
-        } while (places.length === 0 && Date.now() < deadline && !page.problem);
-        if (turn !== latest.current) return;
-        if (places.length > 0) onFound(places, picked);
-        const missing = !!picked.text && places.length === 0;
-        setState({
-          page,
-          picked,
-          searching: false,
-          missing,
-          refusal: refusal ? toProblem(refusal) : undefined,
-        });
-      } catch (error) {
-        setState(({ page }) => ({ page, picked, searching: false, problem: toProblem(error) }));
-      }
+      const outcome = await step(() => turn === latest.current).catch((error) => ({
+        problem: toProblem(error),
+      }));
+      if (turn === latest.current)
+        setState(({ page }) => ({ page, picked, searching: false, ...outcome }));
     },
-    [tabId, onFound],
+    [],
+  );
+
+  const search = useCallback(
+    (picked: Picked, reload = false) =>
+      run(picked, async (isLatest) => {
+        const reloaded = reload ? await findAfterReload(tabId, picked) : undefined;
+        const page = reloaded?.page ?? (await readPage(tabId, picked.frame));
+        const finding = reloaded ? reloaded.finding : await findIn(page, picked);
+        if (!finding?.isSure || !isLatest()) return { page, finding };
+        await onAnswer(finding, 0, picked);
+        return { page };
+      }),
+    [tabId, onAnswer, run],
   );
 
   useEffect(() => {
@@ -102,8 +129,15 @@ export function usePage(tabId: number, onFound: (places: Place[], picked: Picked
     return () => browser.runtime.onMessage.removeListener(onMessage);
   }, [tabId, search]);
 
+  const { picked, finding } = state;
   return {
     ...state,
-    again: (reload: boolean) => state.picked && void search(state.picked, reload),
+    again: (reload: boolean) => picked && void search(picked, reload),
+    /** Takes the answer with this index, or else none of them. */
+    answer(at: number | undefined): void {
+      if (!picked || !finding) return;
+      if (at === undefined) setState({ ...state, finding: { ...finding, answers: [] } });
+      else void run(picked, () => onAnswer(finding, at, picked).then(() => ({})));
+    },
   };
 }

@@ -5,6 +5,7 @@ import type { JobState } from '../../shared/jobs.ts';
 import { formatBytes, formatDuration } from '../../shared/labels.ts';
 import { send } from '../../shared/messages.ts';
 import type { Phase, Preview } from '../../shared/protocol.ts';
+import { mayBeAnotherRow } from '../../shared/rows.ts';
 import { Facts, factsOf } from '../common/Facts.tsx';
 import { useLoad } from '../common/hooks.ts';
 import { Button, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
@@ -85,6 +86,13 @@ function Changed({ state: { id, site, labels, change } }: In<'changed'>) {
       }
     >
       <UnaskedText site={site} unasked={unasked} />
+      {mayBeAnotherRow(approved, actual) && (
+        <Notice tone="warning">
+          A hidden value’s row is named only by its position, and the list may have changed. The
+          proof could now be about another row. To be sure, cancel, reload the page, and pick the
+          value again.
+        </Notice>
+      )}
       {sameValues ? (
         <Notice tone="info">The values are the same. Other details of the answer are not.</Notice>
       ) : (

@@ -1,49 +1,23 @@
+import { type Address, partsOfRequest } from '../../capture/address.ts';
 import { LANGUAGE, type Part } from '../../capture/credentials.ts';
-import type { Draft, Item } from '../../capture/draft.ts';
+import type { Draft } from '../../capture/draft.ts';
+import type { Source } from '../../capture/source.ts';
 import { formatBytes } from '../../shared/labels.ts';
 import { Check } from '../common/Screen.tsx';
 
-interface Props {
-  draft: Draft;
-  onChange(draft: Draft): void;
+interface ShownProps {
+  sources: Source[];
+  address: Address;
+  onChange(address: Address): void;
 }
 
-/** The parts of a request that the user can show or hide, and the list that says so. */
-function switchesOf({ source }: Item) {
-  const { pathname, searchParams } = new URL(source.url);
-  const segments = pathname.split('/').slice(1);
-  return [
-    ...segments.map(
-      (segment, index) =>
-        ({ list: 'hide', selector: `request:path:${index}`, words: `/${segment}` }) as const,
-    ),
-    ...[...new Map(searchParams)].map(
-      ([name, value]) =>
-        ({ list: 'reveal', selector: `request:query:${name}`, words: `${name}=${value}` }) as const,
-    ),
-    ...(source.body
-      ? [{ list: 'reveal', selector: 'request:body', words: 'The text of the request' } as const]
-      : []),
-  ].filter(({ words }) => words !== '/');
-}
-
-export function ShownParts({ draft, onChange }: Props) {
-  function toggle(item: Item, list: 'reveal' | 'hide', selector: string, listed: boolean) {
-    const others = item.selection[list].filter((known) => known !== selector);
-    const selection = { ...item.selection, [list]: listed ? [...others, selector] : others };
-    const items = draft.items.map((old) => (old === item ? { ...item, selection } : old));
-    onChange({ ...draft, items });
-  }
+export function ShownParts({ sources, address, onChange }: ShownProps) {
   return (
     <fieldset>
       <legend>Show these parts of the request</legend>
-      {draft.items.flatMap((item) =>
-        switchesOf(item).map(({ list, selector, words }) => (
-          <Check
-            key={item.source.key + selector}
-            checked={item.selection[list].includes(selector) === (list === 'reveal')}
-            onChange={(shown) => toggle(item, list, selector, shown === (list === 'reveal'))}
-          >
+      {sources.flatMap((source) =>
+        partsOfRequest(source, address).map(({ selector, words, isShown, turned }) => (
+          <Check key={source.key + selector} checked={isShown} onChange={() => onChange(turned())}>
             {words}
           </Check>
         )),
@@ -52,7 +26,13 @@ export function ShownParts({ draft, onChange }: Props) {
   );
 }
 
-export function SentParts({ draft, parts, onChange }: Props & { parts: Part[] }) {
+interface SentProps {
+  parts: Part[];
+  overrides: Draft['overrides'];
+  onChange(overrides: Draft['overrides']): void;
+}
+
+export function SentParts({ parts, overrides, onChange }: SentProps) {
   const distinct = new Map(parts.map((part) => [part.id, part]));
   return (
     <fieldset>
@@ -64,8 +44,8 @@ export function SentParts({ draft, parts, onChange }: Props & { parts: Part[] })
       {[...distinct.values()].map(({ id, kind, name, value, sent }) => (
         <Check
           key={id}
-          checked={draft.overrides[id] ?? sent}
-          onChange={(on) => onChange({ ...draft, overrides: { ...draft.overrides, [id]: on } })}
+          checked={overrides[id] ?? sent}
+          onChange={(on) => onChange({ ...overrides, [id]: on })}
         >
           {kind === 'cookie' ? `Cookie ${name}` : name}{' '}
           <span className="muted">

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { type Draft, jobOf, planOf, type Terms, taskOf } from '../../capture/draft.ts';
 import { suspectValues } from '../../capture/secrets.ts';
 import { isSafe, nameOf } from '../../capture/source.ts';
@@ -13,7 +13,7 @@ import { HiddenSite, ToldApart } from '../hiding/Notices.tsx';
 import { ClaimedAudience } from './ClaimedAudience.tsx';
 import { Identity } from './Identity.tsx';
 import { PageLayout } from './PageLayout.tsx';
-import { SentParts, ShownParts } from './RequestOptions.tsx';
+import { SentParts } from './RequestOptions.tsx';
 import { addressOf, Transcript } from './Transcript.tsx';
 import { UnaskedText } from './UnaskedText.tsx';
 
@@ -93,20 +93,31 @@ function AlsoLearnt({ preview, terms }: { preview: Previewed; terms: Terms }) {
   );
 }
 
+/** What the user can still change. Its owner keeps the changes, and passes the new draft. */
+interface Editor {
+  rows: ReactNode;
+  /** Whether `rows` asks something. */
+  isUnfinished: boolean;
+  shownParts: ReactNode;
+  onOverrides(overrides: Draft['overrides']): void;
+}
+
 interface Props {
   id: string;
   draft: Draft;
   terms: Terms;
   back: { label: string; run(): void };
-  /** False where a template fixes what is shown. */
-  editable?: boolean;
+  /** Absent where a template fixes what is shown. */
+  editor?: Editor;
   /** Who gets the proof as soon as it is made. */
   recipient?: string;
 }
 
 /** Exactly what will be disclosed. The proof is bound to what this screen showed. */
-export function Review({ id, terms, back, editable, recipient, ...props }: Props) {
-  const [draft, setDraft] = useState(props.draft);
+export function Review({ id, terms, back, editor, recipient, ...props }: Props) {
+  const [fixed, setFixed] = useState(props.draft);
+  const draft = editor ? props.draft : fixed;
+  const onOverrides = editor?.onOverrides ?? ((overrides) => setFixed({ ...fixed, overrides }));
   const [accepted, setAccepted] = useState<string[]>([]);
   const [mayResend, setMayResend] = useState(false);
   const {
@@ -133,12 +144,15 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
   ];
   const mayLeak = leaks.every((leak) => accepted.includes(leak));
   const isAgreed = mayLeak && (mayResend || unsafe.length === 0);
-  const ready = preview && armed && !loading && !action.busy && isAgreed;
+  const ready = preview && armed && !loading && !action.busy && isAgreed && !editor?.isUnfinished;
 
   const start = () =>
     action.run(async () => {
       if (!preview) return;
-      const reviewed = { approved: preview.disclosed, expectedUpload: preview.upload };
+      const reviewed = {
+        approved: { ...preview.disclosed, hasUnnamedRow: draft.hasUnnamedRow },
+        expectedUpload: preview.upload,
+      };
       await send({ type: 'prove', task: { ...(await taskOf(id, draft, terms)), ...reviewed } });
     });
 
@@ -179,7 +193,8 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
           these, untick them in the details below.
         </Notice>
       )}
-      {preview && <Facts exchanges={preview.exchanges} labels={draft.labels} exact={!editable} />}
+      {preview && <Facts exchanges={preview.exchanges} labels={draft.labels} exact={!editor} />}
+      {editor?.rows}
       {preview && <Identity exchanges={preview.exchanges} />}
       {preview && unsafe.length > 0 && (
         <div className="notice warning">
@@ -194,7 +209,7 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
         </div>
       )}
       {preview && <AlsoLearnt preview={preview} terms={terms} />}
-      {(preview || draft !== props.draft) && (
+      {(preview || (problem && editor)) && (
         <details>
           <summary>Every detail that the verifier sees</summary>
           <div className="card">
@@ -209,8 +224,10 @@ export function Review({ id, terms, back, editable, recipient, ...props }: Props
             <small>
               The site may add headers to its answer. Their names and lengths are seen too.
             </small>
-            {editable && <ShownParts draft={draft} onChange={setDraft} />}
-            {preview && <SentParts draft={draft} parts={preview.parts} onChange={setDraft} />}
+            {editor?.shownParts}
+            {preview && (
+              <SentParts parts={preview.parts} overrides={draft.overrides} onChange={onOverrides} />
+            )}
           </div>
         </details>
       )}

@@ -1,0 +1,172 @@
+// The JSON that scripts and attributes carry: `window.STATE = {…}`, `data-page="{…}"`, and the props
+// that Next.js streams inside strings.
+import {
+  adopt,
+  container,
+  isContainer,
+  type JsonValue,
+  parseStart,
+  parseWhole,
+  rooted,
+} from './json.ts';
+import type { SentElement } from './outline.ts';
+
+const KEY = String.raw`"[\w$.-]{1,48}" ?:`;
+const ESCAPED_KEY = String.raw`\\"[\w$.-]{1,48}\\" ?:`;
+const CODE = String.raw`(?:(?:var|let|const) )?[A-Za-z_$][\w$.]{0,63}(?:\[["'][\w$.-]{1,48}["']\])? ?(?:[=:]|\('?)`;
+/** What can stand before a value in a script, and so be the left side of `after:`. */
+const LEAD = new RegExp(
+  String.raw`${ESCAPED_KEY}|(?<![\w$.\\])(?:${KEY}|${CODE})(?=\s*(?:[-\d"'[{]|true|false))`,
+  'g',
+);
+/** A call whose first argument tells it from the next, as in `addRow(12,{`. */
+const NUMBERED_CALL = /[\w$]{1,48}\(\d{1,7}, ?\{$/;
+/** A value that turns out to be no JSON may have been read to the script's end. */
+const MAX_FAILURES = 2000;
+
+type Counts = Map<string, number>;
+
+/** How often each lead occurs. The core counts again, exactly, for the value that is chosen. */
+export function countLeads(texts: string[]): Counts {
+  const counts: Counts = new Map();
+  for (const text of texts) {
+    for (const [lead] of text.matchAll(LEAD)) counts.set(lead, (counts.get(lead) ?? 0) + 1);
+  }
+  return counts;
+}
+
+/** The rest of the string literal in which `from` lies, decoded, and where the literal ends. */
+function restOfString(text: string, from: number): [string, number] {
+  let end = from;
+  while (end < text.length && text[end] !== '"') end += text[end] === '\\' ? 2 : 1;
+  try {
+    return [JSON.parse(`"${text.slice(from, end)}"`), end];
+  } catch {
+    return ['', end];
+  }
+}
+
+interface Script {
+  /** The leads of all the text in which `after:` would look. */
+  counts: Counts;
+  /** In a page: the script, the leads in it alone, and whether its id spares `after:` the other scripts. */
+  own?: { element: number; counts: Counts; isNamed: boolean };
+  /** The text was inside a string, so its quotes are escaped in the answer. */
+  isEscaped?: boolean;
+}
+
+/** A number or a plain string that is all of its expression. */
+const SCALAR =
+  /^(\s*(["']?))((?<=")[^"\\\n]+|(?<=')[^'\\\n]+|-?\d+(?:\.\d+)?|true|false)(\2)\s*([,;)}\]])/;
+
+/** A path cannot end where it starts, so a lone value is cut out by a pattern. */
+function scalarAfter(
+  left: string,
+  rest: string,
+  { own, isEscaped }: Script,
+): [JsonValue, number] | undefined {
+  const [all, opening = '', quote, text = '', , end = ''] = SCALAR.exec(rest.slice(0, 2048)) ?? [];
+  if (!all) return undefined;
+  const written = (side: string) => (isEscaped ? side.replace('"', '\\"') : side);
+  const ending = `${own ? ' ' : ''}text:${left}${written(opening.replace(/\s+/, ' '))}{}${written(quote || end)}`;
+  const type = quote ? 'string' : /\d/.test(text) ? 'number' : 'boolean';
+  return [
+    {
+      name: '',
+      type,
+      text,
+      children: [],
+      origin: { element: own?.element, ending, isPattern: true },
+    },
+    all.length - 1,
+  ];
+}
+
+function containerAfter(
+  left: string,
+  rest: string,
+  { own }: Script,
+): [JsonValue, number] | undefined {
+  const found = parseStart(rest);
+  if (!found || !isContainer(found[0])) return undefined;
+  found[0].origin = own?.isNamed
+    ? { element: own.element, ending: ` after:${left} $` }
+    : { ending: `after:${left} $` };
+  return found;
+}
+
+/** An object with each value in `text` that follows a lead of its own. */
+export function valuesAfterLeads(
+  text: string,
+  script: Script,
+  into = container('object'),
+): JsonValue {
+  const { counts, own, isEscaped } = script;
+  const leads = new RegExp(LEAD);
+  let failures = 0;
+  for (let found = leads.exec(text); found && failures < MAX_FAILURES; found = leads.exec(text)) {
+    const [lead] = found;
+    if (lead.startsWith('\\')) {
+      const [inner, end] = restOfString(text, found.index);
+      if (!isEscaped) valuesAfterLeads(inner, { ...script, isEscaped: true }, into);
+      leads.lastIndex = end;
+      continue;
+    }
+    // Only a left side with an escaped quote tells a proof that the JSON is escaped.
+    if (isEscaped && !lead.startsWith('"')) continue;
+    const written = isEscaped ? lead.replaceAll('"', '\\"') : lead;
+    const rest = text.slice(leads.lastIndex);
+    const isJson = /^\s*"?[[{]\s*\\?["[{\d]/.test(rest.slice(0, 64));
+    const isAlone = (isJson || !own ? counts : own.counts).get(written) === 1;
+    const call = isAlone
+      ? ''
+      : NUMBERED_CALL.exec(text.slice(Math.max(0, found.index - 64), found.index))?.[0];
+    if (call === undefined) continue;
+    const [value, length = 0] =
+      (isJson ? containerAfter : scalarAfter)(call + written, rest, script) ?? [];
+    if (value) adopt(into, value, /([\w$-]+)\W*$/.exec(lead)?.[1] ?? '');
+    else failures += Number(isJson);
+    leads.lastIndex += length;
+  }
+  return into;
+}
+
+function inScripts(scripts: SentElement[]): (JsonValue | undefined)[] {
+  const sourceOf = (script: SentElement) => script.texts.join('');
+  const inAll = countLeads(scripts.map(sourceOf));
+  return scripts.map((script) => {
+    const [text, element] = [sourceOf(script), script.index];
+    const whole = rooted(parseWhole(text), { element, ending: ' $' });
+    if (whole) return whole;
+    const isNamed = /^[A-Za-z_-]+$/.test(script.attributes.get('id') ?? '');
+    const own = { element, isNamed, counts: countLeads([text]) };
+    return valuesAfterLeads(text, { counts: isNamed ? own.counts : inAll, own });
+  });
+}
+
+function inElement({
+  index: element,
+  name,
+  attributes,
+  texts,
+}: SentElement): (JsonValue | undefined)[] {
+  const holders = [...attributes].map(([attribute, value]) => ({
+    ending: `@${attribute} $`,
+    value,
+  }));
+  if (name !== 'script' && texts.length === 1)
+    holders.push({ ending: ' $', value: texts.join('') });
+  return holders
+    .filter(
+      ({ ending, value }) => /^\s*[[{]\s*["[{]/.test(value) && /^(@[\w:.-]+)? \$$/.test(ending),
+    )
+    .map(({ ending, value }) => rooted(parseWhole(value), { element, ending }));
+}
+
+export function jsonInPage(page: SentElement[]): JsonValue[] {
+  const roots = [
+    ...inScripts(page.filter(({ name }) => name === 'script')),
+    ...page.flatMap(inElement),
+  ];
+  return roots.filter((root): root is JsonValue => (root?.children.length ?? 0) > 0);
+}

@@ -1,0 +1,162 @@
+// Holds what stands around a click against what stands around a JSON value. The other values of a row
+// or a card should be members of the same object, and the rest of a column those of the same list.
+import type { Click } from './click.ts';
+import { follow, isContainer, type JsonValue, lineageOf, stepsTo, within } from './json.ts';
+import { isList, rowsAround } from './json-rows.ts';
+import { rarityOf, type Shown } from './match.ts';
+
+/** Where no row is known, this many texts count as the click's card. */
+const CARD_TEXTS = 16;
+const MAX_RELATIVES = 300;
+const MAX_ROWS = 2000;
+
+export interface Column {
+  /** The step of the click's lineage that is the row. */
+  depth: number;
+  /** The share of the other rows on screen that the list has too. */
+  share: number;
+  /** The row at the click's position, if the screen shows the list in its own order. */
+  row?: JsonValue;
+}
+
+/** A list stands for its length. */
+const textOf = (value: JsonValue | undefined) =>
+  value?.type === 'array' ? String(value.children.length) : (value?.text ?? '');
+
+/** An object whose members are records of one shape, under their ids or names. */
+function isIndex({ type, children }: JsonValue): boolean {
+  const shapes = children
+    .slice(0, 4)
+    .map((it) => it.type === 'object' && it.children.map(({ name }) => name).join());
+  return type === 'object' && shapes.length > 1 && shapes.every((it) => it && it === shapes[0]);
+}
+
+export function surroundingsOf(click: Click) {
+  const { lineage } = click;
+  const matches = (shown: Shown, text: string) =>
+    (click.match(shown, text)?.certainty ?? 'doubtful') !== 'doubtful';
+  const columns = new Map<JsonValue, Map<string, Column | undefined>>();
+  const members = new Map<JsonValue, JsonValue[]>();
+  const matching = new Map<JsonValue, Map<Shown, JsonValue[]>>();
+
+  function holdColumn(list: JsonValue, steps: JsonValue[]): Column | undefined {
+    const rows = list.children.slice(0, MAX_ROWS);
+    const values = rows.map((row) => textOf(follow(row, steps)));
+    for (const [depth, { column }] of lineage.entries()) {
+      if (!column) continue;
+      const fits = column.texts.map((text) =>
+        values.map((value) => matches(click.shown(text), value)),
+      );
+      const others = column.texts.flatMap((text, at) =>
+        text && at !== column.own ? [{ text, at }] : [],
+      );
+      // A text that repeats the clicked one needs a row of its own.
+      const found = others.filter(
+        ({ text, at }) =>
+          (fits[at]?.filter(Boolean).length ?? 0) > Number(text === column.texts[column.own]),
+      );
+      if (others.length === 0 || 2 * found.length < others.length) continue;
+      const starts = (direction: number) =>
+        rows.flatMap((_, start) =>
+          fits.every((fit, at) => fit[start + direction * at]) ? [start] : [],
+        );
+      const [start, ...more] = starts(1);
+      const isInOrder = start !== undefined && more.length === 0 && starts(-1).length === 0;
+      return {
+        depth,
+        share: found.length / others.length,
+        row: isInOrder ? rows[start + column.own] : undefined,
+      };
+    }
+    return undefined;
+  }
+
+  /** How the value's list agrees with a column on the screen, if it does. */
+  function columnOf(value: JsonValue): Column | undefined {
+    const row = lineageOf(value).find(
+      ({ parent }) =>
+        parent &&
+        (parent.type === 'array' || isIndex(parent)) &&
+        parent.children.length > 1 &&
+        !(parent === value.parent && isList(parent.parent)),
+    );
+    if (!row?.parent) return undefined;
+    const steps = stepsTo(value, row);
+    const [known, path] = [
+      columns.get(row.parent) ?? new Map(),
+      JSON.stringify(steps.map(({ name }) => name)),
+    ];
+    if (!known.has(path)) columns.set(row.parent, known.set(path, holdColumn(row.parent, steps)));
+    return known.get(path);
+  }
+
+  /** The members of `holder` that mean a text on the screen, or are a part of it. */
+  function meaning(holder: JsonValue, shown: Shown): JsonValue[] {
+    if (!members.has(holder)) {
+      const own: JsonValue[] = [];
+      for (const it of within(holder, (inner) => !isList(inner) && !isIndex(inner))) {
+        if (!isContainer(it) && own.push(it) >= MAX_RELATIVES) break;
+      }
+      members.set(holder, own);
+    }
+    const known = matching.get(holder) ?? new Map<Shown, JsonValue[]>();
+    const isPart = ({ type, text }: JsonValue) =>
+      type === 'string' &&
+      text.length > 3 &&
+      ` ${shown.text.replace(/[,:()]/g, ' ')} `.includes(` ${text} `);
+    const found =
+      known.get(shown) ??
+      (members.get(holder) ?? []).filter((it) => matches(shown, it.text) || isPart(it));
+    matching.set(holder, known.set(shown, found));
+    return found;
+  }
+
+  /** The objects whose members belong with a value: those up to its row, and then only outer rows. */
+  function holdersOf(value: JsonValue): JsonValue[] {
+    const ancestors = lineageOf(value).slice(1);
+    const isMany = (it?: JsonValue) =>
+      it !== undefined && ((isList(it) && it.children.length > 1) || isIndex(it));
+    const end = ancestors.findIndex(isMany);
+    return ancestors
+      .filter((it, at) => !isMany(it) && (end < 0 || at < end || isMany(it.parent)))
+      .slice(0, 4);
+  }
+
+  /** The rings of texts around the click, out to the step `depth` or else to the end of its card. */
+  function ringsTo(depth: number | undefined): Shown[][] {
+    const rings: Shown[][] = [];
+    for (const { texts } of lineage.slice(0, (depth ?? lineage.length) + 1)) {
+      if (
+        depth === undefined &&
+        rings.length > 0 &&
+        rings.flat().length + texts.length > CARD_TEXTS
+      )
+        break;
+      if (texts.length > 0) rings.push([...new Set(texts)].slice(0, CARD_TEXTS).map(click.shown));
+    }
+    return rings;
+  }
+
+  /** How much of each ring and of those inside it the relatives of `values` account for. */
+  function nearOf(values: JsonValue[], rings: Shown[][]): number[] {
+    const holders = values[0] ? holdersOf(values[0]) : [];
+    let sum = 0;
+    return rings.map((ring) => {
+      for (const shown of ring) {
+        const at = holders.findIndex(
+          (holder) =>
+            (isIndex(holder.parent ?? holder) && matches(shown, String(holder.name))) ||
+            meaning(holder, shown).some((it) => !values.includes(it)),
+        );
+        if (at >= 0) sum += (at === 0 ? 1 : 0.5) * (rarityOf(shown) === 'common' ? 0.2 : 1);
+      }
+      return sum;
+    });
+  }
+
+  const around = (rings: Shown[][]) => (member: JsonValue) =>
+    [click.own, ...rings.flat()].some((shown) => matches(shown, member.text));
+  const isAmongRows = (value: JsonValue) =>
+    rowsAround(value).some(({ parent }) => (parent?.children.length ?? 0) > 1);
+  return { columnOf, ringsTo, nearOf, around, isAmongRows };
+}
