@@ -45,6 +45,8 @@ test('three cells of a row are proven, one of them hidden, and pass a template',
   await balance.getByLabel('Prove a fact').check();
   await balance.getByRole('spinbutton').fill('20000');
   await inspect(window, 'choose-table');
+  // A caption respells its value's selector, and the template has none.
+  for (const box of await window.getByLabel('Show the site’s caption').all()) await box.uncheck();
 
   await button(window, 'Review').click();
   await expect(window.getByRole('definition').filter({ hasText: 'each test' })).toContainText(

@@ -113,7 +113,9 @@ function choiceOf(place: Place, answers: Answer[], earlier: Choice[]): Choice {
   const isPlain = place.ways.filter(({ type }) => type === first?.type).length === 1;
   const isSame = (it: Place) =>
     idOf(it) === idOf(place) || it.value === place.value || it.shown === place.shown;
-  const overlaps = (it: Place) => holds(it.shown, place.shown) || holds(place.shown, it.shown);
+  // A total can give away one of its amounts.
+  const overlaps = (it: Place) =>
+    holds(it.shown, place.shown) || holds(place.shown, it.shown) || it.totals.includes(place);
   const same = earlier.findLast((it) => isSame(it.place));
   const model = same ?? earlier.findLast((it) => overlaps(it.place));
   const action = model ? model.action : place.actions[0];

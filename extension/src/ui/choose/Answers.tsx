@@ -7,7 +7,7 @@ const MAX_CHARACTERS = 120;
 /** What a click could mean, each with enough of its surroundings to tell it from the others. */
 export function Answers({ answers, onTake }: { answers: Answer[]; onTake(answer: Answer): void }) {
   return (
-    <ul className="list answers">
+    <ul className="answers">
       {answers.map((answer) => {
         const { places, beside } = answer;
         const names = places.map(({ selector }) => labelFor(selector)).join(' + ');
