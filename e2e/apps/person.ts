@@ -22,8 +22,15 @@ export interface Attempt {
 
 type Step = Pick<Attempt, 'attestation' | 'reviewed' | 'refusal'> & { question?: string };
 
+/** What the person saw at the click, and whether they mean to go beyond the review. */
+interface Mind {
+  text: string;
+  around: string[];
+  signs: boolean;
+}
+
 /** Runs in Jurat's window, and takes the next step there. It returns nothing while Jurat is busy. */
-async function step({ signs }: { signs: boolean }): Promise<Step | undefined> {
+async function step({ signs, text, around }: Mind): Promise<Step | undefined> {
   const all = <E extends HTMLElement>(css: string) => [...document.querySelectorAll<E>(css)];
   const button = (name: RegExp) =>
     all<HTMLButtonElement>('button').find((it) => !it.disabled && name.test(it.textContent));
@@ -65,6 +72,26 @@ async function step({ signs }: { signs: boolean }): Promise<Step | undefined> {
       go.click();
     });
   }
+  const answers = all('fieldset.card .answers button');
+  if (answers.length > 0) {
+    // Of the answers that read as the screen does, or else of all, the one with the most words from
+    // near the value. A person who cannot tell takes none.
+    const wordsOf = (of: string) => new Set(of.toLowerCase().match(/[\p{L}\d]+/gu));
+    const [own, seen] = [wordsOf(text), around.map(wordsOf)];
+    const weight = (word: string) => {
+      const distance = own.has(word) ? -1 : seen.findIndex((words) => words.has(word));
+      return distance < 0 ? 0 : 1 / (1 + distance);
+    };
+    const score = (answer: Element) =>
+      [...wordsOf(answer.textContent)].reduce((sum, word) => sum + weight(word), 0);
+    const alike = answers.filter((it) => it.querySelector('.value')?.textContent === text);
+    const likely = alike.length > 0 ? alike : answers.filter((it) => score(it) > 0);
+    const best = likely.filter((it) => score(it) === Math.max(...likely.map(score)));
+    const taken = best.length === 1 ? best[0] : undefined;
+    const listed = answers.map((it) => `${it === taken ? '(taken) ' : ''}${it.textContent}`);
+    (taken ?? button(/^None of these/))?.click();
+    return { question: `Which one? ${listed.join(' | ')}` };
+  }
   const review = button(/^Review/);
   review?.click();
   return review ? undefined : { refusal: `${title}: ${notices.join(' ')}` };
@@ -90,13 +117,13 @@ function isOutlined({ x, y }: { x: number; y: number }): boolean {
     .some((box) => box.left < x && x < box.right && box.top < y && y < box.bottom);
 }
 
-/** Clicks a value, and returns its text. One that vanishes under the pointer is reached by the keys. */
-async function pick(tab: Tab, value: Value): Promise<string> {
-  const { x, y, text } = await find(tab, value);
+/** Clicks a value, and returns what was there. One that vanishes under the pointer is reached by the keys. */
+async function pick(tab: Tab, value: Value): Promise<Omit<Mind, 'signs'>> {
+  const { x, y, ...seen } = await find(tab, value);
   await tab.mouse.move(x, y);
   if (await find(tab, value, 3).catch(() => false)) {
     await tab.mouse.click(x, y);
-    return text;
+    return seen;
   }
   await tab.mouse.move(1, 1);
   await until('the arrow keys to reach the value', async () => {
@@ -104,7 +131,7 @@ async function pick(tab: Tab, value: Value): Promise<string> {
     return inPage(tab, isOutlined, { x, y });
   });
   await tab.keyboard.press('Enter');
-  return text;
+  return seen;
 }
 
 /** Proves a value of the page that `tab` shows. Unless it `signs`, it stops at the review. */
@@ -117,7 +144,8 @@ export async function attempt(browser: Either, tab: Tab, value: Value, signs: bo
     globalThis.keepPick ??= (message) => { if (message.type === 'picked') picked = message.picked; };
     chrome.runtime.onMessage.addListener(keepPick)`);
   await startPicker(browser, tab);
-  const result: Attempt = { shown: await pick(tab, value), questions: [] };
+  const seen = await pick(tab, value);
+  const result: Attempt = { shown: seen.text, questions: [] };
   result.picked = await until('a pick', () => browser.home.evaluate('picked'), 10).catch(() => {});
   if (!result.picked) {
     await tab.keyboard.press('Escape');
@@ -127,7 +155,7 @@ export async function attempt(browser: Either, tab: Tab, value: Value, signs: bo
   const window = await browser.windowAt('prove');
   let last: Step | undefined;
   async function advance() {
-    const [before, now] = [last, await inPage(window, step, { signs })];
+    const [before, now] = [last, await inPage(window, step, { ...seen, signs })];
     last = now;
     if (now?.question && now.question !== before?.question) result.questions.push(now.question);
     // A screen can be without a way on for a moment, while it is being drawn.

@@ -62,7 +62,14 @@ function spot({ at, frame, pattern }: { at: string; frame?: string; pattern?: st
     return undefined;
   }
   const { left = 0, top = 0 } = holder?.getBoundingClientRect() ?? {};
-  return { x: x + left, y: y + top, text: match[0] };
+  // What a person sees near it: the text of ever larger parts of the screen.
+  const around: string[] = [];
+  for (let part = element as HTMLElement | null; part; part = part.parentElement) {
+    // biome-ignore lint/performance/useDomNodeTextContent: hidden text is not on the screen
+    const seen = part.innerText;
+    if (seen.length < 600) around.push(seen);
+  }
+  return { x: x + left, y: y + top, text: match[0], around };
 }
 
 /** Waits until a target is in sight and stands still. */
