@@ -159,7 +159,7 @@ test('two sites answer with their own logins, in one file that History keeps', a
   await history.getByText('You already have everything').waitFor();
   await history.getByRole('link', { name: 'bank.example, power.example' }).click();
   await expect(history.getByRole('listitem')).toHaveText([
-    /at least 10000/,
+    /at least 10,000/,
     /Savings/,
     /12 Linden Street/,
   ]);

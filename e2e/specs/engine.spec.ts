@@ -41,7 +41,7 @@ test('two proofs at once stay apart', async ({ chromium, sites, verifier }) => {
   );
   for (const [index, { proofId }] of states.entries()) {
     await chromium.home.goto(chromium.url(`app.html#proof/${proofId}`));
-    await expect(chromium.home.getByRole('listitem')).toHaveText([`Word${words[index]}Shown`]);
+    await expect(chromium.home.getByRole('listitem')).toContainText([`was ${words[index]} on`]);
   }
 });
 
