@@ -39,7 +39,8 @@ async function visitsTo(url: string): Promise<{ visits: Visit[]; lastTabId?: num
   const visits = tabs.map(async ({ id, url, frozen, discarded }) => {
     if (id === undefined || frozen || discarded || !url?.startsWith('https://')) return [];
     if ((await storeOf(id)) !== store) return [];
-    const sources = sourcesOf((await readCalls(id)) ?? []);
+    // Another site's frame could forge a call, and so choose what is sent with the user's login.
+    const sources = sourcesOf(((await readCalls(id)) ?? []).filter((call) => !call.thirdParty));
     return [{ tabId: id, origin: new URL(url).origin, sources }];
   });
   return { visits: (await Promise.all(visits)).flat(), lastTabId: last?.id };
@@ -77,13 +78,25 @@ const withPinned = (headers: Header[], pinned: Header[]): Header[] => [
 /**
  * A recorded GET, with the answer that it gets under the template's pinned headers, which may be in
  * another language. If that fails, the proof asks the user again where its answer differs.
+ * The page sends it before any review, so it must be the page's own call, with no header that the proof
+ * would leave out.
  */
-async function asPinned(source: Source, pinned: Header[], tabId: number): Promise<Source> {
+async function asPinned(
+  { source, visit }: { source: Source; visit: Visit },
+  pinned: Header[],
+  allowsHeader: (name: string) => Promise<boolean>,
+): Promise<Source> {
   const isSent = ([name, value]: Header) =>
     headerValue(source.headers, name.toLowerCase()) === value;
-  if (source.method !== 'GET' || pinned.every(isSent)) return source;
-  const headers = withPinned(repeatableHeaders(source), pinned);
-  return fetchSource(source.url, headers, tabId).then(
+  if (source.method !== 'GET' || source.frame !== visit.origin || pinned.every(isSent))
+    return source;
+  const own = repeatableHeaders(source);
+  const allowed = await Promise.all(own.map(([name]) => allowsHeader(name)));
+  const headers = withPinned(
+    own.filter((_, at) => allowed[at]),
+    pinned,
+  );
+  return fetchSource(source.url, headers, visit.tabId).then(
     ({ bytes, status, responseHeaders }) => ({ ...source, bytes, status, responseHeaders }),
     () => source,
   );
@@ -104,8 +117,7 @@ export async function draftFrom(template: Template, mayFetch: boolean) {
     const allowsHeader = async (name: string) =>
       !isPinned(request.pinned, name) && api.templateAllowsHeader(template.json, index, name);
     const call = await recorded(template, index, visits);
-    if (call && mayFetch)
-      call.source = await asPinned(call.source, request.pinned, call.visit.tabId);
+    if (call && mayFetch) call.source = await asPinned(call, request.pinned, allowsHeader);
     let found: { source: Source; visit?: Visit } | undefined = call;
     const url = (await openDocument(template, index, visits)) ?? request.url;
     if (!found && mayFetch && url && request.method === 'GET') {

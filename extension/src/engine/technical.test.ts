@@ -26,6 +26,7 @@ test('nothing is that depends on the login or the data, or that nobody has liste
   const failures = [
     ...['user false_claim', 'user false_tie', 'user no_match', 'site no_match', 'site not_json'],
     ...['site unauthorized', 'site redirected', 'site forbidden', 'site login_page'],
+    'site site_status 500',
     ...['site site_status 404', 'site no_content', 'user template_mismatch', 'user cancelled'],
     ...[
       'site response_too_large',

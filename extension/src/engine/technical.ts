@@ -16,6 +16,6 @@ export function isTechnical({ code, fault, message }: Problem, hidesSite: boolea
   if (fault !== 'site' && !code.startsWith('site_')) return true;
   // An asker who knows which listed site is down would learn which is the user's.
   if (hidesSite) return false;
-  // A 404 can mean that there is no such account.
-  return code === 'site_status' ? /answered 5\d\d/.test(message) : OF_THE_SITE.test(code);
+  // A 404 or a 500 can depend on the account.
+  return code === 'site_status' ? /answered 50[234]/.test(message) : OF_THE_SITE.test(code);
 }
