@@ -299,6 +299,52 @@ export const IN_DATA: Case[] = [
     proves: ['Worth:', "$['it\\'s €'].größe = 1234.56"],
   },
   {
+    name: 'a size in bytes',
+    ...single('Size', '46.9 KB', { size: 48000, rank: 47 }),
+    proves: ['Size:', '$.size = 48000'],
+  },
+  {
+    name: 'a span of time is no number',
+    ...single('Seen', '11mo ago', { rank: 11 }),
+    proves: ['refused: absent'],
+  },
+  {
+    name: 'one of the values between icons',
+    ...single('Files', '12 <i></i> 3 <i></i> 48', { files: 12, folders: 3 }),
+    proves: ['Files:', '$.files = 12'],
+  },
+  {
+    name: 'the address tells two answers apart',
+    shown: '<div><p>Folder ID</p><p>tax-7k</p><p id="v">4,812</p></div>',
+    calls: { '/status?folder=pho-9x': { files: 4812 }, '/status?folder=tax-7k': { files: 4812 } },
+    click: '#v',
+    proves: ['Files:', '$.files = 4812'],
+  },
+  {
+    name: 'a poll is one source',
+    shown: captioned('Balance', '$1,234.56'),
+    calls: {
+      '/a?_=1796292000002': { balance: 1234.56, at: 2 },
+      '/a?_=1796292000001': { balance: 1234.56, at: 1 },
+    },
+    click: '#v',
+    proves: ['Balance:', '$.balance = 1234.56'],
+  },
+  {
+    name: 'rows in a script, in a string',
+    shown: table([
+      ['Rent paid', '2026-02-04'],
+      ['Rent paid', '2026-01-05'],
+    ]),
+    calls: {
+      '/list': {
+        exec: 'start("a");\nadd(2,{"subject":"Rent paid","date":"2026-02-04"});\nadd(1,{"subject":"Rent paid","date":"2026-01-05"});',
+      },
+    },
+    click: cell(2, 1),
+    proves: ['Subject:', String.raw`after:\"});\nadd(1, $.subject = Rent paid`],
+  },
+  {
     name: 'a shadow root',
     shown:
       '<x-card><template shadowrootmode="open"><p>Balance</p><b>$1,234.56</b></template></x-card>',

@@ -94,6 +94,12 @@ export const IN_PAGES: Case[] = [
     proves: ['V:', 'css:#v >= 1000 as $1,234.56'],
   },
   {
+    name: 'a size in the next text',
+    shown: '<p id="v"><b>27</b> million</p>',
+    click: 'b',
+    proves: ['V:', 'css:#v = 27 million'],
+  },
+  {
     name: 'raised cents',
     shown: '<p id="v">$10<sup>99</sup></p>',
     click: 'sup',

@@ -4,7 +4,7 @@ import { browser } from 'wxt/browser';
 import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
 import { addressOf, Frames, frameAddress, isFrame } from '../page/picker-frames.ts';
 import { createOverlay } from '../page/picker-overlay.ts';
-import { describe, textOf, valueElement } from '../page/reading.ts';
+import { describe, type Pointer, textOf, valueElement } from '../page/reading.ts';
 import { stopsIn } from '../page/stops.ts';
 import { allElements, elementAt } from '../page/tree.ts';
 import { type PageMessage, send } from '../shared/messages.ts';
@@ -35,11 +35,14 @@ function pick(frames: Frames, done: AbortController): void {
     overlay.surround(element);
   }
 
-  function choose() {
+  function choose(pointer?: Pointer) {
     const element = current;
     if (!element) return;
     if (!isFrame(element)) {
-      finish(() => ({ type: 'picked', picked: { ...describe(element), frame: frameAddress() } }));
+      finish(() => ({
+        type: 'picked',
+        picked: { ...describe(element, pointer), frame: frameAddress() },
+      }));
     } else if (frames.isOpen(element)) element.contentWindow?.focus();
     else finish(() => ({ type: 'closed-frame', url: addressOf(element) }));
   }
@@ -58,7 +61,7 @@ function pick(frames: Frames, done: AbortController): void {
     const last = target?.closest(':is(input, select, textarea, button):disabled')
       ? 'pointerup'
       : 'click';
-    if (event.type === last) choose();
+    if (event.type === last) choose(event);
   }
 
   function move(step: number) {

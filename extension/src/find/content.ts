@@ -24,11 +24,17 @@ export interface Content {
 }
 
 /** Values in the strings of a JSON answer that hold a script. */
-function inCode(root: JsonValue, text: string): JsonValue {
+function inCode(root: JsonValue): JsonValue {
   const scripts = leaves(root).filter(
     (it) => it.text.includes('":') && !originOf(it).ending.includes(' $'),
   );
-  const script = { counts: countLeads(scripts.length > 0 ? [text] : []), isEscaped: true };
+  const script = {
+    counts: countLeads(
+      scripts.map(({ text }) => text),
+      true,
+    ),
+    isEscaped: true,
+  };
   return scripts.reduce((into, it) => valuesAfterLeads(it.text, script, into), container('object'));
 }
 
@@ -38,7 +44,7 @@ function parse(
   core: Core,
 ): Pick<Content, 'page' | 'roots' | 'problem'> {
   const whole = JSON_LINES.test(contentTypeOf(source)) ? parseJsonLines(text) : parseJson(text);
-  if (whole) return { page: [], roots: [whole, inCode(whole, text)] };
+  if (whole) return { page: [], roots: [whole, inCode(whole)] };
   try {
     const page = elementsOf(core.outline(source));
     const inText = () => [valuesAfterLeads(text, { counts: countLeads([text]) })];

@@ -7,19 +7,19 @@ const DAY = 24 * HOUR;
 /** No time zone is further from UTC. */
 const FURTHEST_ZONE = 14 * HOUR;
 const SPANS: Record<string, number> = {
-  second: MINUTE,
-  minute: MINUTE,
-  hour: HOUR,
-  day: DAY,
-  week: 7 * DAY,
-  month: 30.5 * DAY,
-  year: 365 * DAY,
+  s: MINUTE,
+  m: MINUTE,
+  h: HOUR,
+  d: DAY,
+  w: 7 * DAY,
+  mo: 30.5 * DAY,
+  y: 365 * DAY,
 };
 
 const TIME =
   /T?(?<![\d:])(\d{1,2}):(\d\d)(?::\d\d(?:\.\d+)?)?(?: ?([ap])\.?m\b\.?)?(?: ?(?:Z|UTC|GMT)?(?:[-+]\d\d?(?::?\d\d)?)?(?!\w))?/i;
 const NUMERIC = /(?<![\d.])(\d{1,4})([./-]|\. |年)(\d\d?)(\2|月)(\d{1,4})日?(?!\.?\d)/;
-const AGO = /^\D*?(\d+|an?) (second|minute|hour|day|week|month|year)s? ago$/i;
+const AGO = /^\D*?(\d+|\ban?\b) ?(mo|[smhdwy])[a-z]*\.? ago$/i;
 const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::\d\d(?:\.\d+)?)?(Z|[-+]\d\d:?\d\d)?)?$/;
 
 /** A date on the screen. It has either the days that it can mean, or a span before now. */
@@ -106,7 +106,7 @@ export function shownDate(
   const [, count, unit = ''] = AGO.exec(text) ?? [];
   const span = SPANS[unit.toLowerCase()];
   if (span) {
-    const then = Date.now() - (unit === 'second' ? 0 : span * (Number(count) || 1));
+    const then = Date.now() - (unit === 's' ? 0 : span * (Number(count) || 1));
     return { days: [], span: [then - span - 5 * MINUTE, then + span] };
   }
   const [clock = '', hour, minute, half] = TIME.exec(text) ?? [];

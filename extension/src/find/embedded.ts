@@ -14,23 +14,30 @@ import type { SentElement } from './outline.ts';
 const KEY = String.raw`"[\w$.-]{1,48}" ?:`;
 const ESCAPED_KEY = String.raw`\\"[\w$.-]{1,48}\\" ?:`;
 const CODE = String.raw`(?:(?:var|let|const) )?[A-Za-z_$][\w$.]{0,63}(?:\[["'][\w$.-]{1,48}["']\])? ?(?:[=:]|\('?)`;
+/** A call whose first argument tells it from the next, as in `addRow(12,`. */
+const CALL = String.raw`[A-Za-z_$][\w$.]{0,63}\((?:\d{1,7}|"[\w-]{1,8}"|'[\w-]{1,8}'),(?=\s*\{)`;
 /** What can stand before a value in a script, and so be the left side of `after:`. */
 const LEAD = new RegExp(
-  String.raw`${ESCAPED_KEY}|(?<![\w$.\\])(?:${KEY}|${CODE})(?=\s*(?:[-\d"'[{]|true|false))`,
+  String.raw`${ESCAPED_KEY}|(?<![\w$.\\])(?:${KEY}|${CALL}|${CODE})(?=\s*(?:[-\d"'[{]|true|false))`,
   'g',
 );
-/** A call whose first argument tells it from the next, as in `addRow(12,{`. */
-const NUMBERED_CALL = /[\w$]{1,48}\(\d{1,7}, ?\{$/;
+/** The code between the last quote and a lead, if it holds no value. */
+const SINCE_QUOTE = /"[^"\d]{0,48}$/;
 /** A value that turns out to be no JSON may have been read to the script's end. */
 const MAX_FAILURES = 2000;
 
 type Counts = Map<string, number>;
 
+const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
+
 /** How often each lead occurs. The core counts again, exactly, for the value that is chosen. */
-export function countLeads(texts: string[]): Counts {
+export function countLeads(texts: string[], isEscaped = false): Counts {
   const counts: Counts = new Map();
   for (const text of texts) {
-    for (const [lead] of text.matchAll(LEAD)) counts.set(lead, (counts.get(lead) ?? 0) + 1);
+    for (const [lead] of text.matchAll(LEAD)) {
+      const written = isEscaped ? escaped(lead) : lead;
+      counts.set(written, (counts.get(written) ?? 0) + 1);
+    }
   }
   return counts;
 }
@@ -67,7 +74,7 @@ function scalarAfter(
 ): [JsonValue, number] | undefined {
   const [all, opening = '', quote, text = '', , end = ''] = SCALAR.exec(rest.slice(0, 2048)) ?? [];
   if (!all) return undefined;
-  const written = (side: string) => (isEscaped ? side.replace('"', '\\"') : side);
+  const written = (side: string) => (isEscaped ? escaped(side) : side);
   const ending = `${own ? ' ' : ''}text:${left}${written(opening.replace(/\s+/, ' '))}{}${written(quote || end)}`;
   const type = quote ? 'string' : /\d/.test(text) ? 'number' : 'boolean';
   return [
@@ -95,6 +102,15 @@ function containerAfter(
   return found;
 }
 
+/** Adds a value under the last name in its lead. The calls of one function make a list. */
+function add(into: JsonValue, value: JsonValue, lead: string): void {
+  const name = /([\w$-]+)\W*$/.exec(lead.replace(/\(.*/, ''))?.[1] ?? '';
+  const known = () => into.children.findLast((it) => it.name === name && !it.origin);
+  const list = lead.endsWith(',') && (known() ?? adopt(into, container('array'), name));
+  if (list) adopt(list, value, list.children.length);
+  else adopt(into, value, name);
+}
+
 /** An object with each value in `text` that follows a lead of its own. */
 export function valuesAfterLeads(
   text: string,
@@ -112,19 +128,19 @@ export function valuesAfterLeads(
       leads.lastIndex = end;
       continue;
     }
-    // Only a left side with an escaped quote tells a proof that the JSON is escaped.
-    if (isEscaped && !lead.startsWith('"')) continue;
-    const written = isEscaped ? lead.replaceAll('"', '\\"') : lead;
+    const written = isEscaped ? escaped(lead) : lead;
     const rest = text.slice(leads.lastIndex);
     const isJson = /^\s*"?[[{]\s*\\?["[{\d]/.test(rest.slice(0, 64));
-    const isAlone = (isJson || !own ? counts : own.counts).get(written) === 1;
-    const call = isAlone
-      ? ''
-      : NUMBERED_CALL.exec(text.slice(Math.max(0, found.index - 64), found.index))?.[0];
-    if (call === undefined) continue;
+    if ((isJson || !own ? counts : own.counts).get(written) !== 1) continue;
+    // Only a left side with an escaped quote tells a proof that the JSON is escaped.
+    const needsQuote = isEscaped && isJson && !lead.includes('"');
+    const before = needsQuote
+      ? SINCE_QUOTE.exec(text.slice(Math.max(0, found.index - 64), found.index))?.[0]
+      : '';
+    if (before === undefined) continue;
     const [value, length = 0] =
-      (isJson ? containerAfter : scalarAfter)(call + written, rest, script) ?? [];
-    if (value) adopt(into, value, /([\w$-]+)\W*$/.exec(lead)?.[1] ?? '');
+      (isJson ? containerAfter : scalarAfter)(escaped(before) + written, rest, script) ?? [];
+    if (value) add(into, value, lead);
     else failures += Number(isJson);
     leads.lastIndex += length;
   }

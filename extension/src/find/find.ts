@@ -29,15 +29,16 @@ function winnerOf<C extends Either>(level: C[]): C | undefined {
   return only?.isCredible && others.length === 0 ? only : undefined;
 }
 
-/** Repeats of one request, such as polls that differ in a timestamp, are one source. */
-function withoutRepeats(contents: Content[]): Content[] {
-  const addressOf = ({ source }: Content) => source.url.replace(/\?.*/s, '') + source.body;
-  return contents.filter(
-    (it, at) =>
-      contents.findIndex(
-        (other) => other.text === it.text && addressOf(other) === addressOf(it),
-      ) === at,
+/** A query's parameter that only keeps a request out of caches. */
+const CACHE_BUSTER =
+  /(?<=[?&])(?:\d{10,}|(?:_+|t|ts|timestamp|cb|nocache|rand\w*)=[\d.]{6,})(?:&|$)/g;
+
+/** Of the repeats of one request, the newest. */
+function withoutRepeats(sources: Source[]): Source[] {
+  const requests = sources.map(
+    ({ url, body }) => url.replace(CACHE_BUSTER, '').replace(/[?&]$/, '') + body,
   );
+  return sources.filter((_, at) => requests.indexOf(requests[at] ?? '') === at);
 }
 
 function refusalOf(contents: Content[], click: Click): Refusal {
@@ -59,7 +60,7 @@ export function find(
   languages: readonly string[],
 ): Finding {
   const click = clickOf(picked, core, languages);
-  const contents = withoutRepeats(sources.map((source) => contentOf(source, core)));
+  const contents = withoutRepeats(sources).map((source) => contentOf(source, core));
   const [inPages, inJson] = [
     rank(candidatesInPages(contents, click)),
     rank(candidatesInJson(contents, click)),

@@ -189,7 +189,11 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
         },
       ];
     }
-    const [near, column, [row]] = [nearOf(values, rings), columnOf(value), rowsAround(value)];
+    const [near, column, [row]] = [
+      nearOf(values, rings, content.source.url),
+      columnOf(value),
+      rowsAround(value),
+    ];
     const named = rateNames(names);
     const rarity = cover ? 'rare' : rarityOf(own);
     const isAccompanied = (near.at(-1) ?? 0) >= 0.5;
@@ -199,7 +203,7 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
       !isStranger &&
       (named >= 1 ||
         (isAccompanied && (rarity !== 'common' || (column?.share ?? 0) > 0.8)) ||
-        (rarity !== 'common' && !!column));
+        (rarity !== 'common' && !!column?.isVaried));
     const isEnough = {
       exact: isConfirmed || (rarity === 'rare' && !isStranger),
       loose: isConfirmed || (rarity === 'rare' && !!total),
@@ -208,10 +212,14 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
     return [
       {
         ...{ content, near, isConfirmed, answer },
-        signs: [CERTAINTY[hit.certainty], named, 2 * (column?.share ?? 0)],
+        signs: [
+          CERTAINTY[hit.certainty] - (hit.match?.isAlike ? 0.5 : 0),
+          named,
+          column?.isVaried ? 2 * column.share : 0,
+        ],
         isCredible: isEnough[hit.certainty] && all.length === hits.length,
-        isInPosition: row !== undefined && column?.row === row,
-        list: row?.parent,
+        isInPosition: lineageOf(value).some((it) => it === column?.row),
+        list: column?.list ?? row?.parent,
       },
     ];
   });

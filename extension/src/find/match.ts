@@ -46,6 +46,8 @@ export interface Match {
     hasOtherSign: boolean;
   };
   date?: DateMatch;
+  /** Only the letters and digits are the same. */
+  isAlike?: boolean;
 }
 
 export const squeeze = (text: string): string =>
@@ -91,7 +93,11 @@ function numbersIn(text: string, core: Core): ShownNumber[] {
   const [, digits = '', bytes, kilobytes, short] = SCALED.exec(text) ?? [];
   const power =
     'kMG'.indexOf((bytes ?? kilobytes ?? short ?? '?').replace('K', 'k').replace('B', 'G')) + 1;
-  const factors = power === 0 ? [1] : short ? [1000 ** power] : [1000 ** power, 1024 ** power];
+  // A lone B stands for billions or for bytes.
+  const factors = [
+    1000 ** power,
+    ...(short === 'B' ? [1] : power > 0 && !short ? [1024 ** power] : []),
+  ];
   // "#12" and "Inbox (12)" hold a number, though no claim reads them.
   const bare =
     power > 0
@@ -159,7 +165,7 @@ function matchText({ plain, numbers }: Shown, value: string): Match | undefined 
   // "In progress" for IN_PROGRESS, and a name for the markup around it. In a number every mark counts.
   const [letters, ownLetters] = [lettersOf(plain), lettersOf(own.replace(/<[^<>]*>/g, ''))];
   const isAlike = numbers.length === 0 && letters.length > 2 && letters === ownLetters;
-  return isAlike ? { certainty: /\p{L}/u.test(letters) ? 'exact' : 'loose' } : undefined;
+  return isAlike ? { certainty: /\p{L}/u.test(letters) ? 'exact' : 'loose', isAlike } : undefined;
 }
 
 export type Matcher = ReturnType<typeof matcherFor>;
@@ -170,7 +176,7 @@ export function matcherFor(core: Core, languages: readonly string[]) {
   const known = new Map<string, Shown>();
 
   function read(text: string): Shown {
-    const spaced = text.replace(/\p{Cf}/gu, '').replace(/\s+/g, ' ');
+    const spaced = text.replace(/\p{Cf}|^[~≈] ?/gu, '').replace(/\s+/g, ' ');
     const date = shownDate(spaced, months, core);
     const numbers = date ? [] : numbersIn(spaced, core);
     const isMoney = numbers.length > 0 && /\p{Sc}|\b[A-Z]{3}\b/u.test(spaced);

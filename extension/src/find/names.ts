@@ -51,7 +51,15 @@ export function namesRater(
   hasWords: boolean,
 ): (names: string[]) => number {
   const marks = (setting?.lineage ?? []).slice(0, 2).flatMap(({ id, classes }) => [id, ...classes]);
-  const hinted = wordsOf([label, hasWords ? text : '', ...marks].join(' '));
+  // A tooltip may say what a bare number counts, as "12 files, 3 folders" does.
+  const tips = [
+    ...(setting?.fuller ?? []),
+    ...(setting?.lineage.find(({ texts }) => texts.length > 0)?.texts ?? []),
+  ];
+  const units = tips.map(
+    (tip) => /^ (\p{L}+)/u.exec(` ${tip}`.split(` ${text}`)[1] ?? '')?.[1] ?? '',
+  );
+  const hinted = wordsOf([label, hasWords ? text : '', ...marks, ...units].join(' '));
   const stems = new Set(
     hinted.filter((word) => word === 'id' || (word.length > 2 && !NOISE.has(word))).map(stemOf),
   );

@@ -18,13 +18,13 @@ export interface Part {
 
 export interface Cover {
   parts: Part[];
-  /** Whether the parts leave no letter and no digit over. */
+  /** Whether the parts leave no letter and no digit over, and no other member could be one of them. */
   isWhole: boolean;
 }
 
 const trimmed = (text: string) => text.replace(/^[(<“"@]|[,;:)>”"!.]+$/g, '');
 
-/** The ways in which the members of one object make up the clicked text, or at least a third of it. */
+/** The ways in which the members of one object make up the clicked text, or a good part of it. */
 export function coversIn(content: Content, click: Click): Cover[] {
   const { text } = click.picked;
   const words = text.split(' ');
@@ -57,6 +57,7 @@ export function coversIn(content: Content, click: Click): Cover[] {
     const members = membersOf(holder)
       .slice(0, 200)
       .sort((a, b) => Number(b.parent === holder) - Number(a.parent === holder));
+    let isOnlyWay = true;
     const taken: (Part & { from: number; to: number })[] = [];
     for (const { from, to, shown } of runs) {
       if (taken.some((it) => it.from < to && from < it.to)) continue;
@@ -68,13 +69,20 @@ export function coversIn(content: Content, click: Click): Cover[] {
         if (match?.certainty !== 'exact' || swallows || taken.some((it) => it.value === value))
           continue;
         taken.push({ value, shown, match, from, to });
+        isOnlyWay &&= !members.some(
+          (it) =>
+            it !== value &&
+            it.parent === value.parent &&
+            it.text === value.text &&
+            text.split(shown).length === 2,
+        );
         break;
       }
     }
     const left = words.filter((_, at) => !taken.some(({ from, to }) => from <= at && at < to));
     return {
       parts: taken.sort((a, b) => a.from - b.from),
-      isWhole: /^(to|of)?$/.test(lettersOf(left.join(''))),
+      isWhole: isOnlyWay && /^(to|of)?$/.test(lettersOf(left.join(''))),
     };
   }
 
@@ -84,7 +92,7 @@ export function coversIn(content: Content, click: Click): Cover[] {
   const isIn = (a: Cover, b: Cover) =>
     a.parts.every(({ value }) => b.parts.some((it) => it.value === value));
   const isEnough = ({ parts }: Cover) =>
-    3 * parts.map(({ shown }) => shown).join(' ').length >= text.length;
+    parts.map(({ shown }) => shown).join(' ').length >= Math.min(6, text.length / 3);
   // An object and its parent often give the same parts, or the parent more.
   return covers.filter(
     (cover, at) =>

@@ -7,14 +7,19 @@ import { rarityOf, type Shown } from './match.ts';
 
 /** Where no row is known, this many texts count as the click's card. */
 const CARD_TEXTS = 16;
+/** Or this many, in an element that repeats as cards do. */
+const REPEATED_CARD_TEXTS = 32;
 const MAX_RELATIVES = 300;
 const MAX_ROWS = 2000;
 
 export interface Column {
+  list: JsonValue;
   /** The step of the click's lineage that is the row. */
   depth: number;
   /** The share of the other rows on screen that the list has too. */
   share: number;
+  /** Texts that all equal the clicked one agree with any list that repeats the value. */
+  isVaried: boolean;
   /** The row at the click's position, if the screen shows the list in its own order. */
   row?: JsonValue;
 }
@@ -22,6 +27,13 @@ export interface Column {
 /** A list stands for its length. */
 const textOf = (value: JsonValue | undefined) =>
   value?.type === 'array' ? String(value.children.length) : (value?.text ?? '');
+
+/** Whether `part` stands in `text` as words of its own. */
+function hasWords(text: string, part: string): boolean {
+  const at = part.length > 3 && text.length <= 400 ? text.indexOf(part) : -1;
+  const edges = (text[at - 1] ?? '') + (text[at + part.length] ?? '');
+  return at >= 0 && /\p{L}/u.test(part) && !/[\p{L}\p{N}_-]/u.test(edges);
+}
 
 /** An object whose members are records of one shape, under their ids or names. */
 function isIndex({ type, children }: JsonValue): boolean {
@@ -62,8 +74,11 @@ export function surroundingsOf(click: Click) {
         );
       const [start, ...more] = starts(1);
       const isInOrder = start !== undefined && more.length === 0 && starts(-1).length === 0;
+      const isVaried = found.some(({ text }) => text !== column.texts[column.own]);
       return {
+        list,
         depth,
+        isVaried,
         share: found.length / others.length,
         row: isInOrder ? rows[start + column.own] : undefined,
       };
@@ -101,9 +116,7 @@ export function surroundingsOf(click: Click) {
     }
     const known = matching.get(holder) ?? new Map<Shown, JsonValue[]>();
     const isPart = ({ type, text }: JsonValue) =>
-      type === 'string' &&
-      text.length > 3 &&
-      ` ${shown.text.replace(/[,:()]/g, ' ')} `.includes(` ${text} `);
+      type === 'string' && (hasWords(shown.text, text) || hasWords(text, shown.text));
     const found =
       known.get(shown) ??
       (members.get(holder) ?? []).filter((it) => matches(shown, it.text) || isPart(it));
@@ -124,30 +137,38 @@ export function surroundingsOf(click: Click) {
 
   /** The rings of texts around the click, out to the step `depth` or else to the end of its card. */
   function ringsTo(depth: number | undefined): Shown[][] {
-    const rings: Shown[][] = [];
-    for (const { texts } of lineage.slice(0, (depth ?? lineage.length) + 1)) {
-      if (
-        depth === undefined &&
-        rings.length > 0 &&
-        rings.flat().length + texts.length > CARD_TEXTS
+    let count = 0;
+    const counts = lineage.map(({ texts }) => (count += texts.length));
+    const isInCard = (total: number, at: number) =>
+      total <= (lineage[at]?.column ? REPEATED_CARD_TEXTS : CARD_TEXTS) || !counts[at - 1];
+    return lineage
+      .slice(0, (depth ?? counts.findLastIndex(isInCard)) + 1)
+      .map(({ texts }) =>
+        [...new Set(texts)]
+          .filter((it) => it !== click.picked.text)
+          .slice(0, REPEATED_CARD_TEXTS)
+          .map(click.shown),
       )
-        break;
-      if (texts.length > 0) rings.push([...new Set(texts)].slice(0, CARD_TEXTS).map(click.shown));
-    }
-    return rings;
+      .filter((ring) => ring.length > 0);
   }
 
-  /** How much of each ring and of those inside it the relatives of `values` account for. */
-  function nearOf(values: JsonValue[], rings: Shown[][]): number[] {
+  /** How much of each ring and of those inside it the relatives of `values` account for. The address may name a record too. */
+  function nearOf(values: JsonValue[], rings: Shown[][], url: string): number[] {
+    const { pathname, searchParams } = new URL(url);
+    const inAddress = [...pathname.split('/'), ...searchParams.values()].filter(
+      (it) => it.length > 3,
+    );
     const holders = values[0] ? holdersOf(values[0]) : [];
     let sum = 0;
     return rings.map((ring) => {
       for (const shown of ring) {
-        const at = holders.findIndex(
-          (holder) =>
-            (isIndex(holder.parent ?? holder) && matches(shown, String(holder.name))) ||
-            meaning(holder, shown).some((it) => !values.includes(it)),
-        );
+        const at = inAddress.includes(shown.text)
+          ? 0
+          : holders.findIndex(
+              (holder) =>
+                (isIndex(holder.parent ?? holder) && matches(shown, String(holder.name))) ||
+                meaning(holder, shown).some((it) => !values.includes(it)),
+            );
         if (at >= 0) sum += (at === 0 ? 1 : 0.5) * (rarityOf(shown) === 'common' ? 0.2 : 1);
       }
       return sum;

@@ -25,7 +25,7 @@ export interface Total {
 /** The total, unless a row lacks what it needs: a proof skips none. */
 export function totalOf(row: JsonValue, amount?: JsonValue, kind?: JsonValue): Total | undefined {
   let rows = row.parent?.children ?? [];
-  if (row.packed || row.isInString) return undefined;
+  if (row.packed || row.isInString || row.origin) return undefined;
   if (kind) {
     const steps = stepsTo(kind, row);
     if (rows.some((it) => follow(it, steps)?.type !== kind.type)) return undefined;

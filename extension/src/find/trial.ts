@@ -26,7 +26,11 @@ export function click(
       at === 0,
     );
   });
-  const picked = describe(valueElement(target) ?? target);
+  const { left, top, height } = target.getBoundingClientRect();
+  const picked = describe(valueElement(target) ?? target, {
+    clientX: left + 2,
+    clientY: top + height / 2,
+  });
   const { answers, isSure, refusal } = tools.find(sources, picked, ['en']);
   if (answers.length === 0) return [`refused: ${refusal.reason}`];
   if (!isSure)

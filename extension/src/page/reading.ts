@@ -22,8 +22,13 @@ const MAX_NEIGHBOUR_CHARACTERS = 200;
 const MAX_SCANNED = 2000;
 
 const UNIT = String.raw`(?:[-+−–()%\s]|[A-Z]{0,2}\p{Sc}|[A-Z]{3}|[DC][Rr])*`;
-/** One number, with nothing but a sign and a currency. */
-const AMOUNT = new RegExp(String.raw`^${UNIT}\d(?:\d|\s?[.,'’]\s?\d|\s\d{3})*[.,]?${UNIT}$`, 'u');
+/** What gives the number before it its size. */
+const SIZE = String.raw`(?:\s?(?:[kKMGT]i?B|[kKMB]|bn|Mio\.?|[mb]illion|kWh|kg|km))?`;
+/** One number, with nothing but a sign, a size and a currency. */
+const AMOUNT = new RegExp(
+  String.raw`^${UNIT}\d(?:\d|\s?[.,'’]\s?\d|\s\d{3})*[.,]?${SIZE}${UNIT}$`,
+  'u',
+);
 const SIGN = /^(?:[-−–]\s?\p{Sc}?|[DC][Rr])$/u;
 
 const isAmount = (text: string) => text.length < 32 && AMOUNT.test(text);
@@ -176,14 +181,37 @@ function isEdited(field: Element): boolean {
   return isField(field) && value !== defaultValue;
 }
 
-/** All that tells where the value in this element came from. */
-export function describe(target: Element): Picked {
+/** The text under the pointer, if icons part the element's text into several values. */
+function pieceAt(element: Element, { clientX: x, clientY: y }: Pointer): string | undefined {
+  const pieces = [...shownNodes(element)];
+  const hasIcons =
+    [...element.children].filter((it) => !textOf(it) && it.localName !== 'br').length > 1;
+  const isUnder = (node: Node) => {
+    const range = element.ownerDocument.createRange();
+    range.selectNode(node);
+    return [...range.getClientRects()].some(
+      (box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom,
+    );
+  };
+  const isSeveral =
+    hasIcons &&
+    pieces.length > 1 &&
+    pieces.length < 12 &&
+    pieces.every((it) => it.parentNode === element) &&
+    !isAmount(textOf(element));
+  return (isSeveral && tidy(pieces.find(isUnder)?.nodeValue)) || undefined;
+}
+
+export type Pointer = Pick<MouseEvent, 'clientX' | 'clientY'>;
+
+/** All that tells where the value in this element came from. A pick by the keys has no pointer. */
+export function describe(target: Element, pointer?: Pointer): Picked {
   const element = innermost(target);
-  const text = withRaisedCents(element, textOf(element));
+  const text = (pointer && pieceAt(element, pointer)) ?? withRaisedCents(element, textOf(element));
   const holders = [element, parentOf(element), outermost(element)];
   const fuller = holders.flatMap((it) =>
     it && textOf(it) === textOf(element)
-      ? ['datetime', 'title'].map((name) => tidy(it.getAttribute(name)))
+      ? ['datetime', 'title', 'data-original-title'].map((name) => tidy(it.getAttribute(name)))
       : [],
   );
   const { ownerDocument } = element;
