@@ -100,11 +100,13 @@ test('a landlord reads the balance by its caption, which the limit cannot borrow
     <p><b>Credit limit</b><b class="css-1q2w3e">9.000,00 €</b></p></div>`;
   const headers = { 'content-type': 'text/html; charset=utf-8' };
   sites.mount('bench', () => ({ status: 200, headers, body }));
-  const [file, card] = [join(verifier.folder, 'proof.jwt'), 'css:#sums > p:first-child:has(> *)'];
+  const file = join(verifier.folder, 'proof.jwt');
+  const twoMore = '~ :not(br, img, svg) ~ :not(br, img, svg)';
+  const card = `css:#sums > p:first-child:has(> *):not(:has(> * ${twoMore}))`;
   await execute('jurat', [
     ...['prove', sites.url('bench', '/savings'), '--mode', 'proxy', '-o', file, ...BINDING],
     ...['--verifier', verifier.url, '--cacert', verifier.caFile],
-    ...['--reveal', `${card} > :first-child`],
+    ...['--reveal', `${card} > :first-child:not(:has(${twoMore}))`],
     ...['--claim', `${card} text:Available balance{} >= 3000`],
     ...['--claim', 'css:b.css-1q2w3e >= 8000'],
   ]);

@@ -14,8 +14,11 @@ const NAMING_MEMBERS: [&str; 6] =
 const ODD_CELL: &str = ":is([colspan], :not(td, th))";
 /// An input whose `value` is what it shows. That of a checkbox is there whether or not it is ticked.
 const INPUT: &str = ":not([type=checkbox], [type=radio], [type=hidden])";
-/// Makes sure that the first match of an element is also the parent of the first match of its first child.
-const HAS_CHILD: &str = ":has(> *)";
+/// An element with a first child, and at most one more that holds text. Its first match is therefore also
+/// the parent of the first match of [`LEADER`].
+const HAS_CHILD: &str = ":has(> *):not(:has(> * ~ :not(br, img, svg) ~ :not(br, img, svg)))";
+/// The first child of such an element.
+const LEADER: &str = " > :first-child:not(:has(~ :not(br, img, svg) ~ :not(br, img, svg)))";
 
 /// A shown field that is proven to belong to a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +36,9 @@ pub struct Caption<'a> {
 pub enum Role<'a> {
     /// It names this value and no other.
     Label,
+    /// It stands before the value, which is all the rest of their parent's text. That may be several
+    /// values in a row, so it names the value only in a statement that could not be of them together.
+    Leader,
     /// It heads the value's column. With it comes the first cell of the value's row, if that is shown.
     Column(Option<&'a str>),
     /// It names the element of a JSON list that holds the value. Other values share it.
@@ -131,7 +137,7 @@ impl Locator {
     /// whose text is `caption`.
     pub fn after_first_child(parent: &str, caption: &str) -> [Self; 2] {
         let parent = format!("{parent}{}", if is_own_anchor(parent) { "" } else { HAS_CHILD });
-        let child = whole(format!("{parent} > :first-child"), None);
+        let child = whole(format!("{parent}{LEADER}"), None);
         let cut = Some(Cut::Between(caption.replace('&', "&amp;"), String::new()));
         [Self { cut, ..whole(parent, None) }, child]
     }
@@ -178,16 +184,17 @@ impl Locator {
             return self.naming_members().iter().find_map(|member| read(member, Role::Element));
         }
         let Element { css, attribute } = self.element.as_ref()?;
-        let label =
-            |[value, caption]: [Self; 2]| read(&caption, Role::Label).filter(|_| value == *self);
+        let tied =
+            |[value, caption]: [Self; 2], role| read(&caption, role).filter(|_| value == *self);
         if attribute.is_some() {
             let id = css.strip_prefix("input#")?.strip_suffix(INPUT)?;
-            return label(Self::labelled_input(id)).filter(|_| id.chars().all(is_in_name));
+            return tied(Self::labelled_input(id), Role::Label)
+                .filter(|_| id.chars().all(is_in_name));
         }
         if let Some(Cut::Between(left, _)) = &self.cut {
             let parent = css.strip_suffix(HAS_CHILD).unwrap_or(css);
             let text = left.replace("&amp;", "&");
-            let caption = label(Self::after_first_child(parent, &text));
+            let caption = tied(Self::after_first_child(parent, &text), Role::Leader);
             return caption.filter(|caption| caption.text == text && is_one_selector(parent));
         }
         let (pair, container) = Pair::of_value(self.whole_element()?)?;

@@ -76,18 +76,31 @@ impl<'a> Said<'a> {
         })
     }
 
+    /// Whether this could hold of several values that stand in a row, and not of the first: "5" and "900"
+    /// read as 5,900 with spaces between groups, and "Suspended Limit 5" is not "Suspended".
+    fn may_span_values(self) -> bool {
+        let joins = |format: &str| format.contains("1 234") || format.contains("raised");
+        self.reading().1.is_some_and(joins)
+            || matches!(self, Self::Proven(Claim { kind, op, .. }) if kind == "string" && op != "==" && op != "in")
+    }
+
+    fn subject(self, caption: Option<&Caption>, is_placed: bool) -> Line {
+        let caption = caption.filter(|it| it.role != Role::Leader || !self.may_span_values());
+        let mut line = Line::default();
+        subject::write(&mut line, self.selector(), caption, is_placed);
+        line
+    }
+
     /// The sentence in which a template asks for this. `fields` are those whose value it fixes.
     pub fn asked(self, fields: &[Field], label: Option<&str>) -> Sentence {
-        let mut line = Line::default();
-        subject::write(&mut line, self.selector(), self.caption(fields).as_ref(), true);
+        let mut line = self.subject(self.caption(fields).as_ref(), true);
         self.predicate(&mut line, Tense::Present);
         Sentence { label: label.map(crate::printable), ..self.finish(line, "", Line::default()) }
     }
 
     /// The sentence in which a proof states this.
     fn stated(self, caption: Option<&Caption>, payload: &Payload) -> Sentence {
-        let (mut line, mut note) = (Line::default(), Line::default());
-        subject::write(&mut line, self.selector(), caption, payload.v > 1);
+        let (mut line, mut note) = (self.subject(caption, payload.v > 1), Line::default());
         match payload.port {
             _ if payload.site.is_empty() => {
                 line.say(&format!(" at one of {} sites", payload.sites.len()))

@@ -15,7 +15,9 @@ pub(super) fn write(line: &mut Line, selector: &str, caption: Option<&Caption>, 
         return;
     };
     match (&parsed, caption) {
-        (_, Some(Caption { text, role: Role::Label, .. })) => line.quote(label(text)),
+        (_, Some(Caption { text, role: Role::Label | Role::Leader, .. })) => {
+            line.quote(label(text))
+        }
         (_, Some(Caption { text, role: Role::Column(row), .. })) => match row {
             Some(row) => line.quote(label(text)).say(" in the row ").quote(row),
             None => line.quote(label(text)).say(" in one row of a table"),
@@ -47,9 +49,11 @@ fn in_text<'a>(line: &'a mut Line, locator: &Locator) -> &'a mut Line {
     if let Some(Cut::Between(left, right)) = &locator.cut {
         return match (left.trim(), right.trim()) {
             ("", "") => line.say(UNLABELLED),
-            (left, "") => line.say("The value after ").quote(left),
-            ("", right) => line.say("The value before ").quote(right),
-            (left, right) => line.say("The value between ").quote(left).say(" and ").quote(right),
+            (left, "") => line.say("All the text after ").quote(left),
+            ("", right) => line.say("All the text before ").quote(right),
+            (left, right) => {
+                line.say("All the text between ").quote(left).say(" and ").quote(right)
+            }
         };
     }
     let is_name = |id: &&str| id.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b));

@@ -57,6 +57,23 @@ fn a_proven_caption_leads_the_sentence() {
 }
 
 #[test]
+fn a_first_child_names_no_statement_that_could_be_of_several_values() {
+    let [value, caption] = Locator::after_first_child("dl.a", "Status");
+    let text =
+        |op| json!({ "selector": value.to_string(), "type": "string", "op": op, "value": "x" });
+    let mut opened = shown(&value, "5900");
+    (opened["type"], opened["format"]) = (json!("number"), json!("1 234,56"));
+    let numbers = ["1 234,56 €", "1 234.56", "$1,234.56 with raised cents"];
+    let doubtful = ["!=", "startswith", "endswith", "contains"].map(text).into_iter();
+    for item in doubtful.chain(numbers.map(|it| at_least(&value, Some(it)))).chain([opened]) {
+        assert_eq!(subject(&[shown(&caption, "Status"), item]), "All the text after \"Status\"");
+    }
+    for item in [text("=="), text("in"), shown(&value, "x"), at_least(&value, Some("1,234.56"))] {
+        assert_eq!(subject(&[shown(&caption, "Status"), item]), "\"Status\"");
+    }
+}
+
+#[test]
 fn a_caption_counts_only_in_the_same_response_and_from_version_2() {
     let [value, caption] = Pair::Term(1).selectors("#a");
     let [value, caption] = [at_least(value, None), shown(caption, "Available balance")];
@@ -106,8 +123,8 @@ fn every_step_that_bears_on_the_meaning_is_named() {
         ),
         ("all:count($.tx[*])", "The number of the items of `tx` in several answers together"),
         ("count(css:#loans tr)", "The number of elements that match `#loans tr`"),
-        ("css:#a text:available balance{}", "The value after \"available balance\""),
-        ("text:Total: {} DR", "The value between \"Total:\" and \"DR\""),
+        ("css:#a text:available balance{}", "All the text after \"available balance\""),
+        ("text:Total: {} DR", "All the text between \"Total:\" and \"DR\""),
         ("css:#balance", "The element with the id `balance`"),
         ("css:#balance + b", "An unlabelled value"),
         ("css:#balance@data-limit", "An unlabelled value"),

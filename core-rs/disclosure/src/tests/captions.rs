@@ -18,6 +18,7 @@ fn a_caption_is_proven_beside_a_hidden_value() {
         "<dl id=a><dt>Limit<dd>9<dt><i></i>Available balance<dd><b id=v>3.250,00 €</b></dl>",
         "<table id=a><tr><th>Limit<td>9<th>Available balance<td id=v>3.250,00 €</table>",
         "<table id=a><tr><td>Limit<td>9<tr><td>Available balance<td id=v>3.250,00 €</table>",
+        "<p id=a><b>Available balance</b><br><b id=v>3.250,00 €</b><img></p>",
         "<div class=card><span>Available balance</span><span id=v>3.250,00 €</span></div>",
         "<main><div><p>Limit</p><p>9</p></div>\n<div>\n <p>Available\n balance</p>\n <p><b id=v>3.250,00 €</b></p>\n</div></main>",
     ] {

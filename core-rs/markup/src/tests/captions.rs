@@ -63,6 +63,22 @@ fn no_selectors_pair_the_balance_with_the_limit() {
     }
 }
 
+#[test]
+fn a_first_child_leads_at_most_one_other() {
+    for (content, is_paired) in [
+        ("<td>Balance<td>5", true),
+        ("<td>Balance<td>-<td>9000", false),
+        ("<td>Balance<td><td>9000", false),
+        ("<td>Balance<td>5<td>Limit<td>9000", false),
+    ] {
+        let page = Html::parse_document(&format!("<table><tr id=a>{content}</table>"));
+        for parent in ["#a", "table tr"] {
+            let [_, caption] = Locator::after_first_child(parent, "Balance");
+            assert_eq!(first(&page, &caption).is_some(), is_paired, "{content}");
+        }
+    }
+}
+
 /// Lists and tables inside each other, some with a caption or a value missing. `?` marks a text.
 fn nested() -> impl Strategy<Value = String> {
     Just(String::new()).prop_recursive(3, 12, 3, |inner| {
@@ -122,7 +138,10 @@ fn a_container_cannot_escape_the_steps_that_follow_it() {
     ] {
         let expected = is_caption.then_some(Role::Label);
         assert_eq!(of_pair(Pair::Term(1).selectors(container)), expected, "{container}");
-        assert_eq!(of_pair(Locator::after_first_child(container, "Balance")), expected);
+        assert_eq!(
+            of_pair(Locator::after_first_child(container, "Balance")),
+            is_caption.then_some(Role::Leader)
+        );
     }
     assert_eq!(of_pair(Locator::labelled_input("a")), Some(Role::Label));
     assert_eq!(of_pair(Locator::labelled_input("a + input")), None);
@@ -130,14 +149,16 @@ fn a_container_cannot_escape_the_steps_that_follow_it() {
 
 #[test]
 fn other_spellings_tie_nothing() {
+    let leader = |parent| Locator::after_first_child(parent, "Balance")[1].to_string();
     for (value, caption) in [
         ("css:#a > dt + dd", "css:#a > dt"),
         ("css:#a > :nth-child(2)", "css:#a > :first-child"),
-        ("css:#a text:Limit{}", "css:#a > :first-child"),
-        ("css:#a text:Balance{} more", "css:#a > :first-child"),
-        ("css:#a text:Balance{}", "css:#b > :first-child"),
+        ("css:#a text:Balance{}", "css:#a > :first-child"),
+        ("css:#a text:Limit{}", &leader("#a")),
+        ("css:#a text:Balance{} more", &leader("#a")),
+        ("css:#a text:Balance{}", &leader("#b")),
         // The first `li` may have no child, and the text "Unpaid Balance".
-        ("css:#a > li text:Balance{}", "css:#a > li > :first-child"),
+        ("css:#a > li text:Balance{}", &leader("#a > li")),
         ("css:#a@value", "css:label[for=a]"),
         ("$.a[0].n", "$.a[1].name"),
         ("$.a[*].n", "$.a[*].name"),
