@@ -304,6 +304,18 @@ export const IN_DATA: Case[] = [
     proves: ['Size:', '$.size = 48000'],
   },
   {
+    name: 'a bound in the screen’s gigabytes',
+    ...single('Used', '1.5 GiB', { used: 1610612736 }),
+    fact: '>= 1.25',
+    proves: ['Used:', '$.used >= 1342177280'],
+  },
+  {
+    name: 'a bound in the screen’s thousands',
+    ...single('Income', '$12.5k', { income: 12480 }),
+    fact: '>= 13',
+    proves: ['false_claim'],
+  },
+  {
     name: 'a span of time is no number',
     ...single('Seen', '11mo ago', { rank: 11 }),
     proves: ['refused: absent'],

@@ -115,7 +115,7 @@ test('a server-rendered page: one value shown, and a fact proven of another', as
   await inspect(window, 'review');
 
   const [exchange] = (await check(await user.finish(window))).exchanges;
-  expect(exchange?.fields).toMatchObject([{ selector: 'css:#owner', value: 'Zoë Müller' }]);
+  expect(exchange?.fields.map(({ value }) => value)).toEqual(['Zoë Müller', 'Account holder']);
   expect(exchange?.claims).toMatchObject([{ selector: 'css:#balance', op: '>=', value: '10000' }]);
   expect(tap.received().includes('12,345')).toBe(false);
 });
@@ -150,7 +150,7 @@ test('a date of birth is picked with the keyboard alone', async ({ user, check }
   await expect(window.getByText('is on or before 2008-12-25')).toBeVisible();
 
   const [exchange] = (await check(await user.finish(window))).exchanges;
-  expect(exchange?.fields).toEqual([]);
+  expect(exchange?.fields).toMatchObject([{ value: 'Date of birth' }]);
   expect(exchange?.claims).toMatchObject([{ type: 'date', op: '<=', value: '2008-12-25' }]);
 });
 
@@ -313,6 +313,7 @@ test('a page that makes up a call to another site cannot borrow the login there'
   await page.locator('#due').evaluate((due) => due.replaceChildren('Thalers'));
 
   const window = await user.pick(page, '#due');
+  await window.getByRole('button', { name: 'Currency Thalers' }).click();
   await button(window, 'Review').click();
   await button(window, 'Make the proof').click();
   await expect(window.getByRole('alert')).toContainText('wants you to log in');

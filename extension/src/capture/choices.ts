@@ -74,15 +74,20 @@ const isHiding = ({ action }: Choice) => action !== 'show';
 const holds = (text: string, secret: string) =>
   text === secret || (secret.length > 3 && text.includes(secret));
 
-/** Whether a field would give away a value, or a part of the address, that the user hid. */
-export function isHidden({ value }: Pick<Field, 'value'>, { choices, address }: Chosen): boolean {
-  const shown = choices.filter((it) => !isHiding(it)).map(({ place }) => place.value);
-  const inAddress = choices
-    .flatMap(({ place }) => hiddenInAddress(place.source, address))
-    .filter((it) => !shown.includes(it));
-  const secrets = choices.filter(isHiding).flatMap(({ place }) => [place.value, place.shown]);
-  return [...secrets, ...inAddress].some((secret) => holds(value, secret));
+/** The values and the parts of the address that the user has hidden in this window, and does not show now. */
+export function secretsOf({ choices, hiddenBefore, address }: Chosen): string[] {
+  const textsOf = ({ place }: Choice) => [place.value, place.shown];
+  const shown = choices.filter((it) => !isHiding(it)).flatMap(textsOf);
+  const inAddress = choices.flatMap(({ place }) => hiddenInAddress(place.source, address));
+  const earlier = [...hiddenBefore.flatMap(textsOf), ...inAddress].filter(
+    (it) => !shown.includes(it),
+  );
+  return [...new Set([...choices.filter(isHiding).flatMap(textsOf), ...earlier])].filter(Boolean);
 }
+
+/** Whether a field would give away something that the user hid. */
+export const isHidden = ({ value }: Pick<Field, 'value'>, chosen: Chosen): boolean =>
+  secretsOf(chosen).some((secret) => holds(value, secret));
 
 export const usableKeys = ({ keys }: Row, chosen: Chosen): Key[] =>
   keys.filter(({ fields }) => !fields.some((field) => isHidden(field, chosen)));
@@ -154,10 +159,8 @@ export function withPlaces(chosen: Chosen, places: Place[], answers: Answer[] = 
     ...chosen,
     choices: [...renewed, ...added.map((place) => choiceOf(place, answers, earlier))],
   };
-  // What was hidden before is no key either, until the user shows it.
-  const wary = { ...next, choices: [...next.choices, ...chosen.hiddenBefore] };
   const keys = added.flatMap((place) =>
-    place.rows.map((row) => [rowId(place, row), usableKeys(row, wary)[0] ?? null]),
+    place.rows.map((row) => [rowId(place, row), usableKeys(row, next)[0] ?? null]),
   );
   return { ...next, keys: { ...Object.fromEntries(keys), ...chosen.keys } };
 }

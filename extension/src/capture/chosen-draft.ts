@@ -1,6 +1,6 @@
 // Says the user's choices to the prover.
 import type { Field, Place, Way } from '../find/place.ts';
-import { shifted } from '../find/ways.ts';
+import { times } from '../find/ways.ts';
 import { partsOfRequest } from './address.ts';
 import {
   type Choice,
@@ -8,6 +8,7 @@ import {
   captionOf,
   keyOf,
   type Statement,
+  secretsOf,
   statementText,
 } from './choices.ts';
 import type { Draft, Item } from './draft.ts';
@@ -29,8 +30,8 @@ function boundsInZone({ op, operand }: Statement, zone: string): string[] {
 }
 
 /** What follows the selector in each claim. The user typed the bound in the units on screen. */
-function claimsOf(statement: Statement, { type, format, zone, isFraction }: Way): string[] {
-  const operand = isFraction ? shifted(statement.operand, -2) : statement.operand;
+function claimsOf(statement: Statement, { type, format, zone, unit }: Way): string[] {
+  const operand = unit ? times(statement.operand, unit) : statement.operand;
   const bounds = zone ? boundsInZone(statement, zone) : [statementText({ ...statement, operand })];
   const named = type === 'string' ? 'text' : format;
   return bounds.map((bound) => (named ? `${bound} as ${named}` : bound));
@@ -109,4 +110,23 @@ export function draftOf(chosen: Chosen, page: string, tabId: number): Draft {
       action !== 'show' && place.rows.some((row) => !keyOf(place, row, chosen)),
   );
   return { items: sorted, labels, page, hasUnnamedRow, overrides: chosen.overrides };
+}
+
+/**
+ * What the user hid, and the proof would spell out all the same: in a selector, as a total's filter or an
+ * object's key can, or in the shown text of a request.
+ */
+export function spelledOut(chosen: Chosen, { items, labels }: Draft): string[] {
+  const bodies = items
+    .filter(({ selection }) => selection.reveal.includes('request:body'))
+    .map(({ source }) => source.body ?? '');
+  const texts = [...Object.keys(labels), ...bodies].map((text) => text.replaceAll('\\', ''));
+  // A short secret counts only as a whole key, or as all that a filter compares with.
+  const formsOf = (secret: string) =>
+    secret.length > 3
+      ? [secret.replaceAll('\\', '')]
+      : [`'${secret}'`, `==${secret}]`, `==${secret} `, `.${secret}.`];
+  return secretsOf(chosen).filter((secret) =>
+    formsOf(secret).some((form) => texts.some((text) => text.includes(form))),
+  );
 }

@@ -25,7 +25,7 @@ function totalsFor(
   const [row] = rowsAround(value);
   if (!row || !isList(row.parent) || row.origin || row.parent.children.length < 2) return [];
   const way = own.ways[0];
-  const amounts = way?.type === 'number' && !way.isFraction ? [value, undefined] : [undefined];
+  const amounts = way?.type === 'number' && !way.unit ? [value, undefined] : [undefined];
   const kinds = membersOf(row)
     .filter(isKind)
     .sort((a, b) => Number(isOnScreen?.(b)) - Number(isOnScreen?.(a)));

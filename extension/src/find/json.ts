@@ -78,7 +78,11 @@ export function parseStart(source: string, stringsDeep = 0): [JsonValue, number]
       offset + length,
     );
   }
-  const close = (offset: number) => end(open.pop(), offset + 1);
+  function close(offset: number) {
+    // The parser also ends a container where the source breaks off.
+    if (source[offset] !== (open.at(-1)?.type === 'array' ? ']' : '}')) throw STOP;
+    end(open.pop(), offset + 1);
+  }
   try {
     visit(
       source,

@@ -21,8 +21,8 @@ interface ShownNumber {
   value: number;
   /** What its last digit is worth. */
   step: number;
-  /** It was shortened, as in "1.2k". */
-  isScaled?: boolean;
+  /** By how much it was shortened: 1000 in "1.2k". */
+  factor: number;
 }
 
 /** A text on the screen, with all that it can mean. */
@@ -43,6 +43,7 @@ export interface Match {
   number?: {
     reading: Reading;
     unit: 'same' | 'cents' | 'fraction' | 'scaled';
+    factor: number;
     hasOtherSign: boolean;
   };
   date?: DateMatch;
@@ -95,7 +96,7 @@ function numbersIn(text: string, core: Core): ShownNumber[] {
     'kMG'.indexOf((bytes ?? kilobytes ?? short ?? '?').replace('K', 'k').replace('B', 'G')) + 1;
   // A lone B stands for billions or for bytes.
   const factors = [
-    1000 ** power,
+    ...(text.endsWith('iB') ? [] : [1000 ** power]),
     ...(short === 'B' ? [1] : power > 0 && !short ? [1024 ** power] : []),
   ];
   // "#12" and "Inbox (12)" hold a number, though no claim reads them.
@@ -117,7 +118,7 @@ function numbersIn(text: string, core: Core): ShownNumber[] {
     return factors.map((factor) => ({
       value: Number(value) * factor,
       step: factor / 10 ** places,
-      isScaled: factor > 1,
+      factor,
     }));
   });
 }
@@ -126,7 +127,8 @@ function matchNumber(shown: Shown, reading: Reading): Match | undefined {
   const sent = Number(reading.value);
   const found: Match[] = [];
   // A double cannot tell longer numbers apart.
-  for (const { value, step, isScaled } of Math.abs(sent) < 1e15 ? shown.numbers : []) {
+  for (const { value, step, factor } of Math.abs(sent) < 1e15 ? shown.numbers : []) {
+    const isScaled = factor > 1;
     const mayBeCents =
       (shown.isMoney || step === 0.01) && Number.isInteger(sent) && !shown.text.includes('%');
     const units = [
@@ -143,7 +145,7 @@ function matchNumber(shown: Shown, reading: Reading): Match | undefined {
         : distance < 1e-4 && !isScaled
           ? 'exact'
           : 'loose';
-      found.push({ certainty, number: { reading, unit, hasOtherSign } });
+      found.push({ certainty, number: { reading, unit, factor, hasOtherSign } });
     }
   }
   return best(found);

@@ -69,10 +69,9 @@ export function namesRater(
   return ([own = '', parent]) => {
     const words = wordsOf(own);
     const isCaption = caption !== '' && words.map(stemOf).join() === caption;
-    const isAmount = isMoney && words.some((word) => MONEY.has(word));
+    const isAmount = (name = '') => isMoney && wordsOf(name).some((word) => MONEY.has(word));
+    const amount = isAmount(own) ? 1 : isAmount(parent) ? 0.6 : 0;
     const parentWeight = words.every((word) => GENERIC.has(word)) ? 1 : 0.4;
-    return (
-      hits(own) + Number(isCaption) + Number(isAmount) + parentWeight * Math.min(hits(parent), 2)
-    );
+    return hits(own) + Number(isCaption) + amount + parentWeight * Math.min(hits(parent), 2);
   };
 }

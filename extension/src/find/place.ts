@@ -33,8 +33,8 @@ export interface Way {
   format?: string;
   /** The value when it is read so, in the units on screen. */
   meaning: string;
-  /** The screen shows a hundred times the number, as a percentage. */
-  isFraction?: boolean;
+  /** What 1 on the screen is in the data, if that is not 1: 0.01 for a percentage, 1024 for KiB. */
+  unit?: string;
   /** The screen's offset from UTC, such as `-05:00`, if the value falls on another day there. */
   zone?: string;
 }

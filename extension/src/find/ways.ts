@@ -2,7 +2,7 @@
 import type { Core, Reading } from './core.ts';
 import { sentDates, zoneOf } from './dates.ts';
 import type { Match } from './match.ts';
-import type { Place, Way } from './place.ts';
+import type { Action, Place, Way } from './place.ts';
 
 export type Uses = Pick<Place, 'actions' | 'ways' | 'remark'>;
 
@@ -37,6 +37,13 @@ export function shifted(decimal: string, places: number): string {
   return `${sign}${left || '0'}${right && `.${right}`}`;
 }
 
+/** The product of two decimals, exactly. */
+export function times(a: string, b: string): string {
+  const places = Math.max(...[a, b].map((it) => shifted(it, 0).split('.')[1]?.length ?? 0));
+  const [left = '', right = ''] = [a, b].map((it) => shifted(it, places));
+  return /^-?\d+$/.test(left) ? shifted(String(BigInt(left) * BigInt(right)), -2 * places) : a;
+}
+
 /** The ways to read a text by itself: one for each number or day that it can mean, or else as text. */
 export function waysOfText(selector: string, text: string, readings: Reading[]): Way[] {
   // An ISO instant is also read as the day that it starts with.
@@ -61,20 +68,29 @@ interface Sent {
 
 function usesOfNumber(
   { selector, type }: Sent,
-  { reading, unit, hasOtherSign }: NonNullable<Match['number']>,
+  { reading, unit, factor, hasOtherSign }: NonNullable<Match['number']>,
 ): Uses {
   if (hasOtherSign) return showOnly(OTHER_SIGN);
   const written = type === 'number' ? undefined : (reading.format ?? undefined);
   const format = unit === 'cents' ? (written ? `${written} in cents` : 'cents') : written;
   const meaning = shifted(reading.value, { same: 0, scaled: 0, cents: -2, fraction: 2 }[unit]);
-  const way: Way = { selector, type: 'number', format, meaning, isFraction: unit === 'fraction' };
+  const way: Way = { selector, type: 'number', format, meaning };
+  if (unit === 'same' || unit === 'cents')
+    return anyUse([way], unit === 'cents' ? 'The site sends it in cents.' : undefined);
+  // A seal would not remember the screen's unit.
+  const actions: Action[] = ['show', 'claim'];
   if (unit === 'fraction')
     return {
-      actions: ['show', 'claim'],
-      ways: [way],
+      actions,
+      ways: [{ ...way, unit: '0.01' }],
       remark: 'The site sends it as a fraction of 1.',
     };
-  return anyUse([way], unit === 'cents' ? 'The site sends it in cents.' : undefined);
+  const shortened = String(Number((Number(meaning) / factor).toPrecision(4)));
+  return {
+    actions,
+    ways: [{ ...way, meaning: shortened, unit: String(factor) }],
+    remark: 'The site sends it unshortened.',
+  };
 }
 
 function usesOfDate(

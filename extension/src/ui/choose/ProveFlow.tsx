@@ -1,6 +1,6 @@
 import { useCallback, useMemo, useState } from 'react';
 import { without } from '../../capture/choices.ts';
-import { draftOf } from '../../capture/chosen-draft.ts';
+import { draftOf, spelledOut } from '../../capture/chosen-draft.ts';
 import { termsOf } from '../../capture/draft.ts';
 import type { Finding } from '../../find/place.ts';
 import type { Picked } from '../../shared/messages.ts';
@@ -55,6 +55,7 @@ export function ProveFlow({ tabId }: { tabId: number }) {
     const sources = draft.items.map(({ source }) => source);
     const editor = {
       rows: <ReviewedRows chosen={chosen} onChange={setChosen} />,
+      spelledOut: spelledOut(chosen, draft),
       isUnfinished: asksForKey(chosen),
       shownParts: (
         <ShownParts

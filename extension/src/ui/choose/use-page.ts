@@ -17,6 +17,8 @@ const QUIET_POLLS = 3;
 export interface PageView {
   origin: string;
   sources: Source[];
+  /** Those that a click can come from. Else a page could draw a decoy of what another site's frame loaded. */
+  ownSources: Source[];
   /** Whether Jurat saw the page load, and so all of its calls. */
   watched: boolean;
   /** Why the document itself is not among the sources. */
@@ -26,12 +28,21 @@ export interface PageView {
 async function readPage(tabId: number, frame?: string, known?: Source): Promise<PageView> {
   const url = await tabUrl(tabId);
   const calls = await readCalls(tabId, frame);
-  const page = { origin: new URL(url).origin, sources: sourcesOf(calls ?? []), watched: !!calls };
+  const ownCalls = calls?.filter((call) => call.frame === new URL(frame ?? url).origin);
+  const page = {
+    origin: new URL(url).origin,
+    sources: sourcesOf(calls ?? []),
+    ownSources: sourcesOf(ownCalls ?? []),
+    watched: !!calls,
+  };
   try {
     const document =
       known?.url === (frame ?? url.replace(/#.*/s, '')) ? known : await readDocument(tabId, frame);
-    const others = page.sources.filter(({ key }) => key !== document.key);
-    return { ...page, sources: [document, ...others] };
+    const after = (calls: Source[]) => [
+      document,
+      ...calls.filter(({ key }) => key !== document.key),
+    ];
+    return { ...page, sources: after(page.sources), ownSources: after(page.ownSources) };
   } catch (error) {
     return { ...page, problem: toProblem(error) };
   }
@@ -39,8 +50,8 @@ async function readPage(tabId: number, frame?: string, known?: Source): Promise<
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-async function findIn({ sources }: PageView, picked: Picked): Promise<Finding | undefined> {
-  return picked.text ? (await tools()).find(sources, picked, navigator.languages) : undefined;
+async function findIn({ ownSources }: PageView, picked: Picked): Promise<Finding | undefined> {
+  return picked.text ? (await tools()).find(ownSources, picked, navigator.languages) : undefined;
 }
 
 /** Reloads the page, and waits for its calls. The first that fits could have a rival in the next. */

@@ -3,7 +3,7 @@ import { type Draft, jobOf, planOf, type Terms, taskOf } from '../../capture/dra
 import { suspectValues } from '../../capture/secrets.ts';
 import { isSafe, nameOf } from '../../capture/source.ts';
 import { toldApart } from '../../hiding/ring.ts';
-import { formatBytes, formatDuration, MODES } from '../../shared/labels.ts';
+import { formatBytes, formatDuration, MODES, visible } from '../../shared/labels.ts';
 import { send } from '../../shared/messages.ts';
 import { tools } from '../../worker/client.ts';
 import { Facts } from '../common/Facts.tsx';
@@ -98,6 +98,8 @@ interface Editor {
   rows: ReactNode;
   /** Whether `rows` asks something. */
   isUnfinished: boolean;
+  /** What the user hid, and a selector or a request's text holds. */
+  spelledOut: string[];
   shownParts: ReactNode;
   onOverrides(overrides: Draft['overrides']): void;
 }
@@ -139,6 +141,7 @@ export function Review({ id, terms, back, editor, recipient, ...props }: Props) 
   // What would leak needs a tick of its own, and a tick does not count for what turns up later.
   const leaks = [
     ...(preview?.suspects ?? []),
+    ...(editor?.spelledOut ?? []),
     ...unasked.map(({ text }) => text),
     ...(terms.ring ? toldApart(terms.ring, hostname) : []),
   ];
@@ -176,6 +179,13 @@ export function Review({ id, terms, back, editor, recipient, ...props }: Props) 
         <Notice key={value} tone="warning">
           <b>This looks like a password or a login token:</b> <code>{value.slice(0, 120)}</code>.
           Whoever sees it may be able to use your account. Unless you are sure, do not share it.
+        </Notice>
+      ))}
+      {editor?.spelledOut.map((value) => (
+        <Notice key={value} tone="warning">
+          <b>You hid “{visible(value.slice(0, 120))}”, but the proof would still show it.</b> It is
+          a part of the place where another value is found, or of the request’s text. Go back and
+          remove that value, unless you want to share this.
         </Notice>
       ))}
       <UnaskedText site={hostname} unasked={unasked} />
