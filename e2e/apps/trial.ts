@@ -27,13 +27,22 @@ export interface Outcome extends Attempt {
   seconds: number;
 }
 
+/** More of a page. Playwright has the first way to set its size, and puppeteer the second. */
+interface Driven {
+  setViewportSize?(size: object): Promise<void>;
+  setViewport?(size: object): Promise<void>;
+  on(event: 'dialog', listener: (dialog: { accept(): Promise<void> }) => void): void;
+}
+
 /** Logs in, and allows Jurat on the site. */
 async function enter({ browser, front }: Rig, host: string, login: App['login']): Promise<Tab> {
   await browser.agreeTo(host);
   const tab = await browser.newTab();
+  const driven = tab as unknown as Driven;
   // In a smaller window the applications change their layouts.
-  const sized = tab as unknown as Record<string, ((size: object) => Promise<void>) | undefined>;
-  await (sized.setViewportSize ?? sized.setViewport)?.call(tab, { width: 1280, height: 900 });
+  await (driven.setViewportSize ?? driven.setViewport)?.call(tab, { width: 1280, height: 900 });
+  // JupyterLab asks before it lets the user leave a notebook.
+  driven.on('dialog', (dialog) => dialog.accept().catch(() => {}));
   await tab.goto(front.origin(host) + login.path);
   for (const [at, text] of [
     [login.user, USER],
