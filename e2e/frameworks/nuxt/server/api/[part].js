@@ -1,0 +1,3 @@
+import { account } from '../../../account.js';
+
+export default defineEventHandler((event) => account[getRouterParam(event, 'part')]);
