@@ -106,6 +106,8 @@ test('Firefox proves three cells of a row, one of them hidden, that pass a templ
     await point(page, cell(2, column));
     await shows(window, text);
   }
+  // A caption respells its value's selector, and the template has none.
+  for (const box of await window.$$('.choice .check input')) await box.click();
   await click(window, 'Review');
   await shows(window, '#accounts fits 1 tag');
   await click(window, 'Make the proof');

@@ -221,7 +221,7 @@ test('of five GraphQL POSTs, the one with the value is sent again, after consent
 });
 
 test('a value that holds markup is shown as text everywhere', async ({ user, chromium, sites }) => {
-  const markup = '<img src=x onerror=alert(1)><b id="injected">Zoë</b>';
+  const markup = '<img src=x onerror=alert(1)><b id=injected>Zoë</b>';
   sites.account.owner.name = markup;
   const page = await user.logIn('bank');
   const window = await user.pick(page, '#owner');
