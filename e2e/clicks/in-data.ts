@@ -357,6 +357,184 @@ export const IN_DATA: Case[] = [
     proves: ['Subject:', String.raw`after:\"});\nadd(1, $.subject = Rent paid`],
   },
   {
+    name: 'a minus in the next cell, and in the data',
+    shown: table([
+      ['Fee', '420.10', '−'],
+      ['Pay', '420.10', ''],
+    ]),
+    calls: {
+      '/api/data': [
+        { what: 'Fee', amount: -420.1 },
+        { what: 'Pay', amount: 420.1 },
+      ],
+    },
+    click: cell(1, 2),
+    fact: '<= -400',
+    proves: ['Amount:', "$[?@.what=='Fee'].amount <= -400"],
+  },
+  {
+    name: 'a minus before the currency’s element',
+    ...single('Balance', '-<span>$420.10</span>', { limit: 420.1, balance: -420.1 }),
+    click: 'span',
+    proves: ['Balance:', '$.balance = -420.1'],
+  },
+  {
+    name: 'an amount in brackets',
+    ...single('Balance', '($420.10)', { balance: -42010 }),
+    fact: '>= 400',
+    proves: ['false_claim'],
+  },
+  {
+    name: 'an amount in words about it',
+    ...single('Note', 'You owe $420.10 today', { owed: 420.1 }),
+    proves: ['Note:', '$.owed = 420.1'],
+  },
+  {
+    name: 'an amount that the page worked out, beside an equal setting',
+    ...single('Left to spend', '$50.00', { budget: 200, spent: 150, settings: { alertAt: 50 } }),
+    proves: ['asks: $.settings.alertAt'],
+  },
+  {
+    name: 'a worked out amount in a row with an equal one',
+    shown: table(
+      [
+        ['Tea', '1', '$4.50', '$4.50'],
+        ['Jam', '2', '$3.00', '$6.00'],
+        ['Egg', '3', '$1.00', '$3.00'],
+      ],
+      ['Item', 'Qty', 'Each', 'Subtotal'],
+    ),
+    calls: {
+      '/api/data': [
+        ['Tea', 1, 4.5],
+        ['Jam', 2, 3],
+        ['Egg', 3, 1],
+      ].map(([item, qty, each]) => ({ item, qty, each })),
+    },
+    click: cell(1, 4),
+    proves: ['asks: $[0].each'],
+  },
+  {
+    name: 'a worked out amount that another row has',
+    shown: table([
+      ['Jam', 'EUR', '$6.00'],
+      ['Egg', 'EUR', '$3.25'],
+    ]),
+    calls: {
+      '/api/data': [
+        { item: 'Jam', currency: 'EUR', price: 3.25 },
+        { item: 'Egg', currency: 'EUR', price: 1 },
+      ],
+    },
+    click: cell(2, 3),
+    proves: ['asks: $[0].price'],
+  },
+  {
+    name: 'an amount of another name, alone',
+    ...single('Balance', '$5,000.00', { creditLimit: 5000, owner: 'Zed' }),
+    shown: `<h2>Zed</h2>${captioned('Balance', '$5,000.00')}`,
+    proves: ['asks: $.creditLimit'],
+  },
+  {
+    name: 'the user’s name, which a list has too',
+    shown: `<header><b id="v">Zoë Müller</b></header>${table([['Fix the roof'], ['Paint the door']])}`,
+    calls: {
+      '/api/me': { name: 'Zoë Müller' },
+      '/api/posts': [
+        { title: 'Fix the roof', author: 'Zoë Müller' },
+        { title: 'Paint the door', author: 'Max' },
+      ],
+    },
+    click: '#v',
+    proves: ['asks: $[0].author', 'asks: $.name'],
+  },
+  {
+    name: 'a zero in cents',
+    ...single('Fee', '$0.00', { fee_cents: 0 }),
+    fact: '<= 5',
+    proves: ['Fee:', '$.fee_cents <= 5 as cents'],
+  },
+  {
+    name: 'a day that the screen writes two ways',
+    ...single('Paid', '04/03/2026', { due: '2026-03-04', settled: '2026-04-03' }),
+    proves: ['asks: $.due', 'asks: $.settled'],
+  },
+  {
+    name: 'a list in a list',
+    shown: table([
+      ['Rent', '$980.00'],
+      ['Gas', '$41.00'],
+    ]),
+    calls: {
+      '/graphql': {
+        data: {
+          accounts: {
+            edges: [{ node: { id: 'A1', tx: [rent(1), { id: 2, payee: 'Gas', amount: 41 }] } }],
+          },
+        },
+      },
+    },
+    click: cell(2, 2),
+    proves: ['Gas:', "$.data.accounts.edges[?@.node.id=='A1'].node.tx[?@.id==2].amount = 41"],
+  },
+  {
+    name: 'a row of Nuxt’s',
+    shown: table([
+      ['Rent', '$980.00'],
+      ['Flat', '$980.00'],
+    ]),
+    sent: '<script type="application/json" id="n">[{"rows":1},[2,5],{"name":3,"amount":4},"Rent",980,{"name":6,"amount":4},"Flat"]</script>',
+    click: cell(2, 2),
+    proves: [
+      'Flat:',
+      'css:#n $[4] = 980',
+      'css:#n $[5].amount = 4',
+      'css:#n $[6] = Flat',
+      'css:#n $[5].name = 6',
+    ],
+  },
+  {
+    name: 'a grid of blocks',
+    shown: `<div>${[
+      ['Nov 1', 'a'],
+      ['Dec 1', 'b'],
+    ]
+      .map(([day, id]) => `<span>${day}</span><span>Rent</span><span id="${id}">$980.00</span>`)
+      .join('')}</div>`,
+    calls: {
+      '/api/data': [
+        { ...rent(1), day: '2026-11-01' },
+        { ...rent(2), day: '2026-12-01' },
+      ],
+    },
+    click: '#b',
+    proves: ['asks: $[0].amount', 'asks: $[1].amount'],
+  },
+  {
+    name: 'rows under the headings of their days',
+    shown: ['Nov 1, 2026', 'Dec 1, 2026']
+      .map(
+        (day, at) =>
+          `<section class="day"><h3>${day}</h3><ul><li><span>Rent</span> <b id="r${at}">$980.00</b></li></ul></section>`,
+      )
+      .join(''),
+    calls: {
+      '/api/data': [
+        { ...rent(1), day: '2026-11-01' },
+        { ...rent(2), day: '2026-12-01' },
+      ],
+    },
+    click: '#r1',
+    proves: ['Rent:', '$[?@.id==2].amount = 980'],
+  },
+  {
+    name: 'a figure in XML',
+    shown: captioned('Balance', '$1,234.56'),
+    calls: { '/a.xml': '<?xml version="1.0"?><account><balance>1234.56</balance></account>' },
+    click: '#v',
+    proves: ['asks: css:account > balance'],
+  },
+  {
     name: 'a shadow root',
     shown:
       '<x-card><template shadowrootmode="open"><p>Balance</p><b>$1,234.56</b></template></x-card>',

@@ -13,6 +13,9 @@ const HTML = 'text/html; charset=utf-8';
 const inExtension = (path: string) =>
   fileURLToPath(new URL(`../../extension/${path}`, import.meta.url));
 
+const typeOf = (text: string) =>
+  text.startsWith('<?xml') ? 'text/xml' : text.startsWith('<') ? HTML : 'text/plain';
+
 declare const trial: {
   load(url: string): Promise<unknown>;
   click(target: Element, sent: string[][], fact?: string): string[];
@@ -55,7 +58,7 @@ test('a click proves its own value, or asks, or is refused for the true reason',
     const document = `<!doctype html><html><body>${sent ?? (calls ? '<div id="app"></div>' : shown)}</body></html>`;
     const answers = Object.entries(calls ?? {}).map(([path, body]) =>
       typeof body === 'string'
-        ? [SITE + path, body.startsWith('<') ? HTML : 'text/plain', body]
+        ? [SITE + path, typeOf(body), body]
         : [SITE + path, 'application/json', JSON.stringify(body)],
     );
     await page.evaluate(

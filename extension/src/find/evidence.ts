@@ -8,7 +8,7 @@ export interface Candidate {
   /** Other kinds of evidence. More is better, and differences below a half count for nothing. */
   signs: number[];
   /** Whether it could be taken without asking, if it had no rival. */
-  isCredible: boolean;
+  isCredible(): boolean;
   /** The same for the rows of one list, between which the least difference in `near` counts. */
   list?: unknown;
   /** Throws if no proof can read it. */

@@ -26,7 +26,7 @@ function winnerOf<C extends Either>(level: C[]): C | undefined {
   );
   const [only, ...others] =
     level.length > 1 && isOneList ? level.filter(({ isInPosition }) => isInPosition) : level;
-  return only?.isCredible && others.length === 0 ? only : undefined;
+  return others.length === 0 && only?.isCredible() ? only : undefined;
 }
 
 /** A query's parameter that only keeps a request out of caches. */

@@ -6,7 +6,7 @@ import { type JsonValue, lineageOf, within } from './json.ts';
 import { placeOfJson } from './json-place.ts';
 import { isList, membersOf, rowsAround, rowsOf } from './json-rows.ts';
 import { type Match, rarityOf } from './match.ts';
-import { isNoAmount, namesOf, namesRater } from './names.ts';
+import { isId, isNoAmount, namesOf, namesRater } from './names.ts';
 import { type Cover, coversIn } from './parts.ts';
 import type { Answer, Place } from './place.ts';
 import { surroundingsOf } from './surroundings.ts';
@@ -53,6 +53,15 @@ function valueHits(content: Content, click: Click): Hit[] {
   return content.leaves.flatMap((value): Hit[] => {
     const match = click.matchOwn(value.text);
     if (!match) return [];
+    if (
+      match.number?.unit === 'same' &&
+      click.own.isMoney &&
+      /cents|minor/i.test(String(value.name))
+    ) {
+      // Only 0 is the same in cents.
+      if (Number(value.text) !== 0) return [];
+      match.number.unit = 'cents';
+    }
     // The number in "5 open issues" is the value, and that in "12 Linden Street" only a part of it.
     const { words, isMoney } = click.own;
     const isPart = match.number && value.text !== click.own.text && words > 0 && !isMoney;
@@ -163,7 +172,7 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
   const { own, picked } = click;
   const all = hitsIn(contents, click);
   const hits = all.slice(0, MAX_CANDIDATES);
-  const { columnOf, ringsTo, nearOf, around, isAmongRows } = surroundingsOf(click);
+  const { isContradicted, columnOf, ringsTo, nearOf, around, isAmongRows } = surroundingsOf(click);
   const depths = hits.flatMap(({ values }) => columnOf(values[0])?.depth ?? []);
   const rings = ringsTo(depths.length > 0 ? Math.min(...depths) : undefined);
   const rateNames = namesRater(picked, own.isMoney, own.words > 0);
@@ -182,7 +191,7 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
           content,
           near: [],
           signs: [0, 0, 0],
-          isCredible: false,
+          isCredible: () => false,
           isConfirmed: false,
           isInPosition: false,
           answer,
@@ -195,6 +204,17 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
       rowsAround(value),
     ];
     const named = rateNames(names);
+    // A log's ids run through every small number.
+    if (
+      isId(names) &&
+      hit.match?.number &&
+      picked.label &&
+      named === 0 &&
+      !column &&
+      own.plain === value.text &&
+      !/#|no\b|number|ref/i.test(picked.label)
+    )
+      return [];
     const rarity = cover ? 'rare' : rarityOf(own);
     const isAccompanied = (near.at(-1) ?? 0) >= 0.5;
     // A row of which the screen shows nothing else is most likely another row.
@@ -204,6 +224,9 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
       (named >= 1 ||
         (isAccompanied && (rarity !== 'common' || (column?.share ?? 0) > 0.8)) ||
         (rarity !== 'common' && !!column?.isVaried));
+    // A round amount under another name may be a limit that merely equals the balance.
+    const isMisnamed =
+      !!hit.match?.number && rarity !== 'rare' && picked.label !== '' && named === 0 && !column;
     const isEnough = {
       exact: isConfirmed || (rarity === 'rare' && !isStranger),
       loose: isConfirmed || (rarity === 'rare' && !!total),
@@ -217,7 +240,11 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
           named,
           column?.isVaried ? 2 * column.share : 0,
         ],
-        isCredible: isEnough[hit.certainty] && all.length === hits.length,
+        isCredible: () =>
+          isEnough[hit.certainty] &&
+          !isMisnamed &&
+          all.length === hits.length &&
+          !isContradicted(values, rings, content.source.url),
         isInPosition: lineageOf(value).some((it) => it === column?.row),
         list: column?.list ?? row?.parent,
       },

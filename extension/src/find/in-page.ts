@@ -21,6 +21,8 @@ export interface PageCandidate extends Candidate {
   isInPosition: boolean;
 }
 
+const isXml = ({ page }: Content) => page[1]?.name !== 'html';
+
 const isSecret = ({ attributes }: SentElement) =>
   /^(hidden|password)$/i.test(attributes.get('type') ?? '');
 
@@ -46,7 +48,9 @@ function spotsWithText(content: Content, { picked, lineage }: Click): Spot[] {
 function spotsWithMeaning(content: Content, click: Click): Spot[] {
   const names = click.lineage.slice(0, 3).map(({ name }) => name);
   return content.page
-    .filter((it) => names.includes(it.name) && it.name !== 'option' && !isSecret(it))
+    .filter(
+      (it) => (names.includes(it.name) || isXml(content)) && it.name !== 'option' && !isSecret(it),
+    )
     .flatMap((element) => {
       const carriers = [...element.attributes].filter(
         ([name]) => CARRIERS.test(name) || element.name.includes('-'),
@@ -116,7 +120,7 @@ export function candidatesInPages(contents: Content[], click: Click): PageCandid
       ...{ content, isAligned, isInPosition },
       near: rings.map(({ found }) => (sum += found)),
       signs: [Number(isAligned)],
-      isCredible:
+      isCredible: () =>
         isAligned &&
         !isStranger &&
         !lacksSign(spot, click) &&
@@ -137,7 +141,7 @@ export function candidatesInPages(contents: Content[], click: Click): PageCandid
   const exact = among(spotsWithText);
   if (exact.some(({ isAligned }) => isAligned)) return exact;
   const meant = among(spotsWithMeaning).filter(
-    ({ isAligned, content }) => isAligned || !/html/i.test(content.page[1]?.name ?? ''),
+    ({ isAligned, content }) => isAligned || isXml(content),
   );
   return exact.length + meant.length > 0 ? [...meant, ...exact] : among(spotsWithPart);
 }

@@ -40,6 +40,8 @@ export function namesOf(value: JsonValue, url: string): string[] {
   ];
 }
 
+export const isId = ([name = '']: string[]): boolean => wordsOf(name).at(-1) === 'id';
+
 export const isNoAmount = ([name = '']: string[]): boolean =>
   wordsOf(name).some((word) => NOT_MONEY.has(word)) &&
   !wordsOf(name).some((word) => MONEY.has(word));

@@ -47,6 +47,9 @@ export function surroundingsOf(click: Click) {
   const { lineage } = click;
   const matches = (shown: Shown, text: string) =>
     (click.match(shown, text)?.certainty ?? 'doubtful') !== 'doubtful';
+  // A column's signs may stand in the next one.
+  const matchesInSize = (shown: Shown, text: string) =>
+    matches(shown, text) || !!click.match(shown, text)?.number;
   const columns = new Map<JsonValue, Map<string, Column | undefined>>();
   const members = new Map<JsonValue, JsonValue[]>();
   const matching = new Map<JsonValue, Map<Shown, JsonValue[]>>();
@@ -57,7 +60,7 @@ export function surroundingsOf(click: Click) {
     for (const [depth, { column }] of lineage.entries()) {
       if (!column) continue;
       const fits = column.texts.map((text) =>
-        values.map((value) => matches(click.shown(text), value)),
+        values.map((value) => matchesInSize(click.shown(text), value)),
       );
       const others = column.texts.flatMap((text, at) =>
         text && at !== column.own ? [{ text, at }] : [],
@@ -67,7 +70,7 @@ export function surroundingsOf(click: Click) {
         ({ text, at }) =>
           (fits[at]?.filter(Boolean).length ?? 0) > Number(text === column.texts[column.own]),
       );
-      if (others.length === 0 || 2 * found.length < others.length) continue;
+      if (others.length === 0 || 2 * found.length <= others.length) continue;
       const starts = (direction: number) =>
         rows.flatMap((_, start) =>
           fits.every((fit, at) => fit[start + direction * at]) ? [start] : [],
@@ -175,9 +178,39 @@ export function surroundingsOf(click: Click) {
     });
   }
 
+  /**
+   * Whether the rest of the value's list speaks against it. Another row may fit what stands around the
+   * click better, or the screen may show the other rows with other numbers than this member has.
+   */
+  function isContradicted(values: JsonValue[], rings: Shown[][], url: string): boolean {
+    const [value] = values;
+    const row = value && rowsAround(value).find(({ parent }) => (parent?.children.length ?? 0) > 1);
+    if (!value || !row?.parent || rings.length === 0) return false;
+    const [own, column, steps] = [nearOf(values, rings, url), columnOf(value), stepsTo(value, row)];
+    const others = row.parent.children.slice(0, MAX_ROWS).filter((it) => it !== row);
+    const isRival = (other: JsonValue) => {
+      const twin = follow(other, steps);
+      const leads = twin
+        ? nearOf([twin], rings, url).map((near, ring) => near - (own[ring] ?? 0))
+        : [-1];
+      // Without a column, a row that fits as well shows that the click is in none of them.
+      return leads.every((lead) => lead > -0.01) && (!column || leads.some((lead) => lead > 0.01));
+    };
+    if (others.some(isRival)) return true;
+    const depth = lineage.findIndex((step) =>
+      step.column?.texts.every((it) => !it || click.shown(it).numbers.length > 0),
+    );
+    const beyond = column || depth < 0 ? [] : (lineage[depth + 1]?.texts ?? []).map(click.shown);
+    const isOfOtherRow = (shown: Shown) =>
+      shown.numbers.length === 0 &&
+      meaning(row, shown).length === 0 &&
+      others.some((it) => meaning(it, shown).length > 0);
+    return beyond.some(isOfOtherRow);
+  }
+
   const around = (rings: Shown[][]) => (member: JsonValue) =>
     [click.own, ...rings.flat()].some((shown) => matches(shown, member.text));
   const isAmongRows = (value: JsonValue) =>
     rowsAround(value).some(({ parent }) => (parent?.children.length ?? 0) > 1);
-  return { columnOf, ringsTo, nearOf, around, isAmongRows };
+  return { isContradicted, columnOf, ringsTo, nearOf, around, isAmongRows };
 }
