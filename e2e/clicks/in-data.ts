@@ -535,6 +535,18 @@ export const IN_DATA: Case[] = [
     proves: ['asks: css:account > balance'],
   },
   {
+    name: 'a log’s id is no count',
+    ...single('Files', '161', [{ id: 160 }, { id: 161 }]),
+    proves: ['refused: absent'],
+  },
+  {
+    name: 'two members that are the same in every row',
+    shown: table([['notes.txt'], ['plans.txt']]),
+    calls: { '/api/data': ['notes.txt', 'plans.txt'].map((name) => ({ name, path: name })) },
+    click: cell(2, 1),
+    proves: ['Name:', "$[?@.name=='plans.txt'].name = plans.txt"],
+  },
+  {
     name: 'a shadow root',
     shown:
       '<x-card><template shadowrootmode="open"><p>Balance</p><b>$1,234.56</b></template></x-card>',

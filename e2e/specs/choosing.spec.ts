@@ -62,8 +62,9 @@ test('a fact stays of its row and stays hidden, through a second click, a failur
   await expect(question.getByRole('listitem')).toHaveText([/^In 51234/, /^Out 51234/]);
   await inspect(window, 'choose-question');
   await button(window, 'None of these').click();
+  await expect(window.getByRole('alert')).toContainText('no other source of “$512.34”');
   await pickAnother(user, window, page, amount);
-  await expect(window.getByText('Jurat did not find')).toBeHidden();
+  await expect(window.getByRole('alert')).toBeHidden();
   await expect(window.getByText('Looking in what the site sent')).toBeHidden();
   await expect(card.getByLabel('Prove a fact')).toBeChecked();
   await button(window, 'Remove Total amount').click();

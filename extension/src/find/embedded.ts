@@ -24,7 +24,7 @@ const LEAD = new RegExp(
 /** The code between the last quote and a lead, if it holds no value. */
 const SINCE_QUOTE = /"[^"\d]{0,48}$/;
 /** A value that turns out to be no JSON may have been read to the script's end. */
-const MAX_FAILURES = 2000;
+const MAX_FAILURES = 200;
 
 type Counts = Map<string, number>;
 
@@ -105,7 +105,7 @@ function containerAfter(
 /** Adds a value under the last name in its lead. The calls of one function make a list. */
 function add(into: JsonValue, value: JsonValue, lead: string): void {
   const name = /([\w$-]+)\W*$/.exec(lead.replace(/\(.*/, ''))?.[1] ?? '';
-  const known = () => into.children.findLast((it) => it.name === name && !it.origin);
+  const known = () => into.children.slice(-16).findLast((it) => it.name === name && !it.origin);
   const list = lead.endsWith(',') && (known() ?? adopt(into, container('array'), name));
   if (list) adopt(list, value, list.children.length);
   else adopt(into, value, name);

@@ -87,7 +87,10 @@ export function find(
   // A call may have fetched the same markup as the document has.
   const inDocument = aligned.filter(({ content }) => content.source.isDocument);
   const element = winnerOf(inDocument.length > 0 ? inDocument : aligned);
-  const value = winnerOf(inJson.level);
+  // Members that have the same text in every row, as a file's name and its path can, are one value.
+  const isCopy = ({ twinOf }: JsonCandidate, at: number) =>
+    twinOf && inJson.level.findIndex((it) => it.twinOf === twinOf) < at;
+  const value = winnerOf(inJson.level.filter((it, at) => !isCopy(it, at)));
   function choose(): Candidate | undefined {
     if (!element || !answerOf(element)) {
       // JSON stands in for an element that cannot be proven only if more than the value ties it to the click.

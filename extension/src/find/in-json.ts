@@ -34,6 +34,8 @@ export interface JsonCandidate extends Candidate {
   isConfirmed: boolean;
   /** Whether it stands at the click's position in a list that the screen shows in order. */
   isInPosition: boolean;
+  /** Its object, if it is a text and all of its column is on the screen. */
+  twinOf?: JsonValue;
 }
 
 /** A catalogue of the words of a page's own interface says nothing of its user. */
@@ -130,6 +132,11 @@ function answerOf(
     .sort((a, b) => Number(isOnScreen(b)) - Number(isOnScreen(a)))
     .slice(0, 3)
     .map(({ name, text }) => `${name} ${text}`);
+  // Two answers may differ only in what their requests asked for.
+  const asked = [...new URL(content.source.url).searchParams].filter(([, text]) =>
+    /^.{4,40}$/.test(text),
+  );
+  beside.push(...asked.slice(0, 2).map((pair) => pair.join(' ')));
   if (cover)
     return {
       places: cover.parts.map((part) =>
@@ -209,10 +216,9 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
       isId(names) &&
       hit.match?.number &&
       picked.label &&
-      named === 0 &&
-      !column &&
+      !column?.isVaried &&
       own.plain === value.text &&
-      !/#|no\b|number|ref/i.test(picked.label)
+      !/#|\b(id|no|nr)\b|number$|ref/i.test(picked.label)
     )
       return [];
     const rarity = cover ? 'rare' : rarityOf(own);
@@ -246,6 +252,14 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
           all.length === hits.length &&
           !isContradicted(values, rings, content.source.url),
         isInPosition: lineageOf(value).some((it) => it === column?.row),
+        twinOf:
+          column?.isVaried &&
+          column.share === 1 &&
+          !own.date &&
+          own.numbers.length === 0 &&
+          hit.match
+            ? value.parent
+            : undefined,
         list: column?.list ?? row?.parent,
       },
     ];

@@ -15,11 +15,18 @@ const MAX_FILTER_GATES = 40_000_000;
 const PRIVATE = /iban|account_?n|card|ssn|tax|mail|phone|address|birth|passw|token|secret|hash/i;
 const CHANGING = /updated|modified|last|expir|seen|position|index|rank|order|sort|cursor/i;
 
+const lists = new WeakMap<JsonValue, boolean>();
+
 /** Whether it is a list of records, whose elements say nothing of each other. */
-export const isList = (value: JsonValue | undefined): value is JsonValue =>
-  value?.type === 'array' &&
-  value.children.length > 0 &&
-  value.children.every((it) => isContainer(it) || it.type === 'null');
+export function isList(value: JsonValue | undefined): value is JsonValue {
+  if (value?.type !== 'array' || value.children.length === 0) return false;
+  if (!lists.has(value))
+    lists.set(
+      value,
+      value.children.every((it) => isContainer(it) || it.type === 'null'),
+    );
+  return lists.get(value) === true;
+}
 
 /** The rows around a value, the innermost first. */
 export const rowsAround = (value: JsonValue): JsonValue[] =>

@@ -87,7 +87,7 @@ export type Refusal =
   | { reason: 'unprovable'; problem: Problem }
   | { reason: 'buried'; source: string }
   | { reason: 'changed'; now: string }
-  | { reason: 'typed' | 'absent' };
+  | { reason: 'typed' | 'absent' | 'none-taken' };
 
 export interface Finding {
   /** The likeliest first. */

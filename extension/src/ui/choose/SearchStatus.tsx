@@ -11,7 +11,10 @@ const UNWATCHED =
 
 /** What happened, and what to do. */
 function wordsOf(refusal: Refusal, text: string, isWatched: boolean): [string, ReactNode] {
-  const missing = `Jurat did not find ${text} in what the site sent.`;
+  const missing =
+    refusal.reason === 'none-taken'
+      ? `Jurat found no other source of ${text}.`
+      : `Jurat did not find ${text} in what the site sent.`;
   if (refusal.reason === 'unprovable') {
     const { advice, detail } = explain(refusal.problem);
     const why = (
@@ -42,6 +45,7 @@ function wordsOf(refusal: Refusal, text: string, isWatched: boolean): [string, R
         missing,
         'It was typed into the field, or a script put it there. Only what the site sends can be proven.',
       ];
+    case 'none-taken':
     case 'absent':
       return [
         missing,

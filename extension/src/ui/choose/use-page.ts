@@ -147,7 +147,16 @@ export function usePage(
     /** Takes the answer with this index, or else none of them. */
     answer(at: number | undefined): void {
       if (!picked || !finding) return;
-      if (at === undefined) setState({ ...state, finding: { ...finding, answers: [] } });
+      if (at === undefined)
+        setState({
+          ...state,
+          finding: {
+            ...finding,
+            answers: [],
+            refusal:
+              finding.refusal.reason === 'unprovable' ? finding.refusal : { reason: 'none-taken' },
+          },
+        });
       else void run(picked, () => onAnswer(finding, at, picked).then(() => ({})));
     },
   };
