@@ -217,14 +217,14 @@ pub(crate) fn in_page(selector: &Selector, is_absent: bool) -> Option<Selector> 
 /// Refuses selectors of one response that leave different rows to the prover. A reader would take their
 /// values for those of one row.
 pub(crate) fn check_row<'a>(selectors: impl Iterator<Item = &'a Selector>) -> Result<()> {
-    let rows: BTreeSet<_> = selectors.filter_map(Selector::row).collect();
-    match rows.last() {
-        Some(row) if rows.len() > 1 => Err(Error::user(
+    let mut rows = selectors.filter_map(Selector::row);
+    match rows.next().and_then(|first| rows.find(|row| *row != first)) {
+        Some(row) => Err(Error::user(
             "invalid_selection",
             "all selectors that leave a row to the user must be spelled alike up to their `any`",
         )
         .about(row)),
-        _ => Ok(()),
+        None => Ok(()),
     }
 }
 

@@ -56,7 +56,9 @@ pub(crate) fn gather<P: Proof>(
     read: impl Iterator<Item = (Place, Vec<P::Wire>)>,
 ) -> Identifiers<P::Wire> {
     let mut all = Identifiers { pseudonyms: Vec::new(), ties: BTreeMap::new() };
-    for (place, wires) in read.collect::<BTreeMap<_, _>>() {
+    let mut in_order = BTreeMap::new();
+    in_order.extend(read);
+    for (place, wires) in in_order {
         let Place::Tie(exchange, index) = place else {
             all.pseudonyms.push(wires);
             continue;

@@ -1,6 +1,6 @@
 //! Brings the requests into the form in which they are sent, and holds them against the template.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use jurat_attestation::{RequestTemplate, is_credential_header};
 use jurat_content::{encode_requests, quoted};
@@ -196,7 +196,7 @@ fn add_selectors(selection: &mut Selection, wanted: &RequestTemplate, is_dated: 
         if is_dated {
             remove_other_days(list, &more);
         }
-        let known: BTreeSet<String> = list.iter().cloned().collect();
+        let known: HashSet<String> = list.iter().cloned().collect();
         list.extend(more.into_iter().filter(|text| !known.contains(text)));
     }
     selection.statuses = wanted.statuses().into();
@@ -205,7 +205,7 @@ fn add_selectors(selection: &mut Selection, wanted: &RequestTemplate, is_dated: 
 /// Removes what was added for the same template on another day. It differs only in its digits.
 fn remove_other_days(list: &mut Vec<String>, wanted: &[String]) {
     let shape = |text: &String| text.replace(|c: char| c.is_ascii_digit(), "0");
-    let shapes: BTreeSet<String> = wanted.iter().map(shape).collect();
+    let shapes: HashSet<String> = wanted.iter().map(shape).collect();
     list.retain(|text| wanted.contains(text) || !shapes.contains(&shape(text)));
 }
 

@@ -7,7 +7,6 @@ mod list;
 mod value;
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use jurat_circuits::stream::Fold;
@@ -179,7 +178,8 @@ impl Plan {
         let of_row = items
             .iter()
             .filter(|item| item.subject.css.as_ref().is_some_and(|it| it.row().is_some()));
-        if of_row.map(|item| item.place.list).collect::<BTreeSet<_>>().len() > 1 {
+        let mut lists_of_row = of_row.map(|item| item.place.list);
+        if lists_of_row.next().is_some_and(|first| lists_of_row.any(|list| list != first)) {
             return Err(Error::Unprovable(
                 "the selectors of one row need one anchor. Start them at an id",
             )

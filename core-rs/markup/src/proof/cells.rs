@@ -45,7 +45,7 @@ impl Cells {
     pub fn gather(readers: &mut Vec<Reader>) -> Vec<Self> {
         let found = readers.iter().enumerate().filter_map(|(at, it)| Some((Self::of(it)?, at)));
         let mut found: Vec<_> = found.collect();
-        found.sort_by_key(|(it, _)| (it.list, it.cells[0].tags.end));
+        found.sort_unstable_by_key(|(it, at)| (it.list, it.cells[0].tags.end, *at));
         let mut groups: Vec<(Self, Vec<usize>)> = Vec::new();
         for (next, at) in found {
             match groups.iter_mut().find(|(group, _)| group.is_followed_by(&next)) {
