@@ -50,7 +50,7 @@ export function placeOfJson(
   const { source } = content;
   const field = fieldOf(value, content);
   const { shown = field.value, match, isOnScreen = () => false } = seen;
-  const read = { selector: field.selector, gates: core.read(source, field.selector).gates };
+  core.read(source, field.selector);
   const place: Place = {
     ...{ ...field, source, shown, totals: [] },
     ...usesOf(
@@ -63,7 +63,7 @@ export function placeOfJson(
       core,
     ),
     companions: pointersOf(value, content),
-    rows: rowsOf(value, read, content, core, isOnScreen),
+    rows: rowsOf(value, field.selector, content, core, isOnScreen),
     leaf: content.leaves.indexOf(value),
   };
   return { ...place, totals: totalsFor(value, place, content, core, seen) };

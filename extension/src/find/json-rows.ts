@@ -10,8 +10,8 @@ import { wordsOf } from './names.ts';
 import type { Field, Key, Row } from './place.ts';
 
 const MAX_KEYS = 4;
-/** A filter reads all of its list. Beyond this many more gates, 5 MB of upload, the key is shown instead. */
-const MAX_FILTER_GATES = 40_000_000;
+/** A filter reads all of its list, and this much takes 5 MB of upload. Beyond it the key is shown instead. */
+const MAX_FILTERED_BYTES = 280_000;
 const PRIVATE = /iban|account_?n|card|ssn|tax|mail|phone|address|birth|passw|token|secret|hash/i;
 const CHANGING = /updated|modified|last|expir|seen|position|index|rank|order|sort|cursor/i;
 
@@ -131,10 +131,17 @@ function uniqueMembers(
   return [...single.map((it) => [it]), ...pairs].slice(0, MAX_KEYS);
 }
 
-/** `selector` names a value in the rows, and `gates` is what a proof of it by position takes. */
+/** About how long a value is as JSON. */
+const lengthOf = (value: JsonValue) =>
+  [...within(value)].reduce(
+    (sum, { name, text }) => sum + String(name).length + text.length + 5,
+    0,
+  );
+
+/** `selector` names `value`, or a total of it, by position. */
 export function rowsOf(
   value: JsonValue,
-  read: { selector: string; gates: number },
+  selector: string,
   content: Content,
   core: Core,
   isOnScreen: (member: JsonValue) => boolean,
@@ -153,8 +160,12 @@ export function rowsOf(
     function mayFilter([first]: JsonValue[][]): boolean {
       try {
         if (!first || row.packed || row.isInString) return false;
-        const selector = read.selector.replace(id, () => filtered(first));
-        return core.read(content.source, selector).gates - read.gates < MAX_FILTER_GATES;
+        if (lengthOf(row.parent ?? row) > MAX_FILTERED_BYTES) return false;
+        core.read(
+          content.source,
+          selector.replace(id, () => filtered(first)),
+        );
+        return true;
       } catch {
         // The list holds something that a filter cannot compare.
         return false;
