@@ -547,6 +547,19 @@ export const IN_DATA: Case[] = [
     proves: ['Name:', "$[?@.name=='plans.txt'].name = plans.txt"],
   },
   {
+    name: 'a name, beside a link that is made from it',
+    shown: table(['zoe/ledger', 'zoe/thesis'].map((name) => [`<a class="repo-link">${name}</a>`])),
+    calls: {
+      '/api/data': ['zoe/ledger', 'zoe/thesis'].map((name, id) => ({
+        id,
+        link: `/${name}`,
+        full_name: name,
+      })),
+    },
+    click: `${cell(2, 1)} > a`,
+    proves: ['Full name:', '$[?@.id==1].full_name = zoe/thesis'],
+  },
+  {
     name: 'a shadow root',
     shown:
       '<x-card><template shadowrootmode="open"><p>Balance</p><b>$1,234.56</b></template></x-card>',

@@ -73,7 +73,13 @@ function totalHits(content: Content, click: Click): Hit[] {
 }
 
 export function hitsIn(contents: Content[], click: Click): Hit[] {
-  const values = contents.flatMap((content) => valueHits(content, click));
+  const all = contents.flatMap((content) => valueHits(content, click));
+  // Beside the very text, a member that is only alike is made from it, as a link is from a name.
+  const isExact = ({ certainty, match }: Hit) => certainty === 'exact' && !match?.isAlike;
+  const holders = new Set(all.filter(isExact).map(({ values: [value] }) => value.parent));
+  const values = all.filter(
+    ({ match, values: [value] }) => !(match?.isAlike && holders.has(value.parent)),
+  );
   const covers = values.some(({ certainty }) => certainty === 'exact')
     ? []
     : contents.flatMap((content) =>
