@@ -1,7 +1,6 @@
 //! The messages, in the order in which they are first sent. The receiver checks every length.
 
-use jurat_mpc::channel::Message;
-use jurat_mpc::{Error, message};
+use jurat_channel::{Error, Message, message};
 use jurat_primitives::Block;
 use serde::{Deserialize, Serialize};
 

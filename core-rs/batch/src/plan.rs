@@ -1,7 +1,7 @@
 //! What both parties know of a batch before it starts.
 
+use jurat_channel::Error;
 use jurat_circuits::Circuit;
-use jurat_mpc::Error;
 
 use crate::oracle::{Digest, Oracle};
 use crate::{Function, MAX_BITS, MAX_EXECUTIONS, Parameters, encoding, gates, recovery};

@@ -1,6 +1,6 @@
 //! The evaluator's circuits between preparation and use.
 
-use jurat_mpc::Error;
+use jurat_channel::Error;
 
 /// In [`Error::Malformed`], when the [`Store`] returned an error.
 pub const STORE_FAILED: &str = "the store of prepared circuits could not be read or written";

@@ -1,8 +1,7 @@
 //! Errors inside a session, before it is known whose they are.
 
 use jurat_batch::{STORE_CORRUPT, STORE_FAILED};
-use jurat_mpc::Error as Mpc;
-use jurat_mpc::channel::Channel;
+use jurat_channel::{Channel, Error as Mpc};
 
 use crate::records::REQUEST_TAGS;
 use crate::{Error, Fault};

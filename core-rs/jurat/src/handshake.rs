@@ -1,6 +1,6 @@
 //! Feeds the site's log to the TLS states. Each party runs this for itself (rules S4 and P1).
 
-use jurat_mpc::Lane;
+use jurat_channel::Lane;
 use jurat_tls::tls12::{KeyExchange, SiteFinished, VERIFY_DATA_LEN};
 use jurat_tls::{
     AwaitHello, ClientHello, Greeting, Offer, Record, Step, VerifiedSite, Version, tls13,

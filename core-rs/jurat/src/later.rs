@@ -2,7 +2,7 @@
 
 use futures::channel::oneshot;
 use futures::future::try_join;
-use jurat_mpc::{Error, Lane};
+use jurat_channel::{Error, Lane};
 
 use crate::failure::Result;
 

@@ -1,8 +1,8 @@
 //! The session's own messages, in the order in which they first appear.
 
+use jurat_channel::message;
 use jurat_disclosure::{Layout, MAX_LAYOUT_LEN};
 use jurat_mpc::e2f::Opening;
-use jurat_mpc::message;
 use serde::{Deserialize, Serialize};
 
 use crate::options::Options;

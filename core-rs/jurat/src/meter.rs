@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use jurat_mpc::Lane;
+use jurat_channel::Lane;
 
 use crate::{Host, Phase, Stats};
 

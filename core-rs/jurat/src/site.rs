@@ -11,7 +11,7 @@ use std::time::Duration;
 use futures::channel::{mpsc, oneshot};
 use futures::future::{Either, select, try_join};
 use futures::{SinkExt, StreamExt};
-use jurat_mpc::Lane;
+use jurat_channel::Lane;
 
 use crate::failure::{Failure, Result};
 use crate::messages::FromSite;

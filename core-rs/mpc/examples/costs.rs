@@ -10,12 +10,11 @@ use std::time::{Duration, Instant};
 use curve25519_dalek::RistrettoPoint;
 use futures::executor::block_on;
 use futures::future::join;
+use jurat_channel::{Channel, Error, Lane, Pipe};
 use jurat_circuits::aes::Aes;
-use jurat_mpc::channel::{Channel, Pipe};
 use jurat_mpc::e2f::{Curve, ProverShare, VerifierShare};
 use jurat_mpc::ot::{CotReceiver, CotSender, RandomOtReceiver, RandomOtSender};
 use jurat_mpc::zk::{Generators, Prover, Reveal, System, Verifier};
-use jurat_mpc::{Error, Lane};
 use jurat_primitives::{Block, Prg};
 
 const SESSION: [u8; 32] = [0; 32];

@@ -1,13 +1,8 @@
 //! Oblivious transfer, garbling and zero-knowledge proofs between a prover and a verifier, either
 //! of which may be malicious. Private to Jurat: nothing here is a stable API.
 
-pub mod channel;
 pub mod e2f;
-mod error;
 pub mod garble;
 mod ole;
 pub mod ot;
 pub mod zk;
-
-pub use channel::Lane;
-pub use error::Error;

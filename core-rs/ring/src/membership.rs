@@ -4,9 +4,9 @@
 //! The prover first commits to its plans and to the true branch, as bits of the main proof. The
 //! statement then shows that every other branch kept its plan, which ties the signature to a name.
 
+use jurat_channel::{Error, Lane, Message, message};
 use jurat_circuits::{Proof, bits};
-use jurat_mpc::channel::Message;
-use jurat_mpc::{Error, Lane, message, zk};
+use jurat_mpc::zk;
 use jurat_primitives::{Block, Prg};
 use jurat_tls::Cipher;
 use jurat_tls::tls13::signed_content;

@@ -16,9 +16,8 @@ use aes::Aes128;
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use futures::executor::block_on;
 use jurat_batch::{Evaluator, Function, Garbler, MAX_EXECUTIONS, Parameters, Store};
+use jurat_channel::{Channel, Error, Lane, Pipe};
 use jurat_circuits::bits;
-use jurat_mpc::channel::{Channel, Pipe};
-use jurat_mpc::{Error, Lane};
 use jurat_primitives::Prg;
 use sha2::{Digest, Sha256};
 

@@ -1,6 +1,6 @@
 //! A circuit of a bucket, as the evaluator stores it.
 
-use jurat_mpc::Error;
+use jurat_channel::Error;
 use jurat_primitives::{Block, Prg};
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};

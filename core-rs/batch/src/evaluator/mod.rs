@@ -6,8 +6,8 @@ mod online;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use jurat_channel::{Error, Lane};
 use jurat_mpc::ot::RandomOtReceiver;
-use jurat_mpc::{Error, Lane};
 use jurat_primitives::{Block, Prg};
 use kept::{Kept, Record};
 pub use online::EvaluatorBucket;

@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
+use jurat_channel::{Error, Lane};
 use jurat_circuits::bits;
-use jurat_mpc::{Error, Lane};
 use jurat_primitives::{Block, parallel};
 use zeroize::Zeroizing;
 

@@ -6,8 +6,8 @@ mod online;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use jurat_channel::{Error, Lane};
 use jurat_mpc::ot::RandomOtSender;
-use jurat_mpc::{Error, Lane};
 use jurat_primitives::{Block, Prg, parallel};
 pub use online::GarblerBucket;
 use zeroize::Zeroizing;

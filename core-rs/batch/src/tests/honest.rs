@@ -1,8 +1,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use jurat_channel::testing::pair;
 use jurat_circuits::{Hash, hmac};
-use jurat_mpc::channel::testing::pair;
 
 use super::*;
 use crate::messages::{MaskedInput, Release, SignalledInput};

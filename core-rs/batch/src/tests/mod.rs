@@ -8,10 +8,9 @@ mod online;
 
 use std::cell::{Cell, RefCell};
 
+use jurat_channel::testing::{Tamper, edit, tampered_pair};
+use jurat_channel::{Error, Message};
 use jurat_circuits::{Bit, Builder, Circuit, bits};
-use jurat_mpc::Error;
-use jurat_mpc::channel::Message;
-use jurat_mpc::channel::testing::{Tamper, edit, tampered_pair};
 use jurat_primitives::Prg;
 
 use crate::plan::Plan;

@@ -1,9 +1,10 @@
 //! A site that is hidden in a ring, after DiStefano. The prover runs the handshake's states alone,
 //! and tells the verifier only what the key schedule needs. The proof then covers all of it.
 
+use jurat_channel::{Lane, message};
 use jurat_disclosure::Statement;
+use jurat_mpc::zk;
 use jurat_mpc::zk::Reveal;
-use jurat_mpc::{Lane, message, zk};
 use jurat_primitives::{Block, Prg};
 use jurat_ring::{Announced, Member, Membership, Ring, Witness};
 use serde::{Deserialize, Serialize};

@@ -1,9 +1,10 @@
 //! The live connection: the handshake, the requests, and the wait for the answer.
 
-use jurat_mpc::Lane;
+use jurat_channel::Lane;
 use jurat_mpc::e2f::ProverSecret;
 use jurat_primitives::{Block, Prg};
 use jurat_tls::{ClientHello, Ephemeral, Group, RecordKey, Version};
+use zeroize::Zeroizing;
 
 use super::prepare::{Material, Session};
 use super::{Prover, Task};
@@ -18,7 +19,6 @@ use crate::setup::Setup;
 use crate::site::{Site, Source};
 use crate::statement::LiveRun;
 use crate::{Mode, Route, seam};
-use zeroize::Zeroizing;
 
 /// The requests have gone out.
 pub(super) struct Sent<'a> {

@@ -1,8 +1,9 @@
 //! `mpc` and `split`: the key schedule that neither party can run alone, and then the requests.
 
+use jurat_channel::Lane;
 use jurat_circuits::{Proof, bits};
 use jurat_mpc::garble::{Guide, Nothing, opening};
-use jurat_mpc::{Lane, zk};
+use jurat_mpc::zk;
 use jurat_primitives::{Block, Prg};
 use jurat_ring::Witness;
 use jurat_tls::Secret;

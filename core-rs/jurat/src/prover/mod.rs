@@ -14,8 +14,8 @@ use std::pin::pin;
 use std::time::Duration;
 
 use futures::future::{Either, select};
-use jurat_mpc::channel::Channel;
-use jurat_mpc::{Lane, zk};
+use jurat_channel::{Channel, Lane};
+use jurat_mpc::zk;
 use jurat_primitives::Prg;
 use prepare::Session;
 pub(crate) use task::Task;

@@ -2,10 +2,11 @@
 
 use futures::channel::oneshot;
 use futures::future::try_join;
+use jurat_channel::{Error as Mpc, Lane};
 use jurat_mpc::e2f::ProverShare;
 use jurat_mpc::garble::{Garbled, Garbler, Tally};
 use jurat_mpc::ot::RandomOtSender;
-use jurat_mpc::{Error as Mpc, Lane, zk};
+use jurat_mpc::zk;
 use jurat_primitives::{Block, Prg};
 use zeroize::Zeroizing;
 

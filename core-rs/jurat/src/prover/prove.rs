@@ -1,10 +1,10 @@
 //! After the freeze: read the response, and prove what the user approved and nothing else (rule P6).
 
 use jurat_attestation::{Openings, pedersen, unverified_payload};
+use jurat_channel::Lane;
 use jurat_circuits::stream::Fold;
 use jurat_circuits::{Proof, bits};
 use jurat_disclosure::{Challenge, Declaration, declare, declare_hidden};
-use jurat_mpc::Lane;
 use jurat_mpc::zk::{Limb, Proving};
 use jurat_primitives::{Block, Prg};
 use zeroize::Zeroizing;

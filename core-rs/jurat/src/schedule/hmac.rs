@@ -1,5 +1,5 @@
+use jurat_channel::Error;
 use jurat_circuits::{Hash, hmac};
-use jurat_mpc::Error;
 use jurat_mpc::garble::{Joint, Output};
 
 /// HMAC under a secret key, whose inner pad's state is open and whose outer one is not.

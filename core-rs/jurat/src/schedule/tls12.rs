@@ -1,7 +1,7 @@
 //! RFC 5246, sections 5, 6.3 and 8.1. With SHA-256, 14 compressions are garbled.
 
+use jurat_channel::Error;
 use jurat_circuits::Wire;
-use jurat_mpc::Error;
 use jurat_mpc::garble::{Joint, Output};
 use jurat_tls::tls12::{MASTER_SECRET_LEN, VERIFY_DATA_LEN};
 use jurat_tls::{Cipher, Version};

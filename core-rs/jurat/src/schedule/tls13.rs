@@ -1,7 +1,7 @@
 //! RFC 8446, section 7.1. With SHA-256, `mpc` garbles 17 compressions and `split` 13.
 
+use jurat_channel::Error;
 use jurat_circuits::{Wire, hmac};
-use jurat_mpc::Error;
 use jurat_mpc::garble::{Joint, Output};
 use jurat_tls::tls13::{handshake_salt, hkdf_label};
 use jurat_tls::{Cipher, Secret, Version};

@@ -11,7 +11,7 @@ use futures::future::{ready, select};
 use futures::task::LocalSpawnExt;
 use futures::{FutureExt, SinkExt, StreamExt};
 use futures_timer::Delay;
-use jurat_mpc::channel::Channel;
+use jurat_channel::Channel;
 
 use super::hosts::Timer;
 use super::trial::Trial;

@@ -164,11 +164,11 @@ impl Backend for GateFinder {
     }
 }
 
-type Outcomes<T> = Result<T, jurat_mpc::Error>;
+type Outcomes<T> = Result<T, jurat_channel::Error>;
 
 impl Machine for GateFinder {
     type Wire = LastGate;
-    type Error = jurat_mpc::Error;
+    type Error = jurat_channel::Error;
 
     fn one(&self) -> LastGate {
         LastGate(0)

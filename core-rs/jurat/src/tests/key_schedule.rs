@@ -1,11 +1,11 @@
 //! The key schedule and the first record against RFC 8448, section 3, on every backend.
 
 use futures::executor::block_on;
+use jurat_channel::testing::pair;
+use jurat_channel::{Error, Lane};
 use jurat_circuits::{Circuit, Hash, Machine, Proof, bits, hmac};
-use jurat_mpc::channel::testing::pair;
 use jurat_mpc::garble::{Evaluator, Garbler, Guide, Joint, Nothing, Output, Replay, Tables, Tally};
 use jurat_mpc::zk::{self, Reveal, System};
-use jurat_mpc::{Error, Lane};
 use jurat_primitives::{Block, Prg};
 use jurat_testkit::rfc8448::*;
 use jurat_tls::{Cipher, Group, Version};

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use jurat_mpc::channel::testing::Tamper;
+use jurat_channel::testing::Tamper;
 use jurat_testkit::{Script, Site, Version, http_response};
 use jurat_tls::{Cipher, Group};
 

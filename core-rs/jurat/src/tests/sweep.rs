@@ -8,8 +8,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use jurat_attestation::Payload;
-use jurat_mpc::channel::Channel;
-use jurat_mpc::channel::testing::Letter;
+use jurat_channel::Channel;
+use jurat_channel::testing::Letter;
 use jurat_primitives::Prg;
 use jurat_testkit::{Site, Version};
 

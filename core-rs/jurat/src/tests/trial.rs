@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use futures::executor::LocalPool;
 use jurat_attestation::{Attestation, Checks, Jwks, Payload, SigningKey};
-use jurat_mpc::channel::testing::{Tamper, edit};
-use jurat_mpc::channel::{Channel, Message};
+use jurat_channel::testing::{Tamper, edit};
+use jurat_channel::{Channel, Message};
 use jurat_primitives::Prg;
 use jurat_testkit::Ca;
 

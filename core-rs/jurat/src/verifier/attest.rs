@@ -1,10 +1,10 @@
 //! After the freeze: open the verifier's share, check the proof, and write down what it showed.
 
 use jurat_attestation::{Confirmation, Payload, Trust, pedersen};
+use jurat_channel::Lane;
 use jurat_circuits::Proof;
 use jurat_circuits::stream::Fold;
 use jurat_disclosure::{Challenge, Facts, Host, Statement, check};
-use jurat_mpc::Lane;
 use jurat_mpc::zk::Verifying;
 use jurat_primitives::{Block, Prg};
 use jurat_tls::Version;

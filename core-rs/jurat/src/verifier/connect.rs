@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::pin::pin;
 
 use futures::future::{Either, select};
-use jurat_mpc::Lane;
+use jurat_channel::Lane;
 use jurat_primitives::Prg;
 use jurat_tls::ClientHello;
 

@@ -1,9 +1,10 @@
 //! `mpc` and `split`: the key schedule that neither party can run alone, and then the requests.
 
+use jurat_channel::Lane;
 use jurat_circuits::Proof;
 use jurat_mpc::e2f::VerifierSecret;
 use jurat_mpc::garble::{Evaluator, opening};
-use jurat_mpc::{Lane, zk};
+use jurat_mpc::zk;
 use jurat_primitives::{Block, Prg};
 use jurat_ring::Ring;
 

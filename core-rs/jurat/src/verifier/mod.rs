@@ -6,8 +6,8 @@ mod joint;
 mod prepare;
 mod terms;
 
-use jurat_mpc::channel::Channel;
-use jurat_mpc::{Lane, zk};
+use jurat_channel::{Channel, Lane};
+use jurat_mpc::zk;
 use jurat_primitives::Prg;
 use prepare::Session;
 pub(crate) use terms::Terms;

@@ -2,10 +2,11 @@
 
 use futures::channel::oneshot;
 use futures::future::try_join;
+use jurat_channel::{Error as Mpc, Lane};
 use jurat_mpc::e2f::VerifierShare;
 use jurat_mpc::garble::Tables;
 use jurat_mpc::ot::RandomOtReceiver;
-use jurat_mpc::{Error as Mpc, Lane, zk};
+use jurat_mpc::zk;
 use jurat_primitives::Prg;
 
 use super::{Terms, Verifier};

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use jurat_mpc::Lane;
+use jurat_channel::Lane;
 use jurat_primitives::Prg;
 use jurat_ring::Ring;
 use jurat_tls::Version as Tls;

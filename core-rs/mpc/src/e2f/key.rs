@@ -1,12 +1,12 @@
 //! One party's part of the client's key share, with a Schnorr proof that it knows the scalar.
 //! Without the proof, whoever speaks second could cancel the other's point and own the whole key.
 
+use jurat_channel::Error;
 use jurat_primitives::Prg;
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use super::Curve;
-use crate::Error;
 use crate::ole::Element;
 use crate::ot::Domain;
 

@@ -13,6 +13,7 @@ mod key;
 mod shares;
 
 pub use curve::{Curve, InvalidSiteShare};
+use jurat_channel::{Error, Lane, message};
 use jurat_primitives::{Block, Prg};
 use key::ProvenPoint;
 use serde::{Deserialize, Serialize};
@@ -22,7 +23,6 @@ use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use crate::ole::{Corrections, Element, Field, Ole};
 use crate::ot::{Answer, Choices, Domain, RandomOtReceiver, RandomOtSender};
-use crate::{Error, Lane, message};
 
 /// A party's shares of two values that are being opened.
 type Pair = [Vec<u8>; 2];

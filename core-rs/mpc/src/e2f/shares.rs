@@ -1,9 +1,9 @@
 //! E2F's arithmetic on additive shares, which is nearly the same for both parties.
 
+use jurat_channel::Error;
 use zeroize::Zeroize;
 
 use super::Curve;
-use crate::Error;
 use crate::ole::Element;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -4,11 +4,11 @@ use std::rc::Rc;
 use curve25519_dalek::constants::{ED25519_BASEPOINT_POINT, EIGHT_TORSION};
 use curve25519_dalek::edwards::CompressedEdwardsY;
 use curve25519_dalek::{EdwardsPoint, MontgomeryPoint};
+use jurat_channel::Message;
+use jurat_channel::testing::{Tamper, edit, tampered_pair};
 use p256::elliptic_curve::sec1::ToSec1Point;
 
 use super::*;
-use crate::channel::Message;
-use crate::channel::testing::{Tamper, edit, tampered_pair};
 
 const SESSION: [u8; 32] = [7; 32];
 const CURVES: [Curve; 3] = [Curve::X25519, Curve::P256, Curve::P384];

@@ -1,13 +1,12 @@
 use std::collections::VecDeque;
 
+use jurat_channel::{Error, Lane, Message};
 use jurat_circuits::{Backend, Circuit, Machine};
 use jurat_primitives::gates::{GateEvaluator, table_len};
 use jurat_primitives::{Block, Prg};
 
 use super::shards::Shards;
 use super::{InputLabels, Joint, Output, TableChunk, Tally, concat, opening, split};
-use crate::channel::Message;
-use crate::{Error, Lane};
 
 /// The uploaded tables, until the live run uses them up.
 pub struct Tables {

@@ -1,5 +1,6 @@
 use std::collections::VecDeque;
 
+use jurat_channel::{Error, Lane};
 use jurat_circuits::{Backend, Circuit, Machine};
 use jurat_primitives::gates::GateGarbler;
 use jurat_primitives::{Block, Prg, parallel};
@@ -7,7 +8,6 @@ use zeroize::Zeroizing;
 
 use super::shards::Shards;
 use super::{Joint, Output, TableChunk, concat, zeros};
-use crate::{Error, Lane};
 
 /// Tables are sent once there are this many bytes.
 const CHUNK_BYTES: usize = 60 << 10;

@@ -1,10 +1,10 @@
+use jurat_channel::{Error, Lane};
 use jurat_circuits::{Circuit, Machine, bits};
 use jurat_primitives::Block;
 use zeroize::Zeroizing;
 
 use super::tally::no_outputs;
 use super::{Garbled, InputLabels, Joint, Nothing, Output, masks_of, opening, split};
-use crate::{Error, Lane};
 
 /// The prover on the live connection. Its gates were garbled earlier, so all that is left is to
 /// feed labels and to check what comes back.

@@ -23,13 +23,12 @@ mod tally;
 pub use evaluator::{Evaluator, Tables};
 pub use garbler::{Garbled, Garbler};
 pub use guide::Guide;
+use jurat_channel::{Error, message};
 use jurat_circuits::Machine;
 use jurat_primitives::Block;
 pub use replay::Replay;
 use serde::{Deserialize, Serialize};
 pub use tally::{Nothing, Tally};
-
-use crate::{Error, message};
 
 /// Wires to open, and to whom.
 pub enum Output<'a, W> {

@@ -5,13 +5,11 @@
 //! depend on a secret wire, and the prover would read the secret from the label's hash. The prover,
 //! in turn, uses no value before it has seen that hash (rule P3).
 
+use jurat_channel::{Error, Lane, Message, message};
 use jurat_circuits::bits;
 use jurat_primitives::{Block, Prg};
 use serde::{Deserialize, Serialize};
 use subtle::{Choice, ConstantTimeEq};
-
-use crate::channel::Message;
-use crate::{Error, Lane, message};
 
 const MAX_SHORT_BITS: usize = 2048;
 const MAX_LONG_BYTES: usize = 128 << 10;

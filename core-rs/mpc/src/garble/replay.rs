@@ -1,8 +1,8 @@
+use jurat_channel::Error;
 use jurat_circuits::{Byte, Circuit, Machine};
 use jurat_primitives::Block;
 
 use super::{Joint, Output, concat, masks_of, split};
-use crate::Error;
 use crate::zk::Reveal;
 
 const WHAT: &str = "the values opened from the key schedule";

@@ -1,9 +1,9 @@
 use std::ops::BitXor;
 
+use jurat_channel::Error;
 use jurat_circuits::{Byte, Circuit, Machine};
 
 use super::{Joint, Output, zeros};
-use crate::Error;
 
 /// The wire of a run that computes nothing.
 #[derive(Clone, Copy, Default)]

@@ -7,11 +7,11 @@
 mod field;
 
 pub(crate) use field::{Element, Field};
+use jurat_channel::Error;
 use jurat_primitives::Block;
 use serde::{Deserialize, Serialize};
 use subtle::{Choice, ConditionallySelectable};
 
-use crate::Error;
 use crate::ot::{Choices, Domain, Pending, RandomOtReceiver, RandomOtSender, Secrets};
 
 /// For each product and each bit, the sender's factor masked with the difference of two keys.

@@ -6,13 +6,13 @@
 use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoBasepointTable};
 use curve25519_dalek::traits::IsIdentity;
 use curve25519_dalek::{RistrettoPoint, Scalar};
+use jurat_channel::{Error, Lane, message};
 use jurat_primitives::{Block, Prg, parallel};
 use serde::{Deserialize, Serialize};
 use subtle::{Choice, ConditionallySelectable};
 use zeroize::Zeroizing;
 
 use super::{Domain, Secrets};
-use crate::{Error, Lane, message};
 
 const COUNT: usize = 128;
 

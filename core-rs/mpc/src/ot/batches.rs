@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use jurat_channel::{Error, Lane, Message, message};
 use jurat_primitives::{Block, Prg};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
@@ -12,8 +13,6 @@ use zeroize::Zeroizing;
 use super::softspoken::{self, Rows, SeedTrees, Seeds};
 use super::supply::clear_low_bits;
 use super::{Domain, Secrets, base};
-use crate::channel::Message;
-use crate::{Error, Lane, message};
 
 const INSTANCE: &str = "batched ot";
 /// Transfers in a batch. With the check's mask, a row is 1 KB.

@@ -7,6 +7,7 @@
 //! its bits, in every window, are therefore a public function of those that SoftSpoken fixed and
 //! of its first challenge, which seeds the matrices. Nothing after the set-up can change them.
 
+use jurat_channel::{Error, Lane, message};
 use jurat_primitives::{Block, Prg, gf128, parallel};
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
@@ -15,7 +16,6 @@ use zeroize::Zeroizing;
 use super::supply::{KeptLeaves, Noise, Plan, Size, Supply, TREES, Window, clear_low_bits};
 use super::trees::{self, FullTrees, PuncturedTrees};
 use super::{Domain, Secrets, softspoken};
-use crate::{Error, Lane, message};
 
 const INSTANCE: &str = "correlated ot";
 

@@ -1,11 +1,11 @@
 //! Random transfers made ahead of time, and Beaver's way of spending them on chosen messages.
 
+use jurat_channel::{Error, Lane, message};
 use jurat_primitives::{Block, Prg};
 use serde::{Deserialize, Serialize};
 
 use super::trees::select;
 use super::{Domain, Secrets, softspoken};
-use crate::{Error, Lane, message};
 
 const INSTANCE: &str = "random ot";
 /// What the messages' limits allow for.

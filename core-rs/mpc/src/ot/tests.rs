@@ -1,5 +1,7 @@
 use std::collections::HashSet;
 
+use jurat_channel::testing::{Tamper, edit, pair, tampered_pair};
+use jurat_channel::{Error, Lane};
 use jurat_primitives::{Block, Prg};
 
 use super::base::{self, BaseOtPairs, BaseOtPoint};
@@ -8,8 +10,6 @@ use super::softspoken::{self, Extension, Seeds};
 use super::supply::{PIECE, add_code};
 use super::trees::{FullTrees, Shape};
 use super::*;
-use crate::channel::testing::{Tamper, edit, pair, tampered_pair};
-use crate::{Error, Lane};
 
 mod batches;
 mod lpn;

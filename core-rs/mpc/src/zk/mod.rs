@@ -25,6 +25,7 @@ mod verifier;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use garbled::{GarbledRows, OutputDigest, OutputOpening, ProofInputs};
+use jurat_channel::{Error, message};
 use jurat_circuits::{Proof, bits};
 use jurat_primitives::Block;
 pub use pedersen::{Generators, GlobalKeys, Limb};
@@ -32,8 +33,6 @@ pub use prover::{Prover, Proving};
 pub use quicksilver::ProofEnd;
 use serde::{Deserialize, Serialize};
 pub use verifier::{Accepted, Verifier, Verifying};
-
-use crate::{Error, message};
 
 /// How a statement is proven.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,13 +6,11 @@
 
 use curve25519_dalek::ristretto::CompressedRistretto;
 use curve25519_dalek::{RistrettoPoint, Scalar};
+use jurat_channel::{Error, Message, message};
 use jurat_primitives::{Block, Prg};
 use serde::{Deserialize, Serialize};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
-
-use crate::channel::Message;
-use crate::{Error, message};
 
 /// Random bits of the value that masks the combination: 64 more than a scalar has.
 pub(super) const MASK_BITS: usize = 253 + 64;

@@ -1,8 +1,8 @@
+use jurat_channel::{Error, Lane};
 use jurat_circuits::{Byte, Circuit, Machine, Proof};
 use jurat_primitives::{Block, Prg};
 
 use super::{Generators, Limb, Reveal, System, quicksilver};
-use crate::{Error, Lane};
 
 /// The prover's state, from its first commitment to the end of its one proof.
 pub struct Prover(State);

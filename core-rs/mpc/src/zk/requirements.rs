@@ -1,8 +1,6 @@
+use jurat_channel::{Error, Message};
 use jurat_primitives::Block;
 use subtle::ConstantTimeEq;
-
-use crate::Error;
-use crate::channel::Message;
 
 /// Running hashes of the MACs of wires that must hold public values. To pass with another value,
 /// the prover would need that value's MAC, and so delta. Each kind has its own hash, so that a

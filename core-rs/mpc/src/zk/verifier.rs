@@ -1,9 +1,9 @@
 use curve25519_dalek::RistrettoPoint;
+use jurat_channel::{Error, Lane};
 use jurat_circuits::{Byte, Circuit, Machine, Proof};
 use jurat_primitives::{Block, Prg};
 
 use super::{Generators, Reveal, System, quicksilver};
-use crate::{Error, Lane};
 
 /// A proof passed its last check. Nothing else makes one.
 #[derive(Debug)]

@@ -1,7 +1,7 @@
 //! Provers that lie, each refused by the check that is meant for it.
 
-use jurat_mpc::Error::{Cheating, Malformed};
-use jurat_mpc::channel::testing::edit;
+use jurat_channel::Error::{Cheating, Malformed};
+use jurat_channel::testing::edit;
 use jurat_mpc::zk::System;
 use jurat_testkit::{Ca, ClientCertificate, Key, Leaf, Stock};
 use jurat_tls::{ClientHello, Group, HELLO_SESSION_ID, Offer};

@@ -7,10 +7,11 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use futures::executor::block_on;
+use jurat_channel::Lane;
+use jurat_channel::testing::{Tamper, tampered_pair};
 use jurat_circuits::{Clear, Proof, bits};
-use jurat_mpc::channel::testing::{Tamper, tampered_pair};
+use jurat_mpc::zk;
 use jurat_mpc::zk::System;
-use jurat_mpc::{Lane, zk};
 use jurat_primitives::{Block, Prg};
 use jurat_testkit::{Ca, Identity, Key, Leaf, Site, SiteBuilder};
 use jurat_tls::tls13::{self, HandshakeSecret};
@@ -187,7 +188,7 @@ impl Visit {
     pub fn refusal(&self, ring: &Ring) -> Option<&'static str> {
         match or_proof(ring, self.witness(ring), None) {
             Ok(membership) => self.in_the_clear(&membership).violated,
-            Err(jurat_mpc::Error::Cheating(what)) => Some(what),
+            Err(jurat_channel::Error::Cheating(what)) => Some(what),
             Err(error) => panic!("{error}"),
         }
     }
@@ -226,7 +227,7 @@ impl Visit {
     }
 }
 
-pub type Outcome<T> = std::result::Result<T, jurat_mpc::Error>;
+pub type Outcome<T> = std::result::Result<T, jurat_channel::Error>;
 
 /// If the verifier accepts, the prover's side with its committed bits in the clear.
 pub fn or_proof(

@@ -10,7 +10,7 @@ pub(crate) mod verifier;
 
 use std::time::Duration;
 
-use jurat_mpc::message;
+use jurat_channel::message;
 pub use prover::{Batch, prove_batch};
 use serde::{Deserialize, Serialize};
 

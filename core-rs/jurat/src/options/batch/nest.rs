@@ -4,7 +4,7 @@ use std::pin::pin;
 
 use futures::future::{Either, select, try_join};
 use futures::{SinkExt, StreamExt};
-use jurat_mpc::{Error as Mpc, Lane, message};
+use jurat_channel::{Error as Mpc, Lane, message};
 use serde::{Deserialize, Serialize};
 
 use super::PATIENCE;

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jurat_batch::{Evaluator, EvaluatorBucket, Store};
+use jurat_channel::{Channel, Error as Mpc, Lane};
 use jurat_circuits::bits;
-use jurat_mpc::channel::Channel;
-use jurat_mpc::{Error as Mpc, Lane};
 use jurat_primitives::Prg;
 use jurat_tls::Secret;
 use zeroize::Zeroizing;

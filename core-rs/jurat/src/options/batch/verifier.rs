@@ -4,7 +4,7 @@ use std::pin::pin;
 
 use futures::future::{Either, select};
 use jurat_batch::{Garbler, GarblerBucket};
-use jurat_mpc::Lane;
+use jurat_channel::Lane;
 use jurat_primitives::Prg;
 use jurat_tls::Secret;
 
@@ -71,7 +71,7 @@ impl Verifier<'_> {
     async fn unless_silent<T>(
         &self,
         counters: &Lane,
-        step: impl Future<Output = std::result::Result<T, jurat_mpc::Error>>,
+        step: impl Future<Output = std::result::Result<T, jurat_channel::Error>>,
     ) -> Result<T> {
         let silence = async {
             let mut before = None;

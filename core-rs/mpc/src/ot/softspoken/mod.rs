@@ -7,6 +7,7 @@
 
 mod vole;
 
+use jurat_channel::{Error, Lane, message};
 use jurat_primitives::{Block, Prg};
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
@@ -14,7 +15,6 @@ use vole::{UniversalHash, add_into, columns, small_voles};
 
 use super::trees::{self, FullTrees, PuncturedTrees, Shape};
 use super::{Domain, Secrets, base};
-use crate::{Error, Lane, message};
 
 const K: usize = 8;
 const LEAVES: usize = 1 << K;

@@ -16,6 +16,7 @@ mod passes;
 mod prover;
 mod verifier;
 
+use jurat_channel::{Error, message};
 use jurat_primitives::Block;
 use jurat_primitives::privacy_free::ROW_LEN;
 pub(super) use prover::{Prover, Proving};
@@ -24,7 +25,6 @@ pub(super) use verifier::{Verifier, Verifying};
 
 use super::ProofBits;
 use super::pedersen::CombinedOpening;
-use crate::{Error, message};
 
 /// The most bits that a statement may commit to and reveal, in all.
 const MAX_INPUT_BITS: usize = 1 << 23;

@@ -1,12 +1,11 @@
 //! The AND gates of the prover's three runs of a statement. In each, a wire's lowest bit is its value.
 
+use jurat_channel::{Error, Lane, Message};
 use jurat_circuits::Backend;
 use jurat_primitives::Block;
 use jurat_primitives::privacy_free::{Evaluator, Garbler, ROW_LEN};
 
 use super::{CHUNK_LEN, GarbledRows};
-use crate::channel::Message;
-use crate::{Error, Lane};
 
 /// Values alone.
 #[derive(Default)]

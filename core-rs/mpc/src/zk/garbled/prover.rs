@@ -1,6 +1,7 @@
 use std::future::poll_fn;
 use std::task::Poll;
 
+use jurat_channel::{Error, Lane};
 use jurat_circuits::{Circuit, Machine, Proof, bits};
 use jurat_primitives::{Block, Prg};
 
@@ -12,7 +13,6 @@ use crate::zk::pedersen::{Committed, Conversion, GlobalKeys, MASK_BITS, TEST_BIT
 use crate::zk::prover::Running;
 use crate::zk::requirements::Requirements;
 use crate::zk::{self, Generators, Limb, ProofBits, Reveal};
-use crate::{Error, Lane};
 
 /// Two of the runs wait for no message, so they let the host's timers run after this many gates.
 const GATES_A_TURN: usize = 1 << 18;

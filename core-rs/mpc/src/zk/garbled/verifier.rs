@@ -1,16 +1,15 @@
 use curve25519_dalek::RistrettoPoint;
+use jurat_channel::{Error, Lane, Message};
 use jurat_circuits::{Backend, Circuit, Machine, Proof, bits};
 use jurat_primitives::privacy_free::Garbler;
 use jurat_primitives::{Block, Prg};
 
 use super::{CHUNK_LEN, GarbledRows, OutputDigest, OutputOpening, ProofInputs, hash_key};
-use crate::channel::Message;
 use crate::ot::batches::BatchSender;
 use crate::zk::pedersen::{Conversion, GlobalKeys, MASK_BITS, TEST_BITS};
 use crate::zk::requirements::Requirements;
 use crate::zk::verifier::Running;
 use crate::zk::{self, Generators, ProofBits, Reveal};
-use crate::{Error, Lane};
 
 pub struct Verifier {
     transfers: BatchSender,

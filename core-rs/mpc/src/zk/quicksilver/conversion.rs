@@ -1,10 +1,10 @@
 //! The conversion to Pedersen commitments, after the proof has been accepted.
 
 use curve25519_dalek::RistrettoPoint;
+use jurat_channel::Error;
 use jurat_primitives::{Block, Prg};
 
 use super::{Proving, Verifying};
-use crate::Error;
 use crate::zk::pedersen::{
     AnswerDigest, CombinedOpening, Conversion, FALSE_ANSWER, GlobalKeys, MASK_BITS, TEST_BITS,
 };

@@ -14,12 +14,11 @@ mod prover;
 mod terms;
 mod verifier;
 
+use jurat_channel::message;
 use jurat_primitives::Block;
 pub(super) use prover::{Prover, Proving};
 use serde::{Deserialize, Serialize};
 pub(super) use verifier::{Verifier, Verifying};
-
-use crate::message;
 
 /// A batch is sent once it has this many bits.
 const BATCH_BITS: usize = 1 << 16;

@@ -1,3 +1,4 @@
+use jurat_channel::{Error, Lane};
 use jurat_circuits::{Backend, Byte, Circuit, Machine, Proof, bits, sbox};
 use jurat_primitives::{Block, Prg, gf128};
 
@@ -7,7 +8,6 @@ use crate::ot::CotReceiver;
 use crate::zk::prover::Running;
 use crate::zk::requirements::Requirements;
 use crate::zk::{self, Generators, Limb, ProofBits, Reveal};
-use crate::{Error, Lane};
 
 pub struct Prover {
     cots: CotReceiver,

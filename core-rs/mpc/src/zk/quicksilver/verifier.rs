@@ -1,15 +1,14 @@
 use curve25519_dalek::RistrettoPoint;
+use jurat_channel::{Error, Lane, Message};
 use jurat_circuits::{Backend, Byte, Circuit, Machine, Proof, bits, sbox};
 use jurat_primitives::{Block, Prg, gf128};
 
 use super::terms::{Role, Terms};
 use super::{BATCH_BITS, MAX_BATCH_BITS, ProofEnd, challenge, conversion, still_wanted};
-use crate::channel::Message;
 use crate::ot::CotSender;
 use crate::zk::requirements::Requirements;
 use crate::zk::verifier::Running;
 use crate::zk::{self, Generators, ProofBits, Reveal};
-use crate::{Error, Lane};
 
 pub struct Verifier {
     cots: CotSender,

@@ -10,13 +10,13 @@ use std::rc::Rc;
 
 use curve25519_dalek::constants::RISTRETTO_BASEPOINT_POINT;
 use curve25519_dalek::{RistrettoPoint, Scalar};
+use jurat_channel::testing::{Tamper, edit, pair, tampered_pair};
+use jurat_channel::{Error, Lane};
 use jurat_circuits::bits::from_bytes;
 use jurat_circuits::{Builder, Circuit, Proof, sbox};
 use jurat_primitives::{Block, Prg};
 
 use super::{Generators, Limb, Prover, Reveal, System, Verifier};
-use crate::channel::testing::{Tamper, edit, pair, tampered_pair};
-use crate::{Error, Lane};
 
 const SESSION: [u8; 32] = [7; 32];
 const NONCE: [u8; 32] = [3; 32];

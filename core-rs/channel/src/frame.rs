@@ -5,7 +5,7 @@ use crate::Error;
 
 /// The longest frame on the link, in bytes.
 pub const MAX_FRAME: usize = MAX_PAYLOAD + DATA_HEADER;
-pub(super) const MAX_PAYLOAD: usize = 64 << 10;
+pub(crate) const MAX_PAYLOAD: usize = 64 << 10;
 const DATA_HEADER: usize = 6;
 const MAX_ABORT: usize = 4096;
 
@@ -15,7 +15,7 @@ const CREDIT: u8 = 2;
 const ABORT: u8 = 3;
 
 /// A piece of a message.
-pub(super) struct Piece {
+pub(crate) struct Piece {
     pub last: bool,
     pub tag: u16,
     /// One-way trips on the longest chain of messages that led to this one.
@@ -29,7 +29,7 @@ impl Piece {
     }
 }
 
-pub(super) enum Frame {
+pub(crate) enum Frame {
     Data { lane: u8, piece: Piece },
     Credit { lane: u8, amount: usize },
     Abort(Vec<u8>),
@@ -51,26 +51,26 @@ impl Frame {
     }
 }
 
-pub(super) fn data(lane: u8, last: bool, tag: u16, hops: u16, payload: &[u8]) -> Vec<u8> {
+pub(crate) fn data(lane: u8, last: bool, tag: u16, hops: u16, payload: &[u8]) -> Vec<u8> {
     let kind = if last { LAST } else { MORE };
     [&[kind, lane], &tag.to_le_bytes(), &hops.to_le_bytes(), payload].concat()
 }
 
-pub(super) fn credit(lane: u8, amount: usize) -> Vec<u8> {
+pub(crate) fn credit(lane: u8, amount: usize) -> Vec<u8> {
     [&[CREDIT, lane][..], &(amount as u32).to_le_bytes()].concat()
 }
 
-pub(super) fn abort(reason: &[u8]) -> Vec<u8> {
+pub(crate) fn abort(reason: &[u8]) -> Vec<u8> {
     [&[ABORT], &reason[..reason.len().min(MAX_ABORT)]].concat()
 }
 
 /// The credit that a piece uses. Empty ones count too, or a flood of them would fill the memory.
-pub(super) fn cost(payload: &[u8]) -> usize {
+pub(crate) fn cost(payload: &[u8]) -> usize {
     payload.len() + 128
 }
 
 /// FNV-1a, folded to 16 bits.
-pub(super) fn tag(name: &str) -> u16 {
+pub(crate) fn tag(name: &str) -> u16 {
     let hash =
         name.bytes().fold(0x811c_9dc5u32, |h, b| (h ^ u32::from(b)).wrapping_mul(0x0100_0193));
     (hash ^ hash >> 16) as u16

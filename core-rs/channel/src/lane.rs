@@ -3,12 +3,11 @@ use std::future::poll_fn;
 use std::rc::Rc;
 use std::task::Poll;
 
-use super::Message;
-use super::driver::{CREDIT_STEP, LANES, Shared, Traffic, WINDOW};
-use super::frame::{self, MAX_PAYLOAD, Piece};
-use crate::Error;
+use crate::driver::{CREDIT_STEP, LANES, Shared, Traffic, WINDOW};
+use crate::frame::{self, MAX_PAYLOAD, Piece};
+use crate::{Error, Message};
 
-/// An ordered stream of messages each way. It works only inside [`Channel::run`](super::Channel::run).
+/// An ordered stream of messages each way. It works only inside [`Channel::run`](crate::Channel::run).
 pub struct Lane {
     id: u8,
     shared: Rc<RefCell<Shared>>,
@@ -24,7 +23,7 @@ struct Digests {
 }
 
 impl Lane {
-    pub(super) fn first(shared: Rc<RefCell<Shared>>) -> Self {
+    pub(crate) fn first(shared: Rc<RefCell<Shared>>) -> Self {
         Self { id: 0, shared, hops: Rc::default(), uncredited: 0, digests: Some(Box::default()) }
     }
 
@@ -61,18 +60,19 @@ impl Lane {
     }
 
     /// A hash of every message sent on the first lane; the peer's `received_digest` equals it.
-    pub(crate) fn sent_digest(&self) -> blake3::Hash {
+    pub fn sent_digest(&self) -> blake3::Hash {
         self.digests().sent.finalize()
     }
 
-    pub(crate) fn received_digest(&self) -> blake3::Hash {
+    /// A hash of every message received on the first lane.
+    pub fn received_digest(&self) -> blake3::Hash {
         self.digests().received.finalize()
     }
 
     pub async fn send<M: Message>(&mut self, message: &M) -> Result<(), Error> {
         let bytes = postcard::to_allocvec(message).map_err(|_| Error::Malformed(M::NAME))?;
         #[cfg(any(test, feature = "tampering"))]
-        for letter in super::testing::apply(&self.shared, self.id, M::NAME, bytes) {
+        for letter in crate::testing::apply(&self.shared, self.id, M::NAME, bytes) {
             self.send_bytes(letter.name, &letter.bytes).await;
         }
         #[cfg(not(any(test, feature = "tampering")))]

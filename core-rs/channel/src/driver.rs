@@ -7,15 +7,14 @@ use std::task::{Context, Poll};
 
 use futures::StreamExt;
 
-use super::frame::{self, Frame, Piece};
-use super::{Lane, Pipe};
-use crate::Error;
+use crate::frame::{self, Frame, Piece};
+use crate::{Error, Lane, Pipe};
 
-pub(super) const LANES: usize = 8;
+pub(crate) const LANES: usize = 8;
 /// Bytes in flight on a lane: above 100 Mbit/s times 50 ms, and little for other lanes to queue behind.
-pub(super) const WINDOW: usize = 1 << 20;
+pub(crate) const WINDOW: usize = 1 << 20;
 /// Credit goes back in steps of at least this many bytes.
-pub(super) const CREDIT_STEP: usize = WINDOW / 8;
+pub(crate) const CREDIT_STEP: usize = WINDOW / 8;
 /// A flood of frames must not keep the host from its deadlines.
 const FRAMES_PER_POLL: usize = 256;
 
@@ -27,7 +26,7 @@ pub struct Traffic {
 }
 
 #[derive(Default)]
-pub(super) struct LaneState {
+pub(crate) struct LaneState {
     pub inbox: VecDeque<Piece>,
     /// Received, and not yet credited back.
     pub owed: usize,
@@ -36,20 +35,20 @@ pub(super) struct LaneState {
 }
 
 #[derive(Default)]
-pub(super) struct Shared {
+pub(crate) struct Shared {
     pub lanes: [LaneState; LANES],
     pub outbox: VecDeque<Vec<u8>>,
     /// Frames that have left the outbox.
     pub dequeued: u64,
     pub traffic: Traffic,
     #[cfg(any(test, feature = "tampering"))]
-    pub hooks: super::testing::Hooks,
+    pub hooks: crate::testing::Hooks,
 }
 
 /// Moves frames between a [`Pipe`] and its lanes.
 pub struct Channel {
     pipe: Pipe,
-    pub(super) shared: Rc<RefCell<Shared>>,
+    pub(crate) shared: Rc<RefCell<Shared>>,
     ended: Option<Error>,
 }
 

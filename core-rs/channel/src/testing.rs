@@ -5,9 +5,8 @@ use std::cell::RefCell;
 use futures::executor::block_on;
 use futures::future::join;
 
-use super::driver::Shared;
-use super::{Channel, Lane, Message, Pipe};
-use crate::Error;
+use crate::driver::Shared;
+use crate::{Channel, Error, Lane, Message, Pipe};
 
 /// Sees the name and the encoding of each message that a party sends, and may change it. The
 /// change comes before the transcript's hash, as a dishonest party's would.
@@ -25,7 +24,7 @@ pub struct Letter {
 pub type Substitute = Box<dyn FnMut(Letter) -> Vec<Letter>>;
 
 #[derive(Default)]
-pub(super) struct Hooks {
+pub(crate) struct Hooks {
     tamper: Option<Tamper>,
     substitute: Option<Substitute>,
 }
@@ -51,7 +50,7 @@ impl Channel {
     }
 }
 
-pub(super) fn apply(
+pub(crate) fn apply(
     shared: &RefCell<Shared>,
     lane: u8,
     name: &'static str,

@@ -4,12 +4,14 @@
 //! Each lane has its own credit, because a browser's WebSocket has no receive backpressure.
 
 mod driver;
+mod error;
 mod frame;
 mod lane;
 #[cfg(any(test, feature = "tampering"))]
 pub mod testing;
 
 pub use driver::{Channel, Traffic};
+pub use error::Error;
 pub use frame::MAX_FRAME;
 use futures::channel::mpsc;
 pub use lane::Lane;
@@ -48,7 +50,7 @@ pub trait Message: Serialize + DeserializeOwned {
 #[macro_export]
 macro_rules! message {
     ($type:ident, $limit:expr) => {
-        impl $crate::channel::Message for $type {
+        impl $crate::Message for $type {
             const NAME: &'static str = stringify!($type);
             const LIMIT: usize = $limit;
         }
