@@ -1,11 +1,11 @@
 //! Requests, responses, URLs, and where values lie in JSON.
 #![no_main]
 
+use jurat_claims::selectors::{JsonPath, Locator, Selector, Step};
 use jurat_content::json::{Document, Extent, decode_string, prefix_len, type_of};
 use jurat_content::*;
 use jurat_fuzz::samples::{JSON, JSON_SELECTORS, REQUESTS, RESPONSES};
 use jurat_fuzz::{first_parts, parts, plant, request, response, seed};
-use jurat_selectors::{JsonPath, Locator, Selector, Step};
 use serde_json::Value;
 
 libfuzzer_sys::fuzz_target!(init: plant(seeds), |data: &[u8]| {

@@ -1,10 +1,10 @@
 //! Values of pages. What is proven is what a full parser finds, whatever the prover announces.
 #![no_main]
 
+use jurat_claims::selectors::{Element, Locator, Selector};
 use jurat_fuzz::samples::{PAGE, PAGE_SELECTORS, TRICKY_PAGE, TRICKY_SELECTORS};
 use jurat_fuzz::{first_parts, mutated, plant, seed};
 use jurat_markup::{Announcement, Answer, Body, Plan, Query, announce};
-use jurat_selectors::{Element, Locator, Selector};
 use scraper::{ElementRef, Html};
 
 /// Greater plans are not run.

@@ -4,12 +4,12 @@
 
 use std::cmp::Ordering;
 
+use jurat_claims::selectors::{Comparison, Filter, JsonPath, Literal, Locator, Selector, Step};
 use jurat_content::encode_requests;
 use jurat_disclosure::Layout;
 use jurat_fuzz::connection::{Connection, showing};
 use jurat_fuzz::samples::{JSON, JSON_SELECTORS, LIST, REQUESTS, SEARCHES};
 use jurat_fuzz::{first_parts, mutated, plant, request, response, seed};
-use jurat_selectors::{Comparison, Filter, JsonPath, Literal, Locator, Selector, Step};
 use serde_json::Value;
 
 /// Greater statements are not run.

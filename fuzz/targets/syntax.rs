@@ -1,10 +1,10 @@
 //! Selectors and their CSS, as users type them and as a prover may send them.
 #![no_main]
 
+use jurat_claims::selectors::{Locator, Selector};
 use jurat_fuzz::samples::*;
 use jurat_fuzz::{plant, reprinted};
 use jurat_markup::validate_css;
-use jurat_selectors::{Locator, Selector};
 
 libfuzzer_sys::fuzz_target!(init: plant(seeds), |text: &str| {
     // A selector is sent to the verifier, and signed, as the text that is printed of it.

@@ -2,10 +2,10 @@
 #![no_main]
 
 use jurat_attestation::{Payload, RequestTemplate, Template};
+use jurat_claims::selectors::Selector;
 use jurat_claims::{ClaimSpec, CommitSpec};
 use jurat_fuzz::samples::{ATTESTATION, TEMPLATE, segment, variants};
 use jurat_fuzz::{assert_printable, plant, seed, texts};
-use jurat_selectors::Selector;
 
 libfuzzer_sys::fuzz_target!(init: plant(seeds), |data: &[u8]| {
     let [input, template, payload] = texts(data);

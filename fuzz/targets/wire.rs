@@ -38,7 +38,7 @@ libfuzzer_sys::fuzz_target!(init: plant(seeds), |input: &[u8]| {
             1 => decode::<Profile>(data),
             2 => decode::<jurat_mpc::e2f::Opening>(data),
             3 => decode::<jurat_claims::Encoding>(data),
-            _ => decode::<jurat_selectors::Selector>(data),
+            _ => decode::<jurat_claims::selectors::Selector>(data),
         },
     }
 });

@@ -25,8 +25,8 @@ impl Error {
 
 /// Private to Jurat.
 #[doc(hidden)]
-impl From<jurat_selectors::SelectorError> for Error {
-    fn from(error: jurat_selectors::SelectorError) -> Self {
+impl From<jurat_claims::selectors::SelectorError> for Error {
+    fn from(error: jurat_claims::selectors::SelectorError) -> Self {
         Self::new(error.code(), error.to_string())
     }
 }

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use curve25519_dalek::RistrettoPoint;
+use jurat_claims::selectors::Selector;
 use jurat_claims::{ClaimSpec, Encoding, Op, Operand, Predicate, Value, ValueType};
-use jurat_selectors::Selector;
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

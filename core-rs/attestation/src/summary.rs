@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use jurat_selectors::{Selector, Step};
+use jurat_claims::selectors::{Selector, Step};
 use serde::Serialize;
 use serde_json::Value;
 

@@ -1,6 +1,6 @@
 //! The values of which a version 1 attestation did not prove the place.
 
-use jurat_selectors::{Selector, Step};
+use jurat_claims::selectors::{Selector, Step};
 
 use crate::{Context, Exchange, Payload};
 

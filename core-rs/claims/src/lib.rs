@@ -1,4 +1,5 @@
-//! Claims on hidden values, and the encodings of committed ones. Private to Jurat.
+//! The language of a proof: [`selectors`] that name a value, claims on a hidden value, and the encodings of
+//! a committed one. Private to Jurat.
 //!
 //! A value is read twice: in the clear by the prover, who needs to know why a claim fails, and by the
 //! circuits of the `circuits` feature, which the verifier trusts. Both refuse what they cannot read exactly.
@@ -18,6 +19,7 @@ mod format;
 mod operator;
 mod predicate;
 mod reading;
+pub mod selectors;
 mod syntax;
 mod time;
 mod value;

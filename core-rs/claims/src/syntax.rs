@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use jurat_selectors::Selector;
+use crate::selectors::Selector;
 
 use crate::{
     Carrier, DateFormat, Encoding, Error, NumberFormat, Op, Operand, Predicate, Value, ValueType,

@@ -1,4 +1,4 @@
-use jurat_selectors::Selector;
+use jurat_claims::selectors::Selector;
 
 use crate::json::{Document, Extent};
 use crate::*;

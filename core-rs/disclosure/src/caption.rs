@@ -1,9 +1,9 @@
 //! Finds the caption that a site gives a value, and the selectors that prove it.
 
 use jurat_attestation::Field;
+use jurat_claims::selectors::{Locator, Selector};
 use jurat_content::Request;
 use jurat_markup::Page;
-use jurat_selectors::{Locator, Selector};
 use serde::Serialize;
 
 use crate::{PreviewResponse, Selection, preview};

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use jurat_claims::selectors::Selector;
 use jurat_claims::{Carrier, Charset, Encoding, Predicate, TextCarrier};
 use jurat_content::{MAX_CHUNKS, MAX_REQUESTS, View, at_most, json::Trail};
 use jurat_markup::Announcement;
-use jurat_selectors::Selector;
 use serde::{Deserialize, Serialize};
 
 use crate::identity::{self, Role};

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use jurat_claims::selectors::{Locator, Selector};
 use jurat_claims::{ClaimSpec, CommitSpec, Predicate};
 use jurat_markup::MAX_ATTRIBUTE_TESTS;
-use jurat_selectors::{Locator, Selector};
 use serde::{Deserialize, Serialize};
 
 use crate::check::accepted;

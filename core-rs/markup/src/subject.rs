@@ -1,7 +1,7 @@
 //! What a selector asks of a body, in the terms that prover and verifier share.
 
+use jurat_claims::selectors::{Cut, Selector};
 use jurat_claims::{Carrier, TextCarrier};
-use jurat_selectors::{Cut, Selector};
 
 use crate::Error;
 use crate::charset::{Language, META, Reading};

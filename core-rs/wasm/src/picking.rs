@@ -2,8 +2,8 @@
 
 use jurat::{Error, Fault};
 use jurat_claims::Value;
+use jurat_claims::selectors::Selector;
 use jurat_markup::{Page, Target};
-use jurat_selectors::Selector;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 

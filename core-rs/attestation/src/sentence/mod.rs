@@ -7,7 +7,7 @@ mod subject;
 
 use std::fmt;
 
-use jurat_selectors::{Caption, Role, Selector};
+use jurat_claims::selectors::{Caption, Role, Selector};
 use serde::Serialize;
 
 pub use self::span::Span;

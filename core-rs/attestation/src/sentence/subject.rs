@@ -1,6 +1,6 @@
 //! What a sentence calls a value. It says only what the selector and a proven caption vouch for.
 
-use jurat_selectors::{
+use jurat_claims::selectors::{
     Caption, Cut, Filter, Function, Literal, Locator, Role, Selector, Step, Total,
 };
 

@@ -1,6 +1,6 @@
 //! What a template says of a request's body.
 
-use jurat_selectors::{JsonPath, Selector, Step};
+use jurat_claims::selectors::{JsonPath, Selector, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

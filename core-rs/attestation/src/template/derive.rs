@@ -1,7 +1,7 @@
 //! Makes a template from a proof that was already made.
 
 use jurat_claims::Encoding;
-use jurat_selectors::Selector;
+use jurat_claims::selectors::Selector;
 use serde_json::{Value, json};
 
 use super::{

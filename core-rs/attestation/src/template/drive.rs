@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jurat_selectors::Selector;
+use jurat_claims::selectors::Selector;
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 //! The pseudonyms and ties that a template lists.
 
-use jurat_selectors::Selector;
+use jurat_claims::selectors::Selector;
 use serde::{Deserialize, Serialize};
 
 use super::{Document, INVALID, MISMATCH, RequestTemplate};

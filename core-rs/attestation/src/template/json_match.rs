@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use jurat_selectors::{JsonPath, Step};
+use jurat_claims::selectors::{JsonPath, Step};
 use serde_json::{Map, Value};
 
 use crate::sets::set_of;

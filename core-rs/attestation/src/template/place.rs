@@ -3,7 +3,9 @@
 use std::ops::{Deref, Range};
 
 use jurat_claims::ValueType;
-use jurat_selectors::{Element, Literal, Locator, MAX_SELECTOR_LEN, Selector, SelectorError};
+use jurat_claims::selectors::{
+    Element, Literal, Locator, MAX_SELECTOR_LEN, Selector, SelectorError,
+};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{

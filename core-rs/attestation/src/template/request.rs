@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jurat_selectors::Selector;
+use jurat_claims::selectors::Selector;
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 

@@ -1,9 +1,9 @@
 //! The fields, claims and commitments that a template lists.
 
+use jurat_claims::selectors::Selector;
 use jurat_claims::{
     ClaimSpec, CommitSpec, Decimal, Encoding, Format, Op, Operand, Predicate, ValueType,
 };
-use jurat_selectors::Selector;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

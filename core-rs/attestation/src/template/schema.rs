@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use jurat_selectors::MAX_SELECTOR_LEN;
+use jurat_claims::selectors::MAX_SELECTOR_LEN;
 use schemars::{JsonSchema, Schema, SchemaGenerator, schema_for};
 use serde_json::{Value, json};
 

@@ -1,7 +1,7 @@
 //! What a template must fix before a total means anything. A total is only as whole as its list, and
 //! the request chooses the list.
 
-use jurat_selectors::Selector;
+use jurat_claims::selectors::Selector;
 
 use super::{INVALID, RequestTemplate, request::Pairs};
 use crate::{

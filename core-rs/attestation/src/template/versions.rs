@@ -1,6 +1,6 @@
 //! What sets the versions of templates apart, and what each takes of a version 1 attestation.
 
-use jurat_selectors::{Cut, Locator, Selector};
+use jurat_claims::selectors::{Cut, Locator, Selector};
 
 use super::{
     INVALID, MISMATCH, RequestTemplate, parameters::Given, request::media_type, rules::ClaimRule,

@@ -1,7 +1,7 @@
 //! What a reader is told, and that a prover's choice of selectors and texts cannot bend it.
 
 use jurat_attestation::*;
-use jurat_selectors::{Locator, Pair};
+use jurat_claims::selectors::{Locator, Pair};
 use serde_json::{Value, json};
 
 use crate::sample::*;

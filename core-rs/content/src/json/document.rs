@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use jurat_claims::Decimal;
-use jurat_selectors::{Comparison, Filter, JsonPath, Literal, Step};
+use jurat_claims::selectors::{Comparison, Filter, JsonPath, Literal, Step};
 use serde::Deserializer;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;

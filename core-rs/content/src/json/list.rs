@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use jurat_claims::Date;
-use jurat_selectors::{Comparison, Filter, JsonPath, Literal, Step};
+use jurat_claims::selectors::{Comparison, Filter, JsonPath, Literal, Step};
 
 use super::document::{accepts, order};
 use super::{Document, decode_string, type_of};

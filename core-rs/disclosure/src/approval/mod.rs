@@ -6,7 +6,7 @@ mod site_name;
 use std::collections::BTreeSet;
 
 use jurat_attestation::{BodyPart, Exchange};
-use jurat_selectors::Selector;
+use jurat_claims::selectors::Selector;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::ordinary::is_reason;

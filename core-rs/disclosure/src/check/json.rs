@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jurat_claims::selectors::{Cut, Locator, Step};
 use jurat_content::json::{self, Hop, Layer, Trail};
 use jurat_markup::JsonHost;
-use jurat_selectors::{Cut, Locator, Step};
 
 use super::json_tree::Tree;
 use super::{invalid, response::ResponseCheck};
@@ -85,8 +85,9 @@ impl Json {
         locator: &Locator,
         trails: &[Trail],
     ) -> Result<Container> {
-        let fits =
-            |(path, trail): (&jurat_selectors::JsonPath, &Trail)| path.0.len() == trail.hops.len();
+        let fits = |(path, trail): (&jurat_claims::selectors::JsonPath, &Trail)| {
+            path.0.len() == trail.hops.len()
+        };
         if trails.len() != locator.paths.len() || !locator.paths.iter().zip(trails).all(fits) {
             return Err(invalid("a trail is not as long as its path"));
         }

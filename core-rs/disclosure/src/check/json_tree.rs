@@ -6,8 +6,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use jurat_claims::selectors::Step;
 use jurat_content::json::{self, Hop};
-use jurat_selectors::Step;
 
 use super::json::whitespace;
 use super::{invalid, response::ResponseCheck};
@@ -18,7 +18,7 @@ use crate::ranges::starting;
 /// How far back from a member the comma before it is looked for.
 const SEPARATOR_REACH: usize = 1024;
 /// The longest spelling of a key: six bytes for each of the selector's.
-const MAX_KEY_LEN: usize = 6 * jurat_selectors::MAX_SELECTOR_LEN;
+const MAX_KEY_LEN: usize = 6 * jurat_claims::selectors::MAX_SELECTOR_LEN;
 
 /// The selected values inside one value.
 #[derive(Default)]

@@ -1,8 +1,8 @@
 //! Hands the selectors with `css:`, `text:` or `after:` to the check of their page.
 
+use jurat_claims::selectors::Selector;
 use jurat_claims::{Format, ValueType};
 use jurat_markup::{Answer, Body, Plan, Query, Structure, Window};
-use jurat_selectors::Selector;
 
 use super::invalid;
 use super::response::{ResponseCheck, require_plain};

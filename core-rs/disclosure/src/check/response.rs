@@ -5,11 +5,11 @@ use std::slice::Iter;
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use jurat_attestation::{Claim, Commitment, Exchange, Field};
+use jurat_claims::selectors::{Locator, Selector};
 use jurat_claims::{Carrier, Encoding, Operand};
 use jurat_content::json::{self, Layer};
 use jurat_content::{Header, MediaType, Part, Response, View};
 use jurat_markup::{Announcement, Answer, JsonHost, Structure};
-use jurat_selectors::{Locator, Selector};
 
 use super::json::{Json, Origin};
 use super::page::Placed;

@@ -1,8 +1,8 @@
 //! Totals of a list, and values that are proven absent.
 
 use jurat_attestation::{Body, BodyPart, Exchange, Request};
+use jurat_claims::selectors::{Locator, Selector, Total};
 use jurat_markup::JsonHost;
-use jurat_selectors::{Locator, Selector, Total};
 
 use super::invalid;
 use super::json::Json;

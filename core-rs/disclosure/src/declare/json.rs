@@ -4,9 +4,9 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::Range;
 use std::rc::Rc;
 
+use jurat_claims::selectors::JsonPath;
 use jurat_content::json::{self, Document, Extent, Trail};
 use jurat_markup::BLOCK_LEN;
-use jurat_selectors::JsonPath;
 
 use crate::Result;
 use crate::check::{Lead, Origin, WRAPPERS};

@@ -8,11 +8,11 @@ mod row;
 mod total;
 
 use jurat_attestation::is_credential_header;
+use jurat_claims::selectors::Selector;
 use jurat_content::{
     Encoded, Request, SentRequest, View, encode_requests_padded, parse_requests, parse_responses,
     split_authority,
 };
-use jurat_selectors::Selector;
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::Zeroizing;
 

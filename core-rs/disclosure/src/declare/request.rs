@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use jurat_claims::selectors::Selector::{self, *};
 use jurat_content::json::{self, Document, Extent};
 use jurat_content::{MediaType, Parameter, SentRequest, View, parse_parameters, quoted};
-use jurat_selectors::Selector::{self, *};
 
 use crate::proof::Class;
 use crate::selection::{Choices, unsupported};

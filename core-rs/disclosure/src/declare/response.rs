@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use jurat_claims::selectors::{Locator, Selector};
 use jurat_claims::{Carrier, Predicate};
 use jurat_content::json::Trail;
 use jurat_content::{MediaType, Remark, Response};
 use jurat_markup::{Announcement, Found, JsonHost, Page};
-use jurat_selectors::{Locator, Selector};
 use zeroize::Zeroizing;
 
 use super::json::{JsonDraft, Reached};

@@ -1,6 +1,6 @@
 //! Picks the row that `[any]` or `:any` leaves to the user.
 
-use jurat_selectors::Selector;
+use jurat_claims::selectors::Selector;
 
 use super::response::{Drafted, ResponseDraft};
 use crate::selection::{Choices, Wish};

@@ -1,7 +1,7 @@
 //! Computes totals in the clear, so that a false claim is refused before anything is sent.
 
+use jurat_claims::selectors::{Function, Selector};
 use jurat_content::json;
-use jurat_selectors::{Function, Selector};
 use zeroize::Zeroizing;
 
 use super::response::false_claim;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use jurat_attestation::{Exchange, Pseudonym, Tie};
 use jurat_claims::Carrier;
+use jurat_claims::selectors::Selector;
 use jurat_content::{Parameter, Part, SentRequest};
-use jurat_selectors::Selector;
 use percent_encoding::percent_decode;
 
 use super::{IDENTIFIER_LEN, Place, Role};

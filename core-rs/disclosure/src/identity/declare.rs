@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use jurat_attestation::Tie;
+use jurat_claims::selectors::Selector;
 use jurat_claims::{Carrier, Value};
 use jurat_content::SentRequest;
-use jurat_selectors::Selector;
 use percent_encoding::percent_decode;
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;

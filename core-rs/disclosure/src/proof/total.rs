@@ -1,8 +1,8 @@
 //! Joins the totals of one or several lists, and holds the result against a public range.
 
 use jurat_circuits::{Bit, Builder, Circuit};
+use jurat_claims::selectors::Function;
 use jurat_claims::{Op, Predicate, ValueType};
-use jurat_selectors::Function;
 
 use super::search::{ListTotal, RESULT_BITS};
 

@@ -1,5 +1,5 @@
+use jurat_claims::selectors::{JsonPath, Selector, Step};
 use jurat_content::json::{Hop, Key, Trail, type_of};
-use jurat_selectors::{JsonPath, Selector, Step};
 use proptest::prelude::*;
 use serde_json::Value;
 

@@ -3,10 +3,10 @@
 //! A proof's requests are all sent at once, so the id has to be known first. Nothing rests on this
 //! answer: the proof fetches it again, and ties the id to that.
 
+use jurat_claims::selectors::Selector;
 use jurat_content::encode_requests;
 use jurat_disclosure::{TiedValues, declare};
 use jurat_primitives::Prg;
-use jurat_selectors::Selector;
 use jurat_tls::Ephemeral;
 use zeroize::Zeroizing;
 

@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 
 use jurat_attestation::{RequestTemplate, is_credential_header};
+use jurat_claims::selectors::Selector;
 use jurat_content::{encode_requests, quoted};
-use jurat_selectors::Selector;
 use zeroize::Zeroize;
 
 use super::provable::require_possible;

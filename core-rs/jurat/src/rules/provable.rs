@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use jurat_attestation::RequestTemplate;
+use jurat_claims::selectors::Selector;
 use jurat_content::quoted;
-use jurat_selectors::Selector;
 
 use super::from_template;
 use crate::prover::hosts::require_one_host;

@@ -12,7 +12,7 @@ use std::ops::Range;
 use jurat_circuits::stream::Fold;
 use jurat_circuits::{Clear, Wire, bits};
 use jurat_claims::Carrier;
-use jurat_selectors::Selector;
+use jurat_claims::selectors::Selector;
 use serde::{Deserialize, Serialize};
 
 use self::list::Outcome;

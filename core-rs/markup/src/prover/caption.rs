@@ -1,7 +1,7 @@
 //! Selectors that tie a value of a page to its caption.
 
 use jurat_claims::is_affix;
-use jurat_selectors::{Locator, Pair, Selector};
+use jurat_claims::selectors::{Locator, Pair, Selector};
 
 use super::Page;
 use super::document::Document;

@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8};
 use jurat_claims::Carrier;
-use jurat_selectors::Selector;
+use jurat_claims::selectors::Selector;
 use zeroize::Zeroizing;
 
 use self::document::{Document, ignore_case_of_labels};

@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use jurat_selectors::Selector;
+use jurat_claims::selectors::Selector;
 use serde::Deserialize;
 
 use super::Page;

@@ -1,6 +1,6 @@
 //! A dishonest prover picks the selectors. `scraper` says what their first matches are.
 
-use jurat_selectors::{Locator, Pair, Role};
+use jurat_claims::selectors::{Locator, Pair, Role};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use scraper::Html;
@@ -118,7 +118,7 @@ fn the_first_caption_is_that_of_the_first_value_however_they_nest() {
 
 /// The role that a shown "Balance" at `caption` has for `value`.
 fn role(value: &str, caption: &str) -> Option<Role<'static>> {
-    let value = value.parse::<jurat_selectors::Selector>().ok()?;
+    let value = value.parse::<jurat_claims::selectors::Selector>().ok()?;
     let shown = |selector: &str| (selector == caption).then_some("Balance");
     Some(value.locator()?.caption(&shown)?.role)
 }

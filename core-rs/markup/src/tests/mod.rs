@@ -9,7 +9,7 @@ mod suggestions;
 
 use jurat_circuits::stream::Fold;
 use jurat_circuits::{Clear, bits};
-use jurat_selectors::Selector;
+use jurat_claims::selectors::Selector;
 
 use crate::*;
 

@@ -13,8 +13,8 @@ mod total;
 use jurat_circuits::stream::{self, Part, Program, Registers, Step, Symbol};
 use jurat_circuits::{Bit, Builder, Proof, bits};
 use jurat_claims::circuits::{Byte, marked_bytes};
+use jurat_claims::selectors::{self as path, MAX_SELECTOR_LEN};
 use jurat_content::json::Layer;
-use jurat_selectors::{self as path, MAX_SELECTOR_LEN};
 
 use self::lexer::Lexeme;
 use self::paths::{Follower, Literals};

@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 
 use jurat_circuits::stream::{Signal, Step};
+use jurat_claims::selectors::{self as path, Comparison, Filter, Literal};
 use jurat_claims::{Date, Decimal};
-use jurat_selectors::{self as path, Comparison, Filter, Literal};
 
 use super::UNREADABLE;
 use super::compare::{Comparer, Order, digits};

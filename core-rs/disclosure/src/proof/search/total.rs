@@ -6,7 +6,7 @@
 
 use jurat_circuits::stream::{Part, Registers, Signal, Step};
 use jurat_circuits::{Bit, Builder, Wire};
-use jurat_selectors::{self as path, Filter, Function};
+use jurat_claims::selectors::{self as path, Filter, Function};
 use serde::{Deserialize, Serialize};
 
 use super::UNREADABLE;

@@ -1,4 +1,4 @@
-use crate::Selector;
+use crate::selectors::Selector;
 
 #[test]
 fn spellings_become_canonical_and_stay_so() {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{JsonPath, Step, path_parser};
+use crate::selectors::{JsonPath, Step, path_parser};
 
 type Parsed<T> = Result<T, &'static str>;
 
@@ -36,7 +36,7 @@ pub enum Cut {
 }
 
 impl Locator {
-    pub(crate) fn parse(text: &str) -> Parsed<Self> {
+    pub(super) fn parse(text: &str) -> Parsed<Self> {
         let (element, rest) = match text.strip_prefix("css:") {
             Some(css) => Element::parse(css).map(|(element, rest)| (Some(element), rest))?,
             None => (None, text),
@@ -64,7 +64,7 @@ impl Locator {
         Ok(Self { element, cut, paths })
     }
 
-    pub(crate) fn row(&self) -> Option<String> {
+    pub(super) fn row(&self) -> Option<String> {
         self.element.as_ref().and_then(|element| row_of_css(&element.css)).or_else(|| {
             let path = self.paths.iter().position(|path| path.0.contains(&Step::Chosen))?;
             let mut row = Self { paths: self.paths[..=path].into(), ..self.clone() };
@@ -125,12 +125,12 @@ fn end_of_css(text: &str) -> usize {
 }
 
 /// The selector up to and with its `:any`.
-pub(crate) fn row_of_css(css: &str) -> Option<String> {
+pub(super) fn row_of_css(css: &str) -> Option<String> {
     find_in_css(css, |_, rest| rest.starts_with(":any")).map(|at| format!("css:{}:any", &css[..at]))
 }
 
 /// Whether each selector of a list has a step before its last.
-pub(crate) fn has_parent(css: &str) -> bool {
+pub(super) fn has_parent(css: &str) -> bool {
     let comma = find_in_css(css, |_, rest| rest.starts_with(','));
     let first = css[..comma.unwrap_or(css.len())].trim();
     find_in_css(first, |_, rest| rest.starts_with([' ', '>', '+', '~'])).is_some()

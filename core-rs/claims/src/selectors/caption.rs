@@ -3,7 +3,7 @@
 //! A prover picks its selectors, and could pick any caption with any value. So only a few exact
 //! spellings count, in which the value's selector fixes the caption's.
 
-use crate::{Cut, Element, JsonPath, Locator, Step};
+use crate::selectors::{Cut, Element, JsonPath, Locator, Step};
 
 /// The most characters of a caption. A longer text is prose.
 const MAX_CAPTION_LEN: usize = 80;

@@ -4,9 +4,9 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::locator::{has_parent, row_of_css};
-use crate::path_parser::one_path;
-use crate::{Function, JsonPath, Locator, MAX_SELECTOR_LEN, SelectorError, Step, Total};
+use crate::selectors::locator::{has_parent, row_of_css};
+use crate::selectors::path_parser::one_path;
+use crate::selectors::{Function, JsonPath, Locator, MAX_SELECTOR_LEN, SelectorError, Step, Total};
 
 const OPERATORS: [&str; 10] =
     ["==", "!=", "<=", ">=", "<", ">", "in", "startswith", "endswith", "contains"];

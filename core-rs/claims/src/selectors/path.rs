@@ -94,7 +94,7 @@ impl Step {
 
 impl Comparison {
     /// Longer spellings come first, so that a parser can take the first that fits.
-    pub(crate) const ALL: [Self; 6] =
+    pub(super) const ALL: [Self; 6] =
         [Self::Equal, Self::NotEqual, Self::AtMost, Self::AtLeast, Self::Less, Self::Greater];
 
     /// As a filter spells it.
@@ -103,11 +103,11 @@ impl Comparison {
     }
 }
 
-pub(crate) fn is_name_char(c: char) -> bool {
+pub(super) fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || (!c.is_ascii() && !c.is_control())
 }
 
-pub(crate) fn is_shorthand(name: &str) -> bool {
+pub(super) fn is_shorthand(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(is_name_char)
 }
 

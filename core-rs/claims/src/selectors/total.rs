@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Filter, JsonPath, Locator, Step};
+use crate::selectors::{Filter, JsonPath, Locator, Step};
 
 type Parsed<T> = Result<T, &'static str>;
 
@@ -32,16 +32,16 @@ pub enum Function {
 }
 
 impl Function {
-    pub(crate) const ALL: [Self; 4] = [Self::Count, Self::Sum, Self::Min, Self::Max];
+    pub(super) const ALL: [Self; 4] = [Self::Count, Self::Sum, Self::Min, Self::Max];
 
-    pub(crate) fn as_str(self) -> &'static str {
+    pub(super) fn as_str(self) -> &'static str {
         ["count", "sum", "min", "max"][self as usize]
     }
 }
 
 impl Total {
     /// Splits the last path of `locator` at its last `[*]` or filter.
-    pub(crate) fn new(function: Function, mut list: Locator, spans_requests: bool) -> Parsed<Self> {
+    pub(super) fn new(function: Function, mut list: Locator, spans_requests: bool) -> Parsed<Self> {
         const NO_LIST: &str = "a total takes a list of JSON, as in `sum($.tx[*].amount)`; of a page, \
             only `count(css:…)` can be taken, for one request";
         let JsonPath(steps) = list.paths.last_mut().ok_or(NO_LIST)?;

@@ -1,7 +1,7 @@
 //! Reads JSON paths.
 
-use crate::path::{is_name_char, is_shorthand};
-use crate::{Comparison, Filter, JsonPath, Literal, Step};
+use crate::selectors::path::{is_name_char, is_shorthand};
+use crate::selectors::{Comparison, Filter, JsonPath, Literal, Step};
 
 type Parsed<T> = Result<T, &'static str>;
 
@@ -13,13 +13,13 @@ const FILTER_FORM: &str = "a filter has the form `[?@.name=='value']`, with == !
     and may join such tests with && and ||";
 
 /// One path, which must be all of `text`.
-pub(crate) fn one_path(text: &str) -> Parsed<JsonPath> {
+pub(super) fn one_path(text: &str) -> Parsed<JsonPath> {
     let [path] = paths(text)?.try_into().map_err(|_| "a request's body takes only one path")?;
     Ok(path)
 }
 
 /// Paths with spaces between them, which must be all of `text`.
-pub(crate) fn paths(text: &str) -> Parsed<Vec<JsonPath>> {
+pub(super) fn paths(text: &str) -> Parsed<Vec<JsonPath>> {
     let (mut cursor, mut paths) = (Cursor(text), Vec::new());
     while paths.is_empty() || cursor.0.starts_with(' ') {
         if !cursor.eat_after_spaces("$") {

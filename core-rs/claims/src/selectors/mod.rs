@@ -1,5 +1,4 @@
-//! The grammar of selectors, which name one part of an HTTP exchange. Private to Jurat: nothing here
-//! is a stable API.
+//! The grammar of selectors, which name one part of an HTTP exchange.
 
 mod caption;
 mod locator;
