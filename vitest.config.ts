@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['{extension,scripts,e2e}/**/*.test.ts'] },
+  test: { include: ['{core-rs/bindings/node,extension,scripts,e2e}/**/*.test.ts'] },
 });

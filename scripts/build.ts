@@ -19,7 +19,7 @@ await main(async () => {
   if (parts.includes('programs')) {
     console.log(`Programs:  ${programPath('jurat', 'release')}, and jurat-verifier beside it`);
   }
-  if (parts.includes('package')) console.log('Package:   extension/relying-party');
+  if (parts.includes('package')) console.log('Package:   core-rs/bindings/node');
   if (browsers.length > 0)
     console.log('Extension: extension/.output, unpacked and zipped, and its sources');
 });

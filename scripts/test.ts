@@ -14,7 +14,7 @@ import { lockFuzzers, wasmToolchain } from './lib/toolchain.ts';
 const PROJECTS = [
   '.',
   'extension',
-  'extension/relying-party',
+  'core-rs/bindings/node',
   'verifier-server/web/request',
   'verifier-server/web/verify',
 ];
@@ -53,7 +53,7 @@ const STAGES: Record<string, () => Promise<void>> = {
   async rust() {
     // Many of these tests wait for a timeout or a server, so there are more threads than cores.
     const threads = process.env.RUST_TEST_THREADS ?? String(availableParallelism() + 1);
-    await run('cargo', ['test', '--locked', '--workspace'], {
+    await run('cargo', ['test', '--locked', '--workspace', '--no-fail-fast'], {
       env: { RUST_TEST_THREADS: threads },
     });
     await run('node', ['core-rs/primitives/test-wasm.mjs'], { env: await wasmToolchain() });

@@ -2,7 +2,7 @@
 // mark that is put into the listed place of the answer turns up in what its selector reads. An equal
 // value from anywhere else stays unmarked.
 import { load } from 'cheerio';
-import type { Exchange, Field } from '../../extension/relying-party/src/types.ts';
+import type { Exchange, Field } from '../../core-rs/bindings/node/src/types.ts';
 import type { Answer } from '../support/front.ts';
 import { select, textIn, tidy } from './select.ts';
 import type { Member, Value } from './value.ts';

@@ -1,6 +1,6 @@
 // A person who clicks a value, and then does what Jurat's window says. They know only the screen: they
 // take what Jurat offers, and never look at a selector or at the page's data.
-import type { Exchange } from '../../extension/relying-party/src/types.ts';
+import type { Exchange } from '../../core-rs/bindings/node/src/types.ts';
 import type { Either, Tab } from '../support/either-browser.ts';
 import { find, inPage, until } from './screen.ts';
 import type { Value } from './value.ts';

@@ -1,6 +1,6 @@
 // Tries the listed values of one site in one browser.
 import { createRemoteJWKSet, jwtVerify } from 'jose';
-import type { Exchange, Payload } from '../../extension/relying-party/src/types.ts';
+import type { Exchange, Payload } from '../../core-rs/bindings/node/src/types.ts';
 import type { Either, Tab } from '../support/either-browser.ts';
 import type { Answer, Front } from '../support/front.ts';
 import type { Verifier } from '../support/programs.ts';

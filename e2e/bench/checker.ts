@@ -1,6 +1,6 @@
 // How long the npm package takes to check a proof, and the size of its module.
 import { brotliCompressSync, gzipSync } from 'node:zlib';
-import { fixture, NOW } from '../../extension/relying-party/test/sample.ts';
+import { fixture, NOW } from '../../core-rs/bindings/node/test/sample.ts';
 import { table } from './report.ts';
 
 const RUNS = 21;

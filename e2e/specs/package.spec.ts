@@ -10,7 +10,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { build, createServer as createDevServer } from 'vite';
-import { fixture, NOW } from '../../extension/relying-party/test/sample.ts';
+import { fixture, NOW } from '../../core-rs/bindings/node/test/sample.ts';
 import { root } from '../../scripts/lib/run.ts';
 import { BROWSERS, textOf, withTab } from '../support/plain-browsers.ts';
 
@@ -46,7 +46,7 @@ test.beforeAll(() => {
   writeFileSync(join(project, 'main.js'), PROGRAM);
   writeFileSync(join(project, 'index.html'), PAGE);
   // The package has been built, and `npm test` must not be made to install in its own tree.
-  const folder = join(root, 'extension/relying-party');
+  const folder = join(root, 'core-rs/bindings/node');
   const tarball = inProject('npm', ['pack', folder, '--ignore-scripts', '--silent']).trim();
   inProject('npm', ['install', '--offline', '--no-audit', '--prefix', project, `./${tarball}`]);
 });

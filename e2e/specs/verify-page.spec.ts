@@ -5,7 +5,7 @@ import {
   NOW,
   resign,
   verifierKey,
-} from '../../extension/relying-party/test/sample.ts';
+} from '../../core-rs/bindings/node/test/sample.ts';
 import { startSites } from '../sites/index.ts';
 import { findChromium } from '../support/chromium.ts';
 import { startVerifier } from '../support/programs.ts';

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { verifyAttestation } from 'jurat';
 import type { Page } from 'puppeteer-core';
-import { fixture } from '../../extension/relying-party/test/sample.ts';
+import { fixture } from '../../core-rs/bindings/node/test/sample.ts';
 import { PLAIN_VERIFIER } from '../../scripts/lib/artifacts.ts';
 import { json } from '../sites/http.ts';
 import type { Sites } from '../sites/index.ts';

@@ -36,7 +36,7 @@ const RUSTFLAGS: Record<Flavour, string[]> = {
   ],
 };
 
-const PACKAGE = join(root, 'extension/relying-party');
+const PACKAGE = join(root, 'core-rs/bindings/node');
 /** The most memory that a check can take, whatever its input. */
 const CHECKER_MEMORY = 1 << 30;
 const WITH_CHECKER = ['--features', 'jurat-verifier/browser-checker'];
@@ -162,7 +162,7 @@ async function buildChecker(): Promise<void> {
   await cargoChecker('rustc', ['--crate-type', 'cdylib', '--', limit, compact]);
   const built = join(targetDir, 'wasm-checker', WASM_TARGET, 'checker/jurat_checker.wasm');
   const text = [
-    '// The WebAssembly module of core-rs/checker. The build writes this file.',
+    '// The WebAssembly module of core-rs/bindings/checker. The build writes this file.',
     '/** @type {string} */',
     `export const base64 = '${readFileSync(built, 'base64')}';\n`,
   ].join('\n');

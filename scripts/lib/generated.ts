@@ -6,7 +6,7 @@ import { targetDir } from './artifacts.ts';
 import { run } from './run.ts';
 
 const BANNER =
-  '// Made from the Rust types of core-rs/attestation and core-rs/checker by `npm run generate`. Do not edit.';
+  '// Made from the Rust types of core-rs/attestation and core-rs/bindings/checker by `npm run generate`. Do not edit.';
 
 /** Drops formats such as `uint16`, which validators do not know. The bounds stand beside them. */
 function withoutRustFormats(key: string, value: unknown): unknown {
@@ -21,7 +21,7 @@ export async function generatedFiles(): Promise<Record<string, string>> {
   const { types, template } = JSON.parse(printed);
   return {
     'docs/schemas/template.schema.json': `${JSON.stringify(template, withoutRustFormats, 2)}\n`,
-    'extension/relying-party/src/types.ts': await compile(types, 'CheckerType', {
+    'core-rs/bindings/node/src/types.ts': await compile(types, 'CheckerType', {
       bannerComment: BANNER,
       additionalProperties: false,
       style: { singleQuote: true, printWidth: 100 },

@@ -1,8 +1,8 @@
 // The JSON forms of the Rust types that the extension passes to and from the prover. Those of
 // an attestation are generated.
-import type { Exchange, Mode, Route } from '../../relying-party/src/types.ts';
+import type { Exchange, Mode, Route } from '../../../core-rs/bindings/node/src/types.ts';
 
-export type { Claim, Exchange, Mode, Payload } from '../../relying-party/src/types.ts';
+export type { Claim, Exchange, Mode, Payload } from '../../../core-rs/bindings/node/src/types.ts';
 export type Phase = 'start' | 'prepare' | 'wait' | 'connect' | 'prove';
 export type Header = [name: string, value: string];
 /** `null` is a hidden value. */

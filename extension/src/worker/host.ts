@@ -9,7 +9,7 @@ export interface Network {
   close(socket: number): void;
 }
 
-/** The clock and the sockets, as core-rs/wasm/src/host.rs calls them. */
+/** The clock and the sockets, as core-rs/bindings/wasm/src/host.rs calls them. */
 export function hostOf(proxied: Network) {
   const network = proxied as unknown as Remote<Network>;
   return {

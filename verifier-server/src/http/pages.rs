@@ -27,9 +27,9 @@ const VERIFY: Files = &[
     #[cfg(feature = "browser-checker")]
     ("check.js", SCRIPT, include_bytes!("../../web/verify/check.js")),
     #[cfg(feature = "browser-checker")]
-    ("checker.js", SCRIPT, include_bytes!("../../../extension/relying-party/src/checker.js")),
+    ("checker.js", SCRIPT, include_bytes!("../../../core-rs/bindings/node/src/checker.js")),
     #[cfg(feature = "browser-checker")]
-    ("wasm.js", SCRIPT, include_bytes!("../../../extension/relying-party/src/wasm.js")),
+    ("wasm.js", SCRIPT, include_bytes!("../../../core-rs/bindings/node/src/wasm.js")),
     #[cfg(not(feature = "browser-checker"))]
     ("check.js", SCRIPT, include_bytes!("../../web/verify/check-on-server.js")),
 ];

@@ -1,4 +1,4 @@
-// Draws a report. Its wording comes from core-rs/checker, and all of it becomes text nodes.
+// Draws a report. Its wording comes from core-rs/bindings/checker, and all of it becomes text nodes.
 
 /** @import { Item, Section, Span } from './types.js' */
 

@@ -8,7 +8,7 @@ export type Edits = Record<string, unknown>;
 export const NOW = 1_798_171_260;
 
 export const read = (path: string) =>
-  readFileSync(new URL(`../../../${path}`, import.meta.url), 'utf8');
+  readFileSync(new URL(`../../../../${path}`, import.meta.url), 'utf8');
 export const fixture = (name: string) => read(`core-rs/attestation/tests/fixtures/${name}`);
 export const vectors = (name: string) =>
   JSON.parse(read(`core-rs/attestation/tests/vectors/${name}.json`));

@@ -1,4 +1,4 @@
-// Runs the WebAssembly module of core-rs/checker, which makes every check. The verifier's /verify page
+// Runs the WebAssembly module of core-rs/bindings/checker, which makes every check. The verifier's /verify page
 // serves this file as it is, so it is JavaScript.
 
 import { base64 } from './wasm.js';

@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { request } from 'node:https';
 import { join, relative } from 'node:path';
-import { type Sites, startSites } from '../../e2e/sites/index.ts';
-import { lender } from '../../e2e/sites/lender.ts';
-import { findChromium, launchChromium } from '../../e2e/support/chromium.ts';
-import { startVerifier, type Verifier } from '../../e2e/support/programs.ts';
-import { extensionPath, programPath } from './artifacts.ts';
-import { root, run, step } from './run.ts';
+import { extensionPath, programPath } from '../../scripts/lib/artifacts.ts';
+import { root, run, step } from '../../scripts/lib/run.ts';
+import { type Sites, startSites } from '../sites/index.ts';
+import { lender } from '../sites/lender.ts';
+import { findChromium, launchChromium } from '../support/chromium.ts';
+import { startVerifier, type Verifier } from '../support/programs.ts';
 
 /** Logs in to the sample bank, and returns its session cookie. */
 async function logIn({ ca, port }: Sites): Promise<string> {

@@ -10,7 +10,7 @@ const AsyncFunction = (async () => {}).constructor;
 
 function runExample(file: string, scope: Record<string, unknown>): Promise<void> {
   const [, comment = ''] =
-    /@example\n(.*?)\*\//s.exec(read(`extension/relying-party/src/${file}`)) ?? [];
+    /@example\n(.*?)\*\//s.exec(read(`core-rs/bindings/node/src/${file}`)) ?? [];
   return AsyncFunction(
     ...Object.keys(scope),
     comment.replace(/^ \*/gm, ''),

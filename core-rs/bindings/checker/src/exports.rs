@@ -1,4 +1,4 @@
-//! The module's exports, which `extension/relying-party/src/checker.js` calls.
+//! The module's exports, which `core-rs/bindings/node/src/checker.js` calls.
 //!
 //! The module imports nothing and needs no generated glue, so its host can replace an instance that
 //! has trapped. The buffers stay owned by Rust, and no pointer is ever followed here.

@@ -137,7 +137,7 @@ describe('the published schema', () => {
     ]);
   });
 
-  test.each(readdirSync(new URL('../../../e2e/templates', import.meta.url)))(
+  test.each(readdirSync(new URL('../../../../e2e/templates', import.meta.url)))(
     'accepts the example %s',
     (name) => {
       expect(

@@ -1,4 +1,4 @@
-// Made from the Rust types of core-rs/attestation and core-rs/checker by `npm run generate`. Do not edit.
+// Made from the Rust types of core-rs/attestation and core-rs/bindings/checker by `npm run generate`. Do not edit.
 
 export type CheckerType = Template | Expected | Passed | Refusal | Report;
 /**
