@@ -1,4 +1,7 @@
-//! AES (FIPS 197) under a secret key. Only the S-boxes cost anything.
+//! AES (FIPS 197) in GCM's counter mode, under a key on wires: `AES_K(nonce ‖ counter)`.
+//!
+//! All but SubBytes is linear over GF(2), and so free. A block has 160 S-boxes, or 224 with a
+//! 256-bit key, and neighbouring counters share 27 of them. [`Machine::sub_bytes`] sets their cost.
 
 use crate::{Byte, Machine, Wire};
 

@@ -1,5 +1,11 @@
-//! GHASH (NIST SP 800-38D) of public data under a secret key. With the key's powers on wires, a
-//! hash is a linear function of them, and so it is free.
+//! GCM's tag (NIST SP 800-38D) of public data under a secret hash key `H`. In GF(2^128),
+//!
+//! ```text
+//! T = AES_K(J0) + X_1·H^m + X_2·H^(m-1) + … + X_m·H
+//! ```
+//!
+//! where `AES_K(J0)` is the record's `mask`, and the `X_i` are the blocks of the additional data,
+//! the ciphertext and their lengths. With the powers of `H` on wires, `T` is linear, and so free.
 
 use crate::cache::component;
 use crate::{Bit, Builder, Machine, Wire};
@@ -10,7 +16,7 @@ type Element<W> = [W; 128];
 /// The hash key's powers, from the first.
 pub struct Powers<W>(Vec<Element<W>>);
 
-/// 2,187 ANDs for each odd power above the first; squares are linear.
+/// Computes `H` to `H^count`: 2,187 ANDs for each odd power above the first; squares are linear.
 pub async fn powers<M: Machine>(
     m: &mut M,
     hash_key: &[M::Wire],

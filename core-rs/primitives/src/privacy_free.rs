@@ -1,7 +1,10 @@
 //! Garbled AND gates for an evaluator that knows every wire's value: one half-gate each (Zahur,
-//! Rosulek and Evans, EUROCRYPT 2015). They hide nothing, and keep it from the labels that it lacks.
+//! Rosulek and Evans, EUROCRYPT 2015). They hide no value, and only keep labels from being forged.
 //!
-//! Delta is odd and the labels of zero are even, so a label's lowest bit is its value.
+//! For labels of zero `A` and `B`, the output's is `C = H(A)` and the row is
+//! `T = H(A) + H(A + Δ) + B`. From the active labels `A'` and `B'`, the evaluator gets
+//! `H(A') + a·(T + B') = C + ab·Δ`. Δ is odd and labels of zero are even, so a label's lowest bit
+//! is its value.
 //!
 //! The hash is `H(X, g) = AES_k(AES_k(X) ^ g) ^ AES_k(X)` for gate `g` (Guo, Katz, Wang and Yu,
 //! ePrint 2019/074). It is tweakable circular correlation robust even for labels that the evaluator
@@ -69,7 +72,7 @@ impl Garbler {
         Self { hash: LabelHash::new(key), delta: Zeroizing::new(delta), pads: Zeroizing::default() }
     }
 
-    /// Takes and gives the labels of zero, and appends a row for each gate.
+    /// Garbles `out = a & b` on labels of zero, and appends a row for each gate.
     pub fn and_many(&mut self, a: &[Block], b: &[Block], out: &mut [Block], rows: &mut Vec<u8>) {
         assert!(a.len() == b.len() && a.len() == out.len());
         self.pads.clear();
@@ -91,7 +94,7 @@ impl Evaluator {
         Self(LabelHash::new(key))
     }
 
-    /// Takes and gives active labels. Their values come out right whatever `rows` holds.
+    /// Evaluates `out = a & b` on active labels. The values come out right whatever `rows` holds.
     pub fn and_many(&mut self, a: &[Block], b: &[Block], out: &mut [Block], rows: &[u8]) {
         assert!(a.len() == b.len() && rows.len() == ROW_LEN * a.len());
         out.copy_from_slice(a);

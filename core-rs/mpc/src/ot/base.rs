@@ -1,7 +1,11 @@
-//! 128 endemic transfers on ristretto255 (Masny and Rindal, ePrint 2019/706), in one flight each way.
+//! 128 random OTs on ristretto255 (Masny and Rindal, ePrint 2019/706), in one message each way.
 //!
-//! The sender uses one exponent for the whole batch. That is sound only because every hash takes
-//! the transfer's index (McQuoid, Rosulek and Roy, ePrint 2021/682).
+//! The sender sends `A = a·G`. For choice `c`, the receiver draws `b` and a point `r_(1-c)`, and
+//! sends both points with `r_c = b·G - H(r_(1-c))`. Key `j` is a hash of `a·(r_j + H(r_(1-j)))`,
+//! which for `j = c` is `b·A`.
+//!
+//! One `a` serves all 128. That is sound only because every hash takes the transfer's index
+//! (McQuoid, Rosulek and Roy, ePrint 2021/682).
 
 use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoBasepointTable};
 use curve25519_dalek::traits::IsIdentity;
@@ -22,7 +26,7 @@ type Encoded = [u8; 32];
 pub(super) struct BaseOtPoint(pub Encoded);
 message!(BaseOtPoint, 32);
 
-/// `(r0, r1)` for each transfer. The receiver knows the logarithm of `r_c + H(r_(1-c))`.
+/// `(r_0, r_1)` for each transfer.
 #[derive(Serialize, Deserialize)]
 pub(super) struct BaseOtPairs(pub Vec<[Encoded; 2]>);
 message!(BaseOtPairs, 2 + 64 * COUNT);

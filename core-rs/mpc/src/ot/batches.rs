@@ -1,7 +1,8 @@
-//! Correlated transfers from SoftSpoken alone, for a proof that needs few of them.
+//! Correlated OT from SoftSpoken alone, for the garbled proof, which needs few transfers.
 //!
 //! The seeds are set up once. Each batch is then one message from the receiver, with a check of its
-//! own, and costs no round trip. Delta is odd and keys are even, as with Ferret.
+//! own, and costs no round trip. As with Ferret, a MAC's lowest bit is the bit that it
+//! authenticates.
 
 use std::collections::VecDeque;
 
@@ -35,7 +36,7 @@ pub struct BatchSender {
 }
 
 impl BatchSender {
-    /// One round trip, which includes the first batch.
+    /// Sets up the seeds and receives the first batch, in one round trip.
     pub async fn setup(lane: &mut Lane, session: &[u8; 32], prg: &mut Prg) -> Result<Self, Error> {
         let domain = Domain::new(session, INSTANCE);
         let delta = Zeroizing::new(prg.block().with_lsb(true));

@@ -9,6 +9,7 @@ impl Domain {
         Self(*session).child(instance)
     }
 
+    /// The oracle for a purpose within this one.
     pub fn child(&self, purpose: &str) -> Self {
         Self(self.hash(u64::MAX, &[purpose.as_bytes()]))
     }

@@ -1,11 +1,18 @@
-//! Ferret (Yang, Weng, Lan, Zhang and Wang, ePrint 2020/924): correlated transfers in bulk, with
-//! regular noise and one batched consistency check for each window.
+//! Ferret (Yang, Weng, Lan, Zhang and Wang, ePrint 2020/924): correlated OT in bulk, from LPN. One
+//! iteration, a *window*, turns `k` COTs `w = v + u·Δ` into `n` COTs `z = y + x·Δ`:
 //!
-//! Delta's low bit is 1 and every key's is 0, so a MAC's low bit is the bit that it authenticates.
+//! ```text
+//! sender:  y = v·A + s        receiver:  z = w·A + r,  x = u·A + e
+//! ```
 //!
-//! The receiver never picks a noise position: each is read off the bits of earlier transfers. All
-//! its bits, in every window, are therefore a public function of those that SoftSpoken fixed and
-//! of its first challenge, which seeds the matrices. Nothing after the set-up can change them.
+//! `A` is a public sparse matrix. `t` punctured trees give `r = s + e·Δ`, where the noise `e` is 1
+//! at each tree's hole. To check the trees, the receiver picks coefficients `χ` and sends
+//! `x' = Σχ·e + x*`. 128 more COTs, packed as `Z = Y + x*·Δ`, are the mask. The sender answers with
+//! a hash of `Σχ·s + Y + x'·Δ`, which must be that of `Σχ·r + Z`.
+//!
+//! Δ's lowest bit is 1 and every key's is 0, so a MAC's lowest bit is the bit that it
+//! authenticates. The holes are read off the bits of earlier COTs, and the receiver's first
+//! challenge seeds every `A`. So all of the receiver's bits are fixed once the set-up is over.
 
 use jurat_channel::{Error, Lane, message};
 use jurat_primitives::{Block, Prg, gf128, parallel};
@@ -30,7 +37,7 @@ message!(FerretTrees, 700 << 10);
 #[derive(Serialize, Deserialize)]
 pub(super) struct FerretChallenge {
     pub seed: [u8; 32],
-    /// The sum of the holes' coefficients, masked with the bits of 128 transfers.
+    /// `x'`: the sum of the holes' coefficients, masked.
     pub masked_holes: Block,
 }
 message!(FerretChallenge, 48);

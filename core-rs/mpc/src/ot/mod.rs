@@ -1,5 +1,11 @@
-//! Oblivious transfer: a few chosen-message transfers towards the verifier, and correlated ones in
-//! bulk towards the prover. The two directions share nothing but code.
+//! Oblivious transfer (OT), in two kinds that share nothing but code. Sums of blocks are XOR.
+//!
+//! - Random OT: the prover gets two keys, and the verifier a bit and that bit's key.
+//! - Correlated OT (COT): the verifier has one Δ (`delta`) and gets a key `K`. The prover gets a
+//!   random bit `x` and its MAC `M = K + x·Δ`.
+//!
+//! `base` makes 128 random OTs, `softspoken` extends them to thousands of COTs, and `ferret` those
+//! to millions. `random` hashes SoftSpoken's COTs into random OTs.
 
 mod base;
 #[cfg(not(target_arch = "wasm32"))]

@@ -1,4 +1,8 @@
-//! Random transfers made ahead of time, and Beaver's way of spending them on chosen messages.
+//! Random OTs made ahead of time, and their use on chosen messages (Beaver, CRYPTO 1995).
+//!
+//! From a COT `M = K + r·Δ`, the sender gets `k_0 = H(K)` and `k_1 = H(K + Δ)`, and the receiver
+//! `k_r = H(M)`. To choose `c`, the receiver sends `d = c + r` ([`Choices`]). The sender returns
+//! `m_0 + k_d` and `m_1 + k_(1+d)` ([`Answer`]), of which `k_r` decrypts `m_c`.
 
 use jurat_channel::{Error, Lane, message};
 use jurat_primitives::{Block, Prg};
@@ -8,7 +12,7 @@ use super::trees::select;
 use super::{Domain, Secrets, softspoken};
 
 const INSTANCE: &str = "random ot";
-/// What the messages' limits allow for.
+/// The most transfers in one [`Choices`] or [`Answer`].
 const MAX_CHOSEN: usize = 4096;
 
 /// The receiver's bits, each masked with the bit of one random transfer.
@@ -47,7 +51,7 @@ impl RandomOtSender {
         Ok(Self { keys: Secrets::new(keys.iter().enumerate().map(pair).collect()), used: 0 })
     }
 
-    /// Spends `count` transfers as they are, for a receiver that wants random bits.
+    /// Returns both keys of the next `count` transfers, for a receiver that wants random bits.
     pub fn take(&mut self, count: usize) -> Secrets<[Block; 2]> {
         self.used += count;
         self.keys[self.used - count..self.used].to_vec().into()

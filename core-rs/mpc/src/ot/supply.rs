@@ -1,4 +1,6 @@
-//! Ferret's windows once their trees are fixed: the LPN step, run lazily and alike for both roles.
+//! Ferret's LPN step, which is the same for both roles: `secret·A + leaves` is the sender's
+//! `v·A + s` and the receiver's `w·A + r`. Rows are computed only when they are taken, to save
+//! memory.
 
 use std::collections::VecDeque;
 
@@ -142,6 +144,7 @@ fn piece_buffer() -> Secrets<Block> {
     Secrets::new(vec![Block::ZERO; PIECE])
 }
 
+/// One iteration of Ferret, whose rows are computed on demand.
 pub(super) struct Window {
     size: Size,
     matrix_seed: Block,

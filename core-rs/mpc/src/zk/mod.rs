@@ -1,8 +1,11 @@
-//! Zero-knowledge proofs of statements on committed bits, by either of two systems.
+//! Zero-knowledge proofs of statements on committed bits, by QuickSilver or by garbling.
 //!
-//! In both, the prover holds a MAC for each wire and the verifier a key, with
-//! `MAC = key ^ bit * delta`. Delta is odd and keys are even, so a MAC's lowest bit is the wire's
-//! value. WebAssembly builds have QuickSilver alone, to stay small.
+//! In both, a wire of value `x` is an IT-MAC: the prover holds `M = K + x·Δ` in GF(2^128), and the
+//! verifier the key `K` and the global key Δ (`delta`). XOR is free. Δ's lowest bit is 1 and every
+//! key's is 0, so the lowest bit of `M` is `x`. To commit to `x`, the prover takes a correlated OT
+//! on a random bit `r`, and sends `x + r`.
+//!
+//! WebAssembly builds have QuickSilver alone, to stay small.
 
 /// Evaluates `$body` for whichever system an enum holds.
 macro_rules! each {
@@ -44,7 +47,7 @@ pub enum System {
     Garbled,
 }
 
-/// Either role of the proof.
+/// A proof, in either role, in which the prover can open wires to the verifier.
 #[allow(async_fn_in_trait, reason = "the futures never cross threads")]
 pub trait Reveal: Proof<Wire = Block, Error = Error> {
     /// Tells the verifier what the wires hold, and requires it.

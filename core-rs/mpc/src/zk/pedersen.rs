@@ -1,8 +1,15 @@
 //! Turns authenticated bits into Pedersen commitments (Garble-then-Prove, section 3.2.5).
 //!
-//! The MACs are lifted to the group's scalar field under a new global key, gamma, and one random
-//! combination of the values is opened in both forms. The verifier gives away delta on the way, so
-//! the prover must be bound to its whole proof by then. Each system sends these steps in its own order.
+//! 1. The prover commits to each number, `C_j = m_j·G + ρ_j·B`. The last is a random mask.
+//! 2. The verifier draws a scalar Γ (`gamma`) and weights `χ_j`. For each bit `u` it sends
+//!    `W = H(K) - H(K + Δ) + Γ` (`corrections`). That lifts the MAC to the scalar field:
+//!    `M' = H(M) + u·W = K' + u·Γ`, with `K' = H(K)`. A number's `M'` and `K'` are those of its
+//!    bits times powers of 2.
+//! 3. The prover commits to `m = Σχ_j·m_j`, `ρ = Σχ_j·ρ_j` and `Σχ_j·M'_j` ([`CombinedOpening`]).
+//! 4. The verifier opens Δ and Γ. The prover checks every `W`, and only then opens.
+//! 5. The verifier checks `Σχ_j·C_j = m·G + ρ·B` and `Σχ_j·M'_j = Σχ_j·K'_j + m·Γ`.
+//!
+//! Step 4 gives Δ away, so the prover must be bound to its whole proof by then.
 
 use curve25519_dalek::ristretto::CompressedRistretto;
 use curve25519_dalek::{RistrettoPoint, Scalar};
@@ -21,7 +28,7 @@ const MAX_BITS: usize = 1 << 17;
 
 pub(super) const FALSE_ANSWER: Error = Error::Cheating("the commitments to hidden values");
 
-/// A commitment is `value * self.value + blinding * self.blinding`.
+/// `G` and `B`: a commitment is `value * self.value + blinding * self.blinding`.
 #[derive(Clone, Copy)]
 pub struct Generators {
     pub value: RistrettoPoint,
@@ -53,6 +60,7 @@ message!(LiftedKeys, 32 * (MAX_BITS + MASK_BITS + 2));
 pub struct AnswerDigest(pub [u8; 32]);
 message!(AnswerDigest, 32);
 
+/// The verifier's secrets Δ and Γ, with the keys of the unused bits on which the prover tests Δ.
 #[derive(Serialize, Deserialize)]
 pub struct GlobalKeys {
     pub delta: Block,
@@ -111,7 +119,7 @@ impl Conversion {
         Self { generators, session, numbers: limbs }
     }
 
-    /// Uses nothing of the wires but their values.
+    /// Step 1 of the conversion. It uses nothing of the wires but their values.
     pub fn commit_to_values(&self, prg: &mut Prg) -> Committed {
         let limb = |macs: &Vec<Block>| {
             let (value, blinding) = (horner(macs.iter().map(|&mac| bit(mac))), random_scalar(prg));
@@ -121,6 +129,7 @@ impl Conversion {
         Committed(self.numbers.iter().map(limb).collect())
     }
 
+    /// Step 2: draws gamma and the weights, and lifts the keys.
     pub fn ask(
         &self,
         PedersenPoints(encoded): PedersenPoints,
@@ -136,7 +145,7 @@ impl Conversion {
         Ok((Question { points, gamma, challenge }, LiftedKeys { corrections, challenge }))
     }
 
-    /// The answer must stay hidden until [`Self::check_lifting`] has passed.
+    /// Step 3. The answer must stay hidden until [`Self::check_lifting`] has passed.
     pub fn answer(
         &self,
         Committed(limbs): &Committed,
@@ -164,8 +173,8 @@ impl Conversion {
         })
     }
 
-    /// Follows [`GlobalKeys::test`]. With the true delta and true MACs, the keys derived here are
-    /// the verifier's own, so the outcome says nothing of the hidden bits.
+    /// Step 4, after [`GlobalKeys::test`]. With the true delta and true MACs, the keys derived here
+    /// are the verifier's own, so the outcome says nothing of the hidden bits.
     pub fn check_lifting(&self, lifted: &LiftedKeys, keys: &GlobalKeys) -> Result<(), Error> {
         let own_keys: Vec<Block> =
             self.numbers.iter().flatten().map(|&mac| keys.key(mac)).collect();
@@ -174,7 +183,7 @@ impl Conversion {
         if same.into() { Ok(()) } else { Err(Error::Cheating("the lifted keys")) }
     }
 
-    /// Returns a commitment for each limb. The prover must have fixed `answer` before it saw gamma.
+    /// Step 5. Returns each limb's commitment. `answer` must have been fixed before gamma was sent.
     pub fn check_answer(
         &self,
         Question { mut points, gamma, challenge }: Question,

@@ -14,7 +14,8 @@ enum State {
 }
 
 impl Prover {
-    /// `correlations` is about how many QuickSilver will use. Both roles must say the same.
+    /// Makes the first correlated OTs. `correlations` is QuickSilver's estimate, alike in both
+    /// roles.
     pub async fn setup(
         system: System,
         lane: &mut Lane,
@@ -35,7 +36,7 @@ impl Prover {
         }))
     }
 
-    /// For commitments ahead of the proof. Gates belong in the statement.
+    /// Returns a handle for committing to bits ahead of the proof. Gates belong in the statement.
     pub fn on<'a>(&'a mut self, lane: &'a mut Lane) -> Proving<'a> {
         each!(State, &mut self.0, prover => prover.on(lane))
     }
@@ -82,7 +83,7 @@ impl Proving<'_> {
         }
     }
 
-    /// About how many more correlations QuickSilver will use. Both roles must say the same.
+    /// Announces about how many more correlated OTs will be used. Both roles must say the same.
     pub fn expect(&mut self, correlations: usize) {
         match &mut self.0 {
             Running::QuickSilver(zk) => zk.expect(correlations),

@@ -8,7 +8,7 @@ use subtle::ConstantTimeEq;
 #[derive(Default)]
 pub struct Requirements {
     hashes: Vec<(&'static str, blake3::Hasher)>,
-    /// The first that the prover's own values broke.
+    /// The first requirement that the prover's own values broke.
     violated: Option<&'static str>,
     #[cfg(any(test, feature = "tampering"))]
     pub regardless: bool,
@@ -41,7 +41,8 @@ impl Requirements {
         }
     }
 
-    /// The digests of a false statement would give the verifier a way to test guesses of its values.
+    /// Fails if the prover's own values broke a requirement. It must then send no digests, since
+    /// the verifier could test guesses of those values against them.
     pub fn satisfied(&self) -> Result<(), Error> {
         #[cfg(any(test, feature = "tampering"))]
         if self.regardless {

@@ -5,7 +5,7 @@ use jurat_primitives::{Block, Prg};
 
 use super::{Generators, Reveal, System, quicksilver};
 
-/// A proof passed its last check. Nothing else makes one.
+/// The token that a proof passed its last check. Only [`Verifier::verify`] makes one.
 #[derive(Debug)]
 pub struct Accepted(());
 
@@ -23,7 +23,7 @@ enum State {
 }
 
 impl Verifier {
-    /// `correlations` is about how many QuickSilver will use. Both roles must say the same.
+    /// The other side of [`Prover::setup`](super::Prover::setup).
     pub async fn setup(
         system: System,
         lane: &mut Lane,
@@ -45,7 +45,8 @@ impl Verifier {
         Ok(Self { state, spent: false })
     }
 
-    /// For commitments ahead of the proof. Gates belong in the statement.
+    /// Returns a handle for receiving commitments ahead of the proof. Gates belong in the
+    /// statement.
     pub fn on<'a>(&'a mut self, lane: &'a mut Lane) -> Verifying<'a> {
         each!(State, &mut self.state, verifier => verifier.on(lane))
     }
@@ -91,7 +92,7 @@ impl Verifying<'_> {
         }
     }
 
-    /// About how many more correlations QuickSilver will use. Both roles must say the same.
+    /// The counterpart of [`Proving::expect`](super::Proving::expect).
     pub fn expect(&mut self, correlations: usize) {
         match &mut self.0 {
             Running::QuickSilver(zk) => zk.expect(correlations),

@@ -1,5 +1,9 @@
 //! Garbling of batches of independent AND gates under free XOR, by the three-halves scheme of
-//! Rosulek and Roy (CRYPTO 2021, ePrint 2021/749). A label's lowest bit is its colour.
+//! Rosulek and Roy (CRYPTO 2021, ePrint 2021/749).
+//!
+//! The garbler holds Δ (`delta`) and each wire's label of zero, `A`. The evaluator holds the active
+//! label `A + a·Δ`, whose lowest bit is its colour. From `A + a·Δ`, `B + b·Δ` and a gate's table it
+//! gets `C + ab·Δ`. `scheme` has the formulas, and `hash` the hash `H`.
 //!
 //! The tables of one call are three 8-byte ciphertexts for each gate, and then five control bits
 //! for each gate, packed from the lowest bit up and padded to a byte.
@@ -35,8 +39,8 @@ pub struct GateGarbler {
 }
 
 impl GateGarbler {
-    /// `key` is public, random, and serves one garbler only. `delta` is secret, with its lowest bit
-    /// set. `prg` must be secret too: it hides the gates' inputs.
+    /// Starts garbling. `key` is public, random, and serves one garbler only. `delta` is secret,
+    /// with its lowest bit set. `prg` must be secret too: it hides the gates' inputs.
     ///
     /// The evaluator must have no say in `key`, nor in any label once it knows `key`: it could make
     /// two hash inputs collide and read `delta` from the tables. So draw input labels at random,
@@ -46,7 +50,7 @@ impl GateGarbler {
         Self { hash: LabelHash::new(key), delta, prg }
     }
 
-    /// Takes and gives the labels of zero, and appends [`table_len`] bytes to `tables`.
+    /// Garbles `out = a & b` on labels of zero, and appends [`table_len`] bytes to `tables`.
     pub fn and_many(&mut self, a: &[Block], b: &[Block], out: &mut [Block], tables: &mut Vec<u8>) {
         assert!(a.len() == b.len() && a.len() == out.len());
         let start = tables.len();
@@ -83,12 +87,12 @@ pub struct GateEvaluator {
 }
 
 impl GateEvaluator {
-    /// `key` is the garbler's.
+    /// Starts evaluating under the garbler's `key`.
     pub fn new(key: Block) -> Self {
         Self { hash: LabelHash::new(key) }
     }
 
-    /// Takes and gives active labels. `tables` is [`table_len`] bytes of any content.
+    /// Evaluates `out = a & b` on active labels. `tables` is [`table_len`] bytes of any content.
     pub fn and_many(&mut self, a: &[Block], b: &[Block], out: &mut [Block], tables: &[u8]) {
         assert!(a.len() == b.len() && a.len() == out.len() && tables.len() == table_len(a.len()));
         let (ciphertexts, control) = tables.split_at(CIPHERTEXT_BYTES * a.len());

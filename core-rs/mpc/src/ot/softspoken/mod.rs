@@ -1,9 +1,20 @@
-//! SoftSpokenOT (Roy, ePrint 2022/192) with k = 8 and the repetition code: correlated transfers on
-//! random bits, for 15 bits each on the wire.
+//! SoftSpokenOT (Roy, ePrint 2022/192) with k = 8 and the repetition code: correlated OT on random
+//! bits, for 15 bits each on the wire.
 //!
-//! Both of the paper's checks run: that of the punctured trees, and that of the subspace VOLE. The
-//! latter's challenge is a hash of the message that it checks, as in FAEST, which saves a round
-//! trip. A receiver that cheats passes only by guessing bits of delta, and learns no others.
+//! The receiver has 16 trees of 256 seeds, and the sender all but seed `Δ_i`, byte `i` of Δ, in
+//! tree `i`. With `r_x` the stream of seed `x`, a tree gives a VOLE over GF(2^8):
+//!
+//! ```text
+//! receiver:  u = Σ r_x,  v = Σ r_x·x        sender:  w = Σ r_x·(x + Δ_i) = v + u·Δ_i
+//! ```
+//!
+//! The receiver's `corrections` move every tree to the first one's `u` (`bits`). Stacked, the 128
+//! `rows` are `W = V + u·Δ`: a column of `W` is a key, and that of `V` its MAC.
+//!
+//! Both of the paper's checks run. Tags of the leaves check the trees. For a random linear map `R`,
+//! the receiver sends `R(u)` and a hash of `R(V)`, which must be that of `R(W) + R(u)·Δ`. `R` comes
+//! from a hash of the corrections, as in FAEST, which saves a round trip. A receiver that cheats
+//! passes only by guessing bits of Δ, and learns no others.
 
 mod vole;
 
@@ -38,7 +49,7 @@ pub(super) struct SeedTrees {
 }
 message!(SeedTrees, 5 << 10);
 
-/// Makes transfers of one stream of the seeds.
+/// The receiver's message that turns one stream of the seeds into transfers.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Rows {
     /// Each later tree's bits, plus the first's.
@@ -130,7 +141,7 @@ pub(super) struct Seeds {
 }
 
 impl Seeds {
-    /// The receiver's.
+    /// Grows the receiver's seeds, and the message that gives the sender all but one of each tree.
     pub fn full(domain: &Domain, base_keys: Secrets<[Block; 2]>) -> (Self, SeedTrees) {
         let mut seeds = Secrets::new(vec![Block::ZERO; TREES * LEAVES]);
         let full = FullTrees { shape: Shape::new(domain, K), keys: base_keys };
@@ -146,7 +157,7 @@ impl Seeds {
         (Self { domain: message.bind(domain), seeds }, message)
     }
 
-    /// The sender's, once the trees have passed their check.
+    /// Checks the trees, and rebuilds the sender's seeds.
     pub fn punctured(
         domain: &Domain,
         delta: Block,

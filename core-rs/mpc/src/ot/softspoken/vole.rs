@@ -1,4 +1,4 @@
-//! From the seeds' streams to rows, and the hash that checks them.
+//! SoftSpoken's small VOLEs `(u, v)`, and the map `R` that checks them.
 
 use jurat_primitives::{Block, Prg, gf128, parallel, transpose};
 

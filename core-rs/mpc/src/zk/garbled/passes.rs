@@ -7,7 +7,7 @@ use jurat_primitives::privacy_free::{Evaluator, Garbler, ROW_LEN};
 
 use super::{CHUNK_LEN, GarbledRows};
 
-/// Values alone.
+/// The first run: it computes values in the clear, and counts gates.
 #[derive(Default)]
 pub struct Values {
     pub gates: u64,
@@ -28,7 +28,7 @@ impl Backend for Values {
     }
 }
 
-/// Labels, from the verifier's rows.
+/// The second run: it computes labels from the verifier's rows.
 pub struct Evaluation {
     evaluator: Evaluator,
     rows: Vec<u8>,
@@ -84,7 +84,7 @@ impl Backend for Evaluation {
     }
 }
 
-/// The labels and the rows that an honest verifier with this delta would have given.
+/// The third run: it computes the rows that an honest verifier with this delta would have sent.
 pub struct Regarbling {
     garbler: Garbler,
     delta: Block,

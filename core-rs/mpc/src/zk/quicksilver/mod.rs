@@ -1,13 +1,17 @@
-//! QuickSilver (Yang, Sarkar, Weng and Wang, CCS 2021) over bits.
+//! QuickSilver (Yang, Sarkar, Weng and Wang, CCS 2021) over bits. The prover commits to the output
+//! `c` of each AND of `a` and `b`. In GF(2^128), `B = A0 + A1·Δ` exactly if `c = a·b`, where
 //!
-//! The prover holds a MAC for each wire and the verifier a key, with `MAC = key ^ bit * delta`.
-//! Delta is odd and keys are even, so a MAC's lowest bit is the wire's value.
+//! ```text
+//! prover:  A0 = Ma·Mb,  A1 = a·Mb + b·Ma + Mc        verifier:  B = Ka·Kb + Kc·Δ
+//! ```
 //!
-//! The prover streams one bit for each AND, and eight for each S-box, in batches. A batch's
-//! constraints are folded into two running sums as soon as it is sent, so memory stays flat and
-//! nothing waits for the verifier. The folding coefficients are a hash of a nonce of the verifier's
-//! and of all that the prover has sent, that batch included. The hash must cover the earlier
-//! batches: if each stood alone, errors in many could be made to cancel (Wagner's algorithm).
+//! With random `χ` and a mask `B* = A0* + A1*·Δ`, the prover sends `U = Σχ·A0 + A0*` and
+//! `V = Σχ·A1 + A1*`, and the verifier checks `Σχ·B + B* = U + V·Δ`.
+//!
+//! The bits go in batches, each folded into the sums once it is sent, so memory stays flat and
+//! nothing waits for the verifier. `χ` comes from a hash of a nonce of the verifier's and of all
+//! that the prover has sent, that batch included. The hash must cover the earlier batches: if each
+//! stood alone, errors in many could be made to cancel (Wagner's algorithm).
 
 mod conversion;
 mod prover;
@@ -25,9 +29,10 @@ const BATCH_BITS: usize = 1 << 16;
 /// One call adds at most 2^20 bits to a batch.
 pub(super) const MAX_BATCH_BITS: usize = BATCH_BITS + (1 << 20);
 
+/// The prover's last message of a QuickSilver proof.
 #[derive(Serialize, Deserialize)]
 pub struct ProofEnd {
-    /// The two masked sums of QuickSilver's check.
+    /// `U` and `V`.
     pub sums: [Block; 2],
     /// A hash of the MACs under each kind of requirement.
     pub digests: Vec<[u8; 32]>,

@@ -1,7 +1,5 @@
-//! The constraints `a * b = c` of one batch, and their folding.
-//!
-//! For each, the verifier has `Ka*Kb + Kc*delta`, which equals `Ma*Mb + (a*Mb + b*Ma + Mc)*delta`
-//! exactly if it holds. So both roles fold a product and a linear term.
+//! The constraints `a·b = c` of one batch, and their random linear combination. Both roles sum a
+//! product and a linear term: the prover `A0` and `A1`, and the verifier `Ka·Kb` and `Kc`.
 
 use jurat_circuits::Byte;
 use jurat_primitives::{Block, Prg, gf128, gf256, parallel};
