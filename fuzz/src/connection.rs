@@ -17,8 +17,8 @@ impl Connection {
     }
 
     pub fn check(&self, layout: &Layout) -> Result<Statement> {
-        let facts = Facts {
-            host: Host::Named { site: &self.sent.site, port: self.sent.port },
+        let facts = ConnectionFacts {
+            host: ExpectedHost::Named { site: &self.sent.site, port: self.sent.port },
             sent_len: self.sent.bytes.len(),
             received_len: self.received.len(),
             close_notify: self.close_notify,
@@ -35,7 +35,7 @@ impl Connection {
         let mut proof = Clear::default();
         let (mut sent, mut received) = (ClearText(&self.sent.bytes), ClearText(&self.received));
         let challenge =
-            Challenge { fold: Fold::for_rehearsal(), committed: bits::from_bytes(committed) };
+            PageChallenge { fold: Fold::for_rehearsal(), committed: bits::from_bytes(committed) };
         let values =
             Clear::finish(statement.prove(&mut proof, &mut sent, &mut received, Some(&challenge)));
         proof.violated.map_or(Ok(values.limbs.len()), Err)

@@ -1,7 +1,7 @@
 //! Requests, responses, URLs, and where values lie in JSON.
 #![no_main]
 
-use jurat_claims::selectors::{JsonPath, Locator, Selector, Step};
+use jurat_claims::selectors::{JsonPath, Locator, PathStep, Selector};
 use jurat_content::json::{Document, Extent, decode_string, prefix_len, type_of};
 use jurat_content::*;
 use jurat_fuzz::samples::{JSON, JSON_SELECTORS, REQUESTS, RESPONSES};
@@ -79,7 +79,7 @@ fn responses(data: &[u8], choice: u8) {
     }
     runs.extend((at < data.len()).then(|| (at, &data[at..])));
     let sparse = View::sparse(data.len(), runs).unwrap();
-    let outline = |response: &Response| {
+    let outline = |response: &ReceivedResponse| {
         let headers: Vec<_> = response.all_headers().map(|header| header.range.clone()).collect();
         let pieces: Vec<_> = response.body.pieces(0..usize::MAX).collect();
         (response.status, response.range.clone(), headers, pieces)
@@ -126,7 +126,7 @@ fn json(data: &[u8]) {
     }
 }
 
-fn compare(document: &Document, value: &Value, path: &mut Vec<Step>) {
+fn compare(document: &Document, value: &Value, path: &mut Vec<PathStep>) {
     let source = match document.locate(&JsonPath(path.clone()), 0) {
         Ok((_, range)) => document.source(range),
         // The tree keeps the last of several members with one name.
@@ -135,8 +135,8 @@ fn compare(document: &Document, value: &Value, path: &mut Vec<Step>) {
     assert_eq!(serde_json::from_slice::<Value>(source).unwrap(), *value);
     assert_eq!(decode_string(source).as_deref(), value.as_str());
     let members = value.as_object().into_iter().flatten();
-    let members = members.map(|(name, value)| (Step::Name(name.clone()), value));
-    let elements = (0..).map(Step::Index).zip(value.as_array().into_iter().flatten());
+    let members = members.map(|(name, value)| (PathStep::Name(name.clone()), value));
+    let elements = (0..).map(PathStep::Index).zip(value.as_array().into_iter().flatten());
     for (step, value) in members.chain(elements).take(if path.len() < 4 { 8 } else { 0 }) {
         path.push(step);
         compare(document, value, path);

@@ -4,7 +4,7 @@
 use jurat_claims::selectors::{Element, Locator, Selector};
 use jurat_fuzz::samples::{PAGE, PAGE_SELECTORS, TRICKY_PAGE, TRICKY_SELECTORS};
 use jurat_fuzz::{first_parts, mutated, plant, seed};
-use jurat_markup::{Announcement, Answer, Body, Plan, Query, announce};
+use jurat_markup::{Announcement, Answer, BodyFacts, PageCheck, Query, announce};
 use scraper::{ElementRef, Html};
 
 /// Greater plans are not run.
@@ -64,9 +64,9 @@ impl Case<'_> {
     /// What the verifier accepts of the true page.
     fn prove(&self, announcement: &Announcement) -> Option<Answer> {
         let content_type = Some(self.content_type);
-        let body = Body { content_type, len: self.page.len(), has_proven_end: true };
+        let body = BodyFacts { content_type, len: self.page.len(), has_proven_end: true };
         let queries = [Query { selector: &self.selector, window: None }];
-        let mut plan = Plan::new(announcement, body, &queries, MAX_GATES).ok()?;
+        let mut plan = PageCheck::new(announcement, body, &queries, MAX_GATES).ok()?;
         plan.rehearse(self.page, &[]).ok()?;
         plan.answers.pop()
     }

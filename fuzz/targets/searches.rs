@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 
-use jurat_claims::selectors::{Comparison, Filter, JsonPath, Literal, Locator, Selector, Step};
+use jurat_claims::selectors::{Comparison, Filter, JsonPath, Literal, Locator, PathStep, Selector};
 use jurat_content::encode_requests;
 use jurat_disclosure::Layout;
 use jurat_fuzz::connection::{Connection, showing};
@@ -56,7 +56,7 @@ fn compare(connection: &Connection, layout: &Layout, body: &[u8], paths: &[JsonP
         let Some(root) = parse(found.as_str().expect("a path starts in a string")) else { return };
         let nodes = select(&root, &path.0);
         // Which row `[any]` stands for is the prover's choice, and the RFC has no answer.
-        if path.0.contains(&Step::Chosen) {
+        if path.0.contains(&PathStep::Chosen) {
             return assert!(!nodes.is_empty(), "{path} selects nothing");
         }
         assert_eq!(nodes.len(), 1, "{path} selects {nodes:?}");
@@ -86,24 +86,24 @@ fn is_exact(text: &str) -> bool {
     })
 }
 
-fn select<'a>(root: &'a Value, steps: &[Step]) -> Vec<&'a Value> {
+fn select<'a>(root: &'a Value, steps: &[PathStep]) -> Vec<&'a Value> {
     steps.iter().fold(vec![root], |nodes, step| {
         nodes.into_iter().flat_map(|node| follow(node, step)).collect()
     })
 }
 
-fn follow<'a>(node: &'a Value, step: &Step) -> Vec<&'a Value> {
+fn follow<'a>(node: &'a Value, step: &PathStep) -> Vec<&'a Value> {
     let elements = node.as_array().into_iter().flatten();
     let children = elements.clone().chain(node.as_object().into_iter().flat_map(|it| it.values()));
     match step {
-        Step::Name(name) => Vec::from_iter(node.get(name)),
-        Step::Index(index) => Vec::from_iter(node.get(*index as usize)),
-        Step::FromEnd(index) => Vec::from_iter(elements.rev().nth(*index as usize - 1)),
-        Step::Any | Step::Chosen => children.collect(),
-        Step::Descendant(name) => {
+        PathStep::Name(name) => Vec::from_iter(node.get(name)),
+        PathStep::Index(index) => Vec::from_iter(node.get(*index as usize)),
+        PathStep::FromEnd(index) => Vec::from_iter(elements.rev().nth(*index as usize - 1)),
+        PathStep::Any | PathStep::Chosen => children.collect(),
+        PathStep::Descendant(name) => {
             node.get(name).into_iter().chain(children.flat_map(|it| follow(it, step))).collect()
         }
-        Step::Filter(filter) => children.filter(|child| passes(child, filter)).collect(),
+        PathStep::Filter(filter) => children.filter(|child| passes(child, filter)).collect(),
     }
 }
 

@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(init: plant(seeds), |data: &[u8]| {
     let Ok(text) = str::from_utf8(text) else { return };
     match case % 3 {
         0 => syntax(text),
-        1 => value(text, &carrier(*choice), source),
+        1 => value(text, &notation(*choice), source),
         _ => pointed_at(text, content_type(*choice), source),
     }
 });
@@ -37,16 +37,16 @@ fn seeds() -> Vec<Vec<u8>> {
     seeds
 }
 
-fn carrier(choice: u8) -> Carrier {
+fn notation(choice: u8) -> Notation {
     let charset = match choice % 5 {
-        0 => return Carrier::Json,
-        1 => return Carrier::Header,
+        0 => return Notation::Json,
+        1 => return Notation::Header,
         2 => Charset::Utf8,
         3 => Charset::Ascii,
         _ => Charset::SingleByte(Box::new(std::array::from_fn(|at| char::from(0x80 + at as u8)))),
     };
     let entities = choice < 128;
-    Carrier::Text(TextCarrier { charset, entities })
+    Notation::Text(TextNotation { charset, entities })
 }
 
 fn content_type(choice: u8) -> Option<&'static str> {
@@ -78,15 +78,16 @@ fn syntax(text: &str) {
     }
 }
 
-fn value(text: &str, carrier: &Carrier, source: &[u8]) {
-    let claim = text.parse::<ClaimSpec>().and_then(|claim| claim.predicate.settle(carrier, source));
+fn value(text: &str, notation: &Notation, source: &[u8]) {
+    let claim =
+        text.parse::<ClaimSpec>().and_then(|claim| claim.predicate.settle(notation, source));
     if let Ok(predicate) = &claim {
         assert_eq!(predicate.to_string().parse().as_ref(), Ok(predicate));
-        drop(predicate.holds(carrier, source));
+        drop(predicate.holds(notation, source));
     }
     let commitment: CommitSpec = text.parse().unwrap_or_else(|_| "$".parse().unwrap());
-    let Ok(encoding) = commitment.settle(carrier, source) else { return };
-    let value = encoding.read(carrier, source).unwrap();
+    let Ok(encoding) = commitment.settle(notation, source) else { return };
+    let value = encoding.read(notation, source).unwrap();
     let limbs = encoding.encode(&value).unwrap();
     assert_eq!(encoding.decode(&limbs).as_ref(), Ok(&value));
     // A later claim's range holds the limb exactly if the claim is true.

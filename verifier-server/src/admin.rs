@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::config::Config;
 use crate::keys::KeyFile;
-use crate::store::{Role, Store};
+use crate::store::{KeyRole, Store};
 use crate::util::check_audience;
 
 #[derive(Subcommand)]
@@ -30,7 +30,7 @@ pub enum ApiKeysCommand {
         /// Whose key it is
         name: String,
         #[arg(long, value_enum, default_value = "relying-party")]
-        role: Role,
+        role: KeyRole,
         /// The only audience that its requests may name, such as https://lender.example
         #[arg(long, value_parser = check_audience)]
         audience: Option<String>,

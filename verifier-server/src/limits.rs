@@ -30,14 +30,14 @@ impl From<IpAddr> for ClientId {
 }
 
 /// How much each client holds of something.
-type Ledger = Arc<Mutex<HashMap<ClientId, usize>>>;
+type Holdings = Arc<Mutex<HashMap<ClientId, usize>>>;
 
-fn locked(ledger: &Ledger) -> MutexGuard<'_, HashMap<ClientId, usize>> {
-    ledger.lock().unwrap_or_else(PoisonError::into_inner)
+fn locked(holdings: &Holdings) -> MutexGuard<'_, HashMap<ClientId, usize>> {
+    holdings.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn give_back(ledger: &Ledger, client: ClientId, amount: usize) {
-    let mut held = locked(ledger);
+fn give_back(holdings: &Holdings, client: ClientId, amount: usize) {
+    let mut held = locked(holdings);
     if let Some(rest @ 1..) = held.remove(&client).map(|all| all - amount) {
         held.insert(client, rest);
     }
@@ -47,7 +47,7 @@ fn give_back(ledger: &Ledger, client: ClientId, amount: usize) {
 #[derive(Clone)]
 pub struct PerClient {
     limit: usize,
-    held: Ledger,
+    held: Holdings,
 }
 
 /// One unit of a [`PerClient`], given back on drop.
@@ -83,7 +83,7 @@ pub struct Capacity {
     sockets: PerClient,
     rate: Option<DefaultKeyedRateLimiter<ClientId>>,
     memory_budget: usize,
-    memory_reserved: Ledger,
+    memory_reserved: Holdings,
 }
 
 /// A running session's slot and memory, given back on drop.
@@ -92,7 +92,7 @@ pub struct Slot {
     share: Share,
     bytes: usize,
     budget: usize,
-    reserved: Ledger,
+    reserved: Holdings,
 }
 
 fn busy() -> Error {

@@ -14,7 +14,7 @@ use tracing_subscriber::util::SubscriberInitExt;
 
 use crate::app::App;
 use crate::config::{Config, LogFormat};
-use crate::http::{self, Tls};
+use crate::http::{self, ServerTls};
 use crate::webhooks;
 
 const HOUSEKEEPING: Duration = Duration::from_secs(60);
@@ -22,7 +22,7 @@ const HOUSEKEEPING: Duration = Duration::from_secs(60);
 pub async fn run(config: Config) -> Result<(), String> {
     start_log(config.log_format);
     let mut signals = Signals::new().map_err(|error| format!("cannot catch signals: {error}"))?;
-    let tls = Tls::default();
+    let tls = ServerTls::default();
     load_certificate(&config, &tls)?;
     let (listener, address) = bind(config.listen).await?;
     let url = format!("{}://{address}", if config.tls_cert.is_some() { "https" } else { "http" });
@@ -35,7 +35,7 @@ pub async fn run(config: Config) -> Result<(), String> {
     if let Some(address) = app.config.metrics_listen {
         let (listener, address) = bind(address).await?;
         tracing::info!(%address, "serving metrics");
-        tokio::spawn(http::serve(listener, Tls::default(), http::metrics(&app), app.clone()));
+        tokio::spawn(http::serve(listener, ServerTls::default(), http::metrics(&app), app.clone()));
     }
     tokio::spawn(http::serve(listener, tls.clone(), http::routes(&app), app.clone()));
     tokio::spawn(webhooks::run(app.clone()));
@@ -67,7 +67,7 @@ async fn bind(address: SocketAddr) -> Result<(TcpListener, SocketAddr), String> 
     Ok((listener, address))
 }
 
-fn load_certificate(config: &Config, tls: &Tls) -> Result<(), String> {
+fn load_certificate(config: &Config, tls: &ServerTls) -> Result<(), String> {
     match (&config.tls_cert, &config.tls_key) {
         (Some(chain), Some(key)) => tls.load(chain, key),
         (None, None) => Ok(()),

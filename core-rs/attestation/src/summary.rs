@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use jurat_claims::selectors::{Selector, Step};
+use jurat_claims::selectors::{PathStep, Selector};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -225,7 +225,7 @@ pub fn meaning(version: u32, selector: &str) -> Option<String> {
         Selector::Total(_) => return Some("the whole list".into()),
         other => other.locator()?,
     };
-    let is_search = |step: &Step| !step.is_direct() && !matches!(step, Step::FromEnd(_));
+    let is_search = |step: &PathStep| !step.is_direct() && !matches!(step, PathStep::FromEnd(_));
     let parts = [
         (locator.element.is_some(), "the first element that matches"),
         (locator.cut.is_some(), "the only place with this text before it"),

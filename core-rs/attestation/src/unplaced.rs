@@ -1,6 +1,6 @@
 //! The values of which a version 1 attestation did not prove the place.
 
-use jurat_claims::selectors::{Selector, Step};
+use jurat_claims::selectors::{PathStep, Selector};
 
 use crate::{Context, Exchange, Payload};
 
@@ -32,7 +32,7 @@ impl Unplaced {
 
 fn has_filter(selector: &str) -> bool {
     let Ok(selector) = selector.parse::<Selector>() else { return false };
-    selector.as_path().is_some_and(|path| path.0.iter().any(|it| matches!(it, Step::Filter(_))))
+    selector.as_path().is_some_and(|path| path.0.iter().any(|it| matches!(it, PathStep::Filter(_))))
 }
 
 /// The selector and the context of each field and claim.

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Carrier, Date, DateFormat, Decimal, Error, Format, Instant, NumberFormat, Op, Predicate, Time,
-    Value, ValueType, carrier::Reach, predicate::Bound, time::DAY,
+    Date, DateFormat, Decimal, Error, Format, Instant, Notation, NumberFormat, Op, Predicate, Time,
+    Value, ValueType, notation::ReadLimits, predicate::Bound, time::DAY,
 };
 
 /// One committed integer, little-endian.
@@ -61,7 +61,7 @@ impl Encoding {
                 Err(Error::Syntax("the scale of a committed number is from 0 to 18"))
             }
             Self::Text { width } | Self::LongText { width }
-                if width == 0 || usize::from(width) > Reach::TEXT.text =>
+                if width == 0 || usize::from(width) > ReadLimits::TEXT.text =>
             {
                 Err(Error::Syntax("the width of committed text is from 1 to 256"))
             }
@@ -101,29 +101,31 @@ impl Encoding {
     }
 
     /// How many bytes the circuit reads, from the value's first. It depends only on the encoding.
-    pub fn window(&self, carrier: &Carrier) -> usize {
-        carrier.window(self.reach(carrier))
+    pub fn window(&self, notation: &Notation) -> usize {
+        notation.window(self.limits(notation))
     }
 
-    pub(crate) fn reach(&self, carrier: &Carrier) -> Reach {
+    pub(crate) fn limits(&self, notation: &Notation) -> ReadLimits {
         match *self {
-            Self::Number { .. } => Reach::NUMBER,
-            Self::Date => Reach::DATE,
-            Self::Text { width } => Reach { text: width.into(), ..Reach::TEXT },
-            Self::LongText { width } => Reach { text: width.into(), ..carrier.text_reach(true) },
-            Self::Moment { ref format } => format.reach(),
+            Self::Number { .. } => ReadLimits::NUMBER,
+            Self::Date => ReadLimits::DATE,
+            Self::Text { width } => ReadLimits { text: width.into(), ..ReadLimits::TEXT },
+            Self::LongText { width } => {
+                ReadLimits { text: width.into(), ..notation.text_limits(true) }
+            }
+            Self::Moment { ref format } => format.limits(),
         }
     }
 
     /// The value that is written as `source`.
-    pub fn read(&self, carrier: &Carrier, source: &[u8]) -> Result<Value, Error> {
+    pub fn read(&self, notation: &Notation, source: &[u8]) -> Result<Value, Error> {
         match self {
-            Self::Number { format, .. } => Value::number(format.as_ref(), carrier, source),
-            Self::Date => Value::date(carrier, source),
+            Self::Number { format, .. } => Value::number(format.as_ref(), notation, source),
+            Self::Date => Value::date(notation, source),
             Self::Text { .. } | Self::LongText { .. } => {
-                Value::text(carrier, source, self.reach(carrier))
+                Value::text(notation, source, self.limits(notation))
             }
-            Self::Moment { format } => format.read(carrier, source),
+            Self::Moment { format } => format.read(notation, source),
         }
     }
 

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Carrier, DateFormat, Error, Value, ValueType, amount::Amount, carrier::Reach};
+use crate::{DateFormat, Error, Notation, Value, ValueType, amount::Amount, notation::ReadLimits};
 
 /// The decimal places between cents and whole units.
 pub(crate) const CENT_PLACES: u8 = 2;
@@ -84,14 +84,14 @@ impl NumberFormat {
     /// The format in which `source` is written: none for a JSON number in whole units.
     pub(crate) fn settle(
         named: Option<&Self>,
-        carrier: &Carrier,
+        notation: &Notation,
         source: &[u8],
     ) -> Result<Option<Self>, Error> {
-        if carrier.is_bare_json(source) {
-            return Value::number(named, carrier, source).map(|_| named.cloned());
+        if notation.is_bare_json(source) {
+            return Value::number(named, notation, source).map(|_| named.cloned());
         }
         let (amount, in_cents) = Self::parts(named);
-        let amount = Amount::settle(amount, &carrier.decode(source, Reach::NUMBER)?)?;
+        let amount = Amount::settle(amount, &notation.decode(source, ReadLimits::NUMBER)?)?;
         Ok(Some(Self { amount: Some(amount), in_cents }))
     }
 

@@ -5,8 +5,8 @@ use std::{fmt, ops::RangeInclusive};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Carrier, Date, DateFormat, Decimal, Error, Format, Instant, NumberFormat, Op, Operand, Time,
-    Value, ValueType, carrier::Reach, format::CENT_PLACES, time::DAY,
+    Date, DateFormat, Decimal, Error, Format, Instant, Notation, NumberFormat, Op, Operand, Time,
+    Value, ValueType, format::CENT_PLACES, notation::ReadLimits, time::DAY,
 };
 
 const MAX_DIGITS: usize = 48;
@@ -150,44 +150,44 @@ impl Predicate {
 
     /// This predicate with the format in which `source` is written, and a window that holds it. Refuses
     /// to guess.
-    pub fn settle(&self, carrier: &Carrier, source: &[u8]) -> Result<Self, Error> {
+    pub fn settle(&self, notation: &Notation, source: &[u8]) -> Result<Self, Error> {
         let mut settled = self.clone();
         match &mut settled.bound {
             Bound::Number(_) => {
-                let format = NumberFormat::settle(self.number_format(), carrier, source)?;
+                let format = NumberFormat::settle(self.number_format(), notation, source)?;
                 settled.format = format.map(Format::Number);
             }
             Bound::Date(_) | Bound::Instant(_) | Bound::Time(_)
-                if self.format.is_none() && self.read(carrier, source).is_err() =>
+                if self.format.is_none() && self.read(notation, source).is_err() =>
             {
                 let span = self.span(ValueType::Instant);
                 let at_least = span.filter(|_| matches!(self.op, Op::Eq | Op::Ge | Op::Gt));
                 let at_least = at_least.map(|span| *span.start());
-                let format = DateFormat::infer(self.value_type(), at_least, carrier, source)?;
+                let format = DateFormat::infer(self.value_type(), at_least, notation, source)?;
                 settled.format = Some(Format::Date(format));
             }
-            Bound::Text { is_long } => *is_long |= carrier.is_long(source),
+            Bound::Text { is_long } => *is_long |= notation.is_long(source),
             _ => {}
         }
         Ok(settled)
     }
 
     /// Whether the claim holds of the value written as `source`. An error says why no proof can tell.
-    pub fn holds(&self, carrier: &Carrier, source: &[u8]) -> Result<bool, Error> {
-        Ok(self.holds_of(&self.read(carrier, source)?))
+    pub fn holds(&self, notation: &Notation, source: &[u8]) -> Result<bool, Error> {
+        Ok(self.holds_of(&self.read(notation, source)?))
     }
 
-    fn read(&self, carrier: &Carrier, source: &[u8]) -> Result<Value, Error> {
+    fn read(&self, notation: &Notation, source: &[u8]) -> Result<Value, Error> {
         match (&self.bound, self.date_format()) {
-            (_, Some(format)) => format.read(carrier, source),
-            (Bound::Number(_), _) => Value::number(self.number_format(), carrier, source),
+            (_, Some(format)) => format.read(notation, source),
+            (Bound::Number(_), _) => Value::number(self.number_format(), notation, source),
             // The narrow window of `==` holds every spelling of an equal value.
             (Bound::Text { is_long }, _) => {
-                Value::text(carrier, source, carrier.text_reach(*is_long))
+                Value::text(notation, source, notation.text_limits(*is_long))
             }
-            (Bound::Boolean(_), _) => Value::boolean(carrier, source),
-            (Bound::Null, _) => Value::is_null(carrier, source),
-            _ => Value::date(carrier, source),
+            (Bound::Boolean(_), _) => Value::boolean(notation, source),
+            (Bound::Null, _) => Value::is_null(notation, source),
+            _ => Value::date(notation, source),
         }
     }
 
@@ -217,23 +217,23 @@ impl Predicate {
     }
 
     /// How many bytes the circuit reads, from the value's first. It depends only on the settled claim.
-    pub fn window(&self, carrier: &Carrier) -> usize {
-        carrier.window(self.reach(carrier))
+    pub fn window(&self, notation: &Notation) -> usize {
+        notation.window(self.limits(notation))
     }
 
-    pub(crate) fn reach(&self, carrier: &Carrier) -> Reach {
+    pub(crate) fn limits(&self, notation: &Notation) -> ReadLimits {
         match self.bound {
-            Bound::Number(_) => Reach::NUMBER,
+            Bound::Number(_) => ReadLimits::NUMBER,
             Bound::Date(_) | Bound::Instant(_) | Bound::Time(_) => {
-                self.date_format().map_or(Reach::DATE, |format| format.reach())
+                self.date_format().map_or(ReadLimits::DATE, |format| format.limits())
             }
             Bound::Text { is_long } if matches!(self.op, Op::Eq | Op::In) => {
-                let widest = carrier.text_reach(is_long);
+                let widest = notation.text_limits(is_long);
                 let text = self.value.items().iter().map(String::len).max().unwrap_or(0);
-                Reach { source: widest.source.min(text * LONGEST_ESCAPE), text, ..widest }
+                ReadLimits { source: widest.source.min(text * LONGEST_ESCAPE), text, ..widest }
             }
-            Bound::Text { is_long } => carrier.text_reach(is_long),
-            Bound::Boolean(_) | Bound::Null => Reach::LITERAL,
+            Bound::Text { is_long } => notation.text_limits(is_long),
+            Bound::Boolean(_) | Bound::Null => ReadLimits::LITERAL,
         }
     }
 }
@@ -271,7 +271,7 @@ fn check_strings(op: Op, value: Operand) -> Result<Operand, Error> {
         "`in` takes a list of strings, such as [\"DE\",\"FR\"], and no other operator does"
     } else if items.is_empty() || items.len() > MAX_SET_LEN {
         "the list of `in` holds from 1 to 512 strings"
-    } else if items.iter().any(|item| item.len() > Reach::TEXT.text || item.contains('\0')) {
+    } else if items.iter().any(|item| item.len() > ReadLimits::TEXT.text || item.contains('\0')) {
         "a string in a claim has at most 256 bytes, and no NUL"
     } else if items.iter().map(String::len).sum::<usize>() > MAX_SET_BYTES {
         "the list of `in` holds at most 8192 bytes"

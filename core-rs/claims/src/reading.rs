@@ -3,7 +3,9 @@
 
 use std::sync::LazyLock;
 
-use crate::{Date, DateFormat, Value, amount::Amount, calendar::known_spellings, carrier::Reach};
+use crate::{
+    Date, DateFormat, Value, amount::Amount, calendar::known_spellings, notation::ReadLimits,
+};
 
 /// What a text means in one format.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,13 +25,13 @@ pub fn readings(text: &str) -> Vec<Reading> {
             all.push(Reading { format, value });
         }
     };
-    if text.len() <= Reach::NUMBER.text {
+    if text.len() <= ReadLimits::NUMBER.text {
         for (format, number) in Amount::readings(text) {
             add(Some(format.to_string()), Value::Number(number));
         }
     }
-    if text.len() <= Reach::WRITTEN_DATE.text && has_year(text) {
-        let iso = Date::ignoring_time(text).ok().filter(|_| text.len() <= Reach::DATE.text);
+    if text.len() <= ReadLimits::WRITTEN_DATE.text && has_year(text) {
+        let iso = Date::ignoring_time(text).ok().filter(|_| text.len() <= ReadLimits::DATE.text);
         let iso = [iso.map(Value::Date), DateFormat::iso_instant().read_text(text)];
         iso.into_iter().flatten().for_each(|value| add(None, value));
         for (spelling, format) in FORMATS.iter().filter(|(spelling, _)| may_fit(spelling, text)) {

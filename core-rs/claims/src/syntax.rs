@@ -5,9 +5,9 @@ use std::{fmt, str::FromStr};
 use crate::selectors::Selector;
 
 use crate::{
-    Carrier, DateFormat, Encoding, Error, NumberFormat, Op, Operand, Predicate, Value, ValueType,
+    DateFormat, Encoding, Error, Notation, NumberFormat, Op, Operand, Predicate, Value, ValueType,
     amount::{self, Amount},
-    carrier::Reach,
+    notation::ReadLimits,
     predicate::Bound,
 };
 
@@ -109,43 +109,46 @@ impl CommitSpec {
     ///
     /// With no type named, a JSON number or an amount with a currency or unit is a number, an ISO date is
     /// a date, and all else is text: a postal code is no number.
-    pub fn settle(&self, carrier: &Carrier, source: &[u8]) -> Result<Encoding, Error> {
+    pub fn settle(&self, notation: &Notation, source: &[u8]) -> Result<Encoding, Error> {
         let encoding = match &self.encoding {
             Some(Encoding::Number { format, scale }) => Encoding::Number {
-                format: NumberFormat::settle(format.as_ref(), carrier, source)?,
+                format: NumberFormat::settle(format.as_ref(), notation, source)?,
                 scale: *scale,
             },
             // ISO 8601 stands for any format of its type, as it does in a claim that names none.
-            Some(named) if named.is_iso() && named.read(carrier, source).is_err() => {
+            Some(named) if named.is_iso() && named.read(notation, source).is_err() => {
                 Encoding::Moment {
-                    format: DateFormat::infer(named.value_type(), None, carrier, source)?,
+                    format: DateFormat::infer(named.value_type(), None, notation, source)?,
                 }
             }
             Some(named) => named.clone(),
-            None => infer(carrier, source)?,
+            None => infer(notation, source)?,
         };
         let encoding = match encoding {
-            Encoding::Text { width } if carrier.is_long(source) => Encoding::LongText { width },
+            Encoding::Text { width } if notation.is_long(source) => Encoding::LongText { width },
             other => other,
         };
-        encoding.encode(&encoding.read(carrier, source)?)?;
+        encoding.encode(&encoding.read(notation, source)?)?;
         Ok(encoding)
     }
 }
 
-fn infer(carrier: &Carrier, source: &[u8]) -> Result<Encoding, Error> {
+fn infer(notation: &Notation, source: &[u8]) -> Result<Encoding, Error> {
     let text = Encoding::Text { width: Encoding::DEFAULT_WIDTH };
-    match NumberFormat::settle(None, carrier, source) {
+    match NumberFormat::settle(None, notation, source) {
         // "12 Downing" is no amount.
-        _ if carrier.decode(source, Reach::NUMBER).is_ok_and(|it| amount::ends_in_word(&it)) => {
+        _ if notation
+            .decode(source, ReadLimits::NUMBER)
+            .is_ok_and(|it| amount::ends_in_word(&it)) =>
+        {
             Ok(text)
         }
         Ok(format) if NumberFormat::parts(format.as_ref()).0.is_none_or(Amount::has_affix) => {
             Ok(Encoding::Number { format, scale: Encoding::DEFAULT_SCALE })
         }
         Err(error @ (Error::AmbiguousNumber | Error::AmbiguousSign)) => Err(error),
-        Err(error) if carrier.is_bare_json(source) => Err(error),
-        _ if Value::date(carrier, source).is_ok() => Ok(Encoding::Date),
+        Err(error) if notation.is_bare_json(source) => Err(error),
+        _ if Value::date(notation, source).is_ok() => Ok(Encoding::Date),
         _ => Ok(text),
     }
 }

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use crate::{
-    Carrier, Date, Decimal, Error, Instant, NumberFormat, Time, carrier::Reach, format::CENT_PLACES,
+    Date, Decimal, Error, Instant, Notation, NumberFormat, Time, format::CENT_PLACES,
+    notation::ReadLimits,
 };
 
 /// The first bytes of all JSON values but `null`.
@@ -32,47 +33,51 @@ impl Value {
     /// A JSON number unless the format has a sample. Cents become whole units.
     pub(crate) fn number(
         format: Option<&NumberFormat>,
-        carrier: &Carrier,
+        notation: &Notation,
         source: &[u8],
     ) -> Result<Self, Error> {
         let (amount, in_cents) = NumberFormat::parts(format);
         let number = match amount {
-            Some(_) if carrier.is_bare_json(source) => {
+            Some(_) if notation.is_bare_json(source) => {
                 Err(Error::WrongType("text, so it has no number format"))
             }
-            Some(amount) => amount.read(&carrier.decode(source, Reach::NUMBER)?),
-            None if !carrier.is_bare_json(source) => {
+            Some(amount) => amount.read(&notation.decode(source, ReadLimits::NUMBER)?),
+            None if !notation.is_bare_json(source) => {
                 Err(Error::WrongType("a JSON number, and no number format was named"))
             }
-            None if source.len() > Reach::JSON_NUMBER_LEN => {
-                Err(Error::TooLong(Reach::JSON_NUMBER_LEN))
+            None if source.len() > ReadLimits::JSON_NUMBER_LEN => {
+                Err(Error::TooLong(ReadLimits::JSON_NUMBER_LEN))
             }
             None => str::from_utf8(source).map_err(|_| Error::WrongType("a number"))?.parse(),
         }?;
         Ok(Self::Number(if in_cents { number.lowered(CENT_PLACES) } else { number }))
     }
 
-    pub(crate) fn boolean(carrier: &Carrier, source: &[u8]) -> Result<Self, Error> {
-        match (carrier, source) {
-            (Carrier::Json, b"true" | b"false") => Ok(Self::Boolean(source == b"true")),
+    pub(crate) fn boolean(notation: &Notation, source: &[u8]) -> Result<Self, Error> {
+        match (notation, source) {
+            (Notation::Json, b"true" | b"false") => Ok(Self::Boolean(source == b"true")),
             _ => Err(Error::WrongType("JSON's true or false")),
         }
     }
 
-    pub(crate) fn is_null(carrier: &Carrier, source: &[u8]) -> Result<Self, Error> {
+    pub(crate) fn is_null(notation: &Notation, source: &[u8]) -> Result<Self, Error> {
         let is_other = source.first().is_some_and(|first| NOT_NULL_STARTS.contains(first));
-        match *carrier == Carrier::Json && (is_other || source == b"null") {
+        match *notation == Notation::Json && (is_other || source == b"null") {
             true => Ok(Self::IsNull(!is_other)),
             false => Err(Error::WrongType("JSON, so it cannot be null")),
         }
     }
 
-    pub(crate) fn date(carrier: &Carrier, source: &[u8]) -> Result<Self, Error> {
-        Date::ignoring_time(&carrier.decode(source, Reach::DATE)?).map(Self::Date)
+    pub(crate) fn date(notation: &Notation, source: &[u8]) -> Result<Self, Error> {
+        Date::ignoring_time(&notation.decode(source, ReadLimits::DATE)?).map(Self::Date)
     }
 
-    pub(crate) fn text(carrier: &Carrier, source: &[u8], reach: Reach) -> Result<Self, Error> {
-        Ok(Self::Text(std::mem::take(&mut *carrier.decode(source, reach)?)))
+    pub(crate) fn text(
+        notation: &Notation,
+        source: &[u8],
+        limits: ReadLimits,
+    ) -> Result<Self, Error> {
+        Ok(Self::Text(std::mem::take(&mut *notation.decode(source, limits)?)))
     }
 }
 

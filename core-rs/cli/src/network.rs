@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use jurat::{Error, Fault};
-use jurat_net::{Client, Dialer, Endpoint, ExtraRoots, Resolution, Response};
+use jurat_net::{Client, ClientResponse, Dialer, Endpoint, ExtraRoots, Resolution};
 use url::Url;
 
 use crate::failure::Failure;
@@ -40,7 +40,7 @@ pub fn is_protected(url: &Url) -> bool {
 }
 
 /// Fetches JSON that the user will rely on, so not over plain HTTP from another machine.
-pub async fn fetch_json(client: &Client, url: &Url, what: &str) -> Result<Response, Failure> {
+pub async fn fetch_json(client: &Client, url: &Url, what: &str) -> Result<ClientResponse, Failure> {
     if !is_protected(url) {
         return Err(Failure::usage(format!(
             "{what} could be changed on its way over http://; use https://"

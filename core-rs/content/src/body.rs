@@ -6,12 +6,12 @@ use crate::View;
 
 /// Maps offsets in a de-chunked body to offsets in the connection.
 #[derive(Clone, Debug, Default)]
-pub struct Body {
+pub struct BodyMap {
     /// Each chunk's offset in the body, and its place in the connection. None is empty.
     chunks: Vec<(usize, Range<usize>)>,
 }
 
-impl Body {
+impl BodyMap {
     pub(crate) fn push(&mut self, chunk: Range<usize>) {
         if !chunk.is_empty() {
             self.chunks.push((self.len(), chunk));
@@ -47,7 +47,7 @@ impl Body {
     }
 
     /// The chunk framing between one chunk's data and the next's.
-    pub fn seams(&self) -> impl Iterator<Item = Range<usize>> {
+    pub fn chunk_framing(&self) -> impl Iterator<Item = Range<usize>> {
         self.chunks.windows(2).map(|pair| pair[0].1.end..pair[1].1.start)
     }
 

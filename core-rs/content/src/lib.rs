@@ -17,14 +17,14 @@ mod tests;
 mod url;
 mod view;
 
-pub use body::Body;
+pub use body::BodyMap;
 pub use bounded::at_most;
 pub use encode::{
     Encoded, Request, encode_requests, encode_requests_padded, mentions, names_the_page,
 };
 pub use error::{Error, Fault, Result, quoted};
 pub use head::{Header, Headers, MediaType};
-pub use received::{Remark, Response, parse_responses, responses_complete};
+pub use received::{ReceivedResponse, Remark, parse_responses, responses_complete};
 pub use sent::{Parameter, SentRequest, parse_parameters, parse_requests};
 pub use url::{authority, split_authority};
 pub use view::{Part, View};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::head::{self, Flaw, Flaw::Malformed};
 use crate::{
-    Body, Error, Header, Headers, MAX_CHUNKS, MAX_RECEIVED, Part, Result, SentRequest, View,
+    BodyMap, Error, Header, Headers, MAX_CHUNKS, MAX_RECEIVED, Part, Result, SentRequest, View,
     parse_requests,
 };
 
@@ -22,7 +22,7 @@ pub struct Remark<'a> {
 }
 
 /// One final response. Only its body, its remarks and the values of its headers can be hidden.
-pub struct Response<'a> {
+pub struct ReceivedResponse<'a> {
     /// The final status.
     pub status: u16,
     /// The words after it.
@@ -36,7 +36,7 @@ pub struct Response<'a> {
     /// Empty unless the body is chunked.
     pub trailers: Headers<'a>,
     /// Where the body lies.
-    pub body: Body,
+    pub body: BodyMap,
     /// Whether only the connection's end delimits the body. Some sites send close_notify after giving
     /// up on a client that stalls, so a prover may have cut such a body short.
     pub is_open_ended: bool,
@@ -44,7 +44,7 @@ pub struct Response<'a> {
     pub range: Range<usize>,
 }
 
-impl<'a> Response<'a> {
+impl<'a> ReceivedResponse<'a> {
     /// Every line whose value can be hidden, in order.
     pub fn all_headers(&self) -> impl Iterator<Item = &Header<'a>> {
         self.interim.0.iter().chain(&self.headers.0).chain(&self.trailers.0)
@@ -99,7 +99,7 @@ pub fn parse_responses<'a>(
     view: &View<'a>,
     requests: &[SentRequest],
     close_notify: bool,
-) -> Result<Vec<Response<'a>>> {
+) -> Result<Vec<ReceivedResponse<'a>>> {
     if view.len() > MAX_RECEIVED {
         return Err(Error::site("response_too_large", TOO_LONG));
     }
@@ -155,7 +155,7 @@ struct Parser<'v, 'a> {
 }
 
 impl<'a> Parser<'_, 'a> {
-    fn response(&mut self, to_head: bool) -> Parsed<Response<'a>> {
+    fn response(&mut self, to_head: bool) -> Parsed<ReceivedResponse<'a>> {
         let start = self.at;
         let mut interim = Headers::default();
         for _ in 0..=MAX_INTERIM {
@@ -173,7 +173,7 @@ impl<'a> Parser<'_, 'a> {
                     let (body, trailers) = self.body(&headers, is_old, is_bodiless)?;
                     let has = |name| headers.named(name).next().is_some();
                     let is_framed = has("content-length") || has("transfer-encoding");
-                    return Ok(Response {
+                    return Ok(ReceivedResponse {
                         status,
                         reason,
                         remarks: std::mem::take(&mut self.remarks),
@@ -232,11 +232,11 @@ impl<'a> Parser<'_, 'a> {
         headers: &Headers,
         is_old: bool,
         is_bodiless: bool,
-    ) -> Parsed<(Body, Headers<'a>)> {
+    ) -> Parsed<(BodyMap, Headers<'a>)> {
         if headers.hides_any(&["content-type", "content-encoding"]) {
             return Err(Malformed("Content-Type or Content-Encoding is hidden"));
         }
-        let mut body = Body::default();
+        let mut body = BodyMap::default();
         match (headers.single("transfer-encoding")?, headers.content_length()?) {
             (Some(_), Some(_)) => {
                 return Err(Malformed("it has both Transfer-Encoding and Content-Length"));
@@ -255,8 +255,8 @@ impl<'a> Parser<'_, 'a> {
         Ok((body, Headers::default()))
     }
 
-    fn chunked(&mut self) -> Parsed<(Body, Headers<'a>)> {
-        let mut body = Body::default();
+    fn chunked(&mut self) -> Parsed<(BodyMap, Headers<'a>)> {
+        let mut body = BodyMap::default();
         loop {
             let (size, extensions) = self.remarked_line(0, b";")?;
             self.remarks.extend(extensions);

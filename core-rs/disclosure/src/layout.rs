@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use jurat_claims::selectors::Selector;
-use jurat_claims::{Carrier, Charset, Encoding, Predicate, TextCarrier};
+use jurat_claims::{Charset, Encoding, Notation, Predicate, TextNotation};
 use jurat_content::{MAX_CHUNKS, MAX_REQUESTS, View, at_most, json::Trail};
 use jurat_markup::Announcement;
 use serde::{Deserialize, Serialize};
 
-use crate::identity::{self, Role};
+use crate::identity::{self, IdentifierUse};
 use crate::proof::Precision;
 use crate::{MAX_ITEMS, ranges};
 
@@ -32,7 +32,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Whether its proof needs a [`Challenge`](crate::Challenge).
+    /// Whether its proof needs a [`PageChallenge`](crate::PageChallenge).
     pub fn needs_challenge(&self) -> bool {
         !self.pages.is_empty()
     }
@@ -110,11 +110,11 @@ impl Item {
         let is_text =
             matches!(&self.selector, Selector::Value(locator) if locator.paths.is_empty());
         // A text's window is as wide in any charset.
-        let carrier = Carrier::Text(TextCarrier { charset: Charset::Ascii, entities: true });
+        let notation = Notation::Text(TextNotation { charset: Charset::Ascii, entities: true });
         match &self.purpose {
-            Purpose::Claim(predicate) if is_text => predicate.window(&carrier),
-            Purpose::Commit(encoding) if is_text => encoding.window(&carrier),
-            Purpose::Identify(_) if is_text => identity::AS_TEXT.window(&carrier),
+            Purpose::Claim(predicate) if is_text => predicate.window(&notation),
+            Purpose::Commit(encoding) if is_text => encoding.window(&notation),
+            Purpose::Identify(_) if is_text => identity::AS_TEXT.window(&notation),
             _ => 0,
         }
     }
@@ -128,7 +128,7 @@ pub(crate) enum Purpose {
     },
     Claim(#[serde(with = "as_text")] Predicate),
     Commit(Encoding),
-    Identify(Role),
+    Identify(IdentifierUse),
 }
 
 /// As text, a claim's size can be bounded before any of it is parsed.

@@ -20,15 +20,15 @@ mod tests;
 
 pub use approval::Unasked;
 pub use caption::{Captioned, find_caption};
-pub use check::{Facts, Host, check};
-pub use declare::{Declaration, declare, declare_hidden, validate, validate_hidden};
+pub use check::{ConnectionFacts, ExpectedHost, check};
+pub use declare::{Declaration, declare, declare_padded, validate, validate_padded};
 pub use identity::{IDENTIFIER_LEN, Identifiers, TiedValues};
 pub use jurat_content::{Error, Fault, Result};
 pub use layout::Layout;
-pub use preview::{Exposure, Preview, PreviewResponse, preview, preview_hidden};
-pub use proof::Challenge;
+pub use preview::{Exposure, Preview, PreviewResponse, preview, preview_padded};
+pub use proof::PageChallenge;
 pub use selection::Selection;
-pub use statement::{Cost, Statement, Values};
+pub use statement::{Cost, HiddenValues, Statement};
 
 /// The most fields, claims and commitments in one proof, together.
 pub const MAX_ITEMS: usize = 256;

@@ -4,12 +4,12 @@ use std::mem::replace;
 use std::ops::Range;
 
 use jurat_attestation::{BodyPart, Exchange};
-use jurat_content::{Body, Request, View, encode_requests, encode_requests_padded};
+use jurat_content::{BodyMap, Request, View, encode_requests_padded};
 use jurat_markup::Structure;
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
-use crate::{Cost, Error, Result, Selection, Unasked, declare, declare_hidden};
+use crate::{Cost, Error, Result, Selection, Unasked, declare_padded};
 
 /// A response as a browser saw it.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -73,20 +73,20 @@ pub struct Exposure {
 }
 
 /// What a statement keeps of an exchange, to make its [`Exposure`] when asked.
-pub(crate) struct Outline {
+pub(crate) struct ExposureParts {
     pub request_len: usize,
     pub request_body: Vec<BodyPart>,
     pub response_len: usize,
     pub reason: String,
     pub remarks: Vec<String>,
-    pub body: Body,
+    pub body: BodyMap,
     /// Where in the body the values of claims and commitments start, ascending.
     pub value_starts: Vec<usize>,
     pub other_names: Vec<String>,
     pub page: Option<Structure>,
 }
 
-impl Outline {
+impl ExposureParts {
     pub fn exposure(&self, view: &View) -> Exposure {
         let mut runs: Vec<(usize, Vec<u8>)> = Vec::new();
         let mut offset = 0;
@@ -134,27 +134,17 @@ pub fn preview(
     responses: &[PreviewResponse],
     selections: &[Selection],
 ) -> Result<Preview> {
-    let received = write_responses(requests, responses)?;
-    let sent = encode_requests(requests)?;
-    Ok(declare(&sent.bytes, &received, false, selections)?.statement.preview())
+    preview_padded(requests, responses, selections, None)
 }
 
-/// [`preview`] for a hidden site, whose Host values are padded to `host_width` bytes.
-pub fn preview_hidden(
+/// As [`preview`]. With a `host_width` the site is hidden, and Host values are padded to that many bytes.
+pub fn preview_padded(
     requests: &[Request],
     responses: &[PreviewResponse],
     selections: &[Selection],
-    host_width: usize,
+    host_width: impl Into<Option<usize>>,
 ) -> Result<Preview> {
-    let received = write_responses(requests, responses)?;
-    let sent = encode_requests_padded(requests, host_width)?;
-    Ok(declare_hidden(&sent.bytes, &received, false, selections, host_width)?.statement.preview())
-}
-
-fn write_responses(
-    requests: &[Request],
-    responses: &[PreviewResponse],
-) -> Result<Zeroizing<Vec<u8>>> {
+    let host_width = host_width.into();
     if responses.len() != requests.len() {
         return Err(Error::user(
             "invalid_selection",
@@ -165,7 +155,8 @@ fn write_responses(
     for (request, response) in requests.iter().zip(responses) {
         response.write(&mut received, request.method == "HEAD");
     }
-    Ok(received)
+    let sent = encode_requests_padded(requests, host_width.unwrap_or(0))?;
+    Ok(declare_padded(&sent.bytes, &received, false, selections, host_width)?.statement.preview())
 }
 
 impl PreviewResponse {

@@ -8,7 +8,7 @@ use jurat_markup::MAX_ATTRIBUTE_TESTS;
 use serde::{Deserialize, Serialize};
 
 use crate::check::accepted;
-use crate::identity::{self, Role};
+use crate::identity::{self, IdentifierUse};
 use crate::layout::Purpose;
 use crate::{Error, MAX_HIDDEN_ITEMS, MAX_ITEMS, Result, claim_error, too_complex};
 
@@ -37,14 +37,14 @@ pub struct Selection {
 
 /// What is wanted of one value of a response.
 #[derive(PartialEq)]
-pub(crate) enum Wish {
+pub(crate) enum Intent {
     Show,
     Claim(Predicate),
     Commit(CommitSpec),
-    Identify(Role),
+    Identify(IdentifierUse),
 }
 
-impl Wish {
+impl Intent {
     /// The decimal separator for which a tag between two digits stands, if the named format says so.
     pub fn raised_point(&self) -> Option<u8> {
         match self {
@@ -57,12 +57,12 @@ impl Wish {
 
 /// A parsed [`Selection`].
 #[derive(Default)]
-pub(crate) struct Choices {
+pub(crate) struct ParsedSelection {
     /// Parts of the request.
     pub shown: Vec<Selector>,
     /// Parts of the request.
     pub hidden: Vec<Selector>,
-    pub wishes: Vec<(Selector, Wish)>,
+    pub intents: Vec<(Selector, Intent)>,
     /// Parts of the request, each after the name of its tie.
     pub request_ties: Vec<(String, Selector)>,
     /// `header:*`
@@ -78,26 +78,26 @@ impl Selection {
         self.reveal.iter().any(|text| text.parse().is_ok_and(|own: Selector| own == *selector))
     }
 
-    fn parse(&self) -> Result<Choices> {
+    fn parse(&self) -> Result<ParsedSelection> {
         let parse = |text: &String| {
             text.parse::<Selector>().map_err(|error| Error::user(error.code(), error))
         };
-        let mut choices = Choices::default();
+        let mut choices = ParsedSelection::default();
         for text in &self.reveal {
             match parse(text)? {
                 Selector::AllHeaders => choices.shows_all_headers = true,
                 selector if selector.is_request() => choices.shown.push(selector),
-                selector => choices.wish(selector, Wish::Show)?,
+                selector => choices.add(selector, Intent::Show)?,
             }
         }
         for text in &self.claims {
             let claim: ClaimSpec = text.parse().map_err(|error| claim_error(error).about(text))?;
-            choices.wish(claim.selector, Wish::Claim(claim.predicate))?;
+            choices.add(claim.selector, Intent::Claim(claim.predicate))?;
         }
         for text in &self.commit {
             let commit: CommitSpec =
                 text.parse().map_err(|error| claim_error(error).about(text))?;
-            choices.wish(commit.selector.clone(), Wish::Commit(commit))?;
+            choices.add(commit.selector.clone(), Intent::Commit(commit))?;
         }
         for text in &self.hide {
             let selector = parse(text)?;
@@ -113,14 +113,14 @@ impl Selection {
             choices.hidden.push(selector);
         }
         identity::choose(self, &mut choices)?;
-        check_row(choices.wishes.iter().map(|(selector, _)| selector))?;
+        check_row(choices.intents.iter().map(|(selector, _)| selector))?;
         let zero = || Error::user("invalid_selection", "a row counts from 1");
         choices.row = self.row.map(|row| row.checked_sub(1).ok_or_else(zero)).transpose()?;
         Ok(choices)
     }
 }
 
-impl Choices {
+impl ParsedSelection {
     /// Parses one selection for each of `requests` requests.
     pub fn of(selections: &[Selection], requests: usize) -> Result<Vec<Self>> {
         if selections.len() != requests {
@@ -130,12 +130,12 @@ impl Choices {
             ));
         }
         let all = selections.iter().map(Selection::parse).collect::<Result<Vec<_>>>()?;
-        let wishes = || all.iter().flat_map(|choices| &choices.wishes);
+        let intents = || all.iter().flat_map(|choices| &choices.intents);
         let in_requests: usize = all.iter().map(|choices| choices.request_ties.len()).sum();
-        let hidden = wishes().filter(|(_, wish)| *wish != Wish::Show).count();
-        within_limits(wishes().count() + in_requests, hidden + in_requests)?;
-        check_css(wishes().map(|(selector, _)| selector))?;
-        if all.iter().any(|it| it.row.is_some()) && wishes().all(|(it, _)| it.row().is_none()) {
+        let hidden = intents().filter(|(_, intent)| *intent != Intent::Show).count();
+        within_limits(intents().count() + in_requests, hidden + in_requests)?;
+        check_css(intents().map(|(selector, _)| selector))?;
+        if all.iter().any(|it| it.row.is_some()) && intents().all(|(it, _)| it.row().is_none()) {
             return Err(Error::user(
                 "invalid_selection",
                 "a row is named, and no selector has `[any]` or `:any`",
@@ -144,9 +144,9 @@ impl Choices {
         Ok(all)
     }
 
-    pub fn wish(&mut self, selector: Selector, wish: Wish) -> Result<()> {
+    pub fn add(&mut self, selector: Selector, intent: Intent) -> Result<()> {
         let is_whole = matches!(selector, Selector::Body | Selector::AllHeaders);
-        if wish != Wish::Show && (selector.is_request() || is_whole) {
+        if intent != Intent::Show && (selector.is_request() || is_whole) {
             return Err(unsupported(
                 &selector,
                 "claims and commitments are on one value of the response. Select one, or reveal this",
@@ -160,15 +160,15 @@ impl Choices {
                 "name a value inside the JSON, or leave out `$` to select all of its text",
             ));
         }
-        if matches!((&selector, &wish), (Selector::Count(_), Wish::Commit(_))) {
+        if matches!((&selector, &intent), (Selector::Count(_), Intent::Commit(_))) {
             return Err(unsupported(
                 &selector,
                 "the verifier learns a count of elements, so reveal it or claim it",
             ));
         }
-        match (&selector, &wish) {
-            (_, Wish::Show) => {}
-            (Selector::Total(_), Wish::Claim(claim)) => {
+        match (&selector, &intent) {
+            (_, Intent::Show) => {}
+            (Selector::Total(_), Intent::Claim(claim)) => {
                 accepted(&Purpose::Claim(claim.clone()), 0, 0)
                     .map_err(|error| error.about(&selector))?;
             }
@@ -180,11 +180,11 @@ impl Choices {
             }
             _ => {}
         }
-        let entry = (selector, wish);
-        if !self.wishes.contains(&entry) {
-            self.wishes.push(entry);
+        let entry = (selector, intent);
+        if !self.intents.contains(&entry) {
+            self.intents.push(entry);
         }
-        within_limits(self.wishes.len(), 0)
+        within_limits(self.intents.len(), 0)
     }
 }
 

@@ -7,13 +7,13 @@ use jurat_circuits::{Plaintext, Proof};
 use serde::{Deserialize, Serialize};
 
 use crate::identity::{self, Identifiers};
-use crate::preview::{Outline, Preview};
-use crate::proof::{Challenge, Components, Direction};
+use crate::preview::{ExposureParts, Preview};
+use crate::proof::{Components, Direction, PageChallenge};
 
 /// Only [`check`](crate::check) makes one.
 pub struct Statement {
     pub(crate) exchanges: Vec<Exchange>,
-    pub(crate) outlines: Vec<Outline>,
+    pub(crate) exposure_parts: Vec<ExposureParts>,
     pub(crate) hidden_hosts: Vec<Range<usize>>,
     pub(crate) same_credentials: bool,
     pub(crate) sent: Direction,
@@ -21,7 +21,7 @@ pub struct Statement {
 }
 
 /// The hidden values that a proof goes on to use, as its wires.
-pub struct Values<W> {
+pub struct HiddenValues<W> {
     /// The limbs of each commitment, in the attestation's order.
     pub limbs: Vec<Vec<Vec<W>>>,
     /// The values of pseudonyms and ties.
@@ -52,7 +52,7 @@ impl Statement {
     /// What the verifier learns.
     pub fn preview(&self) -> Preview {
         let view = self.received.view();
-        let exposure = self.outlines.iter().map(|outline| outline.exposure(&view)).collect();
+        let exposure = self.exposure_parts.iter().map(|outline| outline.exposure(&view)).collect();
         Preview {
             exchanges: self.exchanges.clone(),
             exposure,
@@ -88,8 +88,8 @@ impl Statement {
         proof: &mut P,
         sent: &mut impl Plaintext<P>,
         received: &mut impl Plaintext<P>,
-        challenge: Option<&Challenge<P::Wire>>,
-    ) -> Result<Values<P::Wire>, P::Error> {
+        challenge: Option<&PageChallenge<P::Wire>>,
+    ) -> Result<HiddenValues<P::Wire>, P::Error> {
         let mut components = Components::default();
         let (_, in_requests) = self
             .sent
@@ -100,6 +100,6 @@ impl Statement {
             .prove(proof, received, challenge, &mut components, "the opened bytes of the response")
             .await?;
         let read = in_requests.into_iter().chain(in_responses);
-        Ok(Values { limbs, identifiers: identity::gather(proof, &self.exchanges, read) })
+        Ok(HiddenValues { limbs, identifiers: identity::gather(proof, &self.exchanges, read) })
     }
 }

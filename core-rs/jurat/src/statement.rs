@@ -1,6 +1,6 @@
 //! What is proven once the transcript is frozen. Both roles run this code.
 
-use jurat_disclosure::{Challenge, Cost, Statement};
+use jurat_disclosure::{Cost, PageChallenge, Statement};
 use jurat_mpc::garble::Replay;
 use jurat_mpc::zk::Reveal;
 use jurat_primitives::Block;
@@ -85,7 +85,7 @@ pub(crate) struct Traffic<'a> {
     pub statement: &'a Statement,
     pub hidden: Option<&'a Hidden>,
     /// If a page is read.
-    pub challenge: Option<&'a Challenge<Block>>,
+    pub challenge: Option<&'a PageChallenge<Block>>,
     pub scope: Scope<'a>,
     /// The prover's.
     pub salt_seed: Option<&'a SaltSeed>,

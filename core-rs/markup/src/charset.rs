@@ -29,13 +29,13 @@ pub(crate) enum Language {
 
 /// How a body is to be read.
 #[derive(Clone, Copy)]
-pub(crate) struct Reading {
+pub(crate) struct Decoding {
     pub language: Language,
     /// Unless it is known, only ASCII has a meaning.
     encoding: Option<&'static Encoding>,
 }
 
-impl Reading {
+impl Decoding {
     /// By the Content-Type alone.
     pub fn new(content_type: Option<&str>) -> Self {
         let content_type = content_type.unwrap_or("text/html").to_ascii_lowercase();

@@ -1,10 +1,10 @@
 //! What a selector asks of a body, in the terms that prover and verifier share.
 
 use jurat_claims::selectors::{Cut, Selector};
-use jurat_claims::{Carrier, TextCarrier};
+use jurat_claims::{Notation, TextNotation};
 
 use crate::Error;
-use crate::charset::{Language, META, Reading};
+use crate::charset::{Decoding, Language, META};
 use crate::css::{self, Complex, Tests, is_named};
 use crate::entities::{collapse, unescape_attribute, unescape_text};
 use crate::proof::Content;
@@ -38,7 +38,7 @@ pub(crate) enum Spelling {
 }
 
 impl Subject {
-    pub fn new(selector: &Selector, tests: &mut Tests, reading: &Reading) -> Result<Self, Error> {
+    pub fn new(selector: &Selector, tests: &mut Tests, reading: &Decoding) -> Result<Self, Error> {
         let (css, attribute, cut, kind) = match selector {
             Selector::Count(css) => (Some(css), None, None, Kind::Count),
             Selector::Value(it) if it.element.is_some() || it.cut.is_some() => (
@@ -89,7 +89,7 @@ impl Subject {
 
     /// The attribute in which a page declares its charset.
     pub fn of_charset(in_content: bool, tests: &mut Tests) -> Self {
-        let css = css::parse(META, tests, &Reading::utf8(Language::Html)).expect("this is CSS");
+        let css = css::parse(META, tests, &Decoding::utf8(Language::Html)).expect("this is CSS");
         let attribute = Some(if in_content { "content" } else { "charset" }.into());
         Self { css: Some(css), attribute, left: Vec::new(), right: Vec::new(), kind: Kind::Text }
     }
@@ -145,8 +145,8 @@ impl Spelling {
         if self == Self::Attribute { text } else { collapse(&text) }
     }
 
-    pub fn carrier(self, reading: &Reading) -> Carrier {
-        Carrier::Text(TextCarrier { charset: reading.for_claims(), entities: self != Self::Raw })
+    pub fn notation(self, reading: &Decoding) -> Notation {
+        Notation::Text(TextNotation { charset: reading.for_claims(), entities: self != Self::Raw })
     }
 }
 

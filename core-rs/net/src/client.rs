@@ -57,7 +57,7 @@ pub fn crypto_provider() -> Arc<crypto::CryptoProvider> {
 
 /// An HTTP response.
 #[derive(Debug)]
-pub struct Response {
+pub struct ClientResponse {
     /// The status code.
     pub status: u16,
     /// The body, of at most 1 MiB.
@@ -90,7 +90,11 @@ impl Client {
     }
 
     /// Sends a GET.
-    pub async fn get(&self, url: &Url, headers: &[(&str, &str)]) -> Result<Response, ClientError> {
+    pub async fn get(
+        &self,
+        url: &Url,
+        headers: &[(&str, &str)],
+    ) -> Result<ClientResponse, ClientError> {
         in_time(self.send(Method::GET, url, headers, Bytes::new())).await
     }
 
@@ -100,7 +104,7 @@ impl Client {
         url: &Url,
         headers: &[(&str, &str)],
         body: String,
-    ) -> Result<Response, ClientError> {
+    ) -> Result<ClientResponse, ClientError> {
         in_time(self.send(Method::POST, url, headers, body.into())).await
     }
 
@@ -140,7 +144,7 @@ impl Client {
         url: &Url,
         headers: &[(&str, &str)],
         body: Bytes,
-    ) -> Result<Response, ClientError> {
+    ) -> Result<ClientResponse, ClientError> {
         let mut request = Request::builder()
             .method(method)
             .uri(&url[Position::BeforePath..Position::AfterQuery])
@@ -157,7 +161,7 @@ impl Client {
         let exchange = async move {
             let (head, body) = sender.send_request(request).await.map_err(failed)?.into_parts();
             let body = Limited::new(body, MAX_BODY).collect().await.map_err(failed)?;
-            Ok(Response { status: head.status.as_u16(), body: body.to_bytes() })
+            Ok(ClientResponse { status: head.status.as_u16(), body: body.to_bytes() })
         };
         // A failure of the connection also fails the exchange, which says more.
         tokio::join!(exchange, connection).0

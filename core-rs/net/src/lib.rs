@@ -15,7 +15,7 @@ pub mod websocket;
 use std::time::{Duration, SystemTime};
 
 pub use address::{Endpoint, Resolution, is_public};
-pub use client::{Client, ClientError, Response, Stream, crypto_provider};
+pub use client::{Client, ClientError, ClientResponse, Stream, crypto_provider};
 pub use dial::{DialError, Dialer};
 pub use files::{ExtraRoots, read_bytes, read_text};
 pub use prover::{NativeProver, route_of};

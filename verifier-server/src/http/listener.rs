@@ -37,9 +37,9 @@ pub struct Connection {
 
 /// The certificate and key in use, if the server speaks TLS.
 #[derive(Clone, Default)]
-pub struct Tls(Arc<RwLock<Option<TlsAcceptor>>>);
+pub struct ServerTls(Arc<RwLock<Option<TlsAcceptor>>>);
 
-impl Tls {
+impl ServerTls {
     /// Reads both files, and uses them for new connections.
     pub fn load(&self, chain_path: &Path, key_path: &Path) -> Result<(), String> {
         let chain = CertificateDer::pem_slice_iter(jurat_net::read_text(chain_path)?.as_bytes())
@@ -63,7 +63,7 @@ impl Tls {
 }
 
 /// Serves `router` until the process ends.
-pub async fn serve(listener: TcpListener, tls: Tls, router: Router, app: Arc<App>) {
+pub async fn serve(listener: TcpListener, tls: ServerTls, router: Router, app: Arc<App>) {
     let limits = &app.config.limits;
     let permits = Arc::new(Semaphore::new(limits.max_connections));
     let peers = PerClient::new(limits.max_client_sessions + SPARE_CONNECTIONS);

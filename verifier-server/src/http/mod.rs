@@ -22,12 +22,12 @@ use serde_json::json;
 
 use self::error::ApiError;
 use self::listener::Connection;
-pub use self::listener::{Tls, serve};
+pub use self::listener::{ServerTls, serve};
 use crate::app::App;
 use crate::limits::ClientId;
 use crate::refusals::{self, internal, user};
 use crate::session;
-use crate::store::Role;
+use crate::store::KeyRole;
 
 type Shared = State<Arc<App>>;
 
@@ -133,7 +133,7 @@ async fn info(
     if let Some(token) = bearer(&headers) {
         // A guess costs as much here as in a session.
         app.capacity.charge(client)?;
-        let key = app.store.authenticate(token, Role::Prover).await.map_err(internal)?;
+        let key = app.store.authenticate(token, KeyRole::Prover).await.map_err(internal)?;
         info["token_accepted"] = key.is_some().into();
     }
     Ok(Json(info))

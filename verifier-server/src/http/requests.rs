@@ -24,7 +24,7 @@ use crate::app::App;
 use crate::limits::ClientId;
 use crate::refusals::{self, internal, user};
 use crate::session::{policy, served};
-use crate::store::{ApiKey, ProofRequest, Role, Status};
+use crate::store::{ApiKey, KeyRole, ProofRequest, Status};
 use crate::util::{check_audience, now, random_hex};
 
 pub const MAX_BODY: usize = 256 << 10;
@@ -49,7 +49,7 @@ impl FromRequestParts<Arc<App>> for ApiKey {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, ApiError> {
         if let Some(secret) = super::bearer(&parts.headers)
             && let Some(key) =
-                app.store.authenticate(secret, Role::RelyingParty).await.map_err(internal)?
+                app.store.authenticate(secret, KeyRole::RelyingParty).await.map_err(internal)?
         {
             return Ok(key);
         }

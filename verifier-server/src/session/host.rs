@@ -9,7 +9,7 @@ use futures::future::LocalBoxFuture;
 use jurat::{Admission, Error, Host, Mode, Phase, Pipe, Verified, VerifierHost};
 use tokio::time::Instant;
 
-use super::meter::Meter;
+use super::meter::UploadMeter;
 use super::policy::{self, Answering};
 use crate::app::App;
 use crate::limits::{ClientId, Slot};
@@ -20,7 +20,7 @@ const OVERHEAD: usize = 4 << 20;
 
 pub struct SessionHost {
     pub app: Arc<App>,
-    pub meter: Arc<Meter>,
+    pub meter: Arc<UploadMeter>,
     client: ClientId,
     /// Known once the prover has said what it wants.
     pub mode: Cell<Option<Mode>>,
@@ -33,7 +33,7 @@ pub struct SessionHost {
 }
 
 impl SessionHost {
-    pub fn new(app: Arc<App>, meter: Arc<Meter>, client: ClientId) -> Self {
+    pub fn new(app: Arc<App>, meter: Arc<UploadMeter>, client: ClientId) -> Self {
         let (mode, phase, batch, slot, answering) = Default::default();
         Self { app, meter, client, mode, phase, batch, slot, answering }
     }

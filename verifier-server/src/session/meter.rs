@@ -7,12 +7,12 @@ use tokio::sync::watch;
 /// Enough for the prover's first message. More waits until the session has memory for it.
 const BEFORE_ADMISSION: u64 = 128 << 10;
 
-pub struct Meter {
+pub struct UploadMeter {
     received: AtomicU64,
     allowed: watch::Sender<u64>,
 }
 
-impl Meter {
+impl UploadMeter {
     pub fn new() -> Self {
         Self { received: AtomicU64::new(0), allowed: watch::Sender::new(BEFORE_ADMISSION) }
     }

@@ -15,7 +15,7 @@ use tokio::runtime::Handle;
 use tokio::time::{Instant, sleep};
 
 use self::host::SessionHost;
-use self::meter::Meter;
+use self::meter::UploadMeter;
 use crate::app::App;
 use crate::limits::ClientId;
 
@@ -28,7 +28,7 @@ const LEAST_PROGRESS: u64 = 16 << 10;
 /// Serves one session to its end.
 pub async fn run(app: Arc<App>, socket: WebSocket, client: ClientId) {
     let (near, far) = Pipe::pair(PIPE_CAPACITY);
-    let meter = Arc::new(Meter::new());
+    let meter = Arc::new(UploadMeter::new());
     let (runtime, thread_meter) = (Handle::current(), meter.clone());
     let thread = std::thread::Builder::new().name("session".into()).spawn(move || {
         runtime.block_on(verify(SessionHost::new(app, thread_meter, client), near));

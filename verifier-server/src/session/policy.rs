@@ -5,7 +5,7 @@ use jurat_attestation::Template;
 
 use crate::app::App;
 use crate::refusals::{self, internal, user};
-use crate::store::{ProofRequest, Role, Status};
+use crate::store::{KeyRole, ProofRequest, Status};
 
 /// The proof request that a session answers.
 pub struct Answering {
@@ -35,7 +35,7 @@ pub fn check_site(app: &App, site: &str) -> Result<(), Error> {
 pub async fn admit(app: &App, admission: &Admission) -> Result<Option<Answering>, Error> {
     let policy = &app.config.policy;
     if let Some(token) = &admission.token {
-        let key = app.store.authenticate(token, Role::Prover).await.map_err(internal)?;
+        let key = app.store.authenticate(token, KeyRole::Prover).await.map_err(internal)?;
         key.ok_or_else(|| {
             user("unauthorized", "The verifier does not know this prover's token. Ask for another.")
         })?;

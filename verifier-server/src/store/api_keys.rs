@@ -10,14 +10,14 @@ use crate::util::{now, random, random_hex};
 
 /// What a key may do.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Role {
+pub enum KeyRole {
     /// Create proof requests and read their results
     RelyingParty,
     /// Run proofs, as the `--token` of `jurat prove`
     Prover,
 }
 
-impl Role {
+impl KeyRole {
     fn name(self) -> &'static str {
         match self {
             Self::RelyingParty => "relying-party",
@@ -61,13 +61,13 @@ impl Store {
     pub async fn create_api_key(
         &self,
         name: &str,
-        role: Role,
+        role: KeyRole,
         audience: Option<&str>,
     ) -> Result<NewApiKey> {
         let key = NewApiKey {
             id: random_hex::<6>(),
             key: format!("jurat_{}", random_hex::<32>()),
-            webhook_secret: (role == Role::RelyingParty)
+            webhook_secret: (role == KeyRole::RelyingParty)
                 .then(|| format!("whsec_{}", BASE64_STANDARD.encode(random::<32>()))),
         };
         sqlx::query(
@@ -87,7 +87,7 @@ impl Store {
     }
 
     /// The key with this secret, if it has this role and was not revoked.
-    pub async fn authenticate(&self, secret: &str, role: Role) -> Result<Option<ApiKey>> {
+    pub async fn authenticate(&self, secret: &str, role: KeyRole) -> Result<Option<ApiKey>> {
         let row = sqlx::query_as(
             "SELECT id, audience FROM api_keys
              WHERE hash = $1 AND role = $2 AND revoked_at IS NULL",

@@ -13,7 +13,7 @@ use sqlx::migrate::{Migration, MigrationType, Migrator};
 use sqlx::{AnyPool, SqlSafeStr};
 use url::Url;
 
-pub use self::api_keys::{ApiKey, Role};
+pub use self::api_keys::{ApiKey, KeyRole};
 pub use self::deliveries::Delivery;
 pub use self::requests::{ProofRequest, Status};
 

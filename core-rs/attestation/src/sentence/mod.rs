@@ -7,7 +7,7 @@ mod subject;
 
 use std::fmt;
 
-use jurat_claims::selectors::{Caption, Role, Selector};
+use jurat_claims::selectors::{Caption, CaptionRole, Selector};
 use serde::Serialize;
 
 pub use self::span::Span;
@@ -85,7 +85,8 @@ impl<'a> Said<'a> {
     }
 
     fn subject(self, caption: Option<&Caption>, is_placed: bool) -> Line {
-        let caption = caption.filter(|it| it.role != Role::Leader || !self.may_span_values());
+        let caption =
+            caption.filter(|it| it.role != CaptionRole::Leader || !self.may_span_values());
         let mut line = Line::default();
         subject::write(&mut line, self.selector(), caption, is_placed);
         line
@@ -185,7 +186,7 @@ pub fn sentences(payload: &Payload, exchange: &Exchange) -> Vec<Sentence> {
         let caption = said.caption(captions);
         sentences.push(said.stated(caption.as_ref(), payload));
         let caption =
-            caption.filter(|it| it.role != Role::Element && !quoted.contains(&it.selector));
+            caption.filter(|it| it.role != CaptionRole::Element && !quoted.contains(&it.selector));
         quoted.extend(caption.map(|it| it.selector));
     }
     sentences.retain(|it| it.kind != "shown" || !quoted.contains(&it.selector));

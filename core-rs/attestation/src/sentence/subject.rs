@@ -1,7 +1,7 @@
 //! What a sentence calls a value. It says only what the selector and a proven caption vouch for.
 
 use jurat_claims::selectors::{
-    Caption, Cut, Filter, Function, Literal, Locator, Role, Selector, Step, Total,
+    Aggregate, Caption, CaptionRole, Cut, Filter, Literal, Locator, PathStep, Selector, Total,
 };
 
 use super::{predicate::comparison, span::Line};
@@ -15,16 +15,17 @@ pub(super) fn write(line: &mut Line, selector: &str, caption: Option<&Caption>, 
         return;
     };
     match (&parsed, caption) {
-        (_, Some(Caption { text, role: Role::Label | Role::Leader, .. })) => {
+        (_, Some(Caption { text, role: CaptionRole::Label | CaptionRole::Leader, .. })) => {
             line.quote(label(text))
         }
-        (_, Some(Caption { text, role: Role::Column(row), .. })) => match row {
+        (_, Some(Caption { text, role: CaptionRole::Column(row), .. })) => match row {
             Some(row) => line.quote(label(text)).say(" in the row ").quote(row),
             None => line.quote(label(text)).say(" in one row of a table"),
         },
         (Selector::Value(locator) | Selector::Optional(locator), _) => match locator.paths.last() {
             Some(path) => {
-                let is_key = matches!(path.0.last(), Some(Step::Name(_) | Step::Descendant(_)));
+                let is_key =
+                    matches!(path.0.last(), Some(PathStep::Name(_) | PathStep::Descendant(_)));
                 let line = line.say(if is_key { "The entry " } else { "The value of " });
                 in_json(line, locator, caption.map(|it| it.text), is_placed)
             }
@@ -95,12 +96,12 @@ fn in_json<'a>(
     }
 }
 
-fn is_key(step: &Step) -> bool {
-    matches!(step, Step::Name(_) | Step::Descendant(_))
+fn is_key(step: &PathStep) -> bool {
+    matches!(step, PathStep::Name(_) | PathStep::Descendant(_))
 }
 
 /// Keys as a path spells them, such as `owner.name`.
-fn key(line: &mut Line, steps: &[Step]) {
+fn key(line: &mut Line, steps: &[PathStep]) {
     let path: String = steps.iter().map(ToString::to_string).collect();
     let bare = path.strip_prefix('.').filter(|rest| !rest.starts_with('.'));
     match bare.unwrap_or(&path) {
@@ -109,28 +110,28 @@ fn key(line: &mut Line, steps: &[Step]) {
     };
 }
 
-fn item(line: &mut Line, step: &Step, name: Option<&str>, is_placed: bool) {
+fn item(line: &mut Line, step: &PathStep, name: Option<&str>, is_placed: bool) {
     match step {
-        Step::Index(index) => line.say(&format!("item {}", u64::from(*index) + 1)),
-        Step::FromEnd(1) => line.say("the last item"),
-        Step::FromEnd(index) => line.say(&format!("item {index} from the end")),
-        Step::Filter(_) | Step::Any if is_placed => line.say("the item"),
+        PathStep::Index(index) => line.say(&format!("item {}", u64::from(*index) + 1)),
+        PathStep::FromEnd(1) => line.say("the last item"),
+        PathStep::FromEnd(index) => line.say(&format!("item {index} from the end")),
+        PathStep::Filter(_) | PathStep::Any if is_placed => line.say("the item"),
         _ => line.say("one chosen item"),
     };
     if let Some(name) = name {
         line.say(" named ").quote(name);
     }
-    if let Step::Filter(filter) = step {
+    if let PathStep::Filter(filter) = step {
         condition(line.say(" (where "), filter).say(")");
     }
 }
 
 fn of_list<'a>(line: &'a mut Line, total: &Total) -> &'a mut Line {
     line.say(match total.function {
-        Function::Count => "The number of",
-        Function::Sum => "The sum of",
-        Function::Min => "The minimum of",
-        Function::Max => "The maximum of",
+        Aggregate::Count => "The number of",
+        Aggregate::Sum => "The sum of",
+        Aggregate::Min => "The minimum of",
+        Aggregate::Max => "The maximum of",
     });
     if !total.key.is_empty() {
         key(line.say(" "), &total.key);

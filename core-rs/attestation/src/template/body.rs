@@ -1,6 +1,6 @@
 //! What a template says of a request's body.
 
-use jurat_claims::selectors::{JsonPath, Selector, Step};
+use jurat_claims::selectors::{JsonPath, PathStep, Selector};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -147,8 +147,8 @@ pub(super) fn flatten(body: &Option<Body>) -> Option<String> {
 
 pub(super) fn value_at<'a>(json: &'a mut Value, path: &JsonPath) -> Option<&'a mut Value> {
     path.0.iter().try_fold(json, |value, step| match step {
-        Step::Name(name) => value.get_mut(name),
-        Step::Index(index) => value.get_mut(*index as usize),
+        PathStep::Name(name) => value.get_mut(name),
+        PathStep::Index(index) => value.get_mut(*index as usize),
         _ => None,
     })
 }

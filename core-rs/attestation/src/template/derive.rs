@@ -46,9 +46,13 @@ impl Template {
         let requests = requests.collect::<Result<Vec<_>>>()?;
         let document =
             json!({ "v": VERSION, "name": payload.site, "allow": allow, "requests": requests });
-        let mut document: super::Document = serde_json::from_value(document).map_err(|cause| {
-            Error::new(INVALID, format!("The attestation does not make a valid template: {cause}."))
-        })?;
+        let mut document: super::TemplateFile =
+            serde_json::from_value(document).map_err(|cause| {
+                Error::new(
+                    INVALID,
+                    format!("The attestation does not make a valid template: {cause}."),
+                )
+            })?;
         document.requests.iter_mut().for_each(super::RequestTemplate::free_open_parts);
         let template = Self::new(document)?;
         template.check(payload)?;

@@ -1,13 +1,13 @@
 //! Templates that name several hosts. Each host has a connection and an attestation of its own.
 
-use super::{Document, INVALID, MISMATCH, RequestTemplate, Template};
+use super::{INVALID, MISMATCH, RequestTemplate, Template, TemplateFile};
 use crate::{
     Attestation,
     bundle::{MAX_PARTS, are_connected},
     error::{Result, ensure},
 };
 
-impl Document {
+impl TemplateFile {
     /// The requests of each host.
     fn by_host(&self) -> impl Iterator<Item = &[RequestTemplate]> {
         self.requests.chunk_by(|one, next| one.site == next.site)
@@ -57,8 +57,9 @@ impl Template {
     /// Private to Jurat.
     #[doc(hidden)]
     pub fn parts(&self) -> Vec<Self> {
-        let part =
-            |own: &[_]| Self(Document { requests: own.to_vec(), is_part: true, ..self.0.clone() });
+        let part = |own: &[_]| {
+            Self(TemplateFile { requests: own.to_vec(), is_part: true, ..self.0.clone() })
+        };
         self.0.by_host().map(part).collect()
     }
 

@@ -3,7 +3,7 @@
 use jurat_claims::selectors::Selector;
 use serde::{Deserialize, Serialize};
 
-use super::{Document, INVALID, MISMATCH, RequestTemplate};
+use super::{INVALID, MISMATCH, RequestTemplate, TemplateFile};
 use crate::{
     Exchange, Tie,
     error::{Error, Result, ensure},
@@ -131,7 +131,7 @@ fn first_not_in(items: &[String], others: &[String]) -> Option<String> {
     items.iter().find(|item| !others.contains(item)).map(|item| quoted(item))
 }
 
-impl Document {
+impl TemplateFile {
     /// The rules on pseudonyms and ties that span requests.
     pub(super) fn validate_identity(&self) -> Result<()> {
         let ties = || self.requests.iter().flat_map(RequestTemplate::tied);

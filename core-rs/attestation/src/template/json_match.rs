@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use jurat_claims::selectors::{JsonPath, Step};
+use jurat_claims::selectors::{JsonPath, PathStep};
 use serde_json::{Map, Value};
 
 use crate::sets::set_of;
@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
                 (members.is_empty() || self.eat(",")).then_some(())?;
                 let key: String = serde_json::from_str(self.scalar()?).ok()?;
                 (self.eat(":") && !members.contains_key(&key)).then_some(())?;
-                let value = self.child(Step::Name(key.clone()))?;
+                let value = self.child(PathStep::Name(key.clone()))?;
                 members.insert(key, value);
             }
             return Some(members.into());
@@ -98,14 +98,14 @@ impl<'a> Reader<'a> {
             let mut items = Vec::new();
             while !self.eat("]") {
                 (items.is_empty() || self.eat(",")).then_some(())?;
-                items.push(self.child(Step::Index(items.len().try_into().ok()?))?);
+                items.push(self.child(PathStep::Index(items.len().try_into().ok()?))?);
             }
             return Some(items.into());
         }
         self.leaf()
     }
 
-    fn child(&mut self, step: Step) -> Option<Value> {
+    fn child(&mut self, step: PathStep) -> Option<Value> {
         self.path.0.push(step);
         let value = self.value();
         self.path.0.pop();

@@ -44,14 +44,14 @@ const DEFAULT_MAX_AGE: u64 = 86_400;
 /// What a proof must consist of. It is valid however it was made, deserialising included.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(transparent)]
-pub struct Template(Document);
+pub struct Template(TemplateFile);
 
 /// What a proof must consist of. Anything that is not listed fails the check.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", schemars(rename = "Template"))]
-struct Document {
+struct TemplateFile {
     #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
     schema: Option<String>,
     /// The format's version. Write 2.
@@ -177,19 +177,19 @@ impl Template {
         let invalid = |cause| Error::new(INVALID, format!("The template is not valid: {cause}."));
         let json = json::parse(text.as_bytes(), Repeats::Refused).map_err(invalid)?;
         json["v"].as_u64().map(check_version).transpose()?;
-        let mut document: Document = json::typed_with_line(&json, text).map_err(invalid)?;
+        let mut document: TemplateFile = json::typed_with_line(&json, text).map_err(invalid)?;
         parameters::fill(&mut document.parameters, values)?;
         Self::new(document)
     }
 
     /// Its relative dates stand for no real day until [`Self::at_time`] or a check gives them one.
-    fn new(document: Document) -> Result<Self> {
+    fn new(document: TemplateFile) -> Result<Self> {
         Self::counting_from(document, Times::default())
     }
 
-    fn counting_from(mut document: Document, times: Times) -> Result<Self> {
+    fn counting_from(mut document: TemplateFile, times: Times) -> Result<Self> {
         check_version(document.v.into())?;
-        let Document { v, allow, requests, login_url, parameters, is_dated, is_part, .. } =
+        let TemplateFile { v, allow, requests, login_url, parameters, is_dated, is_part, .. } =
             &mut document;
         parameters::validate(parameters)?;
         let mut scope = Scope::new(parameters, times);

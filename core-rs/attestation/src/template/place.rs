@@ -17,7 +17,7 @@ use crate::{Error, text::quoted};
 
 /// Reads as the selector that a proof must have.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Place {
+pub(super) struct WrittenSelector {
     selector: Selector,
     written: Written,
 }
@@ -25,13 +25,13 @@ pub(super) struct Place {
 #[derive(Clone, Debug, PartialEq)]
 enum Written {
     Plainly,
-    /// Filters compare with `{amount}` or `{90 days before}`, which [`Place::resolve`] fills in.
+    /// Filters compare with `{amount}` or `{90 days before}`, which [`WrittenSelector::resolve`] fills in.
     WithSlots(String),
     /// Version 1 took any text after `css:`. Such a template opens, and no proof passes it.
     AsVersion1(SelectorError),
 }
 
-impl Place {
+impl WrittenSelector {
     fn parse(text: &str) -> Result<Self, SelectorError> {
         text.parse().map(Selector::into).or_else(|error| {
             if text.len() <= MAX_SELECTOR_LEN && !slots(text).is_empty() {
@@ -124,13 +124,13 @@ fn slots(text: &str) -> Vec<Range<usize>> {
     slots
 }
 
-impl From<Selector> for Place {
+impl From<Selector> for WrittenSelector {
     fn from(selector: Selector) -> Self {
         Self { selector, written: Written::Plainly }
     }
 }
 
-impl Deref for Place {
+impl Deref for WrittenSelector {
     type Target = Selector;
 
     fn deref(&self) -> &Selector {
@@ -138,7 +138,7 @@ impl Deref for Place {
     }
 }
 
-impl Serialize for Place {
+impl Serialize for WrittenSelector {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.written {
             Written::WithSlots(text) => text.serialize(serializer),
@@ -147,7 +147,7 @@ impl Serialize for Place {
     }
 }
 
-impl<'de> Deserialize<'de> for Place {
+impl<'de> Deserialize<'de> for WrittenSelector {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::parse(&String::deserialize(deserializer)?).map_err(de::Error::custom)
     }

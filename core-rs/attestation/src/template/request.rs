@@ -13,7 +13,7 @@ use super::{
     identity::{PseudonymRule, TieRule},
     is_default,
     parameters::Scope,
-    place::Place,
+    place::WrittenSelector,
     rules::{ClaimRule, CommitmentRule, FieldRule, MAX_LABEL_LEN},
     stated,
     versions::Implied,
@@ -127,7 +127,7 @@ impl RequestTemplate {
         self.claims.iter().chain(&self.implied.only_matches)
     }
 
-    pub(super) fn places(&self) -> impl Iterator<Item = &Place> {
+    pub(super) fn places(&self) -> impl Iterator<Item = &WrittenSelector> {
         let fields = self.fields.iter().map(|field| &field.selector);
         let claims = self.claims.iter().map(|claim| &claim.selector);
         fields.chain(claims).chain(self.commitments.iter().map(|commitment| &commitment.selector))

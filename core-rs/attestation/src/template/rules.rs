@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{
     INVALID, Stated, is_default,
     parameters::{Given, Scope},
-    place::Place,
+    place::WrittenSelector,
     relative::{Relative, is_as_strong},
     stated,
 };
@@ -52,7 +52,7 @@ pub(super) struct FieldRule {
     #[serde(default, skip_serializing_if = "is_default")]
     pub label: Option<String>,
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
-    pub selector: Place,
+    pub selector: WrittenSelector,
     #[serde(rename = "type", default, skip_serializing_if = "is_default")]
     pub kind: Option<String>,
     /// The value that the field must have. A string, also for a number.
@@ -77,7 +77,7 @@ pub(super) struct ClaimRule {
     #[serde(default, skip_serializing_if = "is_default")]
     pub label: Option<String>,
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
-    pub selector: Place,
+    pub selector: WrittenSelector,
     #[serde(rename = "type")]
     #[cfg_attr(feature = "schema", schemars(schema_with = "crate::schema::value_type"))]
     pub kind: ValueType,
@@ -104,7 +104,7 @@ pub(super) struct CommitmentRule {
     #[serde(default, skip_serializing_if = "is_default")]
     pub label: Option<String>,
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
-    pub selector: Place,
+    pub selector: WrittenSelector,
     #[serde(rename = "type")]
     #[cfg_attr(feature = "schema", schemars(schema_with = "crate::schema::value_type"))]
     pub kind: ValueType,

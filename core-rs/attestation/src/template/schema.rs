@@ -10,7 +10,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, schema_for};
 use serde_json::{Value, json};
 
 use super::{
-    Document, MAX_REQUESTS, Template,
+    MAX_REQUESTS, Template, TemplateFile,
     identity::MAX_IDENTIFIERS,
     parameters::MAX_PARAMETERS,
     request::MAX_LIST_LEN,
@@ -19,11 +19,11 @@ use super::{
 
 impl JsonSchema for Template {
     fn schema_name() -> Cow<'static, str> {
-        Document::schema_name()
+        TemplateFile::schema_name()
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        Document::json_schema(generator)
+        TemplateFile::json_schema(generator)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a reader is told, and that a prover's choice of selectors and texts cannot bend it.
 
 use jurat_attestation::*;
-use jurat_claims::selectors::{Locator, Pair};
+use jurat_claims::selectors::{CaptionPair, Locator};
 use serde_json::{Value, json};
 
 use crate::sample::*;
@@ -75,7 +75,7 @@ fn a_first_child_names_no_statement_that_could_be_of_several_values() {
 
 #[test]
 fn a_caption_counts_only_in_the_same_response_and_from_version_2() {
-    let [value, caption] = Pair::Term(1).selectors("#a");
+    let [value, caption] = CaptionPair::Term(1).selectors("#a");
     let [value, caption] = [at_least(value, None), shown(caption, "Available balance")];
     let both = [caption.clone(), value.clone()];
     assert_eq!(subject(&both), "\"Available balance\"");
@@ -89,7 +89,7 @@ fn a_caption_counts_only_in_the_same_response_and_from_version_2() {
 
 #[test]
 fn a_column_or_an_element_is_not_passed_off_as_the_values_own_name() {
-    let cell = |row, cell| Pair::Column { has_head: true, row, cell, from_end: 3 - cell };
+    let cell = |row, cell| CaptionPair::Column { has_head: true, row, cell, from_end: 3 - cell };
     let [value, header] = cell(2, 2).selectors("#a");
     for (row, expected) in [(2, "in the row \"Savings\""), (1, "in one row of a table")] {
         let name = shown(&cell(row, 1).selectors("#a")[0], "Savings");
@@ -166,7 +166,7 @@ fn a_bound_is_in_the_units_that_the_prover_chose_to_read() {
 
 #[test]
 fn no_text_can_end_its_quotes_reorder_the_sentence_or_push_it_away() {
-    let [value, caption] = Pair::Term(1).selectors("#a");
+    let [value, caption] = CaptionPair::Term(1).selectors("#a");
     let forged = "a\" “b” \u{202e}\n    c";
     let items = [shown(caption, forged), shown(value, &"x".repeat(500))];
     let (caption, value) = (r#""a\" \“b\” \u{202e}\n ···c""#, "x".repeat(120));
@@ -174,7 +174,7 @@ fn no_text_can_end_its_quotes_reorder_the_sentence_or_push_it_away() {
         said(&proof(2, &[&items])),
         [format!("{caption} at bank.example was \"{value}\" (and 380 more characters) on {WHEN}.")]
     );
-    let [value, caption] = Pair::Term(1).selectors("#a");
+    let [value, caption] = CaptionPair::Term(1).selectors("#a");
     let prose = [shown(caption, &"Balance ".repeat(11)), at_least(value, None)];
     assert_eq!(subject(&prose), "An unlabelled value");
     assert_eq!(subject(&[at_least("$['a` was `b']", None)]), r"The entry `['a\` was \`b']`");

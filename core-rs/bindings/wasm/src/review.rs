@@ -3,7 +3,7 @@
 use js_sys::Uint8Array;
 use jurat::{Mode, Plan, Uploads};
 use jurat_content::encode_requests;
-use jurat_disclosure::{Preview, PreviewResponse, preview_hidden};
+use jurat_disclosure::{Preview, PreviewResponse, preview_padded};
 use jurat_ring::Ring;
 use jurat_tls::Cipher;
 use serde_json::json;
@@ -33,7 +33,7 @@ pub fn preview(
     job.plan.settle(job.template.as_ref(), ring.is_some(), crate::template::now())?;
     let Plan { requests, selections, .. } = &job.plan;
     let mut preview = match &ring {
-        Some(ring) => preview_hidden(requests, &responses, selections, ring.host_width())?,
+        Some(ring) => preview_padded(requests, &responses, selections, ring.host_width())?,
         None => jurat_disclosure::preview(requests, &responses, selections)?,
     };
     let names: Vec<String> = ring.iter().flat_map(Ring::names).map(String::from).collect();

@@ -2,7 +2,7 @@
 //! all its dates, and never from which date this is.
 
 use super::{DateFormat, epoch_count};
-use crate::{Carrier, Error, ValueType, carrier::Reach, time::SECOND};
+use crate::{Error, Notation, ValueType, notation::ReadLimits, time::SECOND};
 
 /// No text fits two of these. Dots are taken to mean that the day is first, as wherever they are in use.
 const DAYS: &str = "DD.MM.YYYY|DD. MM. YYYY|YYYY/MM/DD|YYYY.MM.DD|YYYY年M月D日|D MMM YYYY|D MMM, YYYY|\
@@ -27,10 +27,10 @@ impl DateFormat {
     pub(crate) fn infer(
         wanted: ValueType,
         at_least: Option<i128>,
-        carrier: &Carrier,
+        notation: &Notation,
         source: &[u8],
     ) -> Result<Self, Error> {
-        if let Some(count) = epoch_count(carrier, source).filter(|_| wanted != ValueType::Time) {
+        if let Some(count) = epoch_count(notation, source).filter(|_| wanted != ValueType::Time) {
             let is_recent = at_least.is_some_and(|least| least >= TEN_DIGITS) && !count.negative;
             return match count.exponent {
                 10 if is_recent => "epoch".parse(),
@@ -40,7 +40,7 @@ impl DateFormat {
                 )),
             };
         }
-        let text = carrier.decode(source, Reach::WRITTEN_DATE)?;
+        let text = notation.decode(source, ReadLimits::WRITTEN_DATE)?;
         let fitting = |spelling: String| {
             spelling.parse::<Self>().ok().filter(|format| format.read_text(&text).is_some())
         };

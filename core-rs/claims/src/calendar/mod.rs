@@ -8,10 +8,11 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Carrier, Date, Decimal, Error, Instant, Time, Value, ValueType, carrier::Reach, time::DAY,
+    Date, Decimal, Error, Instant, Notation, Time, Value, ValueType, notation::ReadLimits,
+    time::DAY,
 };
 pub(crate) use infer::known_spellings;
-use steps::{Field, Token};
+use steps::{DateField, DateToken};
 
 const MAX_LEN: usize = 48;
 const ISO_INSTANT: &str = "YYYY-MM-DDTHH:mm:ssZ";
@@ -19,16 +20,16 @@ const ISO_TIME: &str = "HH:mm:ss";
 
 /// Each spelling comes before those that begin it. All spellings of a token read the same values, so that
 /// a format tells nothing of a value: not whether its day has two digits, nor whether its month is May.
-const TOKENS: [(&str, Token); 9] = [
-    ("YYYY", Token::Year),
-    ("MMMM|MMM", Token::MonthName),
-    ("MM|M", Token::Month),
-    ("Do", Token::Ordinal),
-    ("DD|D", Token::Day),
-    ("dddd|ddd", Token::Weekday),
-    ("HH:mm:ss.SSS|HH:mm:ss|HH:mm|H:mm:ss|H:mm", Token::Clock),
-    ("hh:mm:ss A|hh:mm A|h:mm:ss A|h:mm A", Token::HalfDayClock),
-    (" Z|Z", Token::Zone),
+const TOKENS: [(&str, DateToken); 9] = [
+    ("YYYY", DateToken::Year),
+    ("MMMM|MMM", DateToken::MonthName),
+    ("MM|M", DateToken::Month),
+    ("Do", DateToken::Ordinal),
+    ("DD|D", DateToken::Day),
+    ("dddd|ddd", DateToken::Weekday),
+    ("HH:mm:ss.SSS|HH:mm:ss|HH:mm|H:mm:ss|H:mm", DateToken::Clock),
+    ("hh:mm:ss A|hh:mm A|h:mm:ss A|h:mm A", DateToken::HalfDayClock),
+    (" Z|Z", DateToken::Zone),
 ];
 const LITERALS: &str = " |.|,|/|-|T|at|年|月|日";
 
@@ -38,14 +39,14 @@ const LITERALS: &str = " |.|,|/|-|T|at|年|月|日";
 #[serde(try_from = "String", into = "String")]
 pub struct DateFormat {
     spelling: String,
-    pub(crate) layout: Layout,
+    pub(crate) layout: DateLayout,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Layout {
+pub(crate) enum DateLayout {
     /// A JSON number, in quotes or not, with this many decimal places down to nanoseconds.
     Epoch(u8),
-    Pattern(Vec<Token>),
+    Pattern(Vec<DateToken>),
 }
 
 impl DateFormat {
@@ -60,28 +61,28 @@ impl DateFormat {
     /// What it reads: an instant if it is an epoch or has a zone, else a date if it has one, else a time.
     pub fn value_type(&self) -> ValueType {
         match &self.layout {
-            Layout::Pattern(tokens) if !tokens.contains(&Token::Year) => ValueType::Time,
-            Layout::Pattern(tokens) if !tokens.contains(&Token::Zone) => ValueType::Date,
+            DateLayout::Pattern(tokens) if !tokens.contains(&DateToken::Year) => ValueType::Time,
+            DateLayout::Pattern(tokens) if !tokens.contains(&DateToken::Zone) => ValueType::Date,
             _ => ValueType::Instant,
         }
     }
 
     /// Whether the value is a count of seconds or milliseconds.
     pub fn is_epoch(&self) -> bool {
-        matches!(self.layout, Layout::Epoch(_))
+        matches!(self.layout, DateLayout::Epoch(_))
     }
 
-    pub(crate) fn reach(&self) -> Reach {
-        if self.is_epoch() { Reach::NUMBER } else { Reach::WRITTEN_DATE }
+    pub(crate) fn limits(&self) -> ReadLimits {
+        if self.is_epoch() { ReadLimits::NUMBER } else { ReadLimits::WRITTEN_DATE }
     }
 
     /// The value that is written as `source`.
-    pub(crate) fn read(&self, carrier: &Carrier, source: &[u8]) -> Result<Value, Error> {
+    pub(crate) fn read(&self, notation: &Notation, source: &[u8]) -> Result<Value, Error> {
         let mismatch = || Error::DateMismatch(self.to_string());
-        let Layout::Epoch(places) = self.layout else {
-            return self.read_text(&carrier.decode(source, self.reach())?).ok_or_else(mismatch);
+        let DateLayout::Epoch(places) = self.layout else {
+            return self.read_text(&notation.decode(source, self.limits())?).ok_or_else(mismatch);
         };
-        let count = epoch_count(carrier, source).ok_or_else(mismatch)?;
+        let count = epoch_count(notation, source).ok_or_else(mismatch)?;
         // This range also keeps milliseconds from being read as seconds.
         match count.units(places.into()) {
             (floor, ceiling) if floor == ceiling && floor.abs() <= i64::MAX.into() => {
@@ -93,7 +94,7 @@ impl DateFormat {
 
     /// The value of a pattern's decoded text.
     pub(crate) fn read_text(&self, text: &str) -> Option<Value> {
-        let Layout::Pattern(tokens) = &self.layout else { return None };
+        let DateLayout::Pattern(tokens) = &self.layout else { return None };
         let (mut rest, mut took_some) = (text.as_bytes(), false);
         let (mut number, mut nanoseconds) = (0, 0);
         for step in steps::of(tokens) {
@@ -107,7 +108,7 @@ impl DateFormat {
             let (choice, value) = fitting.max_by_key(|(choice, _)| choice.len())?;
             (rest, took_some) = (&rest[choice.len()..], !choice.is_empty());
             match step.field {
-                Field::Nanoseconds => nanoseconds += value,
+                DateField::Nanoseconds => nanoseconds += value,
                 field => number += value * field.weight(),
             }
         }
@@ -125,30 +126,34 @@ impl DateFormat {
     }
 }
 
-fn epoch_count(carrier: &Carrier, source: &[u8]) -> Option<Decimal> {
-    if !carrier.is_bare_json(source) {
-        return carrier.decode(source, Reach::NUMBER).ok()?.parse().ok();
+fn epoch_count(notation: &Notation, source: &[u8]) -> Option<Decimal> {
+    if !notation.is_bare_json(source) {
+        return notation.decode(source, ReadLimits::NUMBER).ok()?.parse().ok();
     }
-    str::from_utf8(source).ok().filter(|text| text.len() <= Reach::JSON_NUMBER_LEN)?.parse().ok()
+    str::from_utf8(source)
+        .ok()
+        .filter(|text| text.len() <= ReadLimits::JSON_NUMBER_LEN)?
+        .parse()
+        .ok()
 }
 
-fn tokens(mut rest: &str) -> Option<Vec<Token>> {
+fn tokens(mut rest: &str) -> Option<Vec<DateToken>> {
     let mut tokens = Vec::new();
     while !rest.is_empty() {
         let named = TOKENS.iter().flat_map(|(all, token)| all.split('|').map(|it| (it, *token)));
-        let mut known = named.chain(LITERALS.split('|').map(|it| (it, Token::Literal(it))));
+        let mut known = named.chain(LITERALS.split('|').map(|it| (it, DateToken::Literal(it))));
         let (spelling, token) = known.find(|(spelling, _)| rest.starts_with(spelling))?;
         rest = &rest[spelling.len()..];
         tokens.push(token);
     }
-    let count = |kinds: &[Token]| tokens.iter().filter(|token| kinds.contains(token)).count();
-    let clocks = count(&[Token::Clock, Token::HalfDayClock]);
+    let count = |kinds: &[DateToken]| tokens.iter().filter(|token| kinds.contains(token)).count();
+    let clocks = count(&[DateToken::Clock, DateToken::HalfDayClock]);
     let is_time = clocks == 1 && tokens.len() == 1;
-    let is_date = count(&[Token::Year]) == 1
-        && count(&[Token::Month, Token::MonthName]) == 1
-        && count(&[Token::Day, Token::Ordinal]) == 1
-        && count(&[Token::Weekday]) <= 1
-        && (count(&[Token::Zone])..=1).contains(&clocks);
+    let is_date = count(&[DateToken::Year]) == 1
+        && count(&[DateToken::Month, DateToken::MonthName]) == 1
+        && count(&[DateToken::Day, DateToken::Ordinal]) == 1
+        && count(&[DateToken::Weekday]) <= 1
+        && (count(&[DateToken::Zone])..=1).contains(&clocks);
     (is_time || is_date).then_some(tokens)
 }
 
@@ -158,10 +163,10 @@ impl FromStr for DateFormat {
     fn from_str(text: &str) -> Result<Self, Error> {
         let text = text.trim();
         let layout = match text {
-            "epoch" => Some(Layout::Epoch(9)),
-            "epoch-ms" => Some(Layout::Epoch(6)),
+            "epoch" => Some(DateLayout::Epoch(9)),
+            "epoch-ms" => Some(DateLayout::Epoch(6)),
             _ if text.len() > MAX_LEN => None,
-            _ => tokens(text).map(Layout::Pattern),
+            _ => tokens(text).map(DateLayout::Pattern),
         };
         Ok(Self { layout: layout.ok_or(Error::UnknownDateFormat)?, spelling: text.into() })
     }

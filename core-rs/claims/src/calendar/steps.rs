@@ -13,7 +13,7 @@ const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday
 
 /// A part of a pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Token {
+pub(crate) enum DateToken {
     Year,
     Month,
     MonthName,
@@ -32,7 +32,7 @@ pub(crate) enum Token {
 
 /// What a step's value counts.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Field {
+pub(crate) enum DateField {
     Century,
     /// Within its century.
     Year,
@@ -42,7 +42,7 @@ pub(crate) enum Field {
     Nanoseconds,
 }
 
-impl Field {
+impl DateField {
     /// Its place in the integer YYYYMMDD.
     pub fn weight(self) -> i64 {
         match self {
@@ -56,16 +56,16 @@ impl Field {
 }
 
 /// Takes the longest choice that the text goes on with, in either case of ASCII, and fails if there is none.
-pub(crate) struct Step {
-    pub field: Field,
+pub(crate) struct DateStep {
+    pub field: DateField,
     /// In lower case, and all different.
     pub choices: Vec<(String, i64)>,
     /// It is skipped unless the step before took some text. Its choices include the empty one.
     pub is_dependent: bool,
 }
 
-impl Step {
-    fn new(field: Field, choices: impl IntoIterator<Item = (String, i64)>) -> Self {
+impl DateStep {
+    fn new(field: DateField, choices: impl IntoIterator<Item = (String, i64)>) -> Self {
         let mut choices: Vec<_> = choices.into_iter().collect();
         choices.sort();
         choices.dedup();
@@ -74,7 +74,7 @@ impl Step {
 
     /// Text with no value.
     fn any_of(choices: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self::new(Field::Nanoseconds, choices.into_iter().map(|choice| (choice.to_string(), 0)))
+        Self::new(DateField::Nanoseconds, choices.into_iter().map(|choice| (choice.to_string(), 0)))
     }
 
     fn optional(mut self) -> Self {
@@ -84,45 +84,55 @@ impl Step {
 }
 
 /// The steps that read a pattern.
-pub(crate) fn of(tokens: &[Token]) -> impl Iterator<Item = Step> {
+pub(crate) fn of(tokens: &[DateToken]) -> impl Iterator<Item = DateStep> {
     tokens.iter().enumerate().flat_map(|(at, &token)| {
         let (previous, next) = (at.checked_sub(1).map(|at| &tokens[at]), tokens.get(at + 1));
         // Digits that touch other digits must keep their leading zero.
         let is_padded = [previous, next].into_iter().flatten().any(|token| {
-            !matches!(token, Token::Literal(_) | Token::MonthName | Token::Weekday | Token::Zone)
+            !matches!(
+                token,
+                DateToken::Literal(_) | DateToken::MonthName | DateToken::Weekday | DateToken::Zone
+            )
         });
-        of_token(token, is_padded, next != Some(&Token::Literal(".")))
+        of_token(token, is_padded, next != Some(&DateToken::Literal(".")))
     })
 }
 
-fn of_token(token: Token, is_padded: bool, takes_dot: bool) -> Vec<Step> {
-    let number = |field, range| Step::new(field, numbers(range, is_padded));
+fn of_token(token: DateToken, is_padded: bool, takes_dot: bool) -> Vec<DateStep> {
+    let number = |field, range| DateStep::new(field, numbers(range, is_padded));
     match token {
-        Token::Year => {
-            [Field::Century, Field::Year].map(|it| Step::new(it, numbers(0..=99, true))).into()
+        DateToken::Year => [DateField::Century, DateField::Year]
+            .map(|it| DateStep::new(it, numbers(0..=99, true)))
+            .into(),
+        DateToken::Month => vec![number(DateField::Month, 1..=12)],
+        DateToken::MonthName => vec![DateStep::new(DateField::Month, names(MONTHS, takes_dot))],
+        DateToken::Day => vec![number(DateField::Day, 1..=31)],
+        DateToken::Ordinal => {
+            vec![number(DateField::Day, 1..=31), DateStep::any_of(["st", "nd", "rd", "th"])]
         }
-        Token::Month => vec![number(Field::Month, 1..=12)],
-        Token::MonthName => vec![Step::new(Field::Month, names(MONTHS, takes_dot))],
-        Token::Day => vec![number(Field::Day, 1..=31)],
-        Token::Ordinal => vec![number(Field::Day, 1..=31), Step::any_of(["st", "nd", "rd", "th"])],
-        Token::Weekday => vec![Step::any_of(names(WEEKDAYS, takes_dot).map(|(name, _)| name))],
-        Token::Clock => clock(numbers(0..=23, is_padded)),
-        Token::HalfDayClock => {
+        DateToken::Weekday => {
+            vec![DateStep::any_of(names(WEEKDAYS, takes_dot).map(|(name, _)| name))]
+        }
+        DateToken::Clock => clock(numbers(0..=23, is_padded)),
+        DateToken::HalfDayClock => {
             let mut steps = clock(numbers(1..=12, is_padded).map(|(text, hour)| (text, hour % 12)));
             let halves = [("am", 0), ("a.m.", 0), ("pm", 12 * HOUR), ("p.m.", 12 * HOUR)];
-            steps.push(Step::any_of(SPACES).optional());
-            steps.push(Step::new(
-                Field::Nanoseconds,
+            steps.push(DateStep::any_of(SPACES).optional());
+            steps.push(DateStep::new(
+                DateField::Nanoseconds,
                 halves.map(|(text, value)| (text.into(), value)),
             ));
             steps
         }
-        Token::Zone => {
-            vec![Step::any_of(SPACES).optional(), Step::new(Field::Nanoseconds, zones())]
+        DateToken::Zone => {
+            vec![
+                DateStep::any_of(SPACES).optional(),
+                DateStep::new(DateField::Nanoseconds, zones()),
+            ]
         }
-        Token::Literal(" ") => vec![Step::any_of(SPACES)],
-        Token::Literal("T") => vec![Step::any_of(["t", " "])],
-        Token::Literal(text) => vec![Step::any_of([text])],
+        DateToken::Literal(" ") => vec![DateStep::any_of(SPACES)],
+        DateToken::Literal("T") => vec![DateStep::any_of(["t", " "])],
+        DateToken::Literal(text) => vec![DateStep::any_of([text])],
     }
 }
 
@@ -142,15 +152,19 @@ fn names(all: &'static str, takes_dot: bool) -> impl Iterator<Item = (String, i6
     })
 }
 
-fn clock(hours: impl Iterator<Item = (String, i64)>) -> Vec<Step> {
+fn clock(hours: impl Iterator<Item = (String, i64)>) -> Vec<DateStep> {
     let sixtieths = |unit: i64| {
-        Step::new(Field::Nanoseconds, (0..60).map(|count| (format!(":{count:02}"), count * unit)))
+        DateStep::new(
+            DateField::Nanoseconds,
+            (0..60).map(|count| (format!(":{count:02}"), count * unit)),
+        )
     };
-    let hours = Step::new(Field::Nanoseconds, hours.map(|(text, hour)| (text, hour * HOUR)));
+    let hours =
+        DateStep::new(DateField::Nanoseconds, hours.map(|(text, hour)| (text, hour * HOUR)));
     let fraction = (0..9).rev().map(|power| {
         let (point, unit) = (if power == 8 { "." } else { "" }, 10i64.pow(power));
         let digits = (0..10).map(|digit| (format!("{point}{digit}"), digit * unit));
-        Step { is_dependent: true, ..Step::new(Field::Nanoseconds, digits).optional() }
+        DateStep { is_dependent: true, ..DateStep::new(DateField::Nanoseconds, digits).optional() }
     });
     [hours, sixtieths(MINUTE), sixtieths(SECOND).optional()].into_iter().chain(fraction).collect()
 }

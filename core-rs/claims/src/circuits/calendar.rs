@@ -6,10 +6,10 @@ use jurat_circuits::{Bit, Builder};
 
 use super::{Byte, decimal::biased, decode::decode, gather, number, one_of, resized, text::Text};
 use crate::{
-    Carrier, DateFormat, ValueType,
+    DateFormat, Notation, ValueType,
     calendar::{
-        Layout,
-        steps::{self, Field, Step},
+        DateLayout,
+        steps::{self, DateField, DateStep},
     },
     time::DAY,
 };
@@ -27,17 +27,17 @@ pub(super) struct HiddenMoment(Vec<Bit>);
 pub(super) fn read(
     b: &mut Builder,
     format: &DateFormat,
-    carrier: &Carrier,
+    notation: &Notation,
     window: &[Byte],
 ) -> (Bit, HiddenMoment) {
-    let (decoded, bytes) = decode(b, carrier, format.reach(), window);
+    let (decoded, bytes) = decode(b, notation, format.limits(), window);
     let tokens = match &format.layout {
-        Layout::Pattern(tokens) => tokens,
-        Layout::Epoch(places) => {
+        DateLayout::Pattern(tokens) => tokens,
+        DateLayout::Epoch(places) => {
             let (is_number, count) = number::json_up_to(b, &bytes, b"\0");
             let mut readings = vec![(b.and(decoded, is_number), count)];
             // A quote starts no number, so at most one reading is valid.
-            readings.extend((*carrier == Carrier::Json).then(|| number::json(b, window)));
+            readings.extend((*notation == Notation::Json).then(|| number::json(b, window)));
             let (mut valid, mut signed) = (Bit::ZERO, vec![Bit::ZERO; 64]);
             for (is_number, count) in readings {
                 let (fits, limb) = count.limb(b, *places);
@@ -65,7 +65,7 @@ struct Cursor {
 }
 
 /// A step's field, and each of its values with whether it was chosen. At most one was.
-type Chosen = (Field, Vec<(Bit, i64)>);
+type Chosen = (DateField, Vec<(Bit, i64)>);
 
 impl Cursor {
     fn new(bytes: Vec<Byte>) -> Self {
@@ -84,7 +84,7 @@ impl Cursor {
         Text::new(b, ahead)
     }
 
-    fn take(&mut self, b: &mut Builder, step: &Step) -> Chosen {
+    fn take(&mut self, b: &mut Builder, step: &DateStep) -> Chosen {
         let mut choices: Vec<_> = step.choices.iter().collect();
         choices.sort_by_key(|(choice, _)| std::cmp::Reverse(choice.len()));
         let longest = choices.first().map_or(0, |(choice, _)| choice.len());
@@ -127,15 +127,16 @@ impl Taken {
         if value_type == ValueType::Time {
             return (Bit::ONE, self.sum(b, WIDTH, |_, value| value.into()));
         }
-        let is_round = self.test(b, Field::Year, |year| year == 0);
-        let is_fourth = self.test(b, Field::Year, |year| year % 4 == 0);
-        let is_fourth_century = self.test(b, Field::Century, |century| century % 4 == 0);
+        let is_round = self.test(b, DateField::Year, |year| year == 0);
+        let is_fourth = self.test(b, DateField::Year, |year| year % 4 == 0);
+        let is_fourth_century = self.test(b, DateField::Century, |century| century % 4 == 0);
         let is_leap = b.select(is_round, is_fourth_century, is_fourth);
 
         let mut faults = Vec::new();
         for day in 29..=31 {
-            let is_day = self.test(b, Field::Day, |it| it == day);
-            let is_short = self.test(b, Field::Month, |month| MONTH_LENS[month as usize - 1] < day);
+            let is_day = self.test(b, DateField::Day, |it| it == day);
+            let is_short =
+                self.test(b, DateField::Month, |month| MONTH_LENS[month as usize - 1] < day);
             faults.push(b.all(&[is_day, is_short, if day == 29 { !is_leap } else { Bit::ONE }]));
         }
         let is_real = !b.any(&faults);
@@ -146,28 +147,33 @@ impl Taken {
         // This counts the year's own leap day, which January and February have yet to reach.
         let sum = self.sum(b, WIDTH, |field, value| {
             let days = match field {
-                Field::Century => 36_524 * value + value / 4 - DAYS_TO_1970,
-                Field::Year => 365 * value + value / 4,
-                Field::Month => MONTH_LENS[..value as usize - 1].iter().sum(),
-                Field::Day => value,
-                Field::Nanoseconds => return value.into(),
+                DateField::Century => 36_524 * value + value / 4 - DAYS_TO_1970,
+                DateField::Year => 365 * value + value / 4,
+                DateField::Month => MONTH_LENS[..value as usize - 1].iter().sum(),
+                DateField::Day => value,
+                DateField::Nanoseconds => return value.into(),
             };
             i128::from(days) * DAY
         });
-        let is_early = self.test(b, Field::Month, |month| month <= 2);
+        let is_early = self.test(b, DateField::Month, |month| month <= 2);
         let (is_too_late, mut back) = (b.and(is_leap, is_early), vec![Bit::ZERO; WIDTH]);
         gather(b, &mut back, is_too_late, &signed(-DAY, WIDTH));
         (is_real, b.add(&sum, &back))
     }
 
     /// Whether the value of a date's `field` passes `test`.
-    fn test(&self, b: &mut Builder, field: Field, test: impl Fn(i64) -> bool) -> Bit {
+    fn test(&self, b: &mut Builder, field: DateField, test: impl Fn(i64) -> bool) -> Bit {
         let choices = self.0.iter().filter(|(own, _)| *own == field).flat_map(|(_, it)| it);
         one_of(b, choices.filter(|(_, value)| test(*value)).map(|(is_chosen, _)| *is_chosen))
     }
 
     /// The sum of `worth` over all steps.
-    fn sum(&self, b: &mut Builder, width: usize, worth: impl Fn(Field, i64) -> i128) -> Vec<Bit> {
+    fn sum(
+        &self,
+        b: &mut Builder,
+        width: usize,
+        worth: impl Fn(DateField, i64) -> i128,
+    ) -> Vec<Bit> {
         self.0.iter().fold(vec![Bit::ZERO; width], |sum, (field, choices)| {
             let mut term = vec![Bit::ZERO; width];
             for &(is_chosen, value) in choices {

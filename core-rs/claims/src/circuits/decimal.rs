@@ -25,14 +25,20 @@ pub(super) struct HiddenDecimal {
 }
 
 /// What a byte is to the mantissa.
-pub(super) struct Role {
+pub(super) struct DigitRole {
     pub digit: Bit,
     pub point: Bit,
 }
 
 impl HiddenDecimal {
     /// The number whose digits and point are marked in `text`, times `10^power`.
-    pub fn new(b: &mut Builder, text: &Text, roles: &[Role], negative: Bit, power: &[Bit]) -> Self {
+    pub fn new(
+        b: &mut Builder,
+        text: &Text,
+        roles: &[DigitRole],
+        negative: Bit,
+        power: &[Bit],
+    ) -> Self {
         let (mut started, mut past_point) = (Bit::ZERO, Bit::ZERO);
         let mut whole_digits = vec![Bit::ZERO; COUNTER_BITS];
         let mut zeros_after_point = whole_digits.clone();

@@ -10,8 +10,8 @@ use super::{
     unescape::Unescaper,
 };
 use crate::{
-    Carrier, Charset, TextCarrier,
-    carrier::{ESCAPE, Reach},
+    Charset, Notation, TextNotation,
+    notation::{ESCAPE, ReadLimits},
 };
 
 const BLANKS: &[u8] = b" \t\n\x0c\r";
@@ -27,48 +27,48 @@ pub(super) struct Source {
 /// Whether the window holds a readable value and its end, and `reach.text` bytes of zero-padded UTF-8.
 pub(super) fn decode(
     b: &mut Builder,
-    carrier: &Carrier,
-    reach: Reach,
+    notation: &Notation,
+    limits: ReadLimits,
     window: &[Byte],
 ) -> (Bit, Vec<Byte>) {
-    let width = carrier.window(reach);
-    let (mut source, slots) = match carrier {
-        Carrier::Json => {
-            let (mut source, escaped) = Source::json_string(b, window, reach.source);
+    let width = notation.window(limits);
+    let (mut source, slots) = match notation {
+        Notation::Json => {
+            let (mut source, escaped) = Source::json_string(b, window, limits.source);
             let slots = Unescaper::json(b, &mut source, &escaped);
             (source, slots)
         }
-        Carrier::Header => {
+        Notation::Header => {
             let text = Text::of_window(b, window, width);
-            let mut source = Source::up_to(b, text, reach.source, b'\r');
+            let mut source = Source::up_to(b, text, limits.source, b'\r');
             source.forbid(b, b"\0\n");
             let slots = source.verbatim(b);
             (source, slots)
         }
-        Carrier::Text(carrier) => {
+        Notation::Text(notation) => {
             let text = Text::of_window(b, window, width);
-            in_text(b, carrier, reach, text)
+            in_text(b, notation, limits, text)
         }
     };
-    let (fits, bytes) = compact(b, &slots, reach.text);
+    let (fits, bytes) = compact(b, &slots, limits.text);
     source.faults.push(!fits);
     (!b.any(&source.faults), bytes)
 }
 
 fn in_text(
     b: &mut Builder,
-    carrier: &TextCarrier,
-    reach: Reach,
+    notation: &TextNotation,
+    limits: ReadLimits,
     text: Text,
 ) -> (Source, Vec<Slot<8>>) {
-    let mut source = Source::up_to(b, text, reach.source, 0);
+    let mut source = Source::up_to(b, text, limits.source, 0);
     source.forbid(b, &[ESCAPE]);
-    let mut slots = if carrier.entities {
-        Unescaper::html(b, &mut source, reach.entities)
+    let mut slots = if notation.entities {
+        Unescaper::html(b, &mut source, limits.entities)
     } else {
         source.verbatim(b)
     };
-    match &carrier.charset {
+    match &notation.charset {
         Charset::Utf8 => {}
         Charset::Ascii => source.forbid(b, &(0x80..=0xff).collect::<Vec<u8>>()),
         Charset::SingleByte(high) => slots = source.transcode(b, &slots, high),

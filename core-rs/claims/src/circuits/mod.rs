@@ -23,8 +23,8 @@ use std::ops::RangeInclusive;
 use jurat_circuits::{Bit, Builder};
 
 use crate::{
-    Carrier, Encoding, NumberFormat, Op, Predicate, carrier::Reach, encoding::TEXT_LIMB_LEN,
-    format::CENT_PLACES, predicate::Bound,
+    Encoding, Notation, NumberFormat, Op, Predicate, encoding::TEXT_LIMB_LEN, format::CENT_PLACES,
+    notation::ReadLimits, predicate::Bound,
 };
 use decimal::HiddenDecimal;
 use decode::decode;
@@ -35,16 +35,16 @@ use text::Text;
 pub type Byte = [Bit; 8];
 
 /// Set only if the window holds a well-formed value and its end, and `predicate` holds of the whole value.
-pub fn claim(b: &mut Builder, predicate: &Predicate, carrier: &Carrier, window: &[Byte]) -> Bit {
-    let (is_json, is_eq) = (Bit::constant(*carrier == Carrier::Json), predicate.op() == Op::Eq);
+pub fn claim(b: &mut Builder, predicate: &Predicate, notation: &Notation, window: &[Byte]) -> Bit {
+    let (is_json, is_eq) = (Bit::constant(*notation == Notation::Json), predicate.op() == Op::Eq);
     let (valid, holds) = match &predicate.bound {
         Bound::Number(bound) => {
-            let (valid, number) = read_number(b, predicate.number_format(), carrier, window);
+            let (valid, number) = read_number(b, predicate.number_format(), notation, window);
             let (less, equal) = number.compare(b, bound);
             (valid, accepts(b, predicate.op(), less, equal))
         }
         Bound::Date(bound) if predicate.format().is_none() => {
-            let (valid, date) = read_date(b, carrier, window);
+            let (valid, date) = read_date(b, notation, window);
             let (less, equal) = date.compare(b, *bound);
             (valid, accepts(b, predicate.op(), less, equal))
         }
@@ -52,12 +52,12 @@ pub fn claim(b: &mut Builder, predicate: &Predicate, carrier: &Carrier, window: 
             let format = predicate.date_format();
             let span = format.as_ref().and_then(|format| predicate.span(format.value_type()));
             let Some((format, span)) = format.zip(span) else { return Bit::ZERO };
-            let (valid, moment) = calendar::read(b, &format, carrier, window);
+            let (valid, moment) = calendar::read(b, &format, notation, window);
             let (less, equal) = moment.compare(b, &span);
             (valid, accepts(b, predicate.op(), less, equal))
         }
         Bound::Text { .. } => {
-            let (valid, bytes) = decode(b, carrier, predicate.reach(carrier), window);
+            let (valid, bytes) = decode(b, notation, predicate.limits(notation), window);
             let mut text = Text::new(b, bytes);
             (valid, text_holds(b, &mut text, predicate))
         }
@@ -75,7 +75,7 @@ pub fn claim(b: &mut Builder, predicate: &Predicate, carrier: &Carrier, window: 
 pub fn limbs(
     b: &mut Builder,
     encoding: &Encoding,
-    carrier: &Carrier,
+    notation: &Notation,
     window: &[Byte],
 ) -> (Bit, Vec<Vec<Bit>>) {
     if encoding.validate().is_err() {
@@ -84,21 +84,21 @@ pub fn limbs(
     }
     match encoding {
         Encoding::Number { format, scale } => {
-            let (valid, number) = read_number(b, format.as_ref(), carrier, window);
+            let (valid, number) = read_number(b, format.as_ref(), notation, window);
             let (fits, limb) = number.limb(b, *scale);
             (b.and(valid, fits), vec![limb])
         }
         Encoding::Date => {
-            let (valid, date) = read_date(b, carrier, window);
+            let (valid, date) = read_date(b, notation, window);
             (valid, vec![date.limb(b)])
         }
         Encoding::Moment { format } => {
-            let (valid, moment) = calendar::read(b, format, carrier, window);
+            let (valid, moment) = calendar::read(b, format, notation, window);
             let (fits, limb) = moment.limb(b);
             (b.and(valid, fits), vec![limb])
         }
         Encoding::Text { .. } | Encoding::LongText { .. } => {
-            let (valid, bytes) = decode(b, carrier, encoding.reach(carrier), window);
+            let (valid, bytes) = decode(b, notation, encoding.limits(notation), window);
             (valid, bytes.chunks(TEXT_LIMB_LEN).map(<[Byte]>::concat).collect())
         }
     }
@@ -114,22 +114,22 @@ pub fn marked_bytes(b: &mut Builder, bytes: &[(Bit, Byte)], len: usize) -> Vec<B
 fn read_number(
     b: &mut Builder,
     format: Option<&NumberFormat>,
-    carrier: &Carrier,
+    notation: &Notation,
     window: &[Byte],
 ) -> (Bit, HiddenDecimal) {
     let (amount, in_cents) = NumberFormat::parts(format);
     let (readable, (valid, number)) = match amount {
-        None => (Bit::constant(*carrier == Carrier::Json), number::json(b, window)),
+        None => (Bit::constant(*notation == Notation::Json), number::json(b, window)),
         Some(amount) => {
-            let (decoded, bytes) = decode(b, carrier, Reach::NUMBER, window);
+            let (decoded, bytes) = decode(b, notation, ReadLimits::NUMBER, window);
             (decoded, number::formatted(b, amount, bytes))
         }
     };
     (b.and(readable, valid), if in_cents { number.lowered(b, CENT_PLACES) } else { number })
 }
 
-fn read_date(b: &mut Builder, carrier: &Carrier, window: &[Byte]) -> (Bit, date::HiddenDate) {
-    let (decoded, bytes) = decode(b, carrier, Reach::DATE, window);
+fn read_date(b: &mut Builder, notation: &Notation, window: &[Byte]) -> (Bit, date::HiddenDate) {
+    let (decoded, bytes) = decode(b, notation, ReadLimits::DATE, window);
     let (valid, date) = date::parse(b, bytes);
     (b.and(decoded, valid), date)
 }

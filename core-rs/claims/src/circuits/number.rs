@@ -4,15 +4,15 @@ use jurat_circuits::{Bit, Builder};
 
 use super::{
     Byte,
-    decimal::{EXPONENT_BITS, HiddenDecimal, Role, from_digits, negate_if},
+    decimal::{DigitRole, EXPONENT_BITS, HiddenDecimal, from_digits, negate_if},
     gather, one_of,
     positions::{Matcher, Pattern, Positions, characters, literal, sets},
     text::{DIGITS, Text},
 };
 use crate::{
     amount::{Amount, MINUSES, SIGNS, SPACES},
-    carrier::Reach,
     decimal::MAX_EXPONENT_DIGITS,
+    notation::ReadLimits,
 };
 
 const NONZERO_DIGITS: &[u8] = b"123456789";
@@ -29,20 +29,20 @@ pub(super) fn json_up_to(
     window: &[Byte],
     terminators: &[u8],
 ) -> (Bit, HiddenDecimal) {
-    let mut text = Text::of_window(b, window, Reach::JSON_NUMBER_LEN + 1);
+    let mut text = Text::of_window(b, window, ReadLimits::JSON_NUMBER_LEN + 1);
     let valid = is_json_number(&mut Matcher { b, text: &mut text }, terminators);
 
     let (mut inside, mut past_e, mut negative_power) = (Bit::ONE, Bit::ZERO, Bit::ZERO);
     let mut power_digits = [[Bit::ZERO; 4]; MAX_EXPONENT_DIGITS];
     let mut roles = Vec::new();
-    for at in 0..Reach::JSON_NUMBER_LEN {
+    for at in 0..ReadLimits::JSON_NUMBER_LEN {
         let [terminator, e, digit, point, minus] =
             [terminators, b"eE", DIGITS, b".", b"-"].map(|set| text.is(b, at, set));
         inside = b.and(inside, !terminator);
         past_e = b.or(past_e, e);
         let in_power = b.and(inside, past_e);
         let in_mantissa = b.xor(inside, in_power);
-        roles.push(Role { digit: b.and(in_mantissa, digit), point });
+        roles.push(DigitRole { digit: b.and(in_mantissa, digit), point });
 
         let negates = b.and(in_power, minus);
         negative_power = b.xor(negative_power, negates);
@@ -82,7 +82,7 @@ pub(super) fn formatted(
     let (fits, marked) = is_formatted(&mut Matcher { b, text: &mut text }, format);
 
     // No currency or unit holds a digit, a sign or a parenthesis, so in valid text these are the number's.
-    let (mut signs, mut closers) = (Tally::default(), Tally::default());
+    let (mut signs, mut closers) = (SignCounter::default(), SignCounter::default());
     let (mut minuses, mut openers, mut roles) = (Vec::new(), Vec::new(), Vec::new());
     for at in 0..text.len() {
         let found: Vec<_> =
@@ -97,7 +97,7 @@ pub(super) fn formatted(
         let point = at.checked_sub(1).map_or(Bit::ZERO, |before| {
             text.fits(b, before, [DIGITS, &[format.style.point as u8]])
         });
-        roles.push(Role { digit: text.is(b, at, DIGITS), point });
+        roles.push(DigitRole { digit: text.is(b, at, DIGITS), point });
     }
     marked.into_iter().for_each(|mark| signs.count(b, mark));
     // With at most one sign, these sums are exact.
@@ -111,18 +111,18 @@ pub(super) fn formatted(
 }
 
 /// A count that stops mattering at two.
-struct Tally {
+struct SignCounter {
     is_odd: Bit,
     is_several: Bit,
 }
 
-impl Default for Tally {
+impl Default for SignCounter {
     fn default() -> Self {
         Self { is_odd: Bit::ZERO, is_several: Bit::ZERO }
     }
 }
 
-impl Tally {
+impl SignCounter {
     fn count(&mut self, b: &mut Builder, found: Bit) {
         let is_second = b.and(self.is_odd, found);
         self.is_several = b.or(self.is_several, is_second);

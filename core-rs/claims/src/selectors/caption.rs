@@ -3,7 +3,7 @@
 //! A prover picks its selectors, and could pick any caption with any value. So only a few exact
 //! spellings count, in which the value's selector fixes the caption's.
 
-use crate::selectors::{Cut, Element, JsonPath, Locator, Step};
+use crate::selectors::{Cut, Element, JsonPath, Locator, PathStep};
 
 /// The most characters of a caption. A longer text is prose.
 const MAX_CAPTION_LEN: usize = 80;
@@ -28,12 +28,12 @@ pub struct Caption<'a> {
     /// The field's value.
     pub text: &'a str,
     /// What it says of the value.
-    pub role: Role<'a>,
+    pub role: CaptionRole<'a>,
 }
 
 /// What a [`Caption`] says of its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role<'a> {
+pub enum CaptionRole<'a> {
     /// It names this value and no other.
     Label,
     /// It stands before the value, which is all the rest of their parent's text. That may be several
@@ -47,7 +47,7 @@ pub enum Role<'a> {
 
 /// How a caption and its value stand in a page, as children of one container. Positions count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pair {
+pub enum CaptionPair {
     /// The `dt` and the `dd` with this position among their kind.
     Term(usize),
     /// The `th` and the `td` with this position among their kind. No `td` follows that one.
@@ -65,7 +65,7 @@ pub enum Pair {
     },
 }
 
-impl Pair {
+impl CaptionPair {
     /// The selectors of the value and of its caption, under the elements that `container` matches.
     pub fn selectors(self, container: &str) -> [Locator; 2] {
         self.endings().map(|ending| whole(format!("{container}{ending}"), None))
@@ -153,17 +153,19 @@ impl Locator {
     /// The selectors of the members that may name the element of a JSON list which holds this value.
     pub fn naming_members(&self) -> Vec<Self> {
         let Some(JsonPath(steps)) = self.paths.last() else { return Vec::new() };
-        let Some(element) = steps.iter().rposition(|step| !matches!(step, Step::Name(_))) else {
+        let Some(element) = steps.iter().rposition(|step| !matches!(step, PathStep::Name(_)))
+        else {
             return Vec::new();
         };
         // `[*]` is the only element that has the keys after it, so it can differ with the last key.
-        let varies = steps.contains(&Step::Any) || matches!(steps[element], Step::Descendant(_));
+        let varies =
+            steps.contains(&PathStep::Any) || matches!(steps[element], PathStep::Descendant(_));
         let mut members = Vec::new();
         for name in NAMING_MEMBERS {
             let mut member = self.clone();
             let JsonPath(steps) = &mut member.paths[self.paths.len() - 1];
             steps.truncate(element + 1);
-            steps.push(Step::Name(name.into()));
+            steps.push(PathStep::Name(name.into()));
             members.push(member);
         }
         if varies || element + 1 == steps.len() || members.contains(self) {
@@ -181,32 +183,35 @@ impl Locator {
             Some(Caption { selector, text, role })
         };
         if !self.paths.is_empty() {
-            return self.naming_members().iter().find_map(|member| read(member, Role::Element));
+            return self
+                .naming_members()
+                .iter()
+                .find_map(|member| read(member, CaptionRole::Element));
         }
         let Element { css, attribute } = self.element.as_ref()?;
         let tied =
             |[value, caption]: [Self; 2], role| read(&caption, role).filter(|_| value == *self);
         if attribute.is_some() {
             let id = css.strip_prefix("input#")?.strip_suffix(INPUT)?;
-            return tied(Self::labelled_input(id), Role::Label)
+            return tied(Self::labelled_input(id), CaptionRole::Label)
                 .filter(|_| id.chars().all(is_in_name));
         }
         if let Some(Cut::Between(left, _)) = &self.cut {
             let parent = css.strip_suffix(HAS_CHILD).unwrap_or(css);
             let text = left.replace("&amp;", "&");
-            let caption = tied(Self::after_first_child(parent, &text), Role::Leader);
+            let caption = tied(Self::after_first_child(parent, &text), CaptionRole::Leader);
             return caption.filter(|caption| caption.text == text && is_one_selector(parent));
         }
-        let (pair, container) = Pair::of_value(self.whole_element()?)?;
+        let (pair, container) = CaptionPair::of_value(self.whole_element()?)?;
         let role = match pair {
-            Pair::Column { has_head, row, cell, from_end } if cell > 1 => {
+            CaptionPair::Column { has_head, row, cell, from_end } if cell > 1 => {
                 let from_end = from_end.saturating_add(cell - 1);
                 let [first, _] =
-                    Pair::Column { has_head, row, cell: 1, from_end }.selectors(container);
-                Role::Column(shown(&first.to_string()).filter(|text| is_short(text)))
+                    CaptionPair::Column { has_head, row, cell: 1, from_end }.selectors(container);
+                CaptionRole::Column(shown(&first.to_string()).filter(|text| is_short(text)))
             }
-            Pair::Column { .. } => Role::Column(None),
-            _ => Role::Label,
+            CaptionPair::Column { .. } => CaptionRole::Column(None),
+            _ => CaptionRole::Label,
         };
         read(&pair.selectors(container)[1], role)
     }

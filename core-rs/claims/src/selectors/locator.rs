@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::selectors::{JsonPath, Step, path_parser};
+use crate::selectors::{JsonPath, PathStep, path_parser};
 
 type Parsed<T> = Result<T, &'static str>;
 
@@ -56,7 +56,11 @@ impl Locator {
         let in_css =
             element.as_ref().and_then(|element| row_of_css(&element.css)).into_iter().count();
         if in_css
-            + paths.iter().flat_map(|path| &path.0).filter(|step| **step == Step::Chosen).count()
+            + paths
+                .iter()
+                .flat_map(|path| &path.0)
+                .filter(|step| **step == PathStep::Chosen)
+                .count()
             > 1
         {
             return Err("a selector leaves only one row to the prover");
@@ -66,10 +70,10 @@ impl Locator {
 
     pub(super) fn row(&self) -> Option<String> {
         self.element.as_ref().and_then(|element| row_of_css(&element.css)).or_else(|| {
-            let path = self.paths.iter().position(|path| path.0.contains(&Step::Chosen))?;
+            let path = self.paths.iter().position(|path| path.0.contains(&PathStep::Chosen))?;
             let mut row = Self { paths: self.paths[..=path].into(), ..self.clone() };
             let steps = &mut row.paths[path].0;
-            steps.truncate(steps.iter().position(|step| *step == Step::Chosen)? + 1);
+            steps.truncate(steps.iter().position(|step| *step == PathStep::Chosen)? + 1);
             Some(row.to_string())
         })
     }

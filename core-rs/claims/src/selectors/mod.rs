@@ -9,11 +9,11 @@ mod selector;
 mod tests;
 mod total;
 
-pub use caption::{Caption, Pair, Role};
+pub use caption::{Caption, CaptionPair, CaptionRole};
 pub use locator::{Cut, Element, Locator};
-pub use path::{Comparison, Filter, JsonPath, Literal, Step};
+pub use path::{Comparison, Filter, JsonPath, Literal, PathStep};
 pub use selector::Selector;
-pub use total::{Function, Total};
+pub use total::{Aggregate, Total};
 
 /// The longest selector, in bytes.
 pub const MAX_SELECTOR_LEN: usize = 2048;

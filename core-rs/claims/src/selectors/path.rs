@@ -4,11 +4,11 @@ use std::fmt::{self, Write};
 
 /// A path from the root of a JSON document to one value. No steps is the root itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct JsonPath(pub Vec<Step>);
+pub struct JsonPath(pub Vec<PathStep>);
 
 /// One step into an object or an array.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Step {
+pub enum PathStep {
     /// The member of an object with this name.
     Name(String),
     /// The element of an array at this index, from 0.
@@ -29,9 +29,9 @@ pub enum Step {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Filter {
     /// `@.key OP value`
-    Compare(Vec<Step>, Comparison, Literal),
+    Compare(Vec<PathStep>, Comparison, Literal),
     /// `@.key`: the element has this key.
-    Has(Vec<Step>),
+    Has(Vec<PathStep>),
     /// `!`
     Not(Box<Filter>),
     /// `&&`
@@ -68,11 +68,11 @@ pub enum Literal {
 impl JsonPath {
     /// The steps, with each `*` written as the filter that it stands for: the only child that has
     /// the names and indexes which follow.
-    pub fn resolved(&self) -> Vec<Step> {
-        let resolve = |(at, step): (usize, &Step)| match step {
-            Step::Any => {
+    pub fn resolved(&self) -> Vec<PathStep> {
+        let resolve = |(at, step): (usize, &PathStep)| match step {
+            PathStep::Any => {
                 let key = self.0[at + 1..].iter().take_while(|step| step.is_direct());
-                Step::Filter(Filter::Has(key.cloned().collect()))
+                PathStep::Filter(Filter::Has(key.cloned().collect()))
             }
             other => other.clone(),
         };
@@ -80,7 +80,7 @@ impl JsonPath {
     }
 }
 
-impl Step {
+impl PathStep {
     /// Whether it is sure only once all of its container has been read.
     pub fn reads_all(&self) -> bool {
         !self.is_direct() && *self != Self::Chosen
@@ -128,7 +128,7 @@ fn write_quoted(f: &mut fmt::Formatter, text: &str) -> fmt::Result {
     f.write_char('\'')
 }
 
-fn write_steps(f: &mut fmt::Formatter, root: char, steps: &[Step]) -> fmt::Result {
+fn write_steps(f: &mut fmt::Formatter, root: char, steps: &[PathStep]) -> fmt::Result {
     f.write_char(root)?;
     steps.iter().try_for_each(|step| write!(f, "{step}"))
 }
@@ -139,7 +139,7 @@ impl fmt::Display for JsonPath {
     }
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for PathStep {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Name(name) if needs_no_quotes(name) => write!(f, ".{name}"),

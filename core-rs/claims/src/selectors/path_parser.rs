@@ -1,7 +1,7 @@
 //! Reads JSON paths.
 
 use crate::selectors::path::{is_name_char, is_shorthand};
-use crate::selectors::{Comparison, Filter, JsonPath, Literal, Step};
+use crate::selectors::{Comparison, Filter, JsonPath, Literal, PathStep};
 
 type Parsed<T> = Result<T, &'static str>;
 
@@ -60,12 +60,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// The key of a filter may not `search`: it holds only names and indexes.
-    fn steps(&mut self, search: bool) -> Parsed<Vec<Step>> {
+    fn steps(&mut self, search: bool) -> Parsed<Vec<PathStep>> {
         let mut steps = Vec::new();
         loop {
             let step = if self.eat("..") {
                 match if self.eat("[") { self.bracketed(false)? } else { self.shorthand()? } {
-                    Step::Name(name) => Step::Descendant(name),
+                    PathStep::Name(name) => PathStep::Descendant(name),
                     _ => return Err("only a name can follow `..`"),
                 }
             } else if self.eat(".[") || self.eat("[") {
@@ -85,30 +85,30 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    fn shorthand(&mut self) -> Parsed<Step> {
+    fn shorthand(&mut self) -> Parsed<PathStep> {
         if self.eat("*") {
-            return Ok(Step::Any);
+            return Ok(PathStep::Any);
         }
         match self.take_while(is_name_char) {
-            name if is_shorthand(name) => Ok(Step::Name(name.into())),
+            name if is_shorthand(name) => Ok(PathStep::Name(name.into())),
             _ => Err(
                 "expected a name after `.`; write an index as `[0]` and other names as `['the name']`",
             ),
         }
     }
 
-    fn bracketed(&mut self, filters: bool) -> Parsed<Step> {
+    fn bracketed(&mut self, filters: bool) -> Parsed<PathStep> {
         let step = if self.eat_after_spaces("?") {
             if !filters {
                 return Err("a filter cannot hold another filter, or follow `..`");
             }
-            Step::Filter(self.alternatives(0)?)
+            PathStep::Filter(self.alternatives(0)?)
         } else if self.eat("*") {
-            Step::Any
+            PathStep::Any
         } else if self.eat("any") {
-            Step::Chosen
+            PathStep::Chosen
         } else if self.0.starts_with(['\'', '"']) {
-            Step::Name(self.string()?)
+            PathStep::Name(self.string()?)
         } else {
             let from_end = self.eat("-");
             let digits = self.take_while(|c| c.is_ascii_digit());
@@ -116,7 +116,7 @@ impl<'a> Cursor<'a> {
             let index = digits.parse().ok().filter(|_| is_plain).ok_or(
                 "expected an index, a quoted name, `*` or a filter such as `?@.id==7` after `[`",
             )?;
-            if from_end { Step::FromEnd(index) } else { Step::Index(index) }
+            if from_end { PathStep::FromEnd(index) } else { PathStep::Index(index) }
         };
         if self.eat_after_spaces("]") {
             Ok(step)
@@ -166,7 +166,7 @@ impl<'a> Cursor<'a> {
         Ok(if is_negated { Filter::Not(test.into()) } else { test })
     }
 
-    fn comparison(&mut self, key: Vec<Step>, comparison: Comparison) -> Parsed<Filter> {
+    fn comparison(&mut self, key: Vec<PathStep>, comparison: Comparison) -> Parsed<Filter> {
         self.0 = self.0.trim_start_matches(' ');
         let value = self.literal()?;
         let orders = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);

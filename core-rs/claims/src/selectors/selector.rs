@@ -6,7 +6,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::selectors::locator::{has_parent, row_of_css};
 use crate::selectors::path_parser::one_path;
-use crate::selectors::{Function, JsonPath, Locator, MAX_SELECTOR_LEN, SelectorError, Step, Total};
+use crate::selectors::{
+    Aggregate, JsonPath, Locator, MAX_SELECTOR_LEN, PathStep, SelectorError, Total,
+};
 
 const OPERATORS: [&str; 10] =
     ["==", "!=", "<=", ">=", "<", ">", "in", "startswith", "endswith", "contains"];
@@ -176,7 +178,7 @@ impl Selector {
     fn parse_call(name: &str, rest: &str) -> Option<Result<Self, &'static str>> {
         let (name, spans_requests) =
             name.strip_prefix("all:").map_or((name, false), |name| (name, true));
-        let function = Function::ALL.into_iter().find(|function| function.as_str() == name);
+        let function = Aggregate::ALL.into_iter().find(|function| function.as_str() == name);
         if function.is_none() && (name != "optional" || spans_requests) {
             return None;
         }
@@ -184,7 +186,7 @@ impl Selector {
         Some(argument.and_then(|argument| Locator::parse(argument.trim())).and_then(|locator| {
             let last_step = locator.paths.last().and_then(|path| path.0.last());
             match (function, locator.whole_element()) {
-                (Some(Function::Count), Some(css)) if !spans_requests => {
+                (Some(Aggregate::Count), Some(css)) if !spans_requests => {
                     Ok(Self::Count(css.into()))
                 }
                 (Some(function), _) => {
@@ -193,7 +195,7 @@ impl Selector {
                 (None, Some(css)) if !has_parent(css) => Err(
                     "`optional` needs a parent that exists, as in `optional(css:#owner .title)`",
                 ),
-                (None, None) if !last_step.is_some_and(Step::is_direct) => {
+                (None, None) if !last_step.is_some_and(PathStep::is_direct) => {
                     Err("`optional` takes an element, or a path that ends with a name or an index")
                 }
                 (None, _) => Ok(Self::Optional(locator)),

@@ -1,7 +1,7 @@
 //! Signs, units and raised cents.
 
 use bigdecimal::BigDecimal;
-use jurat_claims::{Carrier, Error, Predicate};
+use jurat_claims::{Error, Notation, Predicate};
 use proptest::sample::select;
 
 use crate::harness::{Judge, for_all, html};
@@ -74,7 +74,7 @@ fn the_format_says_whether_dr_or_cr_is_negative() {
 fn a_plain_word_is_an_attested_unit() {
     assert_eq!(settle(">= 10", "12 Followers").as_deref(), Ok("1,234.56 Followers"));
     assert_eq!(settle(">= 1 as 1.234,56", "1.200 Beiträge").as_deref(), Ok("1.234,56 Beiträge"));
-    let judge = Judge::new(">= 10 as 1,234.56 Followers", &Carrier::Header);
+    let judge = Judge::new(">= 10 as 1,234.56 Followers", &Notation::Header);
     assert_eq!(["12 Followers", "9 Followers"].map(|it| judge.verdict(it)), [Ok(true), Ok(false)]);
     for other in ["12 Following", "12k Followers", "12", "(12 Followers)"] {
         assert!(judge.verdict(other).is_err(), "{other}");
@@ -89,7 +89,7 @@ fn the_circuit_reads_exactly_the_signs_that_the_clear_reader_does() {
     for format in
         ["$1,234.56", "1,234.56 IDR DR", "$1,234.56 CR negative", "1,234.56 with raised cents"]
     {
-        let judge = Judge::new(&format!("< 10 as {format}"), &Carrier::Header);
+        let judge = Judge::new(&format!("< 10 as {format}"), &Notation::Header);
         let passed = std::cell::Cell::new(0);
         for_all(4000, soup, |text| {
             passed.set(passed.get() + u32::from(judge.verdict(text) == Ok(true)))

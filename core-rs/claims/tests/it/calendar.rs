@@ -1,6 +1,6 @@
 //! Dates, instants and times in a format, against a calendar that counts its days one by one.
 
-use jurat_claims::{Carrier, CommitSpec, Encoding, Error, Op, Predicate};
+use jurat_claims::{CommitSpec, Encoding, Error, Notation, Op, Predicate};
 use proptest::sample::select;
 
 use crate::{
@@ -43,7 +43,7 @@ fn written(format: &str, [y, m, d]: [usize; 3]) -> String {
 }
 
 fn settle(claim: &str, source: &str) -> Result<Option<String>, Error> {
-    let settled = claim.parse::<Predicate>()?.settle(&Carrier::Json, source.as_bytes())?;
+    let settled = claim.parse::<Predicate>()?.settle(&Notation::Json, source.as_bytes())?;
     Ok(settled.format().map(ToString::to_string))
 }
 
@@ -68,7 +68,7 @@ fn dates_in_each_format_compare_as_days() {
 #[test]
 fn only_real_days_are_read_in_a_format() {
     let days = all_days();
-    let judge = Judge::new(r#"> "1000-01-01" as DD.MM.YYYY"#, &Carrier::Header);
+    let judge = Judge::new(r#"> "1000-01-01" as DD.MM.YYYY"#, &Notation::Header);
     for year in [1900, 2000, 2023, 2024, 2100] {
         for (month, day) in
             (0..=13).flat_map(|month| [0, 1, 28, 29, 30, 31, 32].map(|day| (month, day)))
@@ -103,7 +103,7 @@ fn instants_and_epochs_agree_with_a_count_of_days() {
         format!("\"{}T{clock}{sign}{:02}:{:02}\"", iso(day), zone.abs() / 60, zone.abs() % 60)
     };
     let committers = ["YYYY-MM-DDTHH:mm:ssZ", "epoch-ms", "epoch"]
-        .map(|it| Committer::new(Encoding::Moment { format: it.parse().unwrap() }, Carrier::Json));
+        .map(|it| Committer::new(Encoding::Moment { format: it.parse().unwrap() }, Notation::Json));
     let zones = select(vec![0, 60, -300, 345, -570, 840]);
     let range = -2_300_000_000_000..4_200_000_000_000i64;
     for_all(600, (range.clone(), zones.clone()), |(ms, zone)| {
@@ -116,7 +116,7 @@ fn instants_and_epochs_agree_with_a_count_of_days() {
         let day = ms.div_euclid(86_400_000);
         let date = format!("\"{}\"", iso(days[(start + day) as usize]));
         let judge =
-            |bound: &str, format| Judge::new(&format!("{op} {bound}{format}"), &Carrier::Json);
+            |bound: &str, format| Judge::new(&format!("{op} {bound}{format}"), &Notation::Json);
         let exact = [judge(&text(ms, -zone.min(60)), ""), judge(&text(ms, 0), " as epoch-ms")];
         let whole = [judge(&date, " as YYYY-MM-DDTHH:mm:ssZ"), judge(&date, " as epoch-ms")];
         let edges = [ms, day * 86_400_000, (day + 1) * 86_400_000];
@@ -132,7 +132,7 @@ fn instants_and_epochs_agree_with_a_count_of_days() {
 
 #[test]
 fn an_instant_needs_its_zone_and_an_epoch_its_unit() {
-    let judge = Judge::new(r#"> "2026-03-04T09:15:00Z""#, &Carrier::Header);
+    let judge = Judge::new(r#"> "2026-03-04T09:15:00Z""#, &Notation::Header);
     for later in
         ["2026-03-04T09:15:00.000000001Z", "2026-03-04 09:15-0030", "9999-12-31T23:59:59-14:00"]
     {
@@ -148,7 +148,7 @@ fn an_instant_needs_its_zone_and_an_epoch_its_unit() {
     ] {
         assert!(judge.verdict(broken).is_err(), "{broken}");
     }
-    let judge = Judge::new(r#"> "2026-01-01" as epoch"#, &Carrier::Json);
+    let judge = Judge::new(r#"> "2026-01-01" as epoch"#, &Notation::Json);
     assert_eq!(judge.verdict("1772615700"), Ok(true));
     for broken in ["1772615700000", "null", r#""1772615700 ""#, r#""1772615700,""#] {
         assert!(judge.verdict(broken).is_err(), "{broken}");
@@ -170,7 +170,7 @@ fn times_of_day_compare_on_either_clock() {
 
 #[test]
 fn the_circuit_reads_exactly_the_dates_that_the_clear_reader_does() {
-    let judge = Judge::new(r#"> "1999-01-01" as ddd, Do MMM YYYY H:mm Z"#, &Carrier::Header);
+    let judge = Judge::new(r#"> "1999-01-01" as ddd, Do MMM YYYY H:mm Z"#, &Notation::Header);
     let soup = r"(Mon|mond|Monday|Mon\.), [0-3]?[019](st|th|t) (Sep|Sept\.|septem|May|Feb) 200?0 [012]?[04]:[056]0(:[056]9)?(\.[09]{0,10})? ?(Z|GMT|\+01|-01:3|\+0130)";
     let passed = std::cell::Cell::new(0);
     for_all(4000, soup, |text| {
@@ -231,10 +231,10 @@ fn a_committed_moment_opens_and_ranges_as_its_claims_hold() {
         ("time", r#""9:15 PM""#, "21:15", &["21:15", "21:15:01"]),
     ] {
         let spec: CommitSpec = format!("$.a as {named}").parse().unwrap();
-        let encoding = spec.settle(&Carrier::Json, source.as_bytes()).unwrap();
-        let value = encoding.read(&Carrier::Json, source.as_bytes()).unwrap();
+        let encoding = spec.settle(&Notation::Json, source.as_bytes()).unwrap();
+        let value = encoding.read(&Notation::Json, source.as_bytes()).unwrap();
         assert_eq!(value.to_string(), opened);
-        let limb = Committer::new(encoding.clone(), Carrier::Json).integer(source).unwrap();
+        let limb = Committer::new(encoding.clone(), Notation::Json).integer(source).unwrap();
         for (op, bound) in OPS
             .iter()
             .filter(|op| **op != Op::Ne)

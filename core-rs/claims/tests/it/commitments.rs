@@ -1,6 +1,6 @@
 use bigdecimal::{BigDecimal, ToPrimitive};
 use jurat_circuits::{Builder, Circuit, bits};
-use jurat_claims::{Carrier, CommitSpec, Encoding, Error, Limb, Predicate, Value, circuits};
+use jurat_claims::{CommitSpec, Encoding, Error, Limb, Notation, Predicate, Value, circuits};
 
 use crate::{
     harness::{for_all, html, in_message, run, western, window},
@@ -9,23 +9,23 @@ use crate::{
 
 pub struct Committer {
     encoding: Encoding,
-    carrier: Carrier,
+    notation: Notation,
     pub circuit: Circuit,
 }
 
 impl Committer {
-    pub fn new(encoding: Encoding, carrier: Carrier) -> Self {
+    pub fn new(encoding: Encoding, notation: Notation) -> Self {
         let mut b = Builder::new();
-        let window = window(&mut b, encoding.window(&carrier));
-        let (valid, limbs) = circuits::limbs(&mut b, &encoding, &carrier, &window);
+        let window = window(&mut b, encoding.window(&notation));
+        let (valid, limbs) = circuits::limbs(&mut b, &encoding, &notation, &window);
         assert_eq!(limbs.iter().map(Vec::len).collect::<Vec<_>>(), encoding.limb_bits());
-        Self { encoding, carrier, circuit: b.finish(&[vec![valid], limbs.concat()].concat()) }
+        Self { encoding, notation, circuit: b.finish(&[vec![valid], limbs.concat()].concat()) }
     }
 
     /// The limbs in the clear, after checking them against the circuit's and decoding them again.
     fn limbs(&self, source: impl AsRef<[u8]>) -> Result<Vec<Limb>, Error> {
-        let outputs = run(&self.circuit, &in_message(&self.carrier, source.as_ref()));
-        let value = self.encoding.read(&self.carrier, source.as_ref());
+        let outputs = run(&self.circuit, &in_message(&self.notation, source.as_ref()));
+        let value = self.encoding.read(&self.notation, source.as_ref());
         let limbs = value.clone().and_then(|value| self.encoding.encode(&value));
         assert_eq!(outputs[0], limbs.is_ok(), "{limbs:?}");
         if let Ok(limbs) = &limbs {
@@ -50,7 +50,7 @@ fn number(scale: u8) -> Encoding {
 
 #[test]
 fn the_encodings_are_frozen() {
-    let numbers = Committer::new(number(4), Carrier::Json);
+    let numbers = Committer::new(number(4), Notation::Json);
     assert_eq!(numbers.integer("10000.01"), Ok(0x8000_0000_05f5_e164));
     assert_eq!(numbers.integer("-0.0001"), Ok(0x7fff_ffff_ffff_ffff));
     assert_eq!(numbers.integer("-0e99"), Ok(1 << 63));
@@ -69,7 +69,7 @@ fn the_encodings_are_frozen() {
 #[test]
 fn number_limbs_agree_with_bigdecimal() {
     for scale in [0, 4, 18] {
-        let committer = Committer::new(number(scale), Carrier::Json);
+        let committer = Committer::new(number(scale), Notation::Json);
         for_all(700, JSON_NUMBER, |text| {
             let units =
                 text.parse::<BigDecimal>().unwrap() * BigDecimal::from(10u64.pow(scale.into()));
@@ -82,7 +82,7 @@ fn number_limbs_agree_with_bigdecimal() {
 
 #[test]
 fn every_json_string_decodes_as_serde_json_does() {
-    let committer = Committer::new(Encoding::Text { width: 20 }, Carrier::Json);
+    let committer = Committer::new(Encoding::Text { width: 20 }, Notation::Json);
     let piece = r#"[^"\\\x00]|[a-u]|\\["\\/bfnrtx]|\\u0[0-9][0-9a-f]{2}|\\u[0-9a-fA-F]{4}|\\ud[89ab][0-9a-f]{2}\\uD[c-f][0-9A-F]{2}"#;
     for_all(1500, &format!("\"({piece}){{0,9}}\"")[..], |source| {
         let expected = serde_json::from_str::<String>(&source).ok();
@@ -95,8 +95,8 @@ fn every_json_string_decodes_as_serde_json_does() {
 #[test]
 fn html_text_decodes_alike_in_the_circuit_and_in_the_clear() {
     let piece = "[a&#; é\r]|a\r\na|&(amp|lt|euro|thinsp|Agrave|yuml|nope);|&#[0-9]{1,5};|&#[xX][0-9a-fA-F]{1,4};|&#x?[0-9]{0,6};?";
-    for carrier in [html(), western()] {
-        let committer = Committer::new(Encoding::Text { width: 16 }, carrier);
+    for notation in [html(), western()] {
+        let committer = Committer::new(Encoding::Text { width: 16 }, notation);
         let readable = std::cell::Cell::new(0);
         for_all(700, &format!("({piece}){{0,6}}")[..], |source| {
             readable.set(readable.get() + u32::from(committer.limbs(source).is_ok()));
@@ -139,7 +139,7 @@ fn only_canonical_limbs_decode() {
 fn the_type_of_a_commitment_is_named_or_evident() {
     let settle = |spec: &str, source: &str| {
         let spec: CommitSpec = spec.parse()?;
-        let encoding = Some(spec.settle(&Carrier::Json, source.as_bytes())?);
+        let encoding = Some(spec.settle(&Notation::Json, source.as_bytes())?);
         Ok::<_, Error>(CommitSpec { encoding, ..spec }.to_string())
     };
     for (spec, source, settled) in [

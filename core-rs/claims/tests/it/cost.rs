@@ -1,4 +1,4 @@
-use jurat_claims::{Carrier, Encoding};
+use jurat_claims::{Encoding, Notation};
 
 use crate::{
     commitments::Committer,
@@ -8,23 +8,23 @@ use crate::{
 #[test]
 fn the_and_counts_of_claims_are_pinned() {
     let pinned = [
-        (">= 10000", Carrier::Json, 5_602),
-        (">= 10000 as $1,234.56", Carrier::Json, 12_865),
+        (">= 10000", Notation::Json, 5_602),
+        (">= 10000 as $1,234.56", Notation::Json, 12_865),
         (">= 10000 as 1.234,56 €", html(), 19_391),
         (">= 10000 as 1.234,56 €", western(), 35_283),
-        (r#"<= "2008-12-25""#, Carrier::Json, 9_635),
-        (r#"<= "2008-12-25" as MMM D, YYYY"#, Carrier::Json, 15_787),
-        (r#"<= "2008-12-25T12:00:00Z""#, Carrier::Json, 19_785),
-        (r#"<= "2008-12-25" as epoch"#, Carrier::Json, 24_573),
-        ("== true", Carrier::Json, 60),
-        (r#"endswith "@uni.example" as long text"#, Carrier::Json, 417_416),
+        (r#"<= "2008-12-25""#, Notation::Json, 9_635),
+        (r#"<= "2008-12-25" as MMM D, YYYY"#, Notation::Json, 15_787),
+        (r#"<= "2008-12-25T12:00:00Z""#, Notation::Json, 19_785),
+        (r#"<= "2008-12-25" as epoch"#, Notation::Json, 24_573),
+        ("== true", Notation::Json, 60),
+        (r#"endswith "@uni.example" as long text"#, Notation::Json, 417_416),
         (r#"endswith "@uni.example" as long text"#, html(), 685_269),
-        (r#"in ["DE","FR"]"#, Carrier::Json, 2_220),
-        (r#"endswith "@uni.example""#, Carrier::Json, 67_811),
+        (r#"in ["DE","FR"]"#, Notation::Json, 2_220),
+        (r#"endswith "@uni.example""#, Notation::Json, 67_811),
         (r#"endswith "@uni.example""#, html(), 226_142),
     ];
     let counts =
-        pinned.iter().map(|(claim, carrier, _)| Judge::new(claim, carrier).circuit.and_count());
+        pinned.iter().map(|(claim, notation, _)| Judge::new(claim, notation).circuit.and_count());
     assert_eq!(counts.collect::<Vec<_>>(), pinned.map(|entry| entry.2));
 }
 
@@ -36,7 +36,7 @@ fn the_and_counts_of_commitments_are_pinned() {
         Encoding::Text { width: 124 },
     ];
     let counts =
-        encodings.map(|encoding| Committer::new(encoding, Carrier::Json).circuit.and_count());
+        encodings.map(|encoding| Committer::new(encoding, Notation::Json).circuit.and_count());
     assert_eq!(counts, [9_137, 9_813, 56_323]);
 }
 

@@ -1,4 +1,4 @@
-use jurat_claims::{Carrier, Date};
+use jurat_claims::{Date, Notation};
 
 use crate::harness::{Judge, for_all, html};
 
@@ -27,7 +27,7 @@ fn only_real_days_are_read() {
 
 #[test]
 fn a_time_is_ignored_and_nothing_else_may_follow() {
-    let judge = Judge::new(r#"== "2008-12-25""#, &Carrier::Json);
+    let judge = Judge::new(r#"== "2008-12-25""#, &Notation::Json);
     for time in ["", " 00:00", "T23:59:59Z", "T23:59:59.123456789-11:00"] {
         assert_eq!(judge.verdict(format!("\"2008-12-25{time}\"")), Ok(true));
     }

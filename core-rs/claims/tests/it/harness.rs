@@ -1,33 +1,33 @@
 use std::fmt::Debug;
 
 use jurat_circuits::{Builder, Circuit, bits};
-use jurat_claims::{Carrier, Charset, Error, Predicate, TextCarrier, circuits};
+use jurat_claims::{Charset, Error, Notation, Predicate, TextNotation, circuits};
 use proptest::{
     strategy::Strategy,
     test_runner::{Config, RngSeed, TestRunner},
 };
 
-pub fn text(charset: Charset, entities: bool) -> Carrier {
-    Carrier::Text(TextCarrier { charset, entities })
+pub fn text(charset: Charset, entities: bool) -> Notation {
+    Notation::Text(TextNotation { charset, entities })
 }
 
-pub fn html() -> Carrier {
+pub fn html() -> Notation {
     text(Charset::Utf8, true)
 }
 
 /// Latin-1, with the euro sign at 0x80 and nothing at 0x81.
-pub fn western() -> Carrier {
+pub fn western() -> Notation {
     let mut high = std::array::from_fn(|at| char::from(0x80 + at as u8));
     (high[0], high[1]) = ('€', '\0');
     text(Charset::SingleByte(Box::new(high)), true)
 }
 
 /// The value, its end, and what a page might hold after that.
-pub fn in_message(carrier: &Carrier, source: &[u8]) -> Vec<u8> {
-    let end = match carrier {
-        Carrier::Json => b",".to_vec(),
-        Carrier::Header => b"\r\n".to_vec(),
-        Carrier::Text(_) => vec![0],
+pub fn in_message(notation: &Notation, source: &[u8]) -> Vec<u8> {
+    let end = match notation {
+        Notation::Json => b",".to_vec(),
+        Notation::Header => b"\r\n".to_vec(),
+        Notation::Text(_) => vec![0],
     };
     [source, &end, br#""x":-9.5e3,"y":"\u0040\"",7</b>&amp;&#1;"#].concat()
 }
@@ -44,22 +44,22 @@ pub fn run(circuit: &Circuit, message: &[u8]) -> Vec<bool> {
 
 pub struct Judge {
     predicate: Predicate,
-    carrier: Carrier,
+    notation: Notation,
     pub circuit: Circuit,
 }
 
 impl Judge {
-    pub fn new(claim: &str, carrier: &Carrier) -> Self {
+    pub fn new(claim: &str, notation: &Notation) -> Self {
         let predicate: Predicate = claim.parse().unwrap();
-        Self::with_window(claim, carrier, predicate.window(carrier))
+        Self::with_window(claim, notation, predicate.window(notation))
     }
 
-    pub fn with_window(claim: &str, carrier: &Carrier, len: usize) -> Self {
+    pub fn with_window(claim: &str, notation: &Notation, len: usize) -> Self {
         let predicate = claim.parse().unwrap();
         let mut b = Builder::new();
         let window = window(&mut b, len);
-        let output = circuits::claim(&mut b, &predicate, carrier, &window);
-        Self { predicate, carrier: carrier.clone(), circuit: b.finish(&[output]) }
+        let output = circuits::claim(&mut b, &predicate, notation, &window);
+        Self { predicate, notation: notation.clone(), circuit: b.finish(&[output]) }
     }
 
     /// The circuit's verdict on a message, from the value's first byte on.
@@ -70,9 +70,9 @@ impl Judge {
     /// The verdict in the clear, after checking that the circuit passes exactly when it is `Ok(true)`.
     pub fn verdict(&self, source: impl AsRef<[u8]>) -> Result<bool, Error> {
         let source = source.as_ref();
-        let verdict = self.predicate.holds(&self.carrier, source);
+        let verdict = self.predicate.holds(&self.notation, source);
         assert_eq!(
-            self.passes(in_message(&self.carrier, source)),
+            self.passes(in_message(&self.notation, source)),
             verdict == Ok(true),
             "`{}` {}: {verdict:?} in the clear",
             source.escape_ascii(),

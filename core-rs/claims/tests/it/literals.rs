@@ -1,4 +1,4 @@
-use jurat_claims::Carrier;
+use jurat_claims::Notation;
 
 use crate::harness::{Judge, html};
 
@@ -9,7 +9,7 @@ fn a_boolean_claim_holds_only_of_a_boolean() {
     for (claim, of_true) in
         [("== true", true), ("!= false", true), ("== false", false), ("!= true", false)]
     {
-        let judge = Judge::new(claim, &Carrier::Json);
+        let judge = Judge::new(claim, &Notation::Json);
         assert_eq!((judge.verdict("true"), judge.verdict("false")), (Ok(of_true), Ok(!of_true)));
         for other in OTHERS.into_iter().chain(["null", "truer", "falsey", " true"]) {
             assert_eq!(judge.verdict(other).unwrap_err().code(), "wrong_value_type");
@@ -19,7 +19,7 @@ fn a_boolean_claim_holds_only_of_a_boolean() {
 
 #[test]
 fn every_other_json_value_differs_from_null() {
-    let [is, is_not] = ["== null", "!= null"].map(|claim| Judge::new(claim, &Carrier::Json));
+    let [is, is_not] = ["== null", "!= null"].map(|claim| Judge::new(claim, &Notation::Json));
     assert_eq!((is.verdict("null"), is_not.verdict("null")), (Ok(true), Ok(false)));
     for other in OTHERS.into_iter().chain(["true", "false"]) {
         assert_eq!((is.verdict(other), is_not.verdict(other)), (Ok(false), Ok(true)));

@@ -1,5 +1,5 @@
 use bigdecimal::BigDecimal;
-use jurat_claims::{Carrier, Decimal, Error, Op, Predicate};
+use jurat_claims::{Decimal, Error, Notation, Op, Predicate};
 
 use crate::harness::{Judge, for_all, html, western};
 
@@ -22,7 +22,7 @@ fn json_numbers_compare_exactly() {
         9007199254740992 -0 0 0.0 -0e9 -0.5 -0.05 1e999 -1e999 1e-999";
     for bound in ["10000", "9007199254740992", "0", "-20000", "-0.5"] {
         for op in OPS {
-            let judge = Judge::new(&format!("{op} {bound}"), &Carrier::Json);
+            let judge = Judge::new(&format!("{op} {bound}"), &Notation::Json);
             for value in values.split_whitespace() {
                 assert_eq!(judge.verdict(value), Ok(op.accepts(big(value).cmp(&big(bound)))));
             }
@@ -35,7 +35,7 @@ fn comparisons_agree_with_bigdecimal() {
     let bound = r"-?(0|10{0,4}|[1-9][0-9]{0,18})(\.[0-9]{1,3})?";
     let cases = (bound, 0..6usize, proptest::collection::vec(JSON_NUMBER, 30));
     for_all(60, cases, |(bound, op, values)| {
-        let judge = Judge::new(&format!("{} {bound}", OPS[op]), &Carrier::Json);
+        let judge = Judge::new(&format!("{} {bound}", OPS[op]), &Notation::Json);
         let near = ["0", "1e-9", "-1e-9"].map(|step| (big(&bound) + big(step)).to_plain_string());
         for value in values.iter().chain(&near) {
             assert_eq!(judge.verdict(value), Ok(OPS[op].accepts(big(value).cmp(&big(&bound)))));
@@ -53,7 +53,7 @@ fn the_canonical_text_keeps_the_value() {
 
 #[test]
 fn the_syntax_of_json_numbers_agrees_with_serde_json() {
-    let judge = Judge::new("!= 77", &Carrier::Json);
+    let judge = Judge::new("!= 77", &Notation::Json);
     for_all(3000, r"[-+.eE0012]{0,5}", |text| {
         let valid = serde_json::from_str::<serde_json::Number>(&text).is_ok();
         assert_eq!(judge.verdict(&text).is_ok(), valid);
@@ -62,7 +62,7 @@ fn the_syntax_of_json_numbers_agrees_with_serde_json() {
 
 #[test]
 fn overflow_fails() {
-    let judge = Judge::new("> 0", &Carrier::Json);
+    let judge = Judge::new("> 0", &Notation::Json);
     assert_eq!(judge.verdict("9".repeat(48)), Ok(true));
     assert_eq!(judge.verdict("9".repeat(49)), Err(Error::TooLong(48)));
     assert_eq!(judge.verdict("1e1000").unwrap_err().code(), "unreadable_value");
@@ -147,7 +147,7 @@ fn formatted_numbers_agree_with_bigdecimal() {
     for (format, separator, point) in
         [("1,234.56", ",", "."), ("1.234,56", ".", ","), ("1 234,56", "\\u00A0", ",")]
     {
-        let judge = Judge::new(&format!(">= 10000.5 as {format} €"), &Carrier::Json);
+        let judge = Judge::new(&format!(">= 10000.5 as {format} €"), &Notation::Json);
         let parts = ("-?", "([1-9][0-9]{0,9}|10000|0)", "[0-9]{1,3}");
         for_all(300, parts, |(sign, whole, fraction)| {
             let groups =
@@ -180,13 +180,13 @@ fn numbers_in_a_single_byte_charset_and_in_a_header() {
     let judge = Judge::new("== 10000 as 1 234,56 €", &western());
     assert_eq!(judge.verdict(b"10\xa0000,00&nbsp;\x80"), Ok(true));
     assert!(judge.verdict(b"10\xa0000,00 \xa3").is_err());
-    assert_eq!(Judge::new("< 60 as 1,234.56", &Carrier::Header).verdict("59"), Ok(true));
+    assert_eq!(Judge::new("< 60 as 1,234.56", &Notation::Header).verdict("59"), Ok(true));
 }
 
 #[test]
 fn cents_compare_with_a_bound_in_whole_units() {
     for op in OPS {
-        let judge = Judge::new(&format!("{op} 100.5 as cents"), &Carrier::Json);
+        let judge = Judge::new(&format!("{op} 100.5 as cents"), &Notation::Json);
         for_all(150, &format!("100[45][019]|{JSON_NUMBER}")[..], |cents| {
             assert_eq!(judge.verdict(&cents), Ok(op.accepts(big(&cents).cmp(&big("10050")))));
         });

@@ -1,6 +1,6 @@
 //! What a prover is told that a text can mean.
 
-use jurat_claims::{Carrier, Predicate, Value, readings};
+use jurat_claims::{Notation, Predicate, Value, readings};
 
 #[test]
 fn a_text_has_one_reading_for_each_meaning_and_a_claim_reads_it_so() {
@@ -29,7 +29,7 @@ fn a_text_has_one_reading_for_each_meaning_and_a_claim_reads_it_so() {
             let claim: Predicate =
                 format!("== {quote}{}{quote}{format}", reading.value).parse().unwrap();
             let source = serde_json::to_vec(text).unwrap();
-            assert_eq!(claim.holds(&Carrier::Json, &source), Ok(true), "{text} {claim}");
+            assert_eq!(claim.holds(&Notation::Json, &source), Ok(true), "{text} {claim}");
         }
     }
 }

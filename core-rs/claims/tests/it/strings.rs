@@ -1,4 +1,4 @@
-use jurat_claims::{Carrier, Charset, Error};
+use jurat_claims::{Charset, Error, Notation};
 
 use crate::harness::{Judge, for_all, html, text, western};
 
@@ -16,7 +16,7 @@ fn operators_agree_with_serde_json_and_the_standard_library() {
     ];
     let json = r#""(a|a|\\u0061|@|\\u0040|é|\\u00E9|\\/|\\\\|\\"|\\n|😀|\\ud83d\\ude00){0,4}""#;
     for (claim, oracle) in claims {
-        let judge = Judge::new(claim, &Carrier::Json);
+        let judge = Judge::new(claim, &Notation::Json);
         for_all(400, json, |source| {
             let text: String = serde_json::from_str(&source).unwrap();
             assert_eq!(judge.verdict(&source), Ok(oracle(&text)));
@@ -26,15 +26,15 @@ fn operators_agree_with_serde_json_and_the_standard_library() {
 
 #[test]
 fn s9_escapes_never_make_a_false_claim_pass() {
-    let not_admin = Judge::new(r#"!= "a@b""#, &Carrier::Json);
+    let not_admin = Judge::new(r#"!= "a@b""#, &Notation::Json);
     assert_eq!(not_admin.verdict(r#""a\u0040b""#), Ok(false));
     assert_eq!(
-        Judge::new(r#"endswith "0040b""#, &Carrier::Json).verdict(r#""a\u0040b""#),
+        Judge::new(r#"endswith "0040b""#, &Notation::Json).verdict(r#""a\u0040b""#),
         Ok(false)
     );
-    let ends = Judge::new(r#"endswith "@b""#, &Carrier::Json);
+    let ends = Judge::new(r#"endswith "@b""#, &Notation::Json);
     assert_eq!(ends.verdict(r#""a\\u0040b""#), Ok(false));
-    assert_eq!(Judge::new(r#"contains "net""#, &Carrier::Json).verdict(r#""\net""#), Ok(false));
+    assert_eq!(Judge::new(r#"contains "net""#, &Notation::Json).verdict(r#""\net""#), Ok(false));
     for broken in [r#""\x""#, r#""\u00""#, r#""\u0000""#, r#""\ud83d""#, r#""\ude00""#, "\"\n\""] {
         assert_eq!(not_admin.verdict(broken).unwrap_err().code(), "unreadable_value");
     }
@@ -66,7 +66,7 @@ fn entities_and_charsets_are_decoded() {
 
 #[test]
 fn the_longest_string_is_read_and_a_longer_one_is_not() {
-    let judge = Judge::new(r#"endswith "a""#, &Carrier::Header);
+    let judge = Judge::new(r#"endswith "a""#, &Notation::Header);
     assert_eq!(judge.verdict("a".repeat(256)), Ok(true));
     assert_eq!(judge.verdict("a".repeat(257)), Err(Error::TooLong(256)));
 }
@@ -74,7 +74,7 @@ fn the_longest_string_is_read_and_a_longer_one_is_not() {
 #[test]
 fn the_limit_counts_decoded_bytes() {
     let json = |count| format!("\"{}\"", "\\u0061".repeat(count));
-    let judge = Judge::new(r#"endswith "a" as long text"#, &Carrier::Json);
+    let judge = Judge::new(r#"endswith "a" as long text"#, &Notation::Json);
     assert_eq!(judge.verdict(json(256)), Ok(true));
     assert_eq!(judge.verdict(json(255).replace("1\"", "2\"")), Ok(false));
     assert_eq!(judge.verdict(format!("\"{}\"", "a".repeat(257))), Err(Error::TooLong(256)));

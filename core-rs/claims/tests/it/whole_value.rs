@@ -1,12 +1,12 @@
 //! Rule S9, on messages as a lying prover would offer them.
 
-use jurat_claims::{Carrier, Charset};
+use jurat_claims::{Charset, Notation};
 
 use crate::harness::{Judge, html, text};
 
 #[test]
 fn s9_a_claim_does_not_hold_of_a_prefix() {
-    let small = Judge::new("< 100", &Carrier::Json);
+    let small = Judge::new("< 100", &Notation::Json);
     assert!(small.passes("99}"));
     for message in ["995}", "99e1,", "99.5e+1]", "99x,", "99\","] {
         assert!(!small.passes(message), "{message}");
@@ -29,7 +29,7 @@ fn s9_a_claim_does_not_hold_of_a_suffix() {
 
 #[test]
 fn s9_digits_in_a_string_or_a_later_value_do_not_count() {
-    let rich = Judge::new(">= 10000", &Carrier::Json);
+    let rich = Judge::new(">= 10000", &Notation::Json);
     for message in [r#""10000","#, "5,10000,", " 10000,", "null,10000,", "5 e9,"] {
         assert!(!rich.passes(message), "{message}");
     }
@@ -38,7 +38,7 @@ fn s9_digits_in_a_string_or_a_later_value_do_not_count() {
 
 #[test]
 fn s9_a_string_ends_at_its_first_unescaped_quote() {
-    let judge = Judge::new(r#"endswith "@uni.example""#, &Carrier::Json);
+    let judge = Judge::new(r#"endswith "@uni.example""#, &Notation::Json);
     assert!(judge.passes(r#""a\"b@uni.example","#));
     for message in [
         r#""a@uni.example.evil","#,
@@ -57,7 +57,7 @@ fn s9_text_ends_at_its_first_terminator() {
     assert!(judge.passes("gold\0"));
     assert!(!judge.passes("lead\0gold\0"));
 
-    let judge = Judge::new(r#"contains "gold""#, &Carrier::Header);
+    let judge = Judge::new(r#"contains "gold""#, &Notation::Header);
     assert!(judge.passes("gold\r\n"));
     assert!(!judge.passes("lead\r\nTier: gold\r\n"));
     assert!(!judge.passes("lead\nTier: gold\r\n"));
@@ -74,21 +74,21 @@ fn s9_blanks_left_in_a_value_do_not_make_it_differ() {
 
 #[test]
 fn s9_the_end_must_lie_inside_a_window_that_is_cut_short() {
-    for (claim, carrier, message) in
-        [("< 100", Carrier::Json, "99}"), (r#"== "ab""#, Carrier::Json, "\"ab\"")]
+    for (claim, notation, message) in
+        [("< 100", Notation::Json, "99}"), (r#"== "ab""#, Notation::Json, "\"ab\"")]
     {
-        assert!(Judge::with_window(claim, &carrier, message.len()).passes(message));
+        assert!(Judge::with_window(claim, &notation, message.len()).passes(message));
         for len in 1..message.len() {
-            assert!(!Judge::with_window(claim, &carrier, len).passes(message));
+            assert!(!Judge::with_window(claim, &notation, len).passes(message));
         }
     }
 }
 
 #[test]
 fn s9_a_value_in_another_charset_does_not_differ_from_its_own_text() {
-    for carrier in [Carrier::Json, Carrier::Header, html()] {
-        let judge = Judge::new(r#"!= "Türkiye""#, &carrier);
-        let quote: &[u8] = if carrier == Carrier::Json { b"\"" } else { b"" };
+    for notation in [Notation::Json, Notation::Header, html()] {
+        let judge = Judge::new(r#"!= "Türkiye""#, &notation);
+        let quote: &[u8] = if notation == Notation::Json { b"\"" } else { b"" };
         let verdict = |value: &[u8]| judge.verdict([quote, value, quote].concat());
         for value in ["Turkiye", "", "Österreich", "\u{800}\u{d7ff}\u{ffff}日本😀\u{10ffff}"] {
             assert_eq!(verdict(value.as_bytes()), Ok(true));
@@ -102,7 +102,7 @@ fn s9_a_value_in_another_charset_does_not_differ_from_its_own_text() {
 
 #[test]
 fn s9_a_longer_value_is_not_cut_to_the_length_of_the_operand() {
-    let judge = Judge::new(r#"== "DE""#, &Carrier::Json);
+    let judge = Judge::new(r#"== "DE""#, &Notation::Json);
     assert!(judge.passes(r#""DE","#));
     assert!(!judge.passes(r#""DEU","#));
 }

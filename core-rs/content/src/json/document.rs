@@ -9,13 +9,13 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use jurat_claims::Decimal;
-use jurat_claims::selectors::{Comparison, Filter, JsonPath, Literal, Step};
+use jurat_claims::selectors::{Comparison, Filter, JsonPath, Literal, PathStep};
 use serde::Deserializer;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use zeroize::{Zeroize, Zeroizing};
 
-use super::{Hop, Key, Layer, decode_string};
+use super::{Hop, Layer, MemberKey, decode_string};
 use crate::{Error, Result, quoted};
 
 /// The root, and what the proof's counter holds below it.
@@ -167,8 +167,8 @@ impl<'a> Document<'a> {
         let (mut hops, mut container, mut read) = (Vec::new(), self.root.clone(), 0);
         for (step, written) in path.resolved().iter().zip(&path.0) {
             let matches = match step {
-                Step::Chosen => {
-                    self.matches(&container, &Step::Index(row.try_into().unwrap_or(u32::MAX)))
+                PathStep::Chosen => {
+                    self.matches(&container, &PathStep::Index(row.try_into().unwrap_or(u32::MAX)))
                 }
                 _ => self.matches(&container, step),
             };
@@ -181,7 +181,7 @@ impl<'a> Document<'a> {
             let key = key.filter(|_| step.is_direct() && self.offsets.is_none()).map(|key| {
                 let blanks =
                     self.bytes()[key.end..].iter().position(|&byte| byte == b':').unwrap_or(0);
-                Key {
+                MemberKey {
                     colon: self.in_body(key.end + blanks),
                     range: self.in_body(key.start)..self.in_body(key.end),
                 }
@@ -262,7 +262,7 @@ impl<'a> Document<'a> {
         self.children.borrow_mut().entry(container.clone()).or_insert_with(parse).clone()
     }
 
-    fn matches(&self, container: &Range<usize>, step: &Step) -> Vec<Child> {
+    fn matches(&self, container: &Range<usize>, step: &PathStep) -> Vec<Child> {
         let children = self.children(container);
         let element = |index: Option<usize>| {
             index
@@ -276,14 +276,14 @@ impl<'a> Document<'a> {
             children.iter().filter(|it| keep(it)).cloned().collect()
         };
         match step {
-            Step::Name(name) => {
+            PathStep::Name(name) => {
                 select(&|child| child.key.as_ref().is_some_and(|key| self.spells(key, name)))
             }
-            Step::Index(index) => element(Some(*index as usize)),
-            Step::FromEnd(index) => element(children.len().checked_sub(*index as usize)),
-            Step::Any | Step::Chosen => children.to_vec(),
-            Step::Filter(filter) => select(&|child| self.passes(&child.value, filter)),
-            Step::Descendant(name) => {
+            PathStep::Index(index) => element(Some(*index as usize)),
+            PathStep::FromEnd(index) => element(children.len().checked_sub(*index as usize)),
+            PathStep::Any | PathStep::Chosen => children.to_vec(),
+            PathStep::Filter(filter) => select(&|child| self.passes(&child.value, filter)),
+            PathStep::Descendant(name) => {
                 let keys = self
                     .tokens(container)
                     .filter(|token| self.is_key(token) && self.spells(token, name));
@@ -306,7 +306,11 @@ impl<'a> Document<'a> {
     }
 
     /// Where names and indexes lead from a value.
-    pub(super) fn follow_key(&self, value: &Range<usize>, key: &[Step]) -> Option<Range<usize>> {
+    pub(super) fn follow_key(
+        &self,
+        value: &Range<usize>,
+        key: &[PathStep],
+    ) -> Option<Range<usize>> {
         key.iter()
             .try_fold(value.clone(), |value, step| Some(self.matches(&value, step).pop()?.value))
     }
@@ -318,9 +322,9 @@ impl<'a> Document<'a> {
     }
 
     /// Whether a value is a container of the kind that a name or an index enters, and has no such child.
-    pub fn lacks(&self, value: &Range<usize>, step: &Step) -> bool {
+    pub fn lacks(&self, value: &Range<usize>, step: &PathStep) -> bool {
         let fits = match step {
-            Step::Name(_) => value.end <= self.len() && self.bytes()[value.start] == b'{',
+            PathStep::Name(_) => value.end <= self.len() && self.bytes()[value.start] == b'{',
             _ => self.elements(value).is_some(),
         };
         fits && self.matches(value, step).is_empty()
@@ -358,7 +362,7 @@ impl Drop for Document<'_> {
     }
 }
 
-fn only(mut matches: Vec<Child>, step: &Step) -> Result<Child> {
+fn only(mut matches: Vec<Child>, step: &PathStep) -> Result<Child> {
     let (count, step) = (matches.len(), quoted(step));
     match (matches.pop(), count) {
         (Some(only), 1) => Ok(only),

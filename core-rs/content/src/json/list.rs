@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use jurat_claims::Date;
-use jurat_claims::selectors::{Comparison, Filter, JsonPath, Literal, Step};
+use jurat_claims::selectors::{Comparison, Filter, JsonPath, Literal, PathStep};
 
 use super::document::{accepts, order};
 use super::{Document, decode_string, type_of};
@@ -21,7 +21,7 @@ impl Document<'_> {
         &self,
         list: &Range<usize>,
         filter: Option<&Filter>,
-        key: &[Step],
+        key: &[PathStep],
     ) -> Result<Vec<&[u8]>> {
         let elements = self.elements(list).ok_or_else(|| {
             Error::user(
@@ -31,7 +31,7 @@ impl Document<'_> {
         })?;
         let mut amounts = Vec::new();
         for (index, element) in elements.iter().enumerate() {
-            let unreadable = |(key, flaw): (&[Step], &str)| {
+            let unreadable = |(key, flaw): (&[PathStep], &str)| {
                 let key = quoted(JsonPath(key.into()).to_string().replacen('$', "@", 1));
                 let message = format!(
                     "{key} of the element at index {index} {flaw}, and a total skips no element. Use a key that all of them have"
@@ -51,8 +51,8 @@ impl Document<'_> {
     fn value<'k>(
         &self,
         element: &Range<usize>,
-        key: &'k [Step],
-    ) -> std::result::Result<&[u8], (&'k [Step], &'k str)> {
+        key: &'k [PathStep],
+    ) -> std::result::Result<&[u8], (&'k [PathStep], &'k str)> {
         self.follow_key(element, key).map(|value| self.source(value)).ok_or((key, "is missing"))
     }
 
@@ -61,7 +61,7 @@ impl Document<'_> {
         &self,
         element: &Range<usize>,
         filter: &'f Filter,
-    ) -> std::result::Result<bool, (&'f [Step], &'f str)> {
+    ) -> std::result::Result<bool, (&'f [PathStep], &'f str)> {
         let each = |parts: &'f [Filter]| {
             parts
                 .iter()

@@ -8,7 +8,7 @@ mod trail;
 pub use document::{Document, Extent};
 pub use layer::{ENTITIES, Layer};
 use serde_json::value::RawValue;
-pub use trail::{Hop, Key, Trail};
+pub use trail::{Hop, MemberKey, Trail};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 /// What sites put before JSON so that it cannot be run as a script. Longer spellings come first.

@@ -22,7 +22,7 @@ pub struct Trail {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hop {
     /// The key, for a name in a document that is not escaped.
-    pub key: Option<Key>,
+    pub key: Option<MemberKey>,
     /// Where the value starts.
     pub value: usize,
     /// How far the proof must read to be sure of this step.
@@ -31,7 +31,7 @@ pub struct Hop {
 
 /// Where a member's key lies.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Key {
+pub struct MemberKey {
     /// With its quotes.
     pub range: Range<usize>,
     /// The colon after it.

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jurat_claims::selectors::{Cut, Locator, Step};
+use jurat_claims::selectors::{Cut, Locator, PathStep};
 use jurat_content::json::{self, Hop, Layer, Trail};
 use jurat_markup::JsonHost;
 
@@ -169,11 +169,11 @@ impl Json {
         &mut self,
         check: &ResponseCheck,
         container: &Container,
-        step: &Step,
+        step: &PathStep,
         hop: &Hop,
     ) -> Result<usize> {
         // Rule S17. Blanks let one list be searched from several starts, so its search cannot see to this.
-        if *step == Step::Chosen && *self.row.get_or_insert(hop.value) != hop.value {
+        if *step == PathStep::Chosen && *self.row.get_or_insert(hop.value) != hop.value {
             return Err(invalid("two values of one row lie in different rows"));
         }
         let search = match step.reads_all() {

@@ -6,13 +6,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use jurat_claims::selectors::Step;
+use jurat_claims::selectors::PathStep;
 use jurat_content::json::{self, Hop};
 
 use super::json::whitespace;
 use super::{invalid, response::ResponseCheck};
 use crate::Result;
-use crate::proof::{Scan, Tally};
+use crate::proof::{CommaCount, Scan};
 use crate::ranges::starting;
 
 /// How far back from a member the comma before it is looked for.
@@ -26,7 +26,7 @@ pub struct Tree {
     /// By where their keys start, or in an array their values.
     children: BTreeMap<usize, Child>,
     /// One step always leads to one child, even where a key is repeated.
-    steps: HashMap<Step, usize>,
+    steps: HashMap<PathStep, usize>,
 }
 
 struct Child {
@@ -42,13 +42,13 @@ impl Tree {
         &mut self,
         check: &mut ResponseCheck,
         at: usize,
-        path: &[Step],
+        path: &[PathStep],
         hops: &[Hop],
     ) -> Result<usize> {
         let (Some(step), Some(hop)) = (path.first(), hops.first()) else { return Ok(at) };
         let opener = check.open(starting(at, 1))?;
         let (start, index) = match (step, &hop.key, opener.as_slice()) {
-            (Step::Name(name), Some(key), b"{") if key.range.len() <= MAX_KEY_LEN => {
+            (PathStep::Name(name), Some(key), b"{") if key.range.len() <= MAX_KEY_LEN => {
                 let spells_name =
                     json::decode_string(&check.open(key.range.clone())?).as_ref() == Some(name);
                 if !spells_name || check.open(starting(key.colon, 1))? != b":" {
@@ -56,7 +56,7 @@ impl Tree {
                 }
                 (key.range.start, None)
             }
-            (Step::Index(index), None, b"[") => (hop.value, Some(*index)),
+            (PathStep::Index(index), None, b"[") => (hop.value, Some(*index)),
             _ => return Err(invalid("a step does not fit the container that it enters")),
         };
         let child = self.children.entry(start).or_insert_with(|| Child {
@@ -92,8 +92,8 @@ impl Tree {
                     return Err(invalid("an array's first element has an index other than 0"));
                 }
             } else {
-                let tally = child.index.map(|expected| Tally { array, expected });
-                check.scan(cursor..start, Scan::nesting(depth, tally, is_strict))?;
+                let commas = child.index.map(|expected| CommaCount { array, expected });
+                check.scan(cursor..start, Scan::nesting(depth, commas, is_strict))?;
                 // Whitespace changes no state, so the comma too lies outside strings at this level.
                 let tail = cursor.max(start.saturating_sub(SEPARATOR_REACH));
                 check.scan(tail..start, Scan::separator(is_first && tail == cursor))?;

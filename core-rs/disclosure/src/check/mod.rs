@@ -26,9 +26,9 @@ use self::response::{ResponseCheck, Shared, attested_headers};
 pub(crate) use self::response::{require_ascii_structure, require_plain, the_header};
 use self::total::Totals;
 pub(crate) use self::total::accepted;
-use crate::identity::{self, Role};
+use crate::identity::{self, IdentifierUse};
 use crate::layout::{Layout, Purpose};
-use crate::preview::Outline;
+use crate::preview::ExposureParts;
 use crate::proof::Tasks;
 use crate::selection::{check_css, within_limits};
 use crate::{Error, Result, Statement, too_complex};
@@ -38,7 +38,7 @@ const MAX_STEPS: usize = 8192;
 
 /// The site, as the verifier knows it.
 #[derive(Clone, Copy, Debug)]
-pub enum Host<'a> {
+pub enum ExpectedHost<'a> {
     /// The name that the certificate was checked against, and the port.
     Named { site: &'a str, port: u16 },
     /// One of a ring. Each Host value is hidden, and has `width` bytes with its padding.
@@ -47,9 +47,9 @@ pub enum Host<'a> {
 
 /// What the verifier knows of the connection by itself.
 #[derive(Clone, Copy, Debug)]
-pub struct Facts<'a> {
+pub struct ConnectionFacts<'a> {
     /// What each Host header must be.
-    pub host: Host<'a>,
+    pub host: ExpectedHost<'a>,
     /// The bytes of application data that were sent.
     pub sent_len: usize,
     /// The bytes of application data that were received.
@@ -60,7 +60,7 @@ pub struct Facts<'a> {
 
 /// Checks a layout from its first byte, and gives what remains to be proven. Time and memory are bounded
 /// whatever the layout holds.
-pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
+pub fn check(layout: &Layout, facts: &ConnectionFacts) -> Result<Statement> {
     if facts.sent_len > MAX_SENT {
         return Err(Error::user("request_too_large", "the requests exceed the limit of 64 KB"));
     }
@@ -69,10 +69,10 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
         layout.items.len(),
         layout.items.iter().filter(|item| is_hidden(&item.purpose)).count(),
     )?;
-    identity::check_company(
-        layout.items.iter().any(|item| item.purpose == Purpose::Identify(Role::Pseudonym)),
+    identity::check_pseudonym_conflicts(
+        layout.items.iter().any(|item| item.purpose == Purpose::Identify(IdentifierUse::Pseudonym)),
         layout.items.iter().any(|item| matches!(item.purpose, Purpose::Commit(_))),
-        matches!(facts.host, Host::Hidden { .. }),
+        matches!(facts.host, ExpectedHost::Hidden { .. }),
     )?;
     let steps = layout.items.iter().flat_map(|item| &item.trails).map(|trail| trail.hops.len());
     if steps.sum::<usize>() > MAX_STEPS {
@@ -110,7 +110,7 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
         committed: 0,
         totals: Totals::default(),
     };
-    let (mut exchanges, mut outlines, mut request_start) = (Vec::new(), Vec::new(), 0);
+    let (mut exchanges, mut exposure_parts, mut request_start) = (Vec::new(), Vec::new(), 0);
     for (index, (request, response)) in attested.into_iter().zip(&responses).enumerate() {
         let items = layout.items.iter().filter(|item| item.exchange == index);
         let in_request = items.clone().filter(|item| item.selector.is_request());
@@ -126,7 +126,7 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
 
         let request_end = requests[index].body.end;
         let remarks: BTreeSet<_> = response.remarks.iter().filter_map(open_remark).collect();
-        outlines.push(Outline {
+        exposure_parts.push(ExposureParts {
             request_len: request_end - std::mem::replace(&mut request_start, request_end),
             request_body: body_as_seen(&sent, requests[index].body.clone())?,
             response_len: response.range.len(),
@@ -151,7 +151,8 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
         return Err(invalid("it announces a page that nothing is selected from"));
     }
     shared.totals.finish(&exchanges, &mut shared.tasks)?;
-    let seams = responses.iter().flat_map(|response| response.body.seams()).collect();
+    let chunk_framing =
+        responses.iter().flat_map(|response| response.body.chunk_framing()).collect();
     let hosts = requests.iter().map(|request| &request.host);
     Ok(Statement {
         hidden_hosts: hosts
@@ -160,9 +161,9 @@ pub fn check(layout: &Layout, facts: &Facts) -> Result<Statement> {
             .collect(),
         same_credentials: layout.same_credentials,
         exchanges,
-        outlines,
+        exposure_parts,
         sent: sent_tasks.finish(layout.sent.clone(), facts.sent_len, Vec::new()),
-        received: shared.tasks.finish(layout.received.clone(), facts.received_len, seams),
+        received: shared.tasks.finish(layout.received.clone(), facts.received_len, chunk_framing),
     })
 }
 

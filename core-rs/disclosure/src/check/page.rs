@@ -2,7 +2,7 @@
 
 use jurat_claims::selectors::Selector;
 use jurat_claims::{Format, ValueType};
-use jurat_markup::{Answer, Body, Plan, Query, Structure, Window};
+use jurat_markup::{Answer, BodyFacts, CommittedText, PageCheck, Query, Structure};
 
 use super::invalid;
 use super::response::{ResponseCheck, require_plain};
@@ -35,7 +35,7 @@ impl ResponseCheck<'_, '_> {
                 _ => None,
             };
             // A number in text has a format, or its circuit fails.
-            let window = (!matches!(item.purpose, Purpose::Show { .. })).then(|| Window {
+            let window = (!matches!(item.purpose, Purpose::Show { .. })).then(|| CommittedText {
                 committed,
                 is_number: format.as_ref().is_some_and(Format::is_numeric),
                 has_digits: match &item.purpose {
@@ -49,12 +49,13 @@ impl ResponseCheck<'_, '_> {
         });
         let queries: Vec<_> = queries.collect();
         let content_type = self.response.headers.content_type();
-        let body = Body {
+        let body = BodyFacts {
             content_type: content_type.as_deref(),
             len: self.response.body.len(),
             has_proven_end: !self.response.is_open_ended,
         };
-        let mut plan = Plan::new(announcement, body, &queries, self.shared.tasks.gates_left())?;
+        let mut plan =
+            PageCheck::new(announcement, body, &queries, self.shared.tasks.gates_left())?;
         let (answers, structure) =
             (std::mem::take(&mut plan.answers), std::mem::take(&mut plan.structure));
         let span = self.span(0..structure.scanned)?;

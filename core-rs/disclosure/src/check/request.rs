@@ -9,7 +9,7 @@ use jurat_content::{
     parse_parameters,
 };
 
-use super::{Host, attested_header, header_text, invalid, is_content_length};
+use super::{ExpectedHost, attested_header, header_text, invalid, is_content_length};
 use crate::layout::Asked;
 use crate::proof::{Class, Scan, Tasks};
 use crate::{Error, Result, ranges};
@@ -17,7 +17,7 @@ use crate::{Error, Result, ranges};
 pub fn check_requests(
     view: &View,
     requests: &[SentRequest],
-    host: Host,
+    host: ExpectedHost,
     asked: &[Asked],
     tasks: &mut Tasks,
 ) -> Result<Vec<Request>> {
@@ -39,18 +39,18 @@ pub fn check_requests(
     requests.iter().enumerate().map(check).collect()
 }
 
-fn check_host(request: &SentRequest, host: Host) -> Result<()> {
+fn check_host(request: &SentRequest, host: ExpectedHost) -> Result<()> {
     match (host, &request.host) {
-        (Host::Named { site, port }, (_, Part::Open(value)))
+        (ExpectedHost::Named { site, port }, (_, Part::Open(value)))
             if value.eq_ignore_ascii_case(authority(site, port).as_bytes()) =>
         {
             Ok(())
         }
-        (Host::Hidden { width }, (range, Part::Hidden)) if range.len() == width => Ok(()),
-        (Host::Named { .. }, _) => {
+        (ExpectedHost::Hidden { width }, (range, Part::Hidden)) if range.len() == width => Ok(()),
+        (ExpectedHost::Named { .. }, _) => {
             Err(invalid("the Host header does not name the site that answered"))
         }
-        (Host::Hidden { .. }, _) => {
+        (ExpectedHost::Hidden { .. }, _) => {
             Err(invalid("the Host header is not hidden at the ring's width"))
         }
     }

@@ -6,9 +6,9 @@ use std::slice::Iter;
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use jurat_attestation::{Claim, Commitment, Exchange, Field};
 use jurat_claims::selectors::{Locator, Selector};
-use jurat_claims::{Carrier, Encoding, Operand};
+use jurat_claims::{Encoding, Notation, Operand};
 use jurat_content::json::{self, Layer};
-use jurat_content::{Header, MediaType, Part, Response, View};
+use jurat_content::{Header, MediaType, Part, ReceivedResponse, View};
 use jurat_markup::{Announcement, Answer, JsonHost, Structure};
 
 use super::json::{Json, Origin};
@@ -37,7 +37,7 @@ pub struct Shared<'l> {
 
 pub struct ResponseCheck<'a, 'l> {
     view: &'a View<'a>,
-    pub(super) response: &'a Response<'a>,
+    pub(super) response: &'a ReceivedResponse<'a>,
     pub(super) shared: &'a mut Shared<'l>,
     value_starts: Vec<usize>,
 }
@@ -57,7 +57,7 @@ pub(super) enum Found {
         is_root: bool,
     },
     /// A text of a page, from this offset of the committed bytes on.
-    Committed(usize, Carrier),
+    Committed(usize, Notation),
     /// In this range of the connection.
     InHeader(Range<usize>),
 }
@@ -69,7 +69,11 @@ impl Found {
 }
 
 impl<'a, 'l> ResponseCheck<'a, 'l> {
-    pub fn new(view: &'a View<'a>, response: &'a Response<'a>, shared: &'a mut Shared<'l>) -> Self {
+    pub fn new(
+        view: &'a View<'a>,
+        response: &'a ReceivedResponse<'a>,
+        shared: &'a mut Shared<'l>,
+    ) -> Self {
         Self { view, response, shared, value_starts: Vec::new() }
     }
 
@@ -165,7 +169,9 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
                 return Err(invalid("an absent element is there"));
             }
             Some((Answer::Shown(text), _)) => return Ok(Found::Shown("string", text)),
-            Some((Answer::Hidden(carrier), start)) => return Ok(Found::Committed(start, carrier)),
+            Some((Answer::Hidden(notation), start)) => {
+                return Ok(Found::Committed(start, notation));
+            }
             Some((Answer::Count(count), _)) => return Ok(Found::Count(count)),
             Some((Answer::Json(start, host), _)) => Some((start, host)),
             None => None,
@@ -302,7 +308,7 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
     fn window(&mut self, found: Found, goal: Goal) -> Result<()> {
         match found {
             Found::InJson { start, layers, is_root } => {
-                let width = goal.width(&Carrier::Json, &layers);
+                let width = goal.width(&Notation::Json, &layers);
                 let range = start..starting(start, width).end.min(self.response.body.len());
                 let span = self.span(range.clone())?;
                 let ends_body = is_root && range.end == self.response.body.len();
@@ -312,19 +318,19 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
                 let suffix: &[u8] = if ends_body { b" " } else { b"" };
                 self.value_starts.extend((!matches!(goal, Goal::Terminator)).then_some(start));
                 let window =
-                    Window { carrier: Carrier::Json, goal, len: range.len(), suffix, layers };
+                    Window { notation: Notation::Json, goal, len: range.len(), suffix, layers };
                 self.shared.tasks.window(span, window)
             }
-            Found::Committed(start, carrier) => {
-                let (len, layers) = (goal.width(&carrier, &[]), Vec::new());
+            Found::Committed(start, notation) => {
+                let (len, layers) = (goal.width(&notation, &[]), Vec::new());
                 self.shared
                     .tasks
-                    .committed_window(start, Window { carrier, goal, len, suffix: b"", layers })
+                    .committed_window(start, Window { notation, goal, len, suffix: b"", layers })
             }
             Found::Total => Ok(()),
             Found::Count(count) => match goal {
                 Goal::Claim(claim)
-                    if claim.holds(&Carrier::Json, count.to_string().as_bytes()) == Ok(true) =>
+                    if claim.holds(&Notation::Json, count.to_string().as_bytes()) == Ok(true) =>
                 {
                     Ok(())
                 }
@@ -332,11 +338,11 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
             },
             Found::InHeader(range) if !range.is_empty() => {
                 // The circuit refuses blanks at either end, which would make `!=` true of any header.
-                let width = goal.width(&Carrier::Header, &[]);
+                let width = goal.width(&Notation::Header, &[]);
                 let (len, suffix): (_, &[u8]) =
                     if range.len() < width { (range.len(), b"\r") } else { (width, b"") };
                 let window =
-                    Window { carrier: Carrier::Header, goal, len, suffix, layers: Vec::new() };
+                    Window { notation: Notation::Header, goal, len, suffix, layers: Vec::new() };
                 self.shared.tasks.window(starting(range.start, len), window)
             }
             _ => Err(Error::user(
@@ -350,7 +356,7 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
 /// Every header's name. A value is attested if it was asked for or says how to read the body: that the
 /// verifier sees a length, or that a value is empty, is no reason to tell every recipient.
 pub fn attested_headers<'i>(
-    response: &Response,
+    response: &ReceivedResponse,
     asked: Asked,
     items: impl Iterator<Item = &'i Item>,
 ) -> Vec<(String, Option<String>)> {
@@ -368,7 +374,7 @@ pub fn attested_headers<'i>(
 }
 
 /// Whether a body shows by itself that it is whole.
-fn ends_itself(response: &Response, body: &[u8]) -> bool {
+fn ends_itself(response: &ReceivedResponse, body: &[u8]) -> bool {
     let (media, body) =
         (MediaType::new(response.headers.content_type().as_deref()), body.trim_ascii());
     let ends_page = body.last_chunk::<7>().is_some_and(|end| end.eq_ignore_ascii_case(b"</html>"));
@@ -384,7 +390,10 @@ fn unproven_end() -> Error {
 }
 
 /// The one header or trailer that a selector names. All names are open, so both parties can count them.
-pub fn the_header<'r>(response: &'r Response, selector: &Selector) -> Result<&'r Header<'r>> {
+pub fn the_header<'r>(
+    response: &'r ReceivedResponse,
+    selector: &Selector,
+) -> Result<&'r Header<'r>> {
     let found: Vec<_> = match selector {
         Selector::Header(name) => response.headers.named(name).collect(),
         Selector::Trailer(name) => response.trailers.named(name).collect(),
@@ -403,7 +412,7 @@ pub fn the_header<'r>(response: &'r Response, selector: &Selector) -> Result<&'r
     }
 }
 
-pub fn require_plain(response: &Response) -> Result<()> {
+pub fn require_plain(response: &ReceivedResponse) -> Result<()> {
     if response.headers.is_encoded() {
         return Err(Error::site(
             "encoded_body",
@@ -414,7 +423,7 @@ pub fn require_plain(response: &Response) -> Result<()> {
     Ok(())
 }
 
-pub fn require_ascii_structure(response: &Response) -> Result<()> {
+pub fn require_ascii_structure(response: &ReceivedResponse) -> Result<()> {
     if !MediaType::new(response.headers.content_type().as_deref()).keeps_ascii() {
         return Err(Error::site(
             "unsupported_charset",

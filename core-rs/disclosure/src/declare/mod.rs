@@ -22,8 +22,10 @@ use crate::check::{check_requests, credential_ranges};
 use crate::identity::{self, TiedValues};
 use crate::layout::{Asked, Layout, Opened};
 use crate::proof::Tasks;
-use crate::selection::Choices;
-use crate::{Facts, Host, MAX_HIDDEN_ITEMS, Result, Selection, Statement, check, ranges};
+use crate::selection::ParsedSelection;
+use crate::{
+    ConnectionFacts, ExpectedHost, MAX_HIDDEN_ITEMS, Result, Selection, Statement, check, ranges,
+};
 
 /// What the prover makes of a finished connection.
 pub struct Declaration {
@@ -39,26 +41,19 @@ pub struct Declaration {
 
 /// Refuses, before anything is sent, whatever cannot work with these requests.
 pub fn validate(requests: &[Request], selections: &[Selection]) -> Result<()> {
-    validate_for(requests, selections, None)
+    validate_padded(requests, selections, None)
 }
 
-/// [`validate`] for a hidden site, whose Host values are padded to `host_width` bytes.
-pub fn validate_hidden(
+/// As [`validate`]. With a `host_width` the site is hidden, and Host values are padded to that many bytes.
+pub fn validate_padded(
     requests: &[Request],
     selections: &[Selection],
-    host_width: usize,
+    host_width: impl Into<Option<usize>>,
 ) -> Result<()> {
-    validate_for(requests, selections, Some(host_width))
-}
-
-fn validate_for(
-    requests: &[Request],
-    selections: &[Selection],
-    host_width: Option<usize>,
-) -> Result<()> {
+    let host_width = host_width.into();
     let Encoded { site, port, bytes, .. } =
         encode_requests_padded(requests, host_width.unwrap_or(0))?;
-    let choices = Choices::of(selections, requests.len())?;
+    let choices = ParsedSelection::of(selections, requests.len())?;
     let whole = parse_requests(&View::whole(&bytes))?;
     identity::validate(&bytes, &whole, &choices, host_width.is_some())?;
     let opened = open_requests(&bytes, &whole, &choices, host_width)?;
@@ -80,31 +75,22 @@ pub fn declare(
     close_notify: bool,
     selections: &[Selection],
 ) -> Result<Declaration> {
-    declare_for(sent, received, close_notify, selections, None)
+    declare_padded(sent, received, close_notify, selections, None)
 }
 
-/// [`declare`] for a hidden site, whose Host values were padded to `host_width` bytes.
-pub fn declare_hidden(
+/// As [`declare`]. With a `host_width` the site is hidden, and Host values were padded to that many bytes.
+pub fn declare_padded(
     sent: &[u8],
     received: &[u8],
     close_notify: bool,
     selections: &[Selection],
-    host_width: usize,
+    host_width: impl Into<Option<usize>>,
 ) -> Result<Declaration> {
-    declare_for(sent, received, close_notify, selections, Some(host_width))
-}
-
-fn declare_for(
-    sent: &[u8],
-    received: &[u8],
-    close_notify: bool,
-    selections: &[Selection],
-    host_width: Option<usize>,
-) -> Result<Declaration> {
+    let host_width = host_width.into();
     let requests = parse_requests(&View::whole(sent))?;
     let view = View::whole(received);
     let responses = parse_responses(&view, &requests, close_notify)?;
-    let choices = Choices::of(selections, requests.len())?;
+    let choices = ParsedSelection::of(selections, requests.len())?;
 
     let (mut open, mut drafted) = (Vec::new(), Drafted::default());
     // Reserved at once, so that no copy of a hidden text is left behind as it grows.
@@ -136,7 +122,7 @@ fn declare_for(
 
     let (site, port) =
         split_authority(&String::from_utf8_lossy(&sent[requests[0].host.0.clone()]))?;
-    let facts = Facts {
+    let facts = ConnectionFacts {
         host: host(&site, port, host_width),
         sent_len: sent.len(),
         received_len: received.len(),
@@ -148,13 +134,13 @@ fn declare_for(
 }
 
 /// Whether a request has room for something that tells the site who the user is.
-fn may_log_in((request, choices): (&SentRequest, &Choices)) -> bool {
+fn may_log_in((request, choices): (&SentRequest, &ParsedSelection)) -> bool {
     let has_credential = request.headers.0.iter().any(|header| is_credential_header(header.name));
     let has_input = !request.query.is_empty() || !request.body.is_empty();
     has_credential || has_input || !choices.hidden.is_empty()
 }
 
-fn asked(choices: &Choices) -> Asked {
+fn asked(choices: &ParsedSelection) -> Asked {
     let is_length = |selector: &Selector| match selector {
         Selector::RequestHeader(name) => name.eq_ignore_ascii_case("content-length"),
         _ => false,
@@ -174,14 +160,14 @@ fn has_same_credentials(sent: &[u8], opened: &Opened) -> Result<bool> {
     Ok(each.fold(Choice::from(1), |all, same| all & same).into())
 }
 
-fn host(site: &str, port: u16, host_width: Option<usize>) -> Host<'_> {
-    host_width.map_or(Host::Named { site, port }, |width| Host::Hidden { width })
+fn host(site: &str, port: u16, host_width: Option<usize>) -> ExpectedHost<'_> {
+    host_width.map_or(ExpectedHost::Named { site, port }, |width| ExpectedHost::Hidden { width })
 }
 
 fn open_requests(
     sent: &[u8],
     requests: &[SentRequest],
-    choices: &[Choices],
+    choices: &[ParsedSelection],
     host_width: Option<usize>,
 ) -> Result<Opened> {
     let mut hidden = Vec::new();

@@ -7,7 +7,7 @@ use jurat_content::json::{self, Document, Extent};
 use jurat_content::{MediaType, Parameter, SentRequest, View, parse_parameters, quoted};
 
 use crate::proof::Class;
-use crate::selection::{Choices, unsupported};
+use crate::selection::{ParsedSelection, unsupported};
 use crate::{Error, Result};
 
 type Ranges = Vec<Range<usize>>;
@@ -22,7 +22,7 @@ const NAMES_THE_SITE: &str = "it would name the hidden site. Leave it out, or pr
 pub fn hidden_ranges(
     sent: &[u8],
     request: &SentRequest,
-    choices: &Choices,
+    choices: &ParsedSelection,
     host_width: Option<usize>,
 ) -> Result<Ranges> {
     let draft = RequestDraft { sent, request };
@@ -95,7 +95,7 @@ fn is_host(selector: &Selector) -> bool {
 fn padded_host(
     sent: &[u8],
     request: &SentRequest,
-    choices: &Choices,
+    choices: &ParsedSelection,
     width: usize,
 ) -> Result<Range<usize>> {
     if let Some(selector) = choices.shown.iter().find(|selector| is_host(selector)) {
@@ -179,7 +179,7 @@ impl<'a> RequestDraft<'a> {
 
     fn hidden_in_body(
         &self,
-        choices: &Choices,
+        choices: &ParsedSelection,
         is_shown: impl Fn(&Range<usize>) -> bool,
     ) -> Result<Ranges> {
         let is_field = |selector: &&Selector| matches!(selector, RequestJson(_) | RequestForm(_));

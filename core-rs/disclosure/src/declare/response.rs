@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use jurat_claims::selectors::{Locator, Selector};
-use jurat_claims::{Carrier, Predicate};
+use jurat_claims::{Notation, Predicate};
 use jurat_content::json::Trail;
-use jurat_content::{MediaType, Remark, Response};
+use jurat_content::{MediaType, ReceivedResponse, Remark};
 use jurat_markup::{Announcement, Found, JsonHost, Page};
 use zeroize::Zeroizing;
 
@@ -17,7 +17,7 @@ use crate::check::{Origin, require_ascii_structure, require_plain, the_header};
 use crate::identity::{self, TiedValues};
 use crate::layout::{Hint, Item, Purpose};
 use crate::proof::{Precision, is_quoted};
-use crate::selection::{Choices, Wish, in_page};
+use crate::selection::{Intent, ParsedSelection, in_page};
 use crate::{Error, Result, claim_error, ranges};
 
 const ALWAYS_OPEN: [&str; 4] =
@@ -29,7 +29,7 @@ pub fn is_always_open(name: &str) -> bool {
 }
 
 pub struct ResponseDraft<'a> {
-    response: &'a Response<'a>,
+    response: &'a ReceivedResponse<'a>,
     /// Without chunk framing.
     body: &'a [u8],
     json: JsonDraft<'a>,
@@ -55,7 +55,7 @@ pub struct Drafted {
 /// A value, and how the verifier will get to it.
 struct Located {
     source: Zeroizing<Vec<u8>>,
-    carrier: Carrier,
+    notation: Notation,
     trails: Vec<Trail>,
     /// For JSON, as it is written in the body.
     len: usize,
@@ -64,14 +64,14 @@ struct Located {
 }
 
 impl Located {
-    fn new(source: &[u8], carrier: Carrier) -> Self {
+    fn new(source: &[u8], notation: Notation) -> Self {
         let source = source.to_vec().into();
-        Self { source, carrier, trails: Vec::new(), len: 0, hint: Hint::None, amounts: Vec::new() }
+        Self { source, notation, trails: Vec::new(), len: 0, hint: Hint::None, amounts: Vec::new() }
     }
 }
 
 impl<'a> ResponseDraft<'a> {
-    pub fn new(response: &'a Response<'a>, body: &'a [u8]) -> Self {
+    pub fn new(response: &'a ReceivedResponse<'a>, body: &'a [u8]) -> Self {
         let framing = response.headers.0.iter().filter(|header| is_always_open(header.name));
         Self {
             response,
@@ -96,28 +96,33 @@ impl<'a> ResponseDraft<'a> {
     }
 
     /// Adds an item for each wish.
-    pub fn add(&mut self, exchange: usize, choices: &Choices, drafted: &mut Drafted) -> Result<()> {
-        let wishes = Vec::from_iter(&choices.wishes);
+    pub fn add(
+        &mut self,
+        exchange: usize,
+        choices: &ParsedSelection,
+        drafted: &mut Drafted,
+    ) -> Result<()> {
+        let intents = Vec::from_iter(&choices.intents);
         self.choose_row(choices)
-            .and_then(|row| self.add_in_row(exchange, &wishes, row, drafted))
+            .and_then(|row| self.add_in_row(exchange, &intents, row, drafted))
             .map_err(|error| explain_missing(error, self.body))
     }
 
     pub(super) fn add_in_row(
         &mut self,
         exchange: usize,
-        wishes: &[&(Selector, Wish)],
+        intents: &[&(Selector, Intent)],
         row: usize,
         drafted: &mut Drafted,
     ) -> Result<()> {
         let response = self.response;
         let explain = |error| response.explanation().unwrap_or(error);
-        let found = self.find_in_page(wishes, row, drafted).map_err(explain)?;
-        for ((selector, wish), found) in wishes.iter().copied().zip(found) {
-            let found = found.map(|found| found.with_raised_point(wish.raised_point()));
-            let located = self.locate(selector, wish, found, row);
+        let found = self.find_in_page(intents, row, drafted).map_err(explain)?;
+        for ((selector, intent), found) in intents.iter().copied().zip(found) {
+            let found = found.map(|found| found.with_raised_point(intent.raised_point()));
+            let located = self.locate(selector, intent, found, row);
             let located = located.map_err(|error| explain(error).about(selector))?;
-            let purpose = Self::purpose(selector, wish, &located, &mut drafted.tied)?;
+            let purpose = Self::purpose(selector, intent, &located, &mut drafted.tied)?;
             let Located { source, trails, hint, amounts, .. } = located;
             let item = Item { exchange, selector: selector.clone(), purpose, trails, hint };
             let padded = source.iter().copied().chain(std::iter::repeat(0));
@@ -131,12 +136,12 @@ impl<'a> ResponseDraft<'a> {
     /// What the page says to each wish that asks it something.
     fn find_in_page(
         &mut self,
-        wishes: &[&(Selector, Wish)],
+        intents: &[&(Selector, Intent)],
         row: usize,
         drafted: &mut Drafted,
     ) -> Result<Vec<Option<Found>>> {
-        if wishes.iter().all(|(selector, _)| in_page(selector, false).is_none()) {
-            return Ok(wishes.iter().map(|_| None).collect());
+        if intents.iter().all(|(selector, _)| in_page(selector, false).is_none()) {
+            return Ok(intents.iter().map(|_| None).collect());
         }
         require_plain(self.response)?;
         let page = match self.page.take() {
@@ -144,13 +149,13 @@ impl<'a> ResponseDraft<'a> {
             None => Page::new(self.body, self.response.headers.content_type().as_deref())?,
         };
         let page = self.page.insert(page);
-        let ask = |(selector, _): &&(Selector, Wish)| {
+        let ask = |(selector, _): &&(Selector, Intent)| {
             let counted =
                 in_page(selector, true).filter(|_| matches!(selector, Selector::Optional(_)));
             in_page(selector, counted.is_some_and(|counted| page.has_no_match(&counted, row)))
         };
-        let asked: Vec<_> = wishes.iter().map(ask).collect();
-        let shown = wishes.iter().map(|(_, wish)| *wish == Wish::Show);
+        let asked: Vec<_> = intents.iter().map(ask).collect();
+        let shown = intents.iter().map(|(_, intent)| *intent == Intent::Show);
         let queries: Vec<_> =
             asked.iter().zip(shown).filter_map(|(it, shown)| Some((it.as_ref()?, shown))).collect();
         let (announcement, found) = page.announce(&queries, row)?;
@@ -161,33 +166,33 @@ impl<'a> ResponseDraft<'a> {
 
     fn purpose(
         selector: &Selector,
-        wish: &Wish,
+        intent: &Intent,
         located: &Located,
         tied: &mut TiedValues,
     ) -> Result<Purpose> {
-        let Located { source, carrier, len, .. } = located;
+        let Located { source, notation, len, .. } = located;
         let unreadable = |error| claim_error(error).about(selector);
-        Ok(match wish {
-            Wish::Show => Purpose::Show { len: *len },
+        Ok(match intent {
+            Intent::Show => Purpose::Show { len: *len },
             // A total is known only once all of its lists are.
-            Wish::Claim(predicate) if matches!(selector, Selector::Total(_)) => {
+            Intent::Claim(predicate) if matches!(selector, Selector::Total(_)) => {
                 Purpose::Claim(predicate.clone())
             }
-            Wish::Claim(predicate) => {
-                let predicate = predicate.settle(carrier, source).map_err(unreadable)?;
-                if !predicate.holds(carrier, source).map_err(unreadable)? {
+            Intent::Claim(predicate) => {
+                let predicate = predicate.settle(notation, source).map_err(unreadable)?;
+                if !predicate.holds(notation, source).map_err(unreadable)? {
                     return Err(false_claim(selector, &predicate));
                 }
                 Purpose::Claim(predicate)
             }
-            Wish::Identify(role) => {
-                identity::read(role, carrier, source, tied)
+            Intent::Identify(role) => {
+                identity::read(role, notation, source, tied)
                     .map_err(|error| error.about(selector))?;
                 Purpose::Identify(role.clone())
             }
-            Wish::Commit(spec) => {
-                let encoding = spec.settle(carrier, source).map_err(unreadable)?;
-                let value = encoding.read(carrier, source).map_err(unreadable)?;
+            Intent::Commit(spec) => {
+                let encoding = spec.settle(notation, source).map_err(unreadable)?;
+                let value = encoding.read(notation, source).map_err(unreadable)?;
                 encoding.encode(&value).map(Zeroizing::new).map_err(unreadable)?;
                 Purpose::Commit(encoding)
             }
@@ -196,7 +201,7 @@ impl<'a> ResponseDraft<'a> {
 
     /// All of the response but its body, its remarks and its header values, and of those what the items need.
     pub fn open_ranges(self) -> Vec<Range<usize>> {
-        let Response { body, range, .. } = self.response;
+        let ReceivedResponse { body, range, .. } = self.response;
         let values = self.response.all_headers().map(|header| header.range.clone());
         // A user who shows all else gains from showing an "OK": the site's key can then be opened.
         let shows_all = self.shows_all_headers && self.shows_body;
@@ -217,18 +222,18 @@ impl<'a> ResponseDraft<'a> {
     fn locate(
         &mut self,
         selector: &Selector,
-        wish: &Wish,
+        intent: &Intent,
         found: Option<Found>,
         row: usize,
     ) -> Result<Located> {
         let (origin, end) = match found {
-            Some(Found::Text(source, carrier, _)) => return Ok(Located::new(&source, carrier)),
+            Some(Found::Text(source, notation, _)) => return Ok(Located::new(&source, notation)),
             Some(Found::Count(count)) => {
                 let is_absent = matches!(selector, Selector::Optional(_));
                 let hint = if is_absent { Hint::Absent { read_to: 0 } } else { Hint::None };
                 return Ok(Located {
                     hint,
-                    ..Located::new(count.to_string().as_bytes(), Carrier::Json)
+                    ..Located::new(count.to_string().as_bytes(), Notation::Json)
                 });
             }
             Some(Found::Json(range, host)) => (Some((range.start, host)), range.end),
@@ -237,14 +242,14 @@ impl<'a> ResponseDraft<'a> {
         let unshown = |reached: Reached, hint| Located {
             trails: reached.trails,
             hint,
-            ..Located::new(b"", Carrier::Json)
+            ..Located::new(b"", Notation::Json)
         };
         match selector {
             Selector::Total(total) => {
                 let list = self.follow(&total.list, origin, end, row)?;
                 let sources =
                     list.document.amounts(&list.value, total.filter.as_ref(), &total.key)?;
-                let is_quoted = matches!(wish, Wish::Claim(claim) if is_quoted(claim));
+                let is_quoted = matches!(intent, Intent::Claim(claim) if is_quoted(claim));
                 let amounts = read_amounts(total.function, &sources, is_quoted)?;
                 let hint =
                     Hint::Total { read_to: list.read_to, precision: Precision::Usual, shown: 0 };
@@ -264,22 +269,22 @@ impl<'a> ResponseDraft<'a> {
                     self.follow(locator, origin, end, row)?;
                 let value = value.start..value.end.min(document.len());
                 let in_body = document.in_body(value.start)..document.in_body(value.end);
-                self.open_in_body.extend((*wish == Wish::Show).then(|| in_body.clone()));
+                self.open_in_body.extend((*intent == Intent::Show).then(|| in_body.clone()));
                 Ok(Located {
                     trails,
                     len: in_body.len(),
-                    ..Located::new(document.source(value), Carrier::Json)
+                    ..Located::new(document.source(value), Notation::Json)
                 })
             }
             Selector::Body => {
                 self.shows_body = true;
                 self.open_in_body.push(0..self.body.len());
-                Ok(Located::new(b"", Carrier::Json))
+                Ok(Located::new(b"", Notation::Json))
             }
             _ => {
                 let header = the_header(self.response, selector)?;
-                self.open_headers.extend((*wish == Wish::Show).then(|| header.range.clone()));
-                Ok(Located::new(header.value.open().unwrap_or_default(), Carrier::Header))
+                self.open_headers.extend((*intent == Intent::Show).then(|| header.range.clone()));
+                Ok(Located::new(header.value.open().unwrap_or_default(), Notation::Header))
             }
         }
     }

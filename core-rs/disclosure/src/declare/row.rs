@@ -3,7 +3,7 @@
 use jurat_claims::selectors::Selector;
 
 use super::response::{Drafted, ResponseDraft};
-use crate::selection::{Choices, Wish};
+use crate::selection::{Intent, ParsedSelection};
 use crate::{Error, Result};
 
 /// How many rows are tried when the user names none.
@@ -12,9 +12,9 @@ const MAX_TRIES: usize = 2000;
 impl ResponseDraft<'_> {
     /// The row's index. Unless the user names it, it is the one row of which all claims hold. Where several
     /// fit, any will do only if nothing of the row is disclosed.
-    pub(super) fn choose_row(&mut self, choices: &Choices) -> Result<usize> {
+    pub(super) fn choose_row(&mut self, choices: &ParsedSelection) -> Result<usize> {
         let of_row: Vec<_> =
-            choices.wishes.iter().filter(|(selector, _)| selector.row().is_some()).collect();
+            choices.intents.iter().filter(|(selector, _)| selector.row().is_some()).collect();
         let Some(row) = of_row.first().and_then(|(selector, _)| selector.row()) else {
             return Ok(0);
         };
@@ -23,9 +23,9 @@ impl ResponseDraft<'_> {
         }
         let whole_row = (
             row.parse::<Selector>().map_err(|error| Error::user(error.code(), error))?,
-            Wish::Show,
+            Intent::Show,
         );
-        let only_claims = of_row.iter().all(|(_, wish)| matches!(wish, Wish::Claim(_)));
+        let only_claims = of_row.iter().all(|(_, intent)| matches!(intent, Intent::Claim(_)));
         let (mut fitting, mut refusal) = (Vec::new(), None::<Error>);
         for index in 0..MAX_TRIES {
             match self.try_row(&of_row, index) {
@@ -58,9 +58,9 @@ impl ResponseDraft<'_> {
         }
     }
 
-    fn try_row(&mut self, wishes: &[&(Selector, Wish)], row: usize) -> Result<()> {
+    fn try_row(&mut self, intents: &[&(Selector, Intent)], row: usize) -> Result<()> {
         let (body, headers) = (self.open_in_body.len(), self.open_headers.len());
-        let outcome = self.add_in_row(0, wishes, row, &mut Drafted::default());
+        let outcome = self.add_in_row(0, intents, row, &mut Drafted::default());
         self.open_in_body.truncate(body);
         self.open_headers.truncate(headers);
         outcome

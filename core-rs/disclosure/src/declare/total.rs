@@ -1,6 +1,6 @@
 //! Computes totals in the clear, so that a false claim is refused before anything is sent.
 
-use jurat_claims::selectors::{Function, Selector};
+use jurat_claims::selectors::{Aggregate, Selector};
 use jurat_content::json;
 use zeroize::Zeroizing;
 
@@ -14,10 +14,10 @@ use crate::{Error, Result};
 pub type Amounts = Vec<Zeroizing<String>>;
 
 /// Reads amounts as the proof will: JSON numbers, or if they are `quoted`, strings.
-pub fn read_amounts(function: Function, sources: &[&[u8]], is_quoted: bool) -> Result<Amounts> {
+pub fn read_amounts(function: Aggregate, sources: &[&[u8]], is_quoted: bool) -> Result<Amounts> {
     let read = |source: &&[u8]| {
         let text = match (function, json::type_of(source), is_quoted) {
-            (Function::Count, ..) => &b"1"[..],
+            (Aggregate::Count, ..) => &b"1"[..],
             (_, Some("number"), false) => source,
             (_, Some("string"), true) => &source[1..source.len() - 1],
             _ => return None,
@@ -48,7 +48,7 @@ pub fn settle(items: &mut [Item], amounts: &[Amounts]) -> Result<()> {
         let all: Vec<_> = parts.flat_map(|part| &amounts[part]).collect();
         let about = |error: Error| error.about(&item.selector);
         let scale_of = |precision: Precision| {
-            if total.function == Function::Count { 0 } else { precision.digits().1 }
+            if total.function == Aggregate::Count { 0 } else { precision.digits().1 }
         };
         let in_units = |precision: Precision| {
             let units =
@@ -60,9 +60,9 @@ pub fn settle(items: &mut [Item], amounts: &[Amounts]) -> Result<()> {
             about(Error::user("number_out_of_scale", limits))
         })?;
         let result = match total.function {
-            Function::Count | Function::Sum => Some(units.iter().sum()),
-            Function::Min => units.iter().min().copied(),
-            Function::Max => units.iter().max().copied(),
+            Aggregate::Count | Aggregate::Sum => Some(units.iter().sum()),
+            Aggregate::Min => units.iter().min().copied(),
+            Aggregate::Max => units.iter().max().copied(),
         };
         let result = result.ok_or_else(|| {
             about(Error::user("no_match", "no element counts, so there is no least or greatest"))

@@ -3,19 +3,23 @@
 use std::ops::Range;
 
 use jurat_attestation::{Exchange, Pseudonym, Tie};
-use jurat_claims::Carrier;
+use jurat_claims::Notation;
 use jurat_claims::selectors::Selector;
 use jurat_content::{Parameter, Part, SentRequest};
 use percent_encoding::percent_decode;
 
-use super::{IDENTIFIER_LEN, Place, Role};
+use super::{IDENTIFIER_LEN, IdentifierPlace, IdentifierUse};
 use crate::layout::{Item, Purpose};
 use crate::proof::{Goal, Tasks, Window};
 use crate::selection::unsupported;
 use crate::{Error, Result};
 
 /// Rule P11: refuses a pseudonym in a proof in which it would undo another promise.
-pub fn check_company(has_pseudonym: bool, commits: bool, hides_site: bool) -> Result<()> {
+pub fn check_pseudonym_conflicts(
+    has_pseudonym: bool,
+    commits: bool,
+    hides_site: bool,
+) -> Result<()> {
     let reason = match (has_pseudonym, commits, hides_site) {
         (true, true, _) => {
             "a pseudonym cannot stand beside commitments, since each presentation would carry it to \
@@ -30,18 +34,22 @@ pub fn check_company(has_pseudonym: bool, commits: bool, hides_site: bool) -> Re
 }
 
 /// Lists an item in its exchange, and returns where.
-pub fn attest(item: &Item, role: &Role, exchange: &mut Exchange) -> Result<Place> {
+pub fn attest(
+    item: &Item,
+    role: &IdentifierUse,
+    exchange: &mut Exchange,
+) -> Result<IdentifierPlace> {
     let selector = item.selector.to_string();
     match role {
-        Role::Pseudonym => {
+        IdentifierUse::Pseudonym => {
             exchange.pseudonyms.push(Pseudonym::new(selector));
-            Ok(Place::Pseudonym(item.exchange, exchange.pseudonyms.len() - 1))
+            Ok(IdentifierPlace::Pseudonym(item.exchange, exchange.pseudonyms.len() - 1))
         }
-        Role::Tie(name) if Tie::is_name(name) => {
+        IdentifierUse::Tie(name) if Tie::is_name(name) => {
             exchange.ties.push(Tie::new(name.clone(), selector));
-            Ok(Place::Tie(item.exchange, exchange.ties.len() - 1))
+            Ok(IdentifierPlace::Tie(item.exchange, exchange.ties.len() - 1))
         }
-        Role::Tie(_) => Err(Error::user("invalid_selection", Tie::NAME_RULE)),
+        IdentifierUse::Tie(_) => Err(Error::user("invalid_selection", Tie::NAME_RULE)),
     }
 }
 
@@ -54,12 +62,13 @@ pub fn tie_request(
     tasks: &mut Tasks,
 ) -> Result<()> {
     let (span, part) = part_of_url(request, &item.selector)?;
-    let (Purpose::Identify(role @ Role::Tie(_)), Part::Hidden) = (&item.purpose, part) else {
+    let (Purpose::Identify(role @ IdentifierUse::Tie(_)), Part::Hidden) = (&item.purpose, part)
+    else {
         return Err(unsupported(&item.selector, "of a request, only a hidden value can be tied"));
     };
     let goal = Goal::IdentifierInUrl(attest(item, role, exchange)?);
-    let (carrier, len) = (Carrier::Header, span.len());
-    tasks.window(span, Window { carrier, goal, len, suffix: b"", layers: Vec::new() })
+    let (notation, len) = (Notation::Header, span.len());
+    tasks.window(span, Window { notation, goal, len, suffix: b"", layers: Vec::new() })
 }
 
 /// The one path segment or query value that `selector` names. It has 1 to [`IDENTIFIER_LEN`] bytes.

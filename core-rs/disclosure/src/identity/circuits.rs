@@ -2,7 +2,7 @@
 //! value that is not empty, and then the value's bytes.
 
 use jurat_circuits::{Bit, Builder};
-use jurat_claims::Carrier;
+use jurat_claims::Notation;
 use jurat_claims::circuits::{Byte, limbs, marked_bytes};
 
 use super::{AS_TEXT, IDENTIFIER_LEN};
@@ -13,10 +13,10 @@ pub const NUMBER_LEN: usize = 48;
 
 /// A string or a text is decoded, and a JSON number is taken as it is written. Which of the two a JSON
 /// value is stays hidden.
-pub fn in_response(b: &mut Builder, carrier: &Carrier, window: &[Byte]) -> Vec<Bit> {
-    let (mut is_valid, text) = limbs(b, &AS_TEXT, carrier, window);
+pub fn in_response(b: &mut Builder, notation: &Notation, window: &[Byte]) -> Vec<Bit> {
+    let (mut is_valid, text) = limbs(b, &AS_TEXT, notation, window);
     let mut value = text.concat();
-    if *carrier == Carrier::Json {
+    if *notation == Notation::Json {
         let (is_number, mut digits) = json_number(b, window);
         digits.resize(value.len(), Bit::ZERO);
         for (bit, digit) in value.iter_mut().zip(digits) {

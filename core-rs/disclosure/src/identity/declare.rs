@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 
 use jurat_attestation::Tie;
 use jurat_claims::selectors::Selector;
-use jurat_claims::{Carrier, Value};
+use jurat_claims::{Notation, Value};
 use jurat_content::SentRequest;
 use percent_encoding::percent_decode;
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
-use super::check::{check_company, part_of_url};
+use super::check::{check_pseudonym_conflicts, part_of_url};
 use super::circuits::NUMBER_LEN;
-use super::{AS_TEXT, Role};
+use super::{AS_TEXT, IdentifierUse};
 use crate::layout::{Item, Purpose};
 use crate::proof::Class;
-use crate::selection::{Choices, Wish, unsupported};
+use crate::selection::{Intent, ParsedSelection, unsupported};
 use crate::{Error, Result, Selection, claim_error};
 
 type Identifier = Zeroizing<Vec<u8>>;
@@ -48,10 +48,13 @@ impl TiedValues {
 }
 
 /// Adds the pseudonyms and ties of `selection` to `choices`, which holds all else of it.
-pub fn choose(selection: &Selection, choices: &mut Choices) -> Result<()> {
-    let pseudonyms = selection.pseudonyms.iter().map(|text| Ok((Role::Pseudonym, text.as_str())));
+pub fn choose(selection: &Selection, choices: &mut ParsedSelection) -> Result<()> {
+    let pseudonyms =
+        selection.pseudonyms.iter().map(|text| Ok((IdentifierUse::Pseudonym, text.as_str())));
     let ties = selection.ties.iter().map(|text| match text.split_once('=') {
-        Some((name, selector)) if Tie::is_name(name) => Ok((Role::Tie(name.into()), selector)),
+        Some((name, selector)) if Tie::is_name(name) => {
+            Ok((IdentifierUse::Tie(name.into()), selector))
+        }
         _ => {
             let reason = format!("write a tie as NAME=SELECTOR; {}", Tie::NAME_RULE);
             Err(Error::user("invalid_selection", reason).about(text))
@@ -63,9 +66,9 @@ pub fn choose(selection: &Selection, choices: &mut Choices) -> Result<()> {
             text.parse::<Selector>().map_err(|error| Error::user(error.code(), error))?;
         match (&selector, role) {
             (Selector::Value(_) | Selector::Header(_) | Selector::Trailer(_), role) => {
-                choices.wish(selector, Wish::Identify(role))?
+                choices.add(selector, Intent::Identify(role))?
             }
-            (Selector::RequestPath(_) | Selector::RequestQuery(_), Role::Tie(name)) => {
+            (Selector::RequestPath(_) | Selector::RequestQuery(_), IdentifierUse::Tie(name)) => {
                 if choices.shown.contains(&selector) {
                     return Err(unsupported(&selector, "it is both revealed and tied. Choose one"));
                 }
@@ -74,10 +77,10 @@ pub fn choose(selection: &Selection, choices: &mut Choices) -> Result<()> {
                     choices.request_ties.push((name, selector));
                 }
             }
-            (_, Role::Pseudonym) => {
+            (_, IdentifierUse::Pseudonym) => {
                 return Err(unsupported(&selector, "a pseudonym is of one value of the response"));
             }
-            (_, Role::Tie(_)) => {
+            (_, IdentifierUse::Tie(_)) => {
                 let reason =
                     "a tie is on one value of the response, a path segment or a query value";
                 return Err(unsupported(&selector, reason));
@@ -91,13 +94,13 @@ pub fn choose(selection: &Selection, choices: &mut Choices) -> Result<()> {
 pub fn validate(
     sent: &[u8],
     requests: &[SentRequest],
-    choices: &[Choices],
+    choices: &[ParsedSelection],
     hides_site: bool,
 ) -> Result<()> {
-    let wishes = || choices.iter().flat_map(|choices| &choices.wishes).map(|(_, wish)| wish);
-    check_company(
-        wishes().any(|wish| *wish == Wish::Identify(Role::Pseudonym)),
-        wishes().any(|wish| matches!(wish, Wish::Commit(_))),
+    let intents = || choices.iter().flat_map(|choices| &choices.intents).map(|(_, intent)| intent);
+    check_pseudonym_conflicts(
+        intents().any(|intent| *intent == Intent::Identify(IdentifierUse::Pseudonym)),
+        intents().any(|intent| matches!(intent, Intent::Commit(_))),
         hides_site,
     )?;
     add_request_ties(sent, requests, choices, &mut Vec::new(), &mut TiedValues::default())
@@ -107,7 +110,7 @@ pub fn validate(
 pub fn add_request_ties(
     sent: &[u8],
     requests: &[SentRequest],
-    choices: &[Choices],
+    choices: &[ParsedSelection],
     items: &mut Vec<Item>,
     tied: &mut TiedValues,
 ) -> Result<()> {
@@ -115,7 +118,7 @@ pub fn add_request_ties(
         for (name, selector) in &choices.request_ties {
             let (range, _) = part_of_url(request, selector)?;
             tied.insert(name, from_url(&sent[range]).map_err(|error| error.about(selector))?)?;
-            let purpose = Purpose::Identify(Role::Tie(name.clone()));
+            let purpose = Purpose::Identify(IdentifierUse::Tie(name.clone()));
             let (selector, trails, hint) = (selector.clone(), Vec::new(), Default::default());
             items.push(Item { exchange, selector, purpose, trails, hint });
         }
@@ -137,8 +140,13 @@ fn from_url(source: &[u8]) -> Result<Identifier> {
 }
 
 /// Reads a value of a response as the circuit will, and notes it if it is tied.
-pub fn read(role: &Role, carrier: &Carrier, source: &[u8], tied: &mut TiedValues) -> Result<()> {
-    let value: Identifier = if *carrier == Carrier::Json && !source.starts_with(b"\"") {
+pub fn read(
+    role: &IdentifierUse,
+    notation: &Notation,
+    source: &[u8],
+    tied: &mut TiedValues,
+) -> Result<()> {
+    let value: Identifier = if *notation == Notation::Json && !source.starts_with(b"\"") {
         if source.len() > NUMBER_LEN || !source.iter().all(|&byte| Class::Numeric.contains(byte)) {
             return Err(unreadable(
                 "a pseudonym or a tie needs a string, or a number of at most 48 bytes",
@@ -146,14 +154,14 @@ pub fn read(role: &Role, carrier: &Carrier, source: &[u8], tied: &mut TiedValues
         }
         source.to_vec().into()
     } else {
-        match AS_TEXT.read(carrier, source).map_err(claim_error)? {
+        match AS_TEXT.read(notation, source).map_err(claim_error)? {
             Value::Text(text) if !text.is_empty() => text.into_bytes().into(),
             _ => return Err(unreadable("the value is empty, so it identifies nobody")),
         }
     };
     match role {
-        Role::Pseudonym => Ok(()),
-        Role::Tie(name) => tied.insert(name, value),
+        IdentifierUse::Pseudonym => Ok(()),
+        IdentifierUse::Tie(name) => tied.insert(name, value),
     }
 }
 

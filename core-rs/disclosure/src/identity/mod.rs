@@ -14,7 +14,7 @@ use jurat_circuits::Proof;
 use jurat_claims::Encoding;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::check::{attest, check_company, tie_request};
+pub(crate) use self::check::{attest, check_pseudonym_conflicts, tie_request};
 pub(crate) use self::circuits::{in_response, in_url};
 pub use self::declare::TiedValues;
 pub(crate) use self::declare::{add_request_ties, choose, read, validate};
@@ -27,7 +27,7 @@ pub(crate) const AS_TEXT: Encoding = Encoding::Text { width: IDENTIFIER_LEN as u
 
 /// What an identifier is read for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Role {
+pub(crate) enum IdentifierUse {
     Pseudonym,
     /// With the tie's name.
     Tie(String),
@@ -35,7 +35,7 @@ pub(crate) enum Role {
 
 /// Where an identifier is attested: the index of its exchange, and its index in the list there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Place {
+pub(crate) enum IdentifierPlace {
     Pseudonym(usize, usize),
     Tie(usize, usize),
 }
@@ -53,13 +53,13 @@ pub struct Identifiers<W> {
 pub(crate) fn gather<P: Proof>(
     proof: &mut P,
     exchanges: &[Exchange],
-    read: impl Iterator<Item = (Place, Vec<P::Wire>)>,
+    read: impl Iterator<Item = (IdentifierPlace, Vec<P::Wire>)>,
 ) -> Identifiers<P::Wire> {
     let mut all = Identifiers { pseudonyms: Vec::new(), ties: BTreeMap::new() };
     let mut in_order = BTreeMap::new();
     in_order.extend(read);
     for (place, wires) in in_order {
-        let Place::Tie(exchange, index) = place else {
+        let IdentifierPlace::Tie(exchange, index) = place else {
             all.pseudonyms.push(wires);
             continue;
         };

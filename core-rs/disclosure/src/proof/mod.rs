@@ -11,15 +11,15 @@ use std::ops::Range;
 
 use jurat_circuits::stream::Program;
 use jurat_content::View;
-use jurat_markup::{BLOCK_LEN, Plan};
+use jurat_markup::{BLOCK_LEN, PageCheck};
 
 #[cfg(test)]
 pub use self::automaton::Automaton;
 pub use self::automaton::Components;
 pub use self::class::Class;
-pub use self::pass::Challenge;
+pub use self::pass::PageChallenge;
 pub use self::search::{Container, ListTotal, Precision, Search};
-pub use self::task::{Goal, Scan, Tally, Window};
+pub use self::task::{CommaCount, Goal, Scan, Window};
 use self::task::{Task, Work};
 pub use self::total::{Accepted, TotalCheck, is_quoted};
 use crate::layout::Opened;
@@ -90,7 +90,7 @@ impl Tasks {
     }
 
     /// `span` holds the bytes that `plan` reads.
-    pub fn page(&mut self, span: Range<usize>, plan: Plan) -> Result<()> {
+    pub fn page(&mut self, span: Range<usize>, plan: PageCheck) -> Result<()> {
         self.scan_gates += plan.and_gates;
         self.push(Task { span, work: Work::Page(Box::new(plan)) })
     }
@@ -126,7 +126,7 @@ impl Tasks {
         spans.try_for_each(|span| self.push(Task { span, work: Work::Same(self.credentials) }))
     }
 
-    /// A new name for a [`Tally`].
+    /// A new name for a [`CommaCount`].
     pub fn new_array(&mut self) -> usize {
         self.arrays += 1;
         self.arrays
@@ -142,7 +142,12 @@ impl Tasks {
     }
 
     /// `opened` has a view of length `len`.
-    pub fn finish(mut self, opened: Opened, len: usize, seams: Vec<Range<usize>>) -> Direction {
+    pub fn finish(
+        mut self,
+        opened: Opened,
+        len: usize,
+        chunk_framing: Vec<Range<usize>>,
+    ) -> Direction {
         self.tasks.sort_by_key(|task| task.span.start);
         let spans = self.tasks.iter().map(|task| &task.span);
         let reads = ranges::merged(opened.ranges.iter().chain(spans).cloned());
@@ -151,7 +156,7 @@ impl Tasks {
             and_gates: self.scan_gates + self.window_gates,
             opened,
             len,
-            seams,
+            chunk_framing,
             tasks: self.tasks,
             committed: self.committed,
             totals: self.totals,
@@ -165,7 +170,7 @@ pub struct Direction {
     opened: Opened,
     len: usize,
     /// The chunk framing inside bodies, ascending.
-    seams: Vec<Range<usize>>,
+    chunk_framing: Vec<Range<usize>>,
     /// By the start of their spans.
     tasks: Vec<Task>,
     /// The windows in the committed bytes, each with its start there.

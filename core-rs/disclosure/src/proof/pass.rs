@@ -5,21 +5,21 @@ use std::ops::Range;
 
 use jurat_circuits::stream::Fold;
 use jurat_circuits::{Clear, Plaintext, Proof, bits};
-use jurat_markup::Run;
+use jurat_markup::PageProof;
 use zeroize::Zeroizing;
 
 use super::automaton::{COUNT_BITS, WIDTHS};
 use super::search::{SearchRun, advice};
 use super::task::{Goal, Scan, Task, Window, Work};
 use super::{Components, Direction};
-use crate::identity::Place;
+use crate::identity::IdentifierPlace;
 use crate::{Error, ranges};
 
 const PIECE_LEN: usize = 4096;
 
 /// What the proof of a page needs besides the connection. The fold's random value must have been chosen
 /// after the layout, the connection's keys and these bytes were all fixed.
-pub struct Challenge<W> {
+pub struct PageChallenge<W> {
     /// For the verifier's random value.
     pub fold: Fold,
     /// The bytes that the prover committed to: [`Layout::committed_len`](crate::Layout::committed_len).
@@ -31,7 +31,7 @@ enum Held<'a, W> {
     /// The state of an automaton, or the bytes so far.
     Wires(Vec<W>),
     Search(SearchRun<'a, W>),
-    Page(Run<'a, W>),
+    Page(PageProof<'a, W>),
 }
 
 impl Direction {
@@ -40,15 +40,15 @@ impl Direction {
         &self,
         proof: &mut P,
         text: &mut impl Plaintext<P>,
-        challenge: Option<&Challenge<P::Wire>>,
+        challenge: Option<&PageChallenge<P::Wire>>,
         components: &mut Components,
         what_is_opened: &'static str,
-    ) -> Result<(Vec<Vec<Vec<P::Wire>>>, Vec<(Place, Vec<P::Wire>)>), P::Error> {
+    ) -> Result<(Vec<Vec<Vec<P::Wire>>>, Vec<(IdentifierPlace, Vec<P::Wire>)>), P::Error> {
         let view = self.view();
         let mut pass = Pass {
             proof,
             components,
-            tallies: HashMap::new(),
+            comma_counts: HashMap::new(),
             credentials: HashMap::new(),
             commitments: BTreeMap::new(),
             identifiers: Vec::new(),
@@ -58,7 +58,7 @@ impl Direction {
         let mut waiting = self.tasks.iter().peekable();
         let challenge = || challenge.expect("a layout with a page gets a challenge");
         // Tasks on chunk framing run apart.
-        let (mut on_content, mut on_seams) = (Vec::new(), Vec::new());
+        let (mut on_content, mut on_framing) = (Vec::new(), Vec::new());
         let pieces = self.reads.iter().flat_map(|read| {
             read.clone().step_by(PIECE_LEN).map(|at| at..read.end.min(at + PIECE_LEN))
         });
@@ -74,8 +74,8 @@ impl Direction {
                     bytes,
                 );
             }
-            for (stretch, is_seam) in self.stretches(piece.clone()) {
-                let running = if is_seam { &mut on_seams } else { &mut on_content };
+            for (stretch, is_framing) in self.stretches(piece.clone()) {
+                let running = if is_framing { &mut on_framing } else { &mut on_content };
                 while let Some(task) = waiting.next_if(|task| task.span.start < stretch.end) {
                     let held = match &task.work {
                         Work::Search(search) => Held::Search(SearchRun::new(search)),
@@ -104,7 +104,7 @@ impl Direction {
                 running.retain(|(task, _)| task.span.end > stretch.end);
             }
         }
-        let is_done = on_content.is_empty() && on_seams.is_empty() && waiting.next().is_none();
+        let is_done = on_content.is_empty() && on_framing.is_empty() && waiting.next().is_none();
         assert!(is_done, "the reads cover every task");
         for (start, window) in &self.committed {
             pass.read_value(window, &challenge().committed[8 * start..][..8 * window.len]).await?;
@@ -122,7 +122,7 @@ impl Direction {
     pub fn rehearse(&self, data: &[u8], committed: &[u8]) -> crate::Result<()> {
         for Task { span, work } in &self.tasks {
             let content = || {
-                let pieces = ranges::without(span.clone(), &self.seams).into_iter();
+                let pieces = ranges::without(span.clone(), &self.chunk_framing).into_iter();
                 Zeroizing::new(pieces.map(|piece| &data[piece]).collect::<Vec<_>>().concat())
             };
             let wires = |bytes: &[u8]| Zeroizing::new(bits::from_bytes(bytes));
@@ -153,9 +153,10 @@ impl Direction {
 
     /// Cuts a piece where seams start and end, and says of each stretch whether it is in one.
     fn stretches(&self, piece: Range<usize>) -> Vec<(Range<usize>, bool)> {
-        let content = ranges::without(piece.clone(), &self.seams);
-        let seams = ranges::without(piece, &content).into_iter().map(|seam| (seam, true));
-        let mut all: Vec<_> = content.into_iter().map(|run| (run, false)).chain(seams).collect();
+        let content = ranges::without(piece.clone(), &self.chunk_framing);
+        let chunk_framing = ranges::without(piece, &content).into_iter().map(|seam| (seam, true));
+        let mut all: Vec<_> =
+            content.into_iter().map(|run| (run, false)).chain(chunk_framing).collect();
         all.sort_unstable_by_key(|(stretch, _)| stretch.start);
         all
     }
@@ -165,11 +166,11 @@ struct Pass<'a, P: Proof> {
     proof: &'a mut P,
     components: &'a mut Components,
     /// For each array, the commas up to the end of its latest gap.
-    tallies: HashMap<usize, Vec<P::Wire>>,
+    comma_counts: HashMap<usize, Vec<P::Wire>>,
     /// Each credential, as the first request has it.
     credentials: HashMap<usize, Vec<P::Wire>>,
     commitments: BTreeMap<usize, Vec<Vec<P::Wire>>>,
-    identifiers: Vec<(Place, Vec<P::Wire>)>,
+    identifiers: Vec<(IdentifierPlace, Vec<P::Wire>)>,
 }
 
 impl<P: Proof> Pass<'_, P> {
@@ -225,11 +226,11 @@ impl<P: Proof> Pass<'_, P> {
     ) -> Result<(), P::Error> {
         if state.is_empty() {
             state.extend(scan.start.iter().map(|&bit| self.proof.constant(bit)));
-            if let Some(tally) = scan.tally {
+            if let Some(commas) = scan.commas {
                 // The array's earlier gap ends before this one starts, so it has been concluded.
                 state.extend(
-                    self.tallies
-                        .remove(&tally.array)
+                    self.comma_counts
+                        .remove(&commas.array)
                         .unwrap_or_else(|| vec![P::Wire::default(); COUNT_BITS]),
                 );
             }
@@ -246,10 +247,10 @@ impl<P: Proof> Pass<'_, P> {
     fn conclude(&mut self, scan: &Scan, state: &[P::Wire]) {
         let (state, count) = state.split_at(scan.end.len());
         self.proof.require(scan.what, state, &scan.end);
-        if let Some(tally) = scan.tally {
-            let index = bits::from_bytes(&tally.expected.to_le_bytes());
+        if let Some(commas) = scan.commas {
+            let index = bits::from_bytes(&commas.expected.to_le_bytes());
             self.proof.require("the index of a JSON element", count, &index);
-            self.tallies.insert(tally.array, count.to_vec());
+            self.comma_counts.insert(commas.array, count.to_vec());
         }
     }
 

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use jurat_circuits::{Bit, Builder, Circuit, bits};
-use jurat_claims::{Carrier, Encoding, Predicate, circuits};
+use jurat_claims::{Encoding, Notation, Predicate, circuits};
 use jurat_content::json::Layer;
-use jurat_markup::Plan;
+use jurat_markup::PageCheck;
 
 use super::Class;
 use super::automaton::{Automaton, DEPTH_BITS};
 use super::search::{Search, escaped_len, unwrap_window};
-use crate::identity::{self, IDENTIFIER_LEN, Place};
+use crate::identity::{self, IDENTIFIER_LEN, IdentifierPlace};
 
 /// Something to prove of `span`. Either all of it is chunk framing, or its first and last bytes are not,
 /// and framing between them is passed over.
@@ -23,7 +23,7 @@ pub enum Work {
     Scan(Scan),
     Window(Box<Window>),
     Search(Box<Search>),
-    Page(Box<Plan>),
+    Page(Box<PageCheck>),
     /// All spans of the credential with this number hold the same bytes. They have one length.
     Same(usize),
 }
@@ -35,12 +35,12 @@ pub struct Scan {
     pub automaton: Automaton,
     pub start: Vec<bool>,
     pub end: Vec<bool>,
-    pub tally: Option<Tally>,
+    pub commas: Option<CommaCount>,
 }
 
 /// An array's count of commas, which runs on from one of its gaps to the next.
 #[derive(Clone, Copy)]
-pub struct Tally {
+pub struct CommaCount {
     /// Tells the arrays of a statement apart.
     pub array: usize,
     /// The count at the gap's end.
@@ -49,7 +49,7 @@ pub struct Tally {
 
 impl Scan {
     fn new(what: &'static str, automaton: Automaton, start: Vec<bool>, end: Vec<bool>) -> Self {
-        Self { what, automaton, start, end, tally: None }
+        Self { what, automaton, start, end, commas: None }
     }
 
     /// Every byte is in the class.
@@ -64,11 +64,11 @@ impl Scan {
 
     /// From outside strings, `depth` levels inside a container, the bytes never leave that container, and
     /// end at its level outside strings.
-    pub fn nesting(depth: u8, tally: Option<Tally>, is_strict: bool) -> Self {
-        let automaton = Automaton::Nesting { counts: tally.is_some(), is_strict };
+    pub fn nesting(depth: u8, commas: Option<CommaCount>, is_strict: bool) -> Self {
+        let automaton = Automaton::Nesting { counts: commas.is_some(), is_strict };
         let start = [vec![false; 3], bits::from_bytes(&[depth])].concat();
         let what = "the nesting of the JSON before a field (at most 255 levels)";
-        Self { tally, ..Self::new(what, automaton, start, vec![false; 3 + DEPTH_BITS]) }
+        Self { commas, ..Self::new(what, automaton, start, vec![false; 3 + DEPTH_BITS]) }
     }
 
     /// The bytes end in a comma and whitespace, or, just after an opener, may be whitespace alone.
@@ -90,7 +90,7 @@ impl Scan {
 
 /// A hidden value is read from the first bytes of a window, whose width does not depend on the value.
 pub struct Window {
-    pub carrier: Carrier,
+    pub notation: Notation,
     pub goal: Goal,
     /// The bytes in the span, without chunk framing.
     pub len: usize,
@@ -106,20 +106,20 @@ pub enum Goal {
     /// With the commitment's place in the attestation.
     Commit(Encoding, usize),
     /// The value of a pseudonym or a tie, in a response.
-    Identifier(Place),
+    Identifier(IdentifierPlace),
     /// The value of a tie, in a window that holds just one part of a URL.
-    IdentifierInUrl(Place),
+    IdentifierInUrl(IdentifierPlace),
     /// The first byte is one that may follow a JSON value.
     Terminator,
 }
 
 impl Goal {
     /// How many bytes are read for it.
-    pub fn width(&self, carrier: &Carrier, layers: &[Layer]) -> usize {
+    pub fn width(&self, notation: &Notation, layers: &[Layer]) -> usize {
         let decoded = match self {
-            Self::Claim(predicate) => predicate.window(carrier),
-            Self::Commit(encoding, _) => encoding.window(carrier),
-            Self::Identifier(_) => identity::AS_TEXT.window(carrier),
+            Self::Claim(predicate) => predicate.window(notation),
+            Self::Commit(encoding, _) => encoding.window(notation),
+            Self::Identifier(_) => identity::AS_TEXT.window(notation),
             Self::IdentifierInUrl(_) => IDENTIFIER_LEN,
             Self::Terminator => 1,
         };
@@ -138,20 +138,20 @@ impl Window {
                 &mut builder,
                 &bytes,
                 &self.layers,
-                self.goal.width(&self.carrier, &[]),
+                self.goal.width(&self.notation, &[]),
             );
         }
         let bytes = &bytes[..];
         let outputs = match &self.goal {
             Goal::Terminator => vec![Class::Terminator.test(&mut builder, &bytes[0])],
-            Goal::Identifier(_) => identity::in_response(&mut builder, &self.carrier, bytes),
+            Goal::Identifier(_) => identity::in_response(&mut builder, &self.notation, bytes),
             Goal::IdentifierInUrl(_) => identity::in_url(&mut builder, bytes),
             Goal::Claim(predicate) => {
-                vec![circuits::claim(&mut builder, predicate, &self.carrier, bytes)]
+                vec![circuits::claim(&mut builder, predicate, &self.notation, bytes)]
             }
             Goal::Commit(encoding, _) => {
                 let (is_valid, limbs) =
-                    circuits::limbs(&mut builder, encoding, &self.carrier, bytes);
+                    circuits::limbs(&mut builder, encoding, &self.notation, bytes);
                 [vec![is_valid], limbs.concat()].concat()
             }
         };

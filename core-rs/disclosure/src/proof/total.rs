@@ -1,7 +1,7 @@
 //! Joins the totals of one or several lists, and holds the result against a public range.
 
 use jurat_circuits::{Bit, Builder, Circuit};
-use jurat_claims::selectors::Function;
+use jurat_claims::selectors::Aggregate;
 use jurat_claims::{Op, Predicate, ValueType};
 
 use super::search::{ListTotal, RESULT_BITS};
@@ -69,11 +69,11 @@ impl TotalCheck {
         for _ in 1..self.parts.len() {
             let (other, other_has_any) = self.total.result(b);
             result = match function {
-                Function::Count | Function::Sum => b.add(&result, &other),
-                Function::Min | Function::Max => {
+                Aggregate::Count | Aggregate::Sum => b.add(&result, &other),
+                Aggregate::Min | Aggregate::Max => {
                     let is_less = is_less(b, &other, &result);
                     let is_better =
-                        b.or(if function == Function::Min { is_less } else { !is_less }, !has_any);
+                        b.or(if function == Aggregate::Min { is_less } else { !is_less }, !has_any);
                     let wins = b.and(other_has_any, is_better);
                     b.select_words(wins, &other, &result)
                 }
@@ -85,7 +85,7 @@ impl TotalCheck {
         let outside = [is_less(b, &result, &low), is_less(b, &high, &result)];
         let is_outside = b.any(&outside);
         let is_defined =
-            if matches!(function, Function::Min | Function::Max) { has_any } else { Bit::ONE };
+            if matches!(function, Aggregate::Min | Aggregate::Max) { has_any } else { Bit::ONE };
         let holds = b.and(is_defined, if is_inverted { is_outside } else { !is_outside });
         builder.finish(&[holds])
     }

@@ -82,12 +82,12 @@ fn s11_a_hidden_site_s_padding_is_no_difference() {
         let requests = requests(heads);
         let connection = Connection {
             sent: encode_requests_padded(&requests, 24).unwrap().bytes.to_vec(),
-            host: Host::Hidden { width: 24 },
+            host: ExpectedHost::Hidden { width: 24 },
             ..Connection::new(&requests, ok(JSON, "1").repeat(2))
         };
         let selections = [reveal(&[]), reveal(&[])];
         let declared =
-            declare_hidden(&connection.sent, &connection.received, false, &selections, 24);
+            declare_padded(&connection.sent, &connection.received, false, &selections, 24);
         connection.verify(&declared.unwrap().layout).unwrap().statement.same_credentials()
     };
     assert!(is_same(&["Cookie: ann@bank.example", "Cookie: ann@bank.example"]));

@@ -10,14 +10,14 @@ fn hidden(origin: &str) -> Connection {
     let requests = ["/a", "/b"].map(|path| Request::get(format!("https://{origin}{path}")));
     Connection {
         sent: encode_requests_padded(&requests, WIDTH).unwrap().bytes.to_vec(),
-        host: Host::Hidden { width: WIDTH },
+        host: ExpectedHost::Hidden { width: WIDTH },
         ..Connection::new(&requests, ok(JSON, "1").repeat(2))
     }
 }
 
 fn layout(connection: &Connection, first: Selection) -> Result<Layout> {
     let selections = [first, Selection::default()];
-    Ok(declare_hidden(&connection.sent, &connection.received, false, &selections, WIDTH)?.layout)
+    Ok(declare_padded(&connection.sent, &connection.received, false, &selections, WIDTH)?.layout)
 }
 
 #[test]
@@ -35,12 +35,12 @@ fn the_layout_is_the_same_for_every_member() {
 
 #[test]
 fn host_cannot_be_revealed() {
-    let validate = |selection| validate_hidden(&[get("/")], &[selection], WIDTH);
+    let validate = |selection| validate_padded(&[get("/")], &[selection], WIDTH);
     assert_eq!(validate(reveal(&["request:header:hOst"])).unwrap_err().code(), "invalid_selection");
     assert!(validate(hide(&["request:header:Host"])).is_ok());
     let declared = layout(&hidden("a.example"), reveal(&["request:header:Host"]));
     assert_eq!(declared.unwrap_err().code(), "invalid_selection");
-    let too_narrow = validate_hidden(&[get("/")], &[Selection::default()], 5);
+    let too_narrow = validate_padded(&[get("/")], &[Selection::default()], 5);
     assert_eq!(too_narrow.unwrap_err().code(), "cannot_hide");
 }
 
@@ -48,8 +48,12 @@ fn host_cannot_be_revealed() {
 fn host_is_hidden_exactly_when_the_site_is_and_at_its_width() {
     let connection = hidden("bank.example");
     let declared = layout(&connection, Selection::default()).unwrap();
-    let named = Host::Named { site: "bank.example", port: 443 };
-    for host in [named, Host::Hidden { width: WIDTH - 1 }, Host::Hidden { width: WIDTH + 1 }] {
+    let named = ExpectedHost::Named { site: "bank.example", port: 443 };
+    for host in [
+        named,
+        ExpectedHost::Hidden { width: WIDTH - 1 },
+        ExpectedHost::Hidden { width: WIDTH + 1 },
+    ] {
         assert_eq!(Connection { host, ..connection.clone() }.refusal(&declared), "invalid_layout");
     }
     let open = connection.declare(&[reveal(&[]), reveal(&[])]).unwrap();
@@ -75,6 +79,6 @@ fn a_page_on_another_host_of_the_site_is_hidden_too() {
     assert_eq!(sent_len(&too_long, "a.example").unwrap_err().code(), "cannot_hide");
 
     let requests = from("https://www.alpha.example", "api.alpha.example");
-    let shown = validate_hidden(&requests, &[reveal(&["request:header:Origin"])], WIDTH);
+    let shown = validate_padded(&requests, &[reveal(&["request:header:Origin"])], WIDTH);
     assert_eq!(shown.unwrap_err().code(), "invalid_selection");
 }

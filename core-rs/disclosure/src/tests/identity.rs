@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::identity::Role;
+use crate::identity::IdentifierUse;
 use crate::layout::{Item, Purpose};
 
 const SYNTAX: Refusal = "the syntax of an identifier";
@@ -86,12 +86,12 @@ fn s20_a_prover_cannot_take_a_part_of_an_id() {
 fn p11_a_pseudonym_is_refused_beside_a_commitment_or_a_hidden_site() {
     let both = Selection { commit: strings(&["$.id"]), ..pseudonym("$.id") };
     assert!(validate(&[get("/")], &[both]).unwrap_err().to_string().contains("commitments"));
-    let hidden = validate_hidden(&[get("/")], &[pseudonym("$.id")], 32).unwrap_err();
+    let hidden = validate_padded(&[get("/")], &[pseudonym("$.id")], 32).unwrap_err();
     assert!(hidden.to_string().contains("cannot be hidden"));
 
     let connection = Connection::serving(JSON, r#"{"id":4711}"#);
     let mut layout = connection.layout(pseudonym("$.id"));
-    let facts = Facts { host: Host::Hidden { width: 12 }, ..connection.facts() };
+    let facts = ConnectionFacts { host: ExpectedHost::Hidden { width: 12 }, ..connection.facts() };
     assert_eq!(check(&layout, &facts).err().unwrap().code(), "invalid_selection");
     let commit = Selection { commit: strings(&["$.id"]), ..Selection::default() };
     layout.items.extend(connection.layout(commit).items);
@@ -148,7 +148,7 @@ fn s21_a_query_value_that_sites_may_read_otherwise_is_refused() {
         hint: Default::default(),
         exchange: 1,
         selector: "request:query:u".parse().unwrap(),
-        purpose: Purpose::Identify(Role::Tie("user".into())),
+        purpose: Purpose::Identify(IdentifierUse::Tie("user".into())),
         trails: Vec::new(),
     });
     assert_eq!(repeated.refusal(&layout), "several_matches");

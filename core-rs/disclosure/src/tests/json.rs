@@ -1,5 +1,5 @@
-use jurat_claims::selectors::{JsonPath, Selector, Step};
-use jurat_content::json::{Hop, Key, Trail, type_of};
+use jurat_claims::selectors::{JsonPath, PathStep, Selector};
+use jurat_content::json::{Hop, MemberKey, Trail, type_of};
 use proptest::prelude::*;
 use serde_json::Value;
 
@@ -120,11 +120,11 @@ fn documents() -> impl Strategy<Value = Value> {
     containers(leaf.prop_recursive(3, 16, 4, containers).boxed())
 }
 
-fn all_paths<'v>(value: &'v Value, path: Vec<Step>, paths: &mut Vec<(String, &'v Value)>) {
+fn all_paths<'v>(value: &'v Value, path: Vec<PathStep>, paths: &mut Vec<(String, &'v Value)>) {
     let children: Vec<_> = match value {
-        Value::Array(items) => (0..).map(Step::Index).zip(items).collect(),
+        Value::Array(items) => (0..).map(PathStep::Index).zip(items).collect(),
         Value::Object(members) => {
-            members.iter().map(|(name, member)| (Step::Name(name.clone()), member)).collect()
+            members.iter().map(|(name, member)| (PathStep::Name(name.clone()), member)).collect()
         }
         _ => Vec::new(),
     };
@@ -147,14 +147,14 @@ fn parsed(field: &jurat_attestation::Field) -> Value {
 }
 
 /// Every way to point at something that looks like the value of one step from the root.
-fn forgeries(text: &[u8], step: &Step) -> Vec<(Hop, usize)> {
+fn forgeries(text: &[u8], step: &PathStep) -> Vec<(Hop, usize)> {
     let spans =
         (1..text.len()).flat_map(|start| (start + 1..=text.len()).map(move |end| start..end));
     let forge = |span: Range<usize>| {
         let key = match step {
-            Step::Name(_) => {
+            PathStep::Name(_) => {
                 let colon = text[..span.start].iter().rposition(|byte| *byte == b':')?;
-                Some(Key { range: colon.checked_sub(3)?..colon, colon })
+                Some(MemberKey { range: colon.checked_sub(3)?..colon, colon })
             }
             _ => None,
         };
@@ -181,8 +181,8 @@ proptest! {
     fn s8_of_all_offsets_only_the_true_one_is_accepted(document in documents(), pretty: bool, index in 0..3u32) {
         let text = spelt(&document, pretty);
         let (step, truth) = match &document {
-            Value::Array(items) => (Step::Index(index), items.get(index as usize)),
-            _ => (Step::Name("a".into()), document.get("a")),
+            Value::Array(items) => (PathStep::Index(index), items.get(index as usize)),
+            _ => (PathStep::Name("a".into()), document.get("a")),
         };
         let connection = Connection::serving(JSON, &text);
         let mut layout = connection.layout(reveal(&["body"]));

@@ -41,7 +41,7 @@ struct Connection {
     sent: Vec<u8>,
     received: Vec<u8>,
     close_notify: bool,
-    host: Host<'static>,
+    host: ExpectedHost<'static>,
     /// What the prover committed to for its latest declaration.
     committed: RefCell<Vec<u8>>,
 }
@@ -77,7 +77,7 @@ impl Connection {
             sent: encode_requests(requests).unwrap().bytes.to_vec(),
             received: received.as_ref().into(),
             close_notify: false,
-            host: Host::Named { site: "bank.example", port: 443 },
+            host: ExpectedHost::Named { site: "bank.example", port: 443 },
             committed: RefCell::default(),
         }
     }
@@ -90,9 +90,9 @@ impl Connection {
         Self::answered(ok(content_type, body))
     }
 
-    fn facts(&self) -> Facts<'static> {
+    fn facts(&self) -> ConnectionFacts<'static> {
         let (sent_len, received_len) = (self.sent.len(), self.received.len());
-        Facts { host: self.host, sent_len, received_len, close_notify: self.close_notify }
+        ConnectionFacts { host: self.host, sent_len, received_len, close_notify: self.close_notify }
     }
 
     fn declare(&self, selections: &[Selection]) -> Result<Declaration> {
@@ -115,11 +115,11 @@ impl Connection {
             [&self.sent, &self.received].map(|data| StrictText { data, read: Vec::new() });
         let mut committed = self.committed.borrow().clone();
         committed.resize(layout.committed_len(), 0);
-        let challenge = Challenge {
+        let challenge = PageChallenge {
             fold: Fold::new(0x5eed_1234_abcd_ef77).unwrap(),
             committed: bits::from_bytes(&committed),
         };
-        let Ok(Values { limbs, identifiers }) =
+        let Ok(HiddenValues { limbs, identifiers }) =
             block_on(statement.prove(&mut proof, &mut sent, &mut received, Some(&challenge)));
         assert_eq!(statement.sent.reads, ranges::merged(sent.read));
         assert_eq!(statement.received.reads, ranges::merged(received.read));

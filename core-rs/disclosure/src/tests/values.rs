@@ -1,4 +1,4 @@
-use jurat_claims::Carrier;
+use jurat_claims::Notation;
 use serde_json::json;
 
 use super::*;
@@ -85,11 +85,14 @@ fn the_wires_of_a_commitment_hold_the_limbs_of_its_value() {
     };
     let wires: Vec<Vec<[u8; 32]>> =
         proven.limbs.iter().map(|limbs| limbs.iter().map(padded).collect()).collect();
-    let sources =
-        [(Carrier::Json, "-12.5"), (Carrier::Json, "\"Zoë\""), (Carrier::Json, "\"2020-01-02\"")];
-    let limbs = declaration.layout.items.iter().zip(sources).map(|(item, (carrier, source))| {
+    let sources = [
+        (Notation::Json, "-12.5"),
+        (Notation::Json, "\"Zoë\""),
+        (Notation::Json, "\"2020-01-02\""),
+    ];
+    let limbs = declaration.layout.items.iter().zip(sources).map(|(item, (notation, source))| {
         let Purpose::Commit(encoding) = &item.purpose else { panic!("not a commitment") };
-        encoding.encode(&encoding.read(&carrier, source.as_bytes()).unwrap()).unwrap()
+        encoding.encode(&encoding.read(&notation, source.as_bytes()).unwrap()).unwrap()
     });
     assert_eq!(wires, limbs.collect::<Vec<_>>());
     assert_eq!(

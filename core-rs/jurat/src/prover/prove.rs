@@ -4,7 +4,7 @@ use jurat_attestation::{Openings, pedersen, unverified_payload};
 use jurat_channel::Lane;
 use jurat_circuits::stream::Fold;
 use jurat_circuits::{Proof, bits};
-use jurat_disclosure::{Challenge, Declaration, declare, declare_hidden};
+use jurat_disclosure::{Declaration, PageChallenge, declare, declare_padded};
 use jurat_mpc::zk::{Limb, Proving};
 use jurat_primitives::{Block, Prg};
 use zeroize::Zeroizing;
@@ -111,7 +111,7 @@ impl Prover<'_> {
             let FoldPoint(point) = lane.recv().await?;
             let fold =
                 Fold::new(u64::from_le_bytes(point)).ok_or(Failure::malformed("FoldPoint"))?;
-            challenge = Some(Challenge { fold, committed });
+            challenge = Some(PageChallenge { fold, committed });
         }
         traffic.challenge = challenge.as_ref();
         let root = shares.unwrap_or(Root::Committed(&own_root));
@@ -171,7 +171,7 @@ impl Prover<'_> {
         rules::check_statuses(&task.job, sent, received, closed).map_err(Failure::Private)?;
         let declaration = match &task.ring {
             None => declare(sent, received, closed, selections),
-            Some(ring) => declare_hidden(sent, received, closed, selections, ring.host_width()),
+            Some(ring) => declare_padded(sent, received, closed, selections, ring.host_width()),
         };
         // That a response is cut short says no more than its length does.
         let failure = if truncated { Failure::Public } else { Failure::Private };

@@ -110,7 +110,7 @@ fn encode(plan: &Plan, ring: Option<&Ring>, audience: Option<&str>) -> Result<En
         None => jurat_disclosure::validate(requests, selections),
         Some(ring) => {
             ring.require_name(&encoded.site).map_err(hidden::ring_error)?;
-            jurat_disclosure::validate_hidden(requests, selections, width)
+            jurat_disclosure::validate_padded(requests, selections, width)
         }
     };
     valid.map_err(Error::from_content)?;

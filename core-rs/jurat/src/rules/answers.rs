@@ -4,7 +4,7 @@
 //! since every tag has been checked by then (rule P5).
 
 use jurat_attestation::{Payload, Tls, Trust, unverified_payload};
-use jurat_content::{Response, View, parse_requests, parse_responses, quoted};
+use jurat_content::{ReceivedResponse, View, parse_requests, parse_responses, quoted};
 
 use super::{either, from_template, mismatch};
 use crate::prover::Task;
@@ -41,7 +41,7 @@ pub(crate) fn check_statuses(
     Ok(())
 }
 
-fn wrong_status(response: &Response, listed: &[u16], has_template: bool) -> Error {
+fn wrong_status(response: &ReceivedResponse, listed: &[u16], has_template: bool) -> Error {
     let status = response.status;
     let mut error = response.explanation().map(Error::from_content).unwrap_or_else(|| {
         let code = if has_template { "template_mismatch" } else { "site_status" };

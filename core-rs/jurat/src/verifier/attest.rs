@@ -4,7 +4,7 @@ use jurat_attestation::{Confirmation, Payload, Trust, pedersen};
 use jurat_channel::Lane;
 use jurat_circuits::Proof;
 use jurat_circuits::stream::Fold;
-use jurat_disclosure::{Challenge, Facts, Host, Statement, check};
+use jurat_disclosure::{ConnectionFacts, ExpectedHost, PageChallenge, Statement, check};
 use jurat_mpc::zk::Verifying;
 use jurat_primitives::{Block, Prg};
 use jurat_tls::Version;
@@ -81,7 +81,7 @@ impl Verifier<'_> {
                 points.find_map(|point| Some((point, Fold::new(u64::from_le_bytes(point))?)));
             let (point, fold) = usable.expect("the points never run out");
             lane.send(&FoldPoint(point)).await?;
-            challenge = Some(Challenge { fold, committed: committed_texts });
+            challenge = Some(PageChallenge { fold, committed: committed_texts });
         }
         let (mut exchanges, mut limbs_each, mut same_credentials) = (Vec::new(), Vec::new(), false);
         let mut digests = Digests::default();
@@ -207,10 +207,10 @@ impl Verifier<'_> {
         declared: &Declared,
         records: &SiteRecords<'_>,
     ) -> Result<Statement> {
-        let facts = Facts {
+        let facts = ConnectionFacts {
             host: match ring {
-                Some(ring) => Host::Hidden { width: ring.host_width() },
-                None => Host::Named { site: &hello.site, port: hello.port },
+                Some(ring) => ExpectedHost::Hidden { width: ring.host_width() },
+                None => ExpectedHost::Named { site: &hello.site, port: hello.port },
             },
             sent_len: declared.request_len,
             received_len: records.data_len,

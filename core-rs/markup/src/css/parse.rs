@@ -6,7 +6,7 @@ use super::{
     AttributeTest, Combinator, Complex, Compound, Condition, Operator, Test, Tests, is_named,
 };
 use crate::Error;
-use crate::charset::{Language, Reading};
+use crate::charset::{Decoding, Language};
 
 const MAX_COMPOUNDS: usize = 64;
 const MAX_DEPTH: usize = 4;
@@ -25,7 +25,7 @@ const CASELESS: &str = "accept accept-charset align alink axis bgcolor charset c
     scrolling selected shape target text type valign valuetype vlink";
 
 /// Parses `css` for a page that is read as `reading`, and adds its tests to `tests`.
-pub(crate) fn parse(css: &str, tests: &mut Tests, reading: &Reading) -> Result<Complex, Error> {
+pub(crate) fn parse(css: &str, tests: &mut Tests, reading: &Decoding) -> Result<Complex, Error> {
     let mut reader = Reader { tests, reading, compounds: 0, depth: 0, has_row: false };
     let mut list = reader.list(&mut Parser::new(css), false)?;
     if list.len() == 1 {
@@ -52,7 +52,7 @@ type Drafts = Vec<(Combinator, Draft)>;
 
 struct Reader<'a> {
     tests: &'a mut Tests,
-    reading: &'a Reading,
+    reading: &'a Decoding,
     compounds: usize,
     depth: usize,
     has_row: bool,

@@ -30,7 +30,7 @@ const MARK: Part = ("byte-order mark", 0);
 const EXPECTED: Part = ("expected", 0);
 
 /// All that is proven of one body.
-pub(crate) struct Checks {
+pub(crate) struct PageTasks {
     /// `Other` if no tag is looked for.
     pub language: Language,
     /// Whether the body starts with a byte-order mark, where that matters.
@@ -59,7 +59,7 @@ struct Setting {
     cells: Vec<(usize, Vec<usize>)>,
 }
 
-impl Checks {
+impl PageTasks {
     fn setting(&self, block: usize) -> Setting {
         let (lists, others): (Vec<_>, Vec<_>) =
             (0..self.lists.len()).partition(|&list| self.lists[list].blocks.contains(&block));
@@ -139,9 +139,9 @@ impl Checks {
     }
 }
 
-/// One proof of a [`Plan`](crate::Plan), as the prover or as the verifier.
-pub struct Run<'a, W> {
-    checks: &'a Checks,
+/// One proof of a [`PageCheck`](crate::PageCheck), as the prover or as the verifier.
+pub struct PageProof<'a, W> {
+    checks: &'a PageTasks,
     fold: &'a Fold,
     committed: &'a [W],
     registers: Registers<W>,
@@ -152,8 +152,8 @@ pub struct Run<'a, W> {
     offset: usize,
 }
 
-impl<'a, W: jurat_circuits::Wire> Run<'a, W> {
-    pub(crate) fn new(checks: &'a Checks, fold: &'a Fold, committed: &'a [W]) -> Self {
+impl<'a, W: jurat_circuits::Wire> PageProof<'a, W> {
+    pub(crate) fn new(checks: &'a PageTasks, fold: &'a Fold, committed: &'a [W]) -> Self {
         let marks =
             checks.readers.iter().enumerate().filter_map(|(index, reader)| match reader.goal {
                 Goal::Mark(offset) => Some((offset, index)),

@@ -1,7 +1,7 @@
 //! Selectors that tie a value of a page to its caption.
 
 use jurat_claims::is_affix;
-use jurat_claims::selectors::{Locator, Pair, Selector};
+use jurat_claims::selectors::{CaptionPair, Locator, Selector};
 
 use super::Page;
 use super::document::Document;
@@ -50,18 +50,22 @@ impl Page<'_> {
 }
 
 /// The pairs of which `element` may be the value, each with its container.
-fn pairs(document: &Document, element: usize) -> Vec<(Pair, usize)> {
+fn pairs(document: &Document, element: usize) -> Vec<(CaptionPair, usize)> {
     let tree = &document.tree;
     let (parent, (position, _)) = (tree[element].parent(), tree.position(element, true));
     match tree.name(element) {
-        b"dd" => vec![(Pair::Term(position), parent)],
+        b"dd" => vec![(CaptionPair::Term(position), parent)],
         b"td" | b"th" => {
             let ((cell, cells), (row, _)) =
                 (tree.position(element, false), tree.position(parent, false));
             let table = tree[tree[parent].parent()].parent();
             let column =
-                |has_head| Pair::Column { has_head, row, cell, from_end: cells + 1 - cell };
-            vec![(column(true), table), (column(false), table), (Pair::Heading(position), parent)]
+                |has_head| CaptionPair::Column { has_head, row, cell, from_end: cells + 1 - cell };
+            vec![
+                (column(true), table),
+                (column(false), table),
+                (CaptionPair::Heading(position), parent),
+            ]
         }
         _ => Vec::new(),
     }

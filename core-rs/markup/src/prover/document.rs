@@ -8,7 +8,7 @@ use zeroize::Zeroizing;
 
 use super::source::Source;
 use super::tokens::Kind;
-use crate::charset::{Language, Reading};
+use crate::charset::{Decoding, Language};
 use crate::css::{Operator, Test, is_named};
 use crate::entities::{unescape_attribute, unescape_text};
 use crate::tree::{INERT, MAX_DEPTH, Sink, Tree};
@@ -41,7 +41,7 @@ struct Details {
 }
 
 impl Document {
-    pub fn new(source: &Source, reading: &Reading) -> Self {
+    pub fn new(source: &Source, reading: &Decoding) -> Self {
         let mut document = Self {
             tree: Tree::new(),
             is_in_quirks_mode: false,
@@ -181,7 +181,7 @@ impl Document {
     }
 
     /// It stops where the document stops being well formed.
-    fn read_xml(&mut self, source: &Source, reading: &Reading) {
+    fn read_xml(&mut self, source: &Source, reading: &Decoding) {
         let decode = |range: Range<usize>| reading.decode_lossy(&source.body[range]);
         let mut at = 0;
         for token in source.tokens_from(0) {

@@ -13,7 +13,7 @@ use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8};
-use jurat_claims::Carrier;
+use jurat_claims::Notation;
 use jurat_claims::selectors::Selector;
 use zeroize::Zeroizing;
 
@@ -23,7 +23,7 @@ pub use self::outline::Outlined;
 use self::source::{Source, Text};
 pub use self::suggest::{Suggestion, Target, Wanted};
 use crate::announcement::{BLOCK_LEN, Place};
-use crate::charset::{BYTE_ORDER_MARK, Language, NOT_ASCII_BASED, Reading};
+use crate::charset::{BYTE_ORDER_MARK, Decoding, Language, NOT_ASCII_BASED};
 use crate::css::{Matcher, Tests};
 use crate::entities::collapse;
 use crate::subject::{Kind, Subject};
@@ -36,7 +36,7 @@ const META_REACH: usize = 16 * BLOCK_LEN;
 /// What a selector finds in the clear.
 pub enum Found {
     /// A text's source, as it is shown or committed to, and the places in it where a tag parts two digits.
-    Text(Zeroizing<Vec<u8>>, Carrier, Vec<usize>),
+    Text(Zeroizing<Vec<u8>>, Notation, Vec<usize>),
     /// The bytes from where the selector's path begins to the end of what holds the JSON.
     Json(Range<usize>, JsonHost),
     /// How many elements match.
@@ -57,7 +57,7 @@ pub fn announce(
 pub struct Page<'a> {
     source: Source<'a>,
     content_type: Option<String>,
-    reading: Reading,
+    reading: Decoding,
     has_mark: bool,
     /// Whether a `meta` tag gives the charset, and if so, whether in its `content`.
     meta: Option<bool>,
@@ -82,10 +82,10 @@ impl<'a> Page<'a> {
         if Encoding::for_bom(body).is_some_and(|(encoding, _)| encoding != UTF_8) {
             return Err(NOT_ASCII_BASED);
         }
-        let (declared, has_mark) = (Reading::new(content_type), body.starts_with(BYTE_ORDER_MARK));
+        let (declared, has_mark) = (Decoding::new(content_type), body.starts_with(BYTE_ORDER_MARK));
         let source = Source::new(body, declared.language);
         let (reading, meta) = match () {
-            () if has_mark => (Reading::utf8(declared.language), None),
+            () if has_mark => (Decoding::utf8(declared.language), None),
             () if declared.is_declared() => (declared, None),
             () => {
                 with_meta(&source, declared).map_or((declared, None), |(it, kind)| (it, Some(kind)))
@@ -195,7 +195,7 @@ impl<'a> Page<'a> {
         row: usize,
     ) -> Result<Vec<Option<Expected>>, (usize, Error)> {
         let mut tests = Tests::default();
-        let subjects = subjects(selectors, &mut tests, &Reading::utf8(self.reading.language))?;
+        let subjects = subjects(selectors, &mut tests, &Decoding::utf8(self.reading.language))?;
         if subjects.iter().all(|subject| subject.css.is_none()) {
             return Ok(vec![None; subjects.len()]);
         }
@@ -240,7 +240,7 @@ impl<'a> Page<'a> {
 fn subjects(
     selectors: &[(&Selector, bool)],
     tests: &mut Tests,
-    reading: &Reading,
+    reading: &Decoding,
 ) -> Result<Vec<Subject>, (usize, Error)> {
     let parse = |(index, (selector, _)): (usize, &(&Selector, bool))| {
         Subject::new(selector, tests, reading).map_err(|error| (index, error))
@@ -249,7 +249,7 @@ fn subjects(
 }
 
 /// The reading that a page declares for itself, and whether it does so in a `content`.
-fn with_meta(source: &Source, declared: Reading) -> Option<(Reading, bool)> {
+fn with_meta(source: &Source, declared: Decoding) -> Option<(Decoding, bool)> {
     debug_assert_eq!(declared.language, Language::Html);
     let mut tests = Tests::default();
     let test = Subject::of_charset(false, &mut tests).css?.anchor(&tests)?;

@@ -8,10 +8,10 @@ use serde::Deserialize;
 use super::Page;
 use super::document::Document;
 use super::values::DIFFERS;
+use crate::check::PageCheck;
 use crate::entities::collapse;
-use crate::plan::Plan;
 use crate::tree::Tree;
-use crate::{Answer, Body, Error, Query};
+use crate::{Answer, BodyFacts, Error, Query};
 
 /// How many selectors are tried for one element.
 const MAX_TRIES: usize = 6;
@@ -101,9 +101,9 @@ impl Page<'_> {
     fn read(&self, selector: &Selector) -> jurat_content::Result<Answer> {
         let (announcement, _) = self.announce(&[(selector, true)], 0)?;
         let content_type = self.content_type.as_deref();
-        let body = Body { content_type, len: self.source.body.len(), has_proven_end: true };
+        let body = BodyFacts { content_type, len: self.source.body.len(), has_proven_end: true };
         let queries = [Query { selector, window: None }];
-        Ok(Plan::new(&announcement, body, &queries, u64::MAX)?.answers.remove(0))
+        Ok(PageCheck::new(&announcement, body, &queries, u64::MAX)?.answers.remove(0))
     }
 }
 

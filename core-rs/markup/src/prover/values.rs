@@ -10,8 +10,8 @@ use super::source::Text;
 use super::{Expected, Found, Page};
 use crate::announcement::{Place, blocks_between};
 use crate::charset::Language;
+use crate::check::{HAS_NO_TEXT, HOLDS_ESCAPES};
 use crate::entities::collapse;
-use crate::plan::{HAS_NO_TEXT, HOLDS_ESCAPES};
 use crate::proof::Content;
 use crate::subject::{Kind, Spelling, Subject};
 use crate::{Error, JsonHost};
@@ -29,7 +29,7 @@ const OTHER_COUNT: Error = Error::Unprovable(
 impl Found {
     /// The value as it is folded if a tag between two digits stands for this decimal separator.
     pub fn with_raised_point(self, point: Option<u8>) -> Self {
-        let (Self::Text(source, carrier, splits), Some(point)) = (&self, point) else {
+        let (Self::Text(source, notation, splits), Some(point)) = (&self, point) else {
             return self;
         };
         let mut pointed = Zeroizing::new(Vec::with_capacity(source.len() + splits.len()));
@@ -37,7 +37,7 @@ impl Found {
             pointed.extend(splits.binary_search(&place).map(|_| point));
             pointed.push(byte);
         }
-        Self::Text(pointed, carrier.clone(), Vec::new())
+        Self::Text(pointed, notation.clone(), Vec::new())
     }
 }
 
@@ -90,7 +90,7 @@ impl Page<'_> {
                 Place { value_blocks: blocks, ..place },
                 Found::Text(
                     source.to_vec().into(),
-                    Spelling::Attribute.carrier(&self.reading),
+                    Spelling::Attribute.notation(&self.reading),
                     Vec::new(),
                 ),
             ),
@@ -194,7 +194,7 @@ impl Page<'_> {
         let last = if right.is_empty() { before } else { text.offset(end + right.len() - 1) };
         let place = Place { value_blocks: blocks_between(before, last), ..Place::default() };
         let first = end - text.bytes[start..end].trim_ascii_start().len();
-        Ok((place, Found::Text(source, spelling.carrier(&self.reading), text.splits(first..end))))
+        Ok((place, Found::Text(source, spelling.notation(&self.reading), text.splits(first..end))))
     }
 
     fn decode(&self, text: &Text, range: Range<usize>, spelling: Spelling) -> Zeroizing<String> {

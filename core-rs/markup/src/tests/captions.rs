@@ -1,6 +1,6 @@
 //! A dishonest prover picks the selectors. `scraper` says what their first matches are.
 
-use jurat_claims::selectors::{Locator, Pair, Role};
+use jurat_claims::selectors::{CaptionPair, CaptionRole, Locator};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use scraper::Html;
@@ -13,13 +13,13 @@ fn first(page: &Html, locator: &Locator) -> Option<String> {
     Some(collapse(&page.select(&css).next()?.text().collect::<String>()))
 }
 
-fn pairs() -> impl Iterator<Item = Pair> {
+fn pairs() -> impl Iterator<Item = CaptionPair> {
     let cells = (1..=3).flat_map(|cell| (1..=3).map(move |from_end| (cell, from_end)));
     let columns = cells.flat_map(|(cell, from_end)| {
         [(true, 1), (true, 2), (true, 3), (false, 2), (false, 3)]
-            .map(|(has_head, row)| Pair::Column { has_head, row, cell, from_end })
+            .map(|(has_head, row)| CaptionPair::Column { has_head, row, cell, from_end })
     });
-    (1..=2).flat_map(|n| [Pair::Term(n), Pair::Heading(n)]).chain(columns)
+    (1..=2).flat_map(|n| [CaptionPair::Term(n), CaptionPair::Heading(n)]).chain(columns)
 }
 
 /// Every caption and value that can be paired on a page, under any container.
@@ -117,7 +117,7 @@ fn the_first_caption_is_that_of_the_first_value_however_they_nest() {
 }
 
 /// The role that a shown "Balance" at `caption` has for `value`.
-fn role(value: &str, caption: &str) -> Option<Role<'static>> {
+fn role(value: &str, caption: &str) -> Option<CaptionRole<'static>> {
     let value = value.parse::<jurat_claims::selectors::Selector>().ok()?;
     let shown = |selector: &str| (selector == caption).then_some("Balance");
     Some(value.locator()?.caption(&shown)?.role)
@@ -136,14 +136,14 @@ fn a_container_cannot_escape_the_steps_that_follow_it() {
         ("#limit[a='", false),
         ("#limit\\", false),
     ] {
-        let expected = is_caption.then_some(Role::Label);
-        assert_eq!(of_pair(Pair::Term(1).selectors(container)), expected, "{container}");
+        let expected = is_caption.then_some(CaptionRole::Label);
+        assert_eq!(of_pair(CaptionPair::Term(1).selectors(container)), expected, "{container}");
         assert_eq!(
             of_pair(Locator::after_first_child(container, "Balance")),
-            is_caption.then_some(Role::Leader)
+            is_caption.then_some(CaptionRole::Leader)
         );
     }
-    assert_eq!(of_pair(Locator::labelled_input("a")), Some(Role::Label));
+    assert_eq!(of_pair(Locator::labelled_input("a")), Some(CaptionRole::Label));
     assert_eq!(of_pair(Locator::labelled_input("a + input")), None);
 }
 
@@ -168,8 +168,8 @@ fn other_spellings_tie_nothing() {
     ] {
         assert_eq!(role(value, caption), None, "{value}");
     }
-    assert_eq!(role("$.a[any].sum.n", "$.a[any].name"), Some(Role::Element));
-    let [value, caption] = Pair::Term(1).selectors("#a").map(|it| it.to_string());
+    assert_eq!(role("$.a[any].sum.n", "$.a[any].name"), Some(CaptionRole::Element));
+    let [value, caption] = CaptionPair::Term(1).selectors("#a").map(|it| it.to_string());
     for ending in ["@title", " text:limit {}", " $.limit", " > b"] {
         assert_eq!(role(&format!("{value}{ending}"), &caption), None, "{ending}");
     }

@@ -278,11 +278,15 @@ fn s15_xml_has_no_blocks_that_skip_its_tags() {
     let pretended = xml.replacen("<n>1</n>", "<m>1</m>", 1);
     let (mut announcement, _) =
         announce(pretended.as_bytes(), Some("text/xml"), &[(&selector, true)]).unwrap();
-    let body = Body { content_type: Some("text/xml"), len: xml.len(), has_proven_end: true };
+    let body = BodyFacts { content_type: Some("text/xml"), len: xml.len(), has_proven_end: true };
     for kind in [BlockKind::Script, BlockKind::Style] {
         announcement.blocks[0] = kind;
-        let plan =
-            Plan::new(&announcement, body, &[Query { selector: &selector, window: None }], 1 << 31);
+        let plan = PageCheck::new(
+            &announcement,
+            body,
+            &[Query { selector: &selector, window: None }],
+            1 << 31,
+        );
         assert_eq!(plan.err().unwrap().code(), "invalid_layout");
     }
 }

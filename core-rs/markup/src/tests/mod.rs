@@ -29,13 +29,13 @@ fn announced(page: &str, selectors: &[&str]) -> Result<Announcement, Refusal> {
     announce(page.as_bytes(), Some(HTML), &shown).map(|it| it.0).map_err(|error| error.code())
 }
 
-fn plan(page: &str, selectors: &[&str], announcement: &Announcement) -> Result<Plan, Refusal> {
+fn plan(page: &str, selectors: &[&str], announcement: &Announcement) -> Result<PageCheck, Refusal> {
     let announcement = postcard::from_bytes(&postcard::to_allocvec(announcement).unwrap()).unwrap();
     let selectors = parsed(selectors);
     let queries: Vec<_> =
         selectors.iter().map(|selector| Query { selector, window: None }).collect();
-    let body = Body { content_type: Some(HTML), len: page.len(), has_proven_end: true };
-    Plan::new(&announcement, body, &queries, 1 << 31).map_err(|error| error.code())
+    let body = BodyFacts { content_type: Some(HTML), len: page.len(), has_proven_end: true };
+    PageCheck::new(&announcement, body, &queries, 1 << 31).map_err(|error| error.code())
 }
 
 /// The verifier's side: it checks an announcement, and runs the proof on the true page.

@@ -13,7 +13,7 @@ mod total;
 use jurat_circuits::stream::{self, Part, Program, Registers, Step, Symbol};
 use jurat_circuits::{Bit, Builder, Proof, bits};
 use jurat_claims::circuits::{Byte, marked_bytes};
-use jurat_claims::selectors::{self as path, MAX_SELECTOR_LEN};
+use jurat_claims::selectors::{MAX_SELECTOR_LEN, PathStep};
 use jurat_content::json::Layer;
 
 use self::lexer::Lexeme;
@@ -72,7 +72,7 @@ pub struct Search {
     /// The offset up to which it is read.
     pub end: usize,
     /// Each step, with no `*`, and the offset at which it lands. A name or an index may land nowhere.
-    pub landings: Vec<(path::Step, Option<usize>)>,
+    pub landings: Vec<(PathStep, Option<usize>)>,
     /// The totals of an array, each with its number in the proof.
     pub totals: Vec<(ListTotal, usize)>,
 }
@@ -151,15 +151,15 @@ fn check_landing<'a>(
     step: &'a Step,
     follower: &Follower<'a, '_>,
     children: Option<paths::Children<'a>>,
-    landing: &path::Step,
+    landing: &PathStep,
 ) {
     let no = step.constant(false);
     let mark = step.previous("mark", no);
     let starts = match (landing, children) {
-        (path::Step::Descendant(name), _) => {
+        (PathStep::Descendant(name), _) => {
             return step.forbid(LANDING, mark ^ follower.descendant(name));
         }
-        (path::Step::Filter(filter), Some(children)) => {
+        (PathStep::Filter(filter), Some(children)) => {
             step.flag("marked", mark, children.ends);
             step.forbid(
                 LANDING,
@@ -167,14 +167,14 @@ fn check_landing<'a>(
             );
             children.starts
         }
-        (path::Step::FromEnd(_), Some(children)) => {
+        (PathStep::FromEnd(_), Some(children)) => {
             let counts = children.starts & step.flag("marked", mark, no);
             let (count, overflows) = step.count(&step.get_word("count", 32), counts, no);
             step.set_word("count", count);
             step.forbid(LANDING, overflows);
             children.starts & children.is_array
         }
-        (path::Step::Chosen, Some(children)) => children.starts & children.is_array,
+        (PathStep::Chosen, Some(children)) => children.starts & children.is_array,
         (direct, _) => follower.follow(follower.root(), 0, std::slice::from_ref(direct)),
     };
     step.forbid(LANDING, mark & !starts);
@@ -185,9 +185,9 @@ fn check_absence<'a>(
     step: &'a Step,
     lexeme: &Lexeme<'a>,
     follower: &Follower<'a, '_>,
-    landing: &path::Step,
+    landing: &PathStep,
 ) {
-    let other_bracket = if matches!(landing, path::Step::Name(_)) { b'[' } else { b'{' };
+    let other_bracket = if matches!(landing, PathStep::Name(_)) { b'[' } else { b'{' };
     step.forbid(LANDING, follower.root() & lexeme.byte.is(other_bracket));
     step.forbid(LANDING, follower.follow(follower.root(), 0, std::slice::from_ref(landing)));
 }
@@ -271,7 +271,7 @@ impl<'a, W: jurat_circuits::Wire> SearchRun<'a, W> {
         for (index, (step, _)) in landings.iter().enumerate() {
             // A mark waits for a decoded byte, and none comes after a layer's end.
             proof.require(LANDING, &[self.registers.get(landing_part(index), "mark")], &[false]);
-            if let path::Step::FromEnd(place) = step {
+            if let PathStep::FromEnd(place) = step {
                 let count = self.registers.word(landing_part(index), "count", 32);
                 proof.require(LANDING, &count, &bits::from_bytes(&place.to_le_bytes()));
             }

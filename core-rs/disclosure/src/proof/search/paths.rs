@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use jurat_circuits::stream::{Signal, Step};
-use jurat_claims::selectors::{self as path, Comparison, Filter, Literal};
+use jurat_claims::selectors::{Comparison, Filter, Literal, PathStep};
 use jurat_claims::{Date, Decimal};
 
 use super::UNREADABLE;
@@ -25,7 +25,7 @@ enum Shared {
     MemberStarts,
     Named(String),
     /// In the object, or else the array, that a key leads to from so many brackets.
-    Inside(usize, Vec<path::Step>, bool),
+    Inside(usize, Vec<PathStep>, bool),
 }
 
 /// The children of the container that is searched: its elements, or its members' values.
@@ -55,11 +55,11 @@ pub struct Literals {
 }
 
 impl Literals {
-    pub fn add_steps<'s>(&mut self, steps: impl IntoIterator<Item = &'s path::Step>) {
+    pub fn add_steps<'s>(&mut self, steps: impl IntoIterator<Item = &'s PathStep>) {
         for step in steps {
             match step {
-                path::Step::Name(name) | path::Step::Descendant(name) => self.add_text(name),
-                path::Step::Filter(filter) => self.add_filter(filter),
+                PathStep::Name(name) | PathStep::Descendant(name) => self.add_text(name),
+                PathStep::Filter(filter) => self.add_filter(filter),
                 _ => {}
             }
         }
@@ -160,10 +160,10 @@ impl<'a, 'l> Follower<'a, 'l> {
 
     /// The first byte of what `key` leads to, from the container at `level` 0, or from its children at
     /// `level` 1. Their first bytes have `starts`.
-    pub fn follow(&self, starts: Signal<'a>, level: usize, key: &[path::Step]) -> Signal<'a> {
+    pub fn follow(&self, starts: Signal<'a>, level: usize, key: &[PathStep]) -> Signal<'a> {
         let (step, lexeme) = (self.step, self.lexeme);
         key.iter().enumerate().fold(starts, |parent, (at, name_or_index)| {
-            let is_name = matches!(name_or_index, path::Step::Name(_));
+            let is_name = matches!(name_or_index, PathStep::Name(_));
             let enters = parent & lexeme.byte.is(if is_name { b'{' } else { b'[' });
             let is_inside = self.once(Shared::Inside(level, key[..at].into(), is_name), || {
                 let is_inside = step.get("inside") & lexeme.at(level + at + 1);
@@ -171,8 +171,8 @@ impl<'a, 'l> Follower<'a, 'l> {
                 is_inside
             });
             match name_or_index {
-                path::Step::Name(name) => self.member(name, is_inside),
-                path::Step::Index(index) => {
+                PathStep::Name(name) => self.member(name, is_inside),
+                PathStep::Index(index) => {
                     self.fresh(|| self.element(*index as usize, enters, is_inside))
                 }
                 _ => unreachable!("a key holds only names and indexes"),

@@ -6,7 +6,7 @@
 
 use jurat_circuits::stream::{Part, Registers, Signal, Step};
 use jurat_circuits::{Bit, Builder, Wire};
-use jurat_claims::selectors::{self as path, Filter, Function};
+use jurat_claims::selectors::{Aggregate, Filter, PathStep};
 use serde::{Deserialize, Serialize};
 
 use super::UNREADABLE;
@@ -40,9 +40,9 @@ impl Precision {
 /// One total of the array that a search reads.
 #[derive(Clone, PartialEq)]
 pub struct ListTotal {
-    pub function: Function,
+    pub function: Aggregate,
     pub filter: Option<Filter>,
-    pub key: Vec<path::Step>,
+    pub key: Vec<PathStep>,
     pub precision: Precision,
     /// The amounts are strings such as `"-12.50"`, and not numbers.
     pub is_quoted: bool,
@@ -55,7 +55,7 @@ pub fn part(index: usize) -> Part {
 impl ListTotal {
     /// The decimals of its result.
     pub fn scale(&self) -> usize {
-        if self.function == Function::Count { 0 } else { self.precision.digits().1 }
+        if self.function == Aggregate::Count { 0 } else { self.precision.digits().1 }
     }
 
     fn amount_bits(&self) -> usize {
@@ -65,11 +65,12 @@ impl ListTotal {
     /// The fewest bytes from the comma after an element to the next amount, that comma included. A count has
     /// no chore.
     pub fn period(&self) -> Option<usize> {
-        let shortest = |step: &path::Step| match step {
-            path::Step::Name(name) => name.len() + r#"{"":"#.len(),
+        let shortest = |step: &PathStep| match step {
+            PathStep::Name(name) => name.len() + r#"{"":"#.len(),
             _ => 1,
         };
-        (self.function != Function::Count).then(|| 1 + self.key.iter().map(shortest).sum::<usize>())
+        (self.function != Aggregate::Count)
+            .then(|| 1 + self.key.iter().map(shortest).sum::<usize>())
     }
 
     pub(super) fn read<'a>(
@@ -85,7 +86,7 @@ impl ListTotal {
             .as_ref()
             .map_or(step.constant(true), |it| follower.passes(children, it, true));
         let counts = children.ends & passes;
-        if self.function == Function::Count {
+        if self.function == Aggregate::Count {
             let count =
                 step.count(&step.get_word("result", COUNT_BITS), counts, step.constant(false)).0;
             return step.set_word("result", count);
@@ -125,7 +126,7 @@ impl ListTotal {
 
         // A negative sum adds 9 minus each digit. That is stored XOR 9, so that empty places stay zero.
         let (own, flips) =
-            (&byte.bits, step.get("negative") & step.constant(self.function == Function::Sum));
+            (&byte.bits, step.get("negative") & step.constant(self.function == Aggregate::Sum));
         let digit =
             [own[0], own[1], own[2] ^ (flips & own[1]), own[3] ^ (flips & (own[1] | own[2]))];
         let (whole_len, fraction_len) = self.precision.digits();
@@ -165,7 +166,7 @@ impl ListTotal {
 
     /// Takes in the amount of an element that has ended, and empties the register.
     pub(super) fn do_chore(&self, step: &Step) {
-        if self.function == Function::Count {
+        if self.function == Aggregate::Count {
             return;
         }
         let (has_ended, counts, no) = (step.get("ended"), step.get("counts"), step.constant(false));
@@ -179,7 +180,7 @@ impl ListTotal {
         step.set("counts", no);
         step.set("has any", step.get("has any") | counts);
 
-        if self.function == Function::Sum {
+        if self.function == Aggregate::Sum {
             let (mut sum, mut carry) =
                 (step.get_word("result", self.result_bits()), is_negative & counts);
             let (nine, mut added) =
@@ -197,7 +198,7 @@ impl ListTotal {
         let is_less =
             rank.iter().zip(&best).fold(no, |less, (&own, &best)| (own ^ best).select(best, less));
         let wins = counts
-            & (!step.get("has any") | (is_less ^ step.constant(self.function == Function::Max)));
+            & (!step.get("has any") | (is_less ^ step.constant(self.function == Aggregate::Max)));
         step.set_word(
             "result",
             rank.into_iter().zip(best).map(|(own, best)| wins.select(own, best)),
@@ -206,9 +207,9 @@ impl ListTotal {
 
     fn result_bits(&self) -> usize {
         match self.function {
-            Function::Count => COUNT_BITS,
-            Function::Sum => self.amount_bits() + 4 * SPARE_DIGITS,
-            Function::Min | Function::Max => self.amount_bits() + 1,
+            Aggregate::Count => COUNT_BITS,
+            Aggregate::Sum => self.amount_bits() + 4 * SPARE_DIGITS,
+            Aggregate::Min | Aggregate::Max => self.amount_bits() + 1,
         }
     }
 
@@ -234,8 +235,8 @@ impl ListTotal {
             })
         };
         let result = match self.function {
-            Function::Count => widened(&stored),
-            Function::Sum => {
+            Aggregate::Count => widened(&stored),
+            Aggregate::Sum => {
                 // A negative sum is held as 10^digits less its size, and its first digit is 9.
                 let (digits, is_negative) = (&stored[..stored.len() - 4], stored[stored.len() - 1]);
                 let power = Bit::number(10u128.pow(digits.len() as u32 / 4), RESULT_BITS);
@@ -243,7 +244,7 @@ impl ListTotal {
                     (to_binary(b, digits), b.select_words(is_negative, &power, &widened(&[])));
                 b.subtract(&number, &excess).0
             }
-            Function::Min | Function::Max => {
+            Aggregate::Min | Aggregate::Max => {
                 let (rank, is_negative) = (&stored[..stored.len() - 1], !stored[stored.len() - 1]);
                 let digits = b.xor_words(rank, &vec![is_negative; rank.len()]);
                 let size = to_binary(b, &digits);

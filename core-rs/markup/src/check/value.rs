@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::list::Outcome;
-use super::{Answer, Item, JsonHost, Page, within};
+use super::{Answer, Item, JsonHost, PageContext, within};
 use crate::announcement::{BLOCK_LEN, blocks_between};
 use crate::proof::{Goal, ListCheck, Reader, Source, Value};
 use crate::subject::{Kind, Spelling};
@@ -19,7 +19,7 @@ pub(crate) const HOLDS_ESCAPES: Error = Error::Unprovable(
 /// The chance that a false value has the true one's fold grows with its length.
 const MAX_VALUE_BLOCKS: usize = 4096;
 
-impl Page<'_> {
+impl PageContext<'_> {
     pub(super) fn check_value(
         &self,
         item: &Item,
@@ -145,7 +145,7 @@ impl Page<'_> {
             let watches_sign =
                 window.is_number && numbers::require_whole_amount(&left, &right, is_watched)?;
             let value = Value::Committed(window.committed.clone(), forbidden);
-            return Ok((value, Answer::Hidden(spelling.carrier(&self.reading)), watches_sign));
+            return Ok((value, Answer::Hidden(spelling.notation(&self.reading)), watches_sign));
         }
         let source = &item.place.shown;
         if source.iter().any(|byte| forbidden.contains(byte)) {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Item, Page, Structure, within};
+use super::{Item, PageContext, Structure, within};
 use crate::Error;
 use crate::announcement::{BLOCK_LEN, List};
 use crate::charset::Language;
@@ -28,7 +28,7 @@ pub(super) enum Outcome {
     Count(usize),
 }
 
-impl Page<'_> {
+impl PageContext<'_> {
     pub(super) fn check_list(
         &self,
         list: &List,

@@ -9,18 +9,18 @@ pub(crate) const ESCAPE: u8 = 0x1b;
 
 /// Where a hidden value stands. The verifier derives this from what was opened; it is never sent.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Carrier {
+pub enum Notation {
     /// A JSON number, up to its terminator, or a JSON string with its quotes.
     Json,
     /// A header value in UTF-8, up to its CR.
     Header,
     /// HTML or plain text, up to a NUL.
-    Text(TextCarrier),
+    Text(TextNotation),
 }
 
 /// A value that the prover has committed to, padded with zeros. It has no blank at either end.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TextCarrier {
+pub struct TextNotation {
     /// What the value's bytes mean.
     pub charset: Charset,
     /// Whether `&` starts an HTML entity.
@@ -40,7 +40,7 @@ pub enum Charset {
 
 /// How much of a value is read, and with which entities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Reach {
+pub(crate) struct ReadLimits {
     /// Bytes as written, without quotes.
     pub source: usize,
     /// Bytes of UTF-8 once decoded.
@@ -48,7 +48,7 @@ pub(crate) struct Reach {
     pub entities: Entities,
 }
 
-impl Reach {
+impl ReadLimits {
     pub const NUMBER: Self = Self { source: 48, text: 32, entities: Entities::OfNumbers };
     pub const DATE: Self = Self { source: 48, text: 36, entities: Entities::OfNumbers };
     pub const WRITTEN_DATE: Self = Self { source: 72, text: 56, entities: Entities::OfNumbers };
@@ -59,26 +59,26 @@ impl Reach {
     pub const JSON_NUMBER_LEN: usize = 48;
 }
 
-impl Carrier {
+impl Notation {
     /// The reach of a string. A long one has room for the escapes of 256 decoded bytes: in JSON for all, and
     /// in a page, where a byte costs three times the gates, for as many as one circuit may hold.
-    pub(crate) fn text_reach(&self, is_long: bool) -> Reach {
+    pub(crate) fn text_limits(&self, is_long: bool) -> ReadLimits {
         let source = match self {
-            Self::Json if is_long => 6 * Reach::TEXT.text,
-            Self::Text(_) if is_long => 3 * Reach::TEXT.text,
-            _ => Reach::TEXT.source,
+            Self::Json if is_long => 6 * ReadLimits::TEXT.text,
+            Self::Text(_) if is_long => 3 * ReadLimits::TEXT.text,
+            _ => ReadLimits::TEXT.source,
         };
-        Reach { source, ..Reach::TEXT }
+        ReadLimits { source, ..ReadLimits::TEXT }
     }
 
     /// Whether a string needs the long reach.
     pub(crate) fn is_long(&self, source: &[u8]) -> bool {
-        source.len() > Reach::TEXT.source + if *self == Self::Json { 2 } else { 0 }
+        source.len() > ReadLimits::TEXT.source + if *self == Self::Json { 2 } else { 0 }
     }
 
     /// The bytes that hold the longest value within reach, and its end.
-    pub(crate) fn window(&self, reach: Reach) -> usize {
-        reach.source
+    pub(crate) fn window(&self, limits: ReadLimits) -> usize {
+        limits.source
             + match self {
                 Self::Json => 2,
                 Self::Header | Self::Text(_) => 1,
@@ -90,10 +90,14 @@ impl Carrier {
     }
 
     /// The value's text, which must be within reach.
-    pub(crate) fn decode(&self, source: &[u8], reach: Reach) -> Result<Zeroizing<String>, Error> {
+    pub(crate) fn decode(
+        &self,
+        source: &[u8],
+        limits: ReadLimits,
+    ) -> Result<Zeroizing<String>, Error> {
         let quotes = if *self == Self::Json { 2 } else { 0 };
-        if source.len() > reach.source + quotes {
-            return Err(Error::TooLong(reach.source));
+        if source.len() > limits.source + quotes {
+            return Err(Error::TooLong(limits.source));
         }
         let text = Zeroizing::new(match self {
             Self::Json if source.starts_with(b"\"") && source.ends_with(b"\"") => {
@@ -105,19 +109,19 @@ impl Carrier {
                 check_extent(source, source.iter().any(|byte| b"\r\n".contains(byte)))?;
                 Charset::Utf8.decode(source)?
             }
-            Self::Text(carrier) => carrier.decode(source, reach.entities)?,
+            Self::Text(notation) => notation.decode(source, limits.entities)?,
         });
         if text.contains('\0') {
             return Err(Error::Unreadable("a NUL or an unassigned character"));
         }
-        if text.len() > reach.text {
-            return Err(Error::TooLong(reach.text));
+        if text.len() > limits.text {
+            return Err(Error::TooLong(limits.text));
         }
         Ok(text)
     }
 }
 
-impl TextCarrier {
+impl TextNotation {
     fn decode(&self, source: &[u8], entities: Entities) -> Result<String, Error> {
         check_extent(source, false)?;
         if source.contains(&ESCAPE) {

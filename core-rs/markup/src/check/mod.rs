@@ -11,24 +11,24 @@ use std::ops::Range;
 
 use jurat_circuits::stream::Fold;
 use jurat_circuits::{Clear, Wire, bits};
-use jurat_claims::Carrier;
+use jurat_claims::Notation;
 use jurat_claims::selectors::Selector;
 use serde::{Deserialize, Serialize};
 
 use self::list::Outcome;
 pub(crate) use self::value::{HAS_NO_TEXT, HOLDS_ESCAPES};
 use crate::announcement::{BLOCK_LEN, BlockKind, MAX_TAGS, Place};
-use crate::charset::{Language, Reading};
+use crate::charset::{Decoding, Language};
 use crate::css::{Matcher, Tests};
-use crate::proof::{Cells, Checks, faults};
+use crate::proof::{Cells, PageTasks, faults};
 use crate::subject::Subject;
-use crate::{Announcement, Error, Run};
+use crate::{Announcement, Error, PageProof};
 
 const WORK_A_QUERY: usize = 1 << 21;
 
 /// What the verifier knows of a body without any proof.
 #[derive(Clone, Copy)]
-pub struct Body<'a> {
+pub struct BodyFacts<'a> {
     /// The response's Content-Type.
     pub content_type: Option<&'a str>,
     /// In bytes, without chunk framing.
@@ -42,12 +42,12 @@ pub struct Query<'a> {
     /// What is looked for.
     pub selector: &'a Selector,
     /// For a text that stays hidden.
-    pub window: Option<Window>,
+    pub window: Option<CommittedText>,
 }
 
 /// Where a hidden text lies among the bytes that the prover commits to.
 #[derive(Clone)]
-pub struct Window {
+pub struct CommittedText {
     /// The text is padded with zeros to fill it.
     pub committed: Range<usize>,
     /// Whether it will be read as a number.
@@ -64,7 +64,7 @@ pub enum Answer {
     /// A text, decoded.
     Shown(String),
     /// The query's window holds the text's source.
-    Hidden(Carrier),
+    Hidden(Notation),
     /// The offset at which the query's path begins, and what stands there.
     Json(usize, JsonHost),
     /// How many elements match.
@@ -94,8 +94,8 @@ pub struct Structure {
 }
 
 /// A checked announcement.
-pub struct Plan {
-    checks: Checks,
+pub struct PageCheck {
+    checks: PageTasks,
     /// One for each query.
     pub answers: Vec<Answer>,
     /// What the verifier learns besides.
@@ -108,7 +108,7 @@ pub struct Plan {
 struct Item<'a> {
     subject: Subject,
     place: &'a Place,
-    window: Option<Window>,
+    window: Option<CommittedText>,
     selector: Option<&'a Selector>,
 }
 
@@ -120,19 +120,19 @@ impl Item<'_> {
 }
 
 /// What all checks of one announcement share.
-struct Page<'a> {
-    body: Body<'a>,
-    reading: Reading,
+struct PageContext<'a> {
+    body: BodyFacts<'a>,
+    reading: Decoding,
     tests: Tests,
     /// The blocks that the proof reads.
     blocks: usize,
 }
 
-impl Plan {
+impl PageCheck {
     /// Time and memory are bounded whatever the announcement holds.
     pub fn new(
         announcement: &Announcement,
-        body: Body,
+        body: BodyFacts,
         queries: &[Query],
         max_gates: u64,
     ) -> jurat_content::Result<Self> {
@@ -143,21 +143,21 @@ impl Plan {
         {
             return Err(Error::Invalid("it does not fit the body or the selectors").into());
         }
-        let declared = Reading::new(body.content_type);
+        let declared = Decoding::new(body.content_type);
         if declared.language != Language::Html && blocks.iter().any(|kind| *kind != BlockKind::Any)
         {
             return Err(Error::Invalid("only HTML has blocks of scripts and styles").into());
         }
         let has_mark = (!declared.is_utf8()).then_some(*has_mark);
         let reading = match (has_mark, meta) {
-            (Some(true), None) => Reading::utf8(declared.language),
+            (Some(true), None) => Decoding::utf8(declared.language),
             (_, None) => declared,
             (Some(false), Some((place, in_content))) if !declared.is_declared() => {
                 declared.with_meta(*in_content, &place.shown)
             }
             _ => return Err(Error::Invalid("a page's charset is declared twice").into()),
         };
-        let mut page = Page {
+        let mut page = PageContext {
             body,
             reading: reading.require_ascii_based()?,
             tests: Tests::default(),
@@ -214,7 +214,7 @@ impl Plan {
 
         let has_tags = reading.language == Language::Html || !lists.is_empty();
         structure.scanned = body.len.min(blocks.len() * BLOCK_LEN);
-        let checks = Checks {
+        let checks = PageTasks {
             language: if has_tags { reading.language } else { Language::Other },
             has_mark,
             blocks: blocks.clone(),
@@ -232,8 +232,8 @@ impl Plan {
 
     /// Starts the proof, which must be fed the body's first [`Structure::scanned`] bytes. `fold` must
     /// have been chosen after the announcement, the `committed` bytes and the body were fixed.
-    pub fn run<'a, W: Wire>(&'a self, fold: &'a Fold, committed: &'a [W]) -> Run<'a, W> {
-        Run::new(&self.checks, fold, committed)
+    pub fn run<'a, W: Wire>(&'a self, fold: &'a Fold, committed: &'a [W]) -> PageProof<'a, W> {
+        PageProof::new(&self.checks, fold, committed)
     }
 
     /// Runs the proof in the clear, so that a prover can say why a page has two readings, and need not
@@ -252,7 +252,7 @@ impl Plan {
     }
 }
 
-impl Page<'_> {
+impl PageContext<'_> {
     /// All the blocks of the body, which the proof must read.
     fn whole_body(&self) -> Result<Range<usize>, Error> {
         match (self.body.has_proven_end, self.blocks == self.body.len.div_ceil(BLOCK_LEN)) {
