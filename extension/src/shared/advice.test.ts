@@ -2,20 +2,15 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { explain, isInSettings } from './advice.ts';
 
-/** The crates whose errors reach the extension, in its own module or from a verifier. */
-const SOURCES = [
-  ...'claims content disclosure jurat markup net ring selectors tls wasm'
-    .split(' ')
-    .map((name) => `core-rs/${name}/src`),
-  'verifier-server/src/session',
-];
+/** The code whose errors reach the extension, in its own module or from a verifier. */
+const SOURCES = ['core-rs', 'verifier-server/src/session'];
 
-/** Every string of several words in those crates, outside their tests and comments. */
+/** Every string of several words in that code, outside tests, comments and the command line. */
 function messagesOfTheCore(): string[] {
   return SOURCES.flatMap((source) => {
     const folder = new URL(`../../../${source}/`, import.meta.url);
     return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-      .filter((file) => file.endsWith('.rs') && !file.includes('test'))
+      .filter((file) => file.endsWith('.rs') && !/^cli\/|test/.test(file))
       .map(
         (file) =>
           readFileSync(new URL(file, folder), 'utf8').split('\n#[cfg(test)]\nmod tests {')[0],
