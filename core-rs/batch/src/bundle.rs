@@ -8,22 +8,22 @@
 //! keys are opened in the end, whereas both labels would give away delta and so the garbler's input.
 
 use jurat_circuits::{Circuit, bits};
-use jurat_primitives::{Block, Prg};
+use jurat_primitives::Block;
 use serde::{Deserialize, Serialize};
+use subtle::{Choice, ConstantTimeEq};
 use zeroize::Zeroizing;
 
 use crate::difference::{SPLITS, Splits};
-use crate::messages::raw;
-use crate::oracle::{Digest, select};
-use crate::plan::{Plan, Shape};
-use crate::{Secrets, encoding, gates};
+use crate::spec::{BatchSpec, CircuitSizes};
+use crate::{Digest, Secrets, encoding, gates, raw};
 
 pub type Seed = [u8; 32];
 
 /// All that the evaluator sees of a circuit in preparation, but for its tables.
 #[derive(Serialize, Deserialize)]
 pub struct Commitments {
-    /// To both labels of each released wire. The garbler's own are in the order of the signals.
+    /// Commitments to both labels of each released wire. The garbler's own are in the signals'
+    /// order.
     #[serde(with = "raw")]
     pub released: Vec<[Digest; 2]>,
     #[serde(with = "raw")]
@@ -38,13 +38,14 @@ pub struct Commitments {
 }
 
 impl Commitments {
-    pub fn fit(&self, shape: &Shape) -> bool {
+    /// Whether every list has the length that this kind of circuit needs.
+    pub fn fit(&self, shape: &CircuitSizes) -> bool {
         [self.released.len(), self.transferred.len(), self.splits.len(), self.translation.len()]
             == [shape.released(), shape.transferred(), SPLITS, shape.outputs]
     }
 
-    /// What the garbler sends of every circuit before the cut.
-    pub fn digest(&self, plan: &Plan, index: usize, tables: &blake3::Hash) -> Digest {
+    /// Hashes the commitments and the tables. It is all that the garbler sends before the cut.
+    pub fn digest(&self, spec: &BatchSpec, index: usize, tables: &blake3::Hash) -> Digest {
         let parts = [
             tables.as_bytes(),
             bytemuck::cast_slice(&self.released),
@@ -54,36 +55,36 @@ impl Commitments {
             bytemuck::bytes_of(&self.gate_key),
             bytemuck::bytes_of(&self.output_keys),
         ];
-        plan.oracle.child("bundle").digest(index, &parts)
+        spec.oracle.child("bundle").digest(index, &parts)
     }
 }
 
-pub fn commit_gate_key(plan: &Plan, index: usize, key: Block) -> Digest {
-    plan.oracle.child("gate key").of_label(index, key)
+pub fn commit_gate_key(spec: &BatchSpec, index: usize, key: Block) -> Digest {
+    spec.oracle.child("gate key").of_label(index, key)
 }
 
-pub fn commit_output_keys(plan: &Plan, index: usize, keys: &[[Block; 2]]) -> Digest {
-    plan.oracle.child("output keys").digest(index, &[bytemuck::cast_slice(keys)])
+pub fn commit_output_keys(spec: &BatchSpec, index: usize, keys: &[[Block; 2]]) -> Digest {
+    spec.oracle.child("output keys").digest(index, &[bytemuck::cast_slice(keys)])
 }
 
 /// The key of each output, from its active label.
 pub fn translate(
-    plan: &Plan,
+    spec: &BatchSpec,
     index: usize,
     translation: &[[Block; 2]],
     labels: &[Block],
 ) -> Secrets<Block> {
-    let oracle = plan.oracle("output", index);
+    let oracle = spec.oracle("output", index);
     let outputs = labels.iter().zip(translation).enumerate();
     let key = |(wire, (&label, &rows)): (usize, (&Block, &[Block; 2]))| {
-        select(rows, label.lsb()) ^ oracle.of_label(wire, label)[0]
+        Block::select(rows, label.lsb()) ^ oracle.key(wire, label)
     };
     Secrets::new(outputs.map(key).collect())
 }
 
 /// A circuit's secrets. Expanding them garbles nothing, so an execution costs the garbler little.
 pub struct Bundle<'a> {
-    plan: &'a Plan,
+    spec: &'a BatchSpec,
     index: usize,
     seed: &'a Seed,
     delta: Zeroizing<Block>,
@@ -96,26 +97,26 @@ pub struct Bundle<'a> {
 }
 
 impl<'a> Bundle<'a> {
-    pub fn new(plan: &'a Plan, index: usize, seed: &'a Seed) -> Self {
-        let shape = plan.shape(index);
-        let mut prg = plan.oracle("labels", index).prg(seed);
-        let keys = blocks(&mut prg, 2 * shape.outputs);
+    pub fn new(spec: &'a BatchSpec, index: usize, seed: &'a Seed) -> Self {
+        let shape = spec.shape(index);
+        let mut prg = spec.oracle("labels", index).prg(seed);
+        let keys = Secrets::new(prg.blocks(2 * shape.outputs));
         let keys = keys.chunks(2).map(|pair| [pair[0].with_lsb(false), pair[1].with_lsb(true)]);
         Self {
-            plan,
+            spec,
             index,
             seed,
             delta: prg.block().with_lsb(true).into(),
             gate_key: prg.block().into(),
-            released: blocks(&mut prg, shape.released()),
-            transferred: blocks(&mut prg, shape.transferred()),
+            released: Secrets::new(prg.blocks(shape.released())),
+            transferred: Secrets::new(prg.blocks(shape.transferred())),
             output_keys: Secrets::new(keys.collect()),
-            splits: Self::splits(plan, index, seed),
+            splits: Self::splits(spec, index, seed),
         }
     }
 
-    pub fn splits(plan: &Plan, index: usize, seed: &Seed) -> Splits {
-        Splits::new(plan, plan.oracle("signals", index).prg(seed))
+    pub fn splits(spec: &BatchSpec, index: usize, seed: &Seed) -> Splits {
+        Splits::new(spec, spec.oracle("signals", index).prg(seed))
     }
 
     /// The labels of the garbler's input and of the evaluator's masked input.
@@ -128,36 +129,36 @@ impl<'a> Bundle<'a> {
         self.transferred.iter().map(|&zero| [zero, zero ^ *self.delta])
     }
 
-    /// Garbles without keeping the tables.
+    /// Garbles, and returns the circuit's digest without keeping the tables.
     pub fn digest(&self, circuit: &Circuit) -> Digest {
         let mut tables = blake3::Hasher::new();
         let commitments = self.garble(circuit, |piece| _ = tables.update(piece));
-        commitments.digest(self.plan, self.index, &tables.finalize())
+        commitments.digest(self.spec, self.index, &tables.finalize())
     }
 
-    /// `sink` gets the tables, piece by piece.
+    /// Garbles the circuit, and hands its tables to `sink`, piece by piece.
     pub fn garble(&self, circuit: &Circuit, sink: impl FnMut(&[u8])) -> Commitments {
-        let Self { plan, index, .. } = *self;
+        let Self { spec, index, .. } = *self;
         let inputs = add_mask(&self.released, &encoding::decode(&self.transferred));
-        let dice = plan.oracle("dice", index).prg(self.seed);
+        let dice = spec.oracle("dice", index).prg(self.seed);
         let outputs = gates::garble(circuit, (*self.gate_key, *self.delta, dice), &inputs, sink);
 
         let mut signals = Secrets::new(bits::from_bytes(&self.splits.signals));
-        signals.truncate(plan.main.garbler_bits);
-        let in_order = vec![false; plan.shape(index).evaluator_bits];
+        signals.truncate(spec.main.garbler_bits);
+        let in_order = vec![false; spec.shape(index).evaluator_bits];
         Commitments {
             released: self.commit("released", &Secrets::new(self.release(&signals, &in_order))),
             transferred: self.commit("transferred", &self.transferred),
-            splits: self.splits.commit(plan, index),
+            splits: self.splits.commit(spec, index),
             translation: self.translation(&outputs),
-            gate_key: commit_gate_key(plan, index, *self.gate_key),
-            output_keys: commit_output_keys(plan, index, &self.output_keys),
+            gate_key: commit_gate_key(spec, index, *self.gate_key),
+            output_keys: commit_output_keys(spec, index, &self.output_keys),
         }
     }
 
     /// Commits to each label, and then to its opposite.
     fn commit(&self, purpose: &str, labels: &[Block]) -> Vec<[Digest; 2]> {
-        let oracle = self.plan.oracle(purpose, self.index);
+        let oracle = self.spec.oracle(purpose, self.index);
         let pair = |(wire, &label): (usize, &Block)| {
             [label, label ^ *self.delta].map(|label| oracle.of_label(wire, label))
         };
@@ -169,7 +170,7 @@ impl<'a> Bundle<'a> {
         let outputs = zeros.iter().zip(pads.iter().zip(self.output_keys.iter()));
         let rows = outputs.map(|(zero, (pads, keys))| {
             let rows = [0, 1].map(|bit| pads[bit][0] ^ keys[bit]);
-            [select(rows, zero.lsb()), select(rows, !zero.lsb())]
+            [Block::select(rows, zero.lsb()), Block::select(rows, !zero.lsb())]
         });
         rows.collect()
     }
@@ -182,8 +183,7 @@ pub fn add_mask(released: &[Block], mask: &[Block]) -> Secrets<Block> {
     inputs
 }
 
-pub fn blocks(prg: &mut Prg, count: usize) -> Secrets<Block> {
-    let mut blocks = Secrets::new(vec![Block::ZERO; count]);
-    prg.fill_blocks(&mut blocks);
-    blocks
+/// Whether `digest` is the one of the pair that the secret `bit` names, in constant time.
+pub fn is_chosen(digest: Digest, [zero, one]: [Digest; 2], bit: bool) -> Choice {
+    digest.ct_eq(&[0, 1].map(|half| Block::select([zero[half], one[half]], bit)))
 }

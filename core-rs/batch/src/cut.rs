@@ -1,24 +1,24 @@
 //! Which circuits are checked, and which bucket each of the others goes to. Both parties expand it
 //! from the evaluator's seed, so no circuit can be both checked and evaluated, or used twice.
 
-use crate::plan::Plan;
+use crate::spec::BatchSpec;
 
-/// What crosses the link together in preparation.
+/// One bucket and a share of the checked circuits, which are sent together in preparation.
 pub struct Round {
-    /// A share of the checked circuits, so that neither party waits long for the other.
+    /// They are spread over the rounds, so that neither party waits long for the other.
     pub checked: Vec<usize>,
     /// The function's circuits, and then those for recovery.
     pub bucket: Vec<usize>,
 }
 
 /// One round for each execution.
-pub fn rounds(plan: &Plan, seed: &[u8; 32]) -> Vec<Round> {
-    let executions = plan.parameters.executions;
-    let mut prg = plan.oracle.child("cut").prg(seed);
+pub fn rounds(spec: &BatchSpec, seed: &[u8; 32]) -> Vec<Round> {
+    let executions = spec.parameters.executions;
+    let mut prg = spec.oracle.child("cut").prg(seed);
     let mut rounds: Vec<Round> =
         (0..executions).map(|_| Round { checked: Vec::new(), bucket: Vec::new() }).collect();
     let mut first = 0;
-    for buckets in [plan.parameters.main, plan.parameters.recovery] {
+    for buckets in [spec.parameters.main, spec.parameters.recovery] {
         let mut order: Vec<usize> = (first..first + buckets.total).collect();
         first += buckets.total;
         for last in 1..order.len() {

@@ -5,11 +5,11 @@
 //! For a bucket it claims how each circuit's `m` and `r` differ from the first circuit's. Then the
 //! evaluator picks a side of each split. A false claim about `m` is false on one side of every split.
 
+use jurat_circuits::bits;
 use jurat_primitives::Prg;
 
-use crate::Secrets;
-use crate::oracle::{Digest, Oracle, xor};
-use crate::plan::Plan;
+use crate::spec::BatchSpec;
+use crate::{Digest, Domain, Secrets};
 
 pub const SPLITS: usize = 44;
 const SALT: usize = 16;
@@ -17,17 +17,17 @@ const SALT: usize = 16;
 /// For each split, whether `r ^ m` is opened rather than `r`.
 pub type Challenge = [bool; SPLITS];
 
-pub fn challenge(plan: &Plan, seed: &[u8; 32]) -> Challenge {
-    plan.oracle.child("challenge").prg(seed).bytes::<SPLITS>().map(|byte| byte & 1 == 1)
+pub fn challenge(spec: &BatchSpec, seed: &[u8; 32]) -> Challenge {
+    spec.oracle.child("challenge").prg(seed).bytes::<SPLITS>().map(|byte| byte & 1 == 1)
 }
 
 /// The bytes that open one side of every split.
-pub fn opening_len(plan: &Plan) -> usize {
-    SPLITS * half_len(plan)
+pub fn opening_len(spec: &BatchSpec) -> usize {
+    SPLITS * half_len(spec)
 }
 
-fn half_len(plan: &Plan) -> usize {
-    plan.main.garbler_bytes() + SALT
+fn half_len(spec: &BatchSpec) -> usize {
+    spec.main.garbler_bytes() + SALT
 }
 
 /// The garbler's secrets for one circuit.
@@ -39,8 +39,8 @@ pub struct Splits {
 }
 
 impl Splits {
-    pub fn new(plan: &Plan, mut prg: Prg) -> Self {
-        let (len, half_len) = (plan.main.garbler_bytes(), half_len(plan));
+    pub fn new(spec: &BatchSpec, mut prg: Prg) -> Self {
+        let (len, half_len) = (spec.main.garbler_bytes(), half_len(spec));
         let mut signals = Secrets::new(vec![0; len]);
         let mut halves = Secrets::new(vec![0; 2 * SPLITS * half_len]);
         prg.fill_bytes(&mut signals);
@@ -57,14 +57,14 @@ impl Splits {
         &self.halves[(2 * split + usize::from(side)) * self.half_len..][..self.half_len]
     }
 
-    pub fn commit(&self, plan: &Plan, index: usize) -> Vec<[Digest; 2]> {
-        let oracle = plan.oracle("split", index);
+    pub fn commit(&self, spec: &BatchSpec, index: usize) -> Vec<[Digest; 2]> {
+        let oracle = spec.oracle("split", index);
         let pair =
             |split| [false, true].map(|side| oracle.digest(split, &[self.half(split, side)]));
         (0..SPLITS).map(pair).collect()
     }
 
-    /// One circuit must never be opened for two challenges.
+    /// Opens the challenged side of each split. A second challenge would give `m` away.
     pub fn open(&self, challenge: &Challenge) -> Vec<u8> {
         let halves = challenge.iter().enumerate().map(|(split, &side)| self.half(split, side));
         halves.collect::<Vec<_>>().concat()
@@ -73,42 +73,42 @@ impl Splits {
 
 /// Whether `opening` fits a circuit's commitments.
 pub fn opens(
-    plan: &Plan,
+    spec: &BatchSpec,
     index: usize,
     commitments: &[[Digest; 2]],
     challenge: &Challenge,
     opening: &[u8],
 ) -> bool {
-    let oracle = plan.oracle("split", index);
-    opening.chunks(half_len(plan)).enumerate().all(|(split, half)| {
+    let oracle = spec.oracle("split", index);
+    opening.chunks(half_len(spec)).enumerate().all(|(split, half)| {
         oracle.digest(split, &[half]) == commitments[split][usize::from(challenge[split])]
     })
 }
 
 /// A hash of the claims about one bucket. It is all that the garbler sends of them before the
 /// challenge, since the evaluator can work them out from the openings.
-pub struct Claims {
-    oracle: Oracle,
+pub struct ClaimedDifferences {
+    oracle: Domain,
     challenge: Challenge,
     first: Option<Secrets<u8>>,
     digest: Digest,
 }
 
-impl Claims {
-    pub fn new(plan: &Plan, bucket: usize, challenge: Challenge) -> Self {
+impl ClaimedDifferences {
+    pub fn new(spec: &BatchSpec, bucket: usize, challenge: Challenge) -> Self {
         Self {
-            oracle: plan.oracle("claims", bucket),
+            oracle: spec.oracle("claims", bucket),
             challenge,
             first: None,
             digest: Digest::default(),
         }
     }
 
-    /// What an honest garbler claims.
-    pub fn of(plan: &Plan, bucket: usize, circuits: &[Splits]) -> Digest {
-        let mut claims = Self::new(plan, bucket, [false; SPLITS]);
+    /// The digest that an honest garbler sends for a bucket of these circuits.
+    pub fn of(spec: &BatchSpec, bucket: usize, circuits: &[Splits]) -> Digest {
+        let mut claims = Self::new(spec, bucket, [false; SPLITS]);
         for splits in circuits {
-            let difference = xor(&splits.signals, &circuits[0].signals);
+            let difference = bits::xor(&splits.signals, &circuits[0].signals);
             claims.add(&difference, &Secrets::new(splits.open(&[false; SPLITS])));
         }
         claims.digest

@@ -27,7 +27,7 @@ pub fn table_bytes(circuit: &Circuit) -> usize {
     counting.0
 }
 
-/// Takes and gives the labels of zero. `sink` gets the tables, piece by piece.
+/// Garbles from the inputs' labels of zero to the outputs'. `sink` gets the tables, piece by piece.
 pub fn garble(
     circuit: &Circuit,
     (key, delta, dice): (Block, Block, Prg),
@@ -64,7 +64,7 @@ impl<F: FnMut(&[u8])> Backend for Garbling<F> {
     }
 }
 
-/// Takes and gives active labels. `tables` is [`table_bytes`] bytes of any content.
+/// Evaluates from active labels to active labels. `tables` is [`table_bytes`] bytes of any content.
 pub fn evaluate(circuit: &Circuit, key: Block, inputs: &[Block], tables: &[u8]) -> Secrets<Block> {
     circuit.run(&mut Evaluating { gates: GateEvaluator::new(key), tables }, inputs).into()
 }

@@ -1,38 +1,41 @@
 //! Two-party computation against a malicious party, prepared for many executions at once (Lindell
 //! and Riva, CCS 2015). Private to Jurat: nothing here is a stable API.
 //!
-//! The garbler commits to many garbled circuits. The evaluator checks some, and throws the others
-//! into buckets, one for each execution. One good circuit in a bucket is enough: if two disagree,
-//! the evaluator learns a trapdoor, for which a second, small computation gives it the garbler's
-//! input. Only the evaluator gets an output.
+//! The garbler P1 has `x`, and the evaluator P2 has `y` and alone gets `f(x, y)`. For `N`
+//! executions, P1 commits to `M` garbled circuits (`bundle`). P2 checks all but `N·B`, and deals
+//! those into buckets of `B` (`cut`). In a bucket, `difference` holds P1 to one `x`, and
+//! `transfers` holds P2 to one `y`. One good circuit is enough: if two disagree, P2 learns a
+//! trapdoor `D`, for which a second, small circuit gives it `x` (`recovery`).
 //!
 //! Every check of the evaluator's is on values that do not depend on its input, and it does the
 //! same work and sends the same messages whether or not the circuits disagreed.
 
 mod bundle;
-mod cost;
 mod cut;
 mod difference;
 mod encoding;
 mod evaluator;
 mod garbler;
 mod gates;
+mod memory;
 mod messages;
-mod oracle;
 mod parameters;
-mod plan;
+mod raw;
 mod recovery;
+mod spec;
 mod store;
 #[cfg(test)]
 mod tests;
 mod transfers;
 mod work;
 
-pub use cost::{Cost, cost};
 pub use evaluator::{Evaluator, EvaluatorBucket};
 pub use garbler::{Garbler, GarblerBucket};
 use jurat_circuits::Circuit;
-pub use parameters::{Buckets, Parameters};
+use jurat_mpc::ot::{Domain, Secrets};
+use jurat_primitives::Block;
+pub use memory::garbler_memory;
+pub use parameters::{CutSizes, Parameters};
 pub use store::{STORE_CORRUPT, STORE_FAILED, Store};
 
 /// The most executions in a batch.
@@ -48,5 +51,5 @@ pub struct Function<'a> {
     pub garbler_bits: usize,
 }
 
-/// Values that are wiped when dropped.
-type Secrets<T> = zeroize::Zeroizing<Vec<T>>;
+/// A hash of 256 bits, because the garbler must not find collisions.
+type Digest = [Block; 2];

@@ -5,8 +5,7 @@ use jurat_primitives::Block;
 use serde::{Deserialize, Serialize};
 
 use crate::bundle::{Commitments, Seed};
-use crate::oracle::Digest;
-use crate::{MAX_BITS, MAX_EXECUTIONS};
+use crate::{Digest, MAX_BITS, MAX_EXECUTIONS, raw};
 
 /// Circuits in one [`BundleDigests`].
 pub const DIGESTS_AT_ONCE: usize = 16;
@@ -14,10 +13,10 @@ pub const TABLE_PIECE: usize = 256 << 10;
 /// Room for the lengths and small fields of a message.
 const SLACK: usize = 64;
 
-/// The evaluator commits to its cut and its challenge.
+/// The digest of the batch's spec, and the evaluator's commitments to its cut and its challenge.
 #[derive(Serialize, Deserialize)]
 pub struct BatchStart {
-    pub terms: Digest,
+    pub spec: Digest,
     pub cut: Digest,
     pub challenge: Digest,
 }
@@ -88,7 +87,7 @@ pub struct SignalledInput {
 }
 message!(SignalledInput, SLACK + 65 * MAX_BITS);
 
-/// What makes one circuit usable. A recovery circuit has no locks.
+/// One circuit's gate key, input labels and locks. A recovery circuit has no locks.
 #[derive(Serialize, Deserialize)]
 pub struct Release {
     pub gate_key: Block,
@@ -114,25 +113,4 @@ pub fn well_formed<M: Message>(holds: bool) -> Result<(), Error> {
 
 pub fn check(holds: bool, what: &'static str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::Cheating(what)) }
-}
-
-/// Encodes a vector as one string of bytes, which is far faster than item by item.
-pub mod raw {
-    use bytemuck::Pod;
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<T: Pod, S: Serializer>(items: &[T], to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_bytes(bytemuck::cast_slice(items))
-    }
-
-    pub fn deserialize<'a, T: Pod, D: Deserializer<'a>>(from: D) -> Result<Vec<T>, D::Error> {
-        let bytes = <&[u8]>::deserialize(from)?;
-        if !bytes.len().is_multiple_of(size_of::<T>()) {
-            return Err(D::Error::custom("a partial item"));
-        }
-        let mut items = vec![T::zeroed(); bytes.len() / size_of::<T>()];
-        bytemuck::cast_slice_mut(&mut items).copy_from_slice(bytes);
-        Ok(items)
-    }
 }

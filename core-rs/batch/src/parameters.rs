@@ -23,9 +23,9 @@ const KEPT_WEIGHT: usize = 4;
 /// More circuits than any search needs.
 const TOO_MANY: usize = 1 << 24;
 
-/// One cut-and-choose.
+/// The sizes of one cut-and-choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Buckets {
+pub struct CutSizes {
     /// The circuits that an execution evaluates: the paper's B.
     pub size: usize,
     /// All circuits, checked or not: the paper's M.
@@ -37,9 +37,9 @@ pub struct Buckets {
 pub struct Parameters {
     pub executions: usize,
     /// For the function itself.
-    pub main: Buckets,
+    pub main: CutSizes,
     /// For the small circuit that recovers a cheating garbler's input.
-    pub recovery: Buckets,
+    pub recovery: CutSizes,
 }
 
 impl Parameters {
@@ -58,8 +58,8 @@ impl Parameters {
 }
 
 /// `games` have ever larger buckets.
-fn cheapest(games: impl Iterator<Item = Game>, bits: u32) -> Buckets {
-    let mut best = (usize::MAX, Buckets { size: 0, total: 0 });
+fn cheapest(games: impl Iterator<Item = Game>, bits: u32) -> CutSizes {
+    let mut best = (usize::MAX, CutSizes { size: 0, total: 0 });
     for game in games {
         let kept = game.executions * game.size;
         if kept + KEPT_WEIGHT * kept >= best.0 {
@@ -67,7 +67,7 @@ fn cheapest(games: impl Iterator<Item = Game>, bits: u32) -> Buckets {
         }
         let total = game.least_total(one_in(bits) / game.executions as f64);
         if total + KEPT_WEIGHT * kept < best.0 {
-            best = (total + KEPT_WEIGHT * kept, Buckets { size: game.size, total });
+            best = (total + KEPT_WEIGHT * kept, CutSizes { size: game.size, total });
         }
     }
     best.1
@@ -77,7 +77,8 @@ pub(crate) fn one_in(bits: u32) -> f64 {
     1.0 / (1u128 << bits) as f64
 }
 
-/// The garbler wins a bucket of `size` circuits if `fatal` of them are bad.
+/// The cut-and-choose game: the garbler wins a bucket of `size` circuits if `fatal` of them are
+/// bad.
 #[derive(Clone, Copy)]
 pub(crate) struct Game {
     pub executions: usize,

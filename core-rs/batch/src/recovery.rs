@@ -7,26 +7,14 @@
 //! The evaluator cannot object to a lock that did not open, because which locks it tried depends on
 //! its input. It checks all of them at the end, when the garbler has revealed `D`.
 
-use jurat_circuits::{Bit, Builder, Circuit, bits};
+use jurat_circuits::bits;
 use jurat_primitives::Block;
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, ConstantTimeGreater};
 use zeroize::Zeroizing;
 
-use crate::oracle::{Digest, Oracle, is_chosen, select};
-use crate::plan::Plan;
-use crate::{Secrets, bundle};
-
-const TRAPDOOR_BITS: usize = 128;
-
-/// Gives the garbler's input if the evaluator's is zero, and otherwise zeros. The evaluator's input
-/// is its guess plus `D`, which is public by the time that the labels are released.
-pub fn circuit(garbler_bits: usize) -> Circuit {
-    let mut builder = Builder::new();
-    let (secret, error) = (builder.inputs(garbler_bits), builder.inputs(TRAPDOOR_BITS));
-    let guessed = !builder.any(&error);
-    let outputs: Vec<Bit> = secret.iter().map(|&bit| builder.and(bit, guessed)).collect();
-    builder.finish(&outputs)
-}
+use crate::bundle::is_chosen;
+use crate::spec::BatchSpec;
+use crate::{Digest, Domain, Secrets};
 
 pub fn bits_of(block: Block) -> Secrets<bool> {
     bits::from_bytes(&block.to_bytes()).into()
@@ -34,16 +22,16 @@ pub fn bits_of(block: Block) -> Secrets<bool> {
 
 /// Both tokens of each output. They follow from the trapdoor, so revealing it opens them all.
 pub struct Tokens {
-    oracle: Oracle,
+    oracle: Domain,
     pairs: Secrets<[Block; 2]>,
 }
 
 impl Tokens {
-    pub fn new(plan: &Plan, bucket: usize, trapdoor: Block) -> Self {
-        let mut prg = plan.oracle("tokens", bucket).prg(&trapdoor.to_bytes());
-        let zeros = bundle::blocks(&mut prg, plan.main.outputs);
+    pub fn new(spec: &BatchSpec, bucket: usize, trapdoor: Block) -> Self {
+        let mut prg = spec.oracle("tokens", bucket).prg(&trapdoor.to_bytes());
+        let zeros = Secrets::new(prg.blocks(spec.main.outputs));
         let pairs = Secrets::new(zeros.iter().map(|&zero| [zero, zero ^ trapdoor]).collect());
-        Self { oracle: plan.oracle("tags", bucket), pairs }
+        Self { oracle: spec.oracle("tags", bucket), pairs }
     }
 
     /// Hashes by which the evaluator knows a token when it has one.
@@ -59,18 +47,18 @@ impl Tokens {
 }
 
 /// The tokens that the evaluator has found. Nothing here branches on them.
-pub struct Findings {
-    oracle: Oracle,
+pub struct FoundTokens {
+    oracle: Domain,
     tokens: Secrets<[Block; 2]>,
     found: Secrets<[u8; 2]>,
 }
 
-impl Findings {
-    pub fn new(plan: &Plan, bucket: usize) -> Self {
+impl FoundTokens {
+    pub fn new(spec: &BatchSpec, bucket: usize) -> Self {
         Self {
-            oracle: plan.oracle("tags", bucket),
-            tokens: vec![[Block::ZERO; 2]; plan.main.outputs].into(),
-            found: vec![[0; 2]; plan.main.outputs].into(),
+            oracle: spec.oracle("tags", bucket),
+            tokens: vec![[Block::ZERO; 2]; spec.main.outputs].into(),
+            found: vec![[0; 2]; spec.main.outputs].into(),
         }
     }
 
@@ -78,12 +66,12 @@ impl Findings {
     pub fn add(&mut self, keys: &[Block], locks: &[[Block; 2]], tags: &[[Digest; 2]]) {
         for (wire, &key) in keys.iter().enumerate() {
             let bit = key.lsb();
-            let token = key ^ select(locks[wire], bit);
+            let token = key ^ Block::select(locks[wire], bit);
             let valid = is_chosen(self.oracle.of_label(wire, token), tags[wire], bit).unwrap_u8();
             for (side, hit) in
                 [valid & u8::from(!bit), valid & u8::from(bit)].into_iter().enumerate()
             {
-                self.tokens[wire][side] = select([self.tokens[wire][side], token], hit == 1);
+                self.tokens[wire][side] = Block::select([self.tokens[wire][side], token], hit == 1);
                 self.found[wire][side] |= hit;
             }
         }
@@ -93,7 +81,7 @@ impl Findings {
     pub fn trapdoor(&self) -> Zeroizing<Block> {
         let wires = self.tokens.iter().zip(self.found.iter());
         Zeroizing::new(wires.fold(Block::ZERO, |guess, (&[zero, one], found)| {
-            select([guess, zero ^ one], found[0] & found[1] == 1)
+            Block::select([guess, zero ^ one], found[0] & found[1] == 1)
         }))
     }
 

@@ -2,30 +2,31 @@
 
 use jurat_channel::Error;
 
-/// In [`Error::Malformed`], when the [`Store`] returned an error.
+/// The text of the [`Error::Malformed`] for a [`Store`] that returned an error.
 pub const STORE_FAILED: &str = "the store of prepared circuits could not be read or written";
 
-/// In [`Error::Malformed`], when the [`Store`] returned other bytes than it was given.
+/// The text of the [`Error::Malformed`] for a [`Store`] that returned other bytes than it was
+/// given.
 pub const STORE_CORRUPT: &str = "the store of prepared circuits was altered";
 
 /// Room for more bytes than fit in memory, such as a temporary file. It is trusted with nothing:
 /// secrets go in encrypted, and all that comes out is checked.
 pub trait Store {
-    /// Returns the offset of the first byte.
+    /// Writes `bytes` at the end, and returns the offset of the first.
     fn append(&self, bytes: &[u8]) -> std::io::Result<u64>;
 
-    /// Fills `into`.
+    /// Fills `into` with the bytes at `offset`.
     fn read(&self, offset: u64, into: &mut [u8]) -> std::io::Result<()>;
 }
 
 /// Bytes in the store.
-pub struct Entry {
+pub struct StoreEntry {
     offset: u64,
     len: usize,
     pub hash: blake3::Hash,
 }
 
-impl Entry {
+impl StoreEntry {
     pub fn write(store: &dyn Store, bytes: &[u8]) -> Result<Self, Error> {
         let offset = store.append(bytes).map_err(|_| Error::Malformed(STORE_FAILED))?;
         Ok(Self { offset, len: bytes.len(), hash: blake3::hash(bytes) })

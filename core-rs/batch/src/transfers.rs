@@ -6,37 +6,36 @@ use jurat_mpc::ot::RandomOtSender;
 use jurat_primitives::Block;
 use subtle::Choice;
 
-use crate::Secrets;
-use crate::bundle::Bundle;
-use crate::oracle::{Digest, is_chosen, select};
-use crate::plan::Plan;
+use crate::bundle::{Bundle, is_chosen};
+use crate::spec::BatchSpec;
+use crate::{Digest, Secrets};
 
 /// A run of the extension, which serves several buckets.
-pub struct Extension {
+pub struct OtExtension {
     pub session: [u8; 32],
     pub count: usize,
 }
 
 /// The extension to run before this bucket, if the last one is used up.
-pub fn extension_before(plan: &Plan, bucket: usize) -> Option<Extension> {
-    let each = plan.main.transferred() + plan.recovery.transferred();
+pub fn extension_before(spec: &BatchSpec, bucket: usize) -> Option<OtExtension> {
+    let each = spec.main.transferred() + spec.recovery.transferred();
     let buckets = RandomOtSender::MAX_COUNT / each;
-    bucket.is_multiple_of(buckets).then(|| Extension {
-        session: *plan.oracle("extension", bucket).id(),
-        count: each * buckets.min(plan.parameters.executions - bucket),
+    bucket.is_multiple_of(buckets).then(|| OtExtension {
+        session: spec.oracle.child("extension").hash(bucket as u64, &[]),
+        count: each * buckets.min(spec.parameters.executions - bucket),
     })
 }
 
 pub fn encrypt(
-    plan: &Plan,
+    spec: &BatchSpec,
     index: usize,
     bundle: &Bundle<'_>,
     keys: &[[Block; 2]],
 ) -> Vec<[Block; 2]> {
-    let oracle = plan.oracle("transfer", index);
+    let oracle = spec.oracle("transfer", index);
     let wires = bundle.transferred_pairs().zip(keys).enumerate();
     let pair = |(wire, (labels, keys)): (usize, ([Block; 2], &[Block; 2]))| {
-        [0, 1].map(|bit| labels[bit] ^ oracle.of_label(wire, keys[bit])[0])
+        [0, 1].map(|bit| labels[bit] ^ oracle.key(wire, keys[bit]))
     };
     wires.map(pair).collect()
 }
@@ -44,16 +43,16 @@ pub fn encrypt(
 /// The chosen labels, unless one differs from its commitment. Failing shows something of `bits`,
 /// but they mask nothing yet, and the whole batch ends.
 pub fn decrypt(
-    plan: &Plan,
+    spec: &BatchSpec,
     index: usize,
     (bits, keys): &(Secrets<bool>, Secrets<Block>),
     transfers: &[[Block; 2]],
     commitments: &[[Digest; 2]],
 ) -> Option<Secrets<Block>> {
-    let (pads, labels) = (plan.oracle("transfer", index), plan.oracle("transferred", index));
+    let (pads, labels) = (spec.oracle("transfer", index), spec.oracle("transferred", index));
     let mut valid = Choice::from(1);
     let chosen = bits.iter().enumerate().map(|(wire, &bit)| {
-        let label = select(transfers[wire], bit) ^ pads.of_label(wire, keys[wire])[0];
+        let label = Block::select(transfers[wire], bit) ^ pads.key(wire, keys[wire]);
         valid &= is_chosen(labels.of_label(wire, label), commitments[wire], bit);
         label
     });

@@ -1,6 +1,7 @@
 use std::ops::Not;
 
-use crate::{Circuit, schedule};
+use crate::Circuit;
+use crate::schedule::{self, Node};
 
 /// A constant or a wire of the circuit being built. `!bit` is free.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -44,15 +45,6 @@ impl Not for Bit {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Node {
-    Zero,
-    One,
-    Input,
-    Xor(u32, u32),
-    And(u32, u32),
-}
-
 const ONE_NODE: u32 = 1;
 
 /// Builds a [`Circuit`]. It folds constants and drops gates that no output needs. Only AND gates
@@ -81,6 +73,7 @@ impl Builder {
         (0..count).map(|_| self.input()).collect()
     }
 
+    /// Builds the circuit that has these outputs.
     pub fn finish(mut self, outputs: &[Bit]) -> Circuit {
         let outputs: Vec<u32> = outputs.iter().map(|&bit| self.plain_node(bit)).collect();
         schedule::by_and_depth(&self.nodes, &outputs)
@@ -111,14 +104,14 @@ impl Builder {
         !self.and(!a, !b)
     }
 
-    /// One AND.
+    /// `if_set` if `condition` is set, and `otherwise` if not: one AND.
     pub fn select(&mut self, condition: Bit, if_set: Bit, otherwise: Bit) -> Bit {
         let difference = self.xor(if_set, otherwise);
         let change = self.and(condition, difference);
         self.xor(otherwise, change)
     }
 
-    /// One AND.
+    /// Whether at least two of the three are set: one AND.
     pub fn majority(&mut self, a: Bit, b: Bit, c: Bit) -> Bit {
         // With a constant as the pivot, a second constant folds the gate away.
         let (a, b, c) = match (a.node(), b.node()) {
@@ -131,7 +124,7 @@ impl Builder {
         self.xor(both, c)
     }
 
-    /// `n - 1` ANDs; true of no bits.
+    /// Whether every bit is set, which is true of no bits: `n - 1` ANDs.
     pub fn all(&mut self, bits: &[Bit]) -> Bit {
         match bits {
             [] => Bit::ONE,
@@ -144,7 +137,7 @@ impl Builder {
         }
     }
 
-    /// `n - 1` ANDs.
+    /// Whether some bit is set: `n - 1` ANDs.
     pub fn any(&mut self, bits: &[Bit]) -> Bit {
         let negated: Vec<Bit> = bits.iter().map(|&bit| !bit).collect();
         !self.all(&negated)
@@ -154,12 +147,12 @@ impl Builder {
         pairs(a, b).map(|(a, b)| self.xor(a, b)).collect()
     }
 
-    /// `n` ANDs.
+    /// [`Self::select`] on each bit: `n` ANDs.
     pub fn select_words(&mut self, condition: Bit, if_set: &[Bit], otherwise: &[Bit]) -> Vec<Bit> {
         pairs(if_set, otherwise).map(|(a, b)| self.select(condition, a, b)).collect()
     }
 
-    /// `n - 1` ANDs.
+    /// Whether `a == b`: `n - 1` ANDs.
     pub fn equal(&mut self, a: &[Bit], b: &[Bit]) -> Bit {
         let differences = self.xor_words(a, b);
         !self.any(&differences)
@@ -188,7 +181,7 @@ impl Builder {
         (difference, !carry)
     }
 
-    /// Unsigned: `n` ANDs.
+    /// Whether `a < b` as unsigned numbers: `n` ANDs.
     pub fn less_than(&mut self, a: &[Bit], b: &[Bit]) -> Bit {
         self.subtract(a, b).1
     }

@@ -1,28 +1,11 @@
 //! The plaintext backend: the reference that the others are tested against, and a gate counter.
 
 use std::convert::Infallible;
-use std::ops::{BitAnd, Range};
+use std::ops::Range;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use crate::{Backend, Circuit, Machine, Plaintext, Proof, Wire, bits};
-
-/// Plain bits, or a word of them side by side. It holds the word of all ones.
-pub(crate) struct Bitwise<W>(pub W);
-
-impl<W: Wire + BitAnd<Output = W>> Backend for Bitwise<W> {
-    type Wire = W;
-
-    fn one(&self) -> W {
-        self.0
-    }
-
-    fn and_many(&mut self, a: &[W], b: &[W], out: &mut [W]) {
-        for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
-            *out = a & b;
-        }
-    }
-}
+use crate::{Circuit, Machine, Plaintext, Proof, bits};
 
 /// Runs a statement on plain bits.
 #[derive(Debug, Default)]
@@ -52,7 +35,7 @@ impl Machine for Clear {
     }
 
     async fn run(&mut self, circuit: &Circuit, inputs: &[bool]) -> Result<Vec<bool>, Infallible> {
-        self.and_count += circuit.and_count() * circuit.lanes(inputs.len());
+        self.and_count += circuit.and_count() * circuit.instances(inputs.len());
         Ok(circuit.evaluate(inputs))
     }
 }

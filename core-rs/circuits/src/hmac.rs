@@ -1,5 +1,7 @@
-//! HMAC (RFC 2104), cut where Garble-then-Prove (section 3.2.2) cuts it: once the inner pad's state
-//! is public, the inner hash of a public message needs no circuit.
+//! HMAC (RFC 2104), cut where Garble-then-Prove (section 3.2.2) cuts it. With `f` the compression
+//! function, a key `k` has two pad states, `f(IV, k ^ ipad)` and `f(IV, k ^ opad)`. The HMAC hashes
+//! the message from the inner state, and that digest from the outer one. Once the inner state is
+//! public, the inner hash of a public message needs no circuit.
 
 use std::sync::Arc;
 

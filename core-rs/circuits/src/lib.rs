@@ -20,9 +20,9 @@ pub mod stream;
 
 pub use self::sha2::Hash;
 pub use builder::{Bit, Builder};
-pub use circuit::{Backend, Circuit, Wire};
+pub use circuit::{Backend, Byte, Circuit, Wire};
 pub use clear::{Clear, ClearText};
-pub use machine::{Byte, Machine, Plaintext, Proof};
+pub use machine::{Machine, Plaintext, Proof};
 
 #[cfg(test)]
 mod tests;

@@ -4,12 +4,9 @@
 
 use std::ops::Range;
 
-use crate::{Circuit, Wire, bits, sbox};
+use crate::{Byte, Circuit, Wire, bits, sbox};
 
-/// Eight wires, the least significant first.
-pub type Byte<W> = [W; 8];
-
-/// Runs components, talking to the other party where it must.
+/// Runs circuits, and talks to the other party where it must.
 pub trait Machine {
     type Wire: Wire;
     type Error;
@@ -17,7 +14,7 @@ pub trait Machine {
     /// The constant one. The constant zero is `Wire::default()`.
     fn one(&self) -> Self::Wire;
 
-    /// Runs one instance or several lanes of a circuit: at most 2^20 AND gates a call.
+    /// Runs one or several instances of a circuit: at most 2^20 AND gates a call.
     async fn run(
         &mut self,
         circuit: &Circuit,

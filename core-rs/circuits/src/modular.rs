@@ -1,4 +1,4 @@
-//! Addition of two shares of a field element.
+//! Adds two shares of a field element: `a + b`, less `p` unless the sum is below `p`.
 
 use std::sync::Arc;
 
@@ -22,6 +22,6 @@ pub fn sum(b: &mut Builder, modulus: &[u8], left: &[Bit], right: &[Bit]) -> Vec<
     sum.push(carry);
     let mut modulus = swap_bytes(&Bit::bytes(modulus));
     modulus.resize(width + 1, Bit::ZERO);
-    let (reduced, was_reduced) = b.subtract(&sum, &modulus);
-    b.select_words(was_reduced, &sum[..width], &reduced[..width])
+    let (reduced, is_below) = b.subtract(&sum, &modulus);
+    b.select_words(is_below, &sum[..width], &reduced[..width])
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::clear::Bitwise;
+use crate::circuit::Bitwise;
 use crate::{Builder, Byte, Circuit, Wire};
 
 macro_rules! gates {

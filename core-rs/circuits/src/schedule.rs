@@ -1,10 +1,18 @@
 //! Orders a netlist by AND depth, so that gates can be batched, and reuses wire slots, so that a
 //! run stays in the cache.
 
-use crate::builder::Node;
 use crate::circuit::{Circuit, FIRST_INPUT_SLOT, Gate, Level};
 
 const FOREVER: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Node {
+    Zero,
+    One,
+    Input,
+    Xor(u32, u32),
+    And(u32, u32),
+}
 
 pub(crate) fn by_and_depth(nodes: &[Node], outputs: &[u32]) -> Circuit {
     let mut readers = count_readers(nodes, outputs);

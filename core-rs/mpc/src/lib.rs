@@ -6,3 +6,9 @@ pub mod garble;
 mod ole;
 pub mod ot;
 pub mod zk;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Prover,
+    Verifier,
+}

@@ -69,6 +69,12 @@ impl Block {
         self & Self::from_halves([mask, mask])
     }
 
+    /// `pair[bit]`, without a branch.
+    #[inline]
+    pub fn select([zero, one]: [Self; 2], bit: bool) -> Self {
+        zero ^ (zero ^ one).times_bit(bit)
+    }
+
     #[inline(always)]
     pub(crate) fn halves_shl(self, bits: u32) -> Self {
         Self(self.0.halves_shl(bits))

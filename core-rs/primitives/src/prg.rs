@@ -51,6 +51,13 @@ impl Prg {
         Block::from_bytes(self.bytes())
     }
 
+    /// The next `count` blocks.
+    pub fn blocks(&mut self, count: usize) -> Vec<Block> {
+        let mut blocks = vec![Block::ZERO; count];
+        self.fill_blocks(&mut blocks);
+        blocks
+    }
+
     /// The next `N` bytes.
     #[inline]
     pub fn bytes<const N: usize>(&mut self) -> [u8; N] {

@@ -67,7 +67,7 @@ pub struct Garbler {
 }
 
 impl Garbler {
-    /// `key` is public, random, and serves one circuit only. `delta` has its lowest bit set.
+    /// Starts garbling. `key` is public, random, and serves one circuit only. `delta` is odd.
     pub fn new(key: Block, delta: Block) -> Self {
         Self { hash: LabelHash::new(key), delta: Zeroizing::new(delta), pads: Zeroizing::default() }
     }
@@ -89,7 +89,7 @@ impl Garbler {
 pub struct Evaluator(LabelHash);
 
 impl Evaluator {
-    /// `key` is the garbler's.
+    /// Starts evaluating under the garbler's `key`.
     pub fn new(key: Block) -> Self {
         Self(LabelHash::new(key))
     }

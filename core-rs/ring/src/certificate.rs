@@ -5,8 +5,6 @@ use der::{Decode, Reader, SliceReader, Tag, TagNumber, Tagged};
 use rustls_pki_types::CertificateDer;
 use webpki::EndEntityCert;
 
-use crate::branch::Key;
-
 const EXTENSIONS: Tag = Tag::ContextSpecific { constructed: true, number: TagNumber(3) };
 /// 2.5.29.19
 const BASIC_CONSTRAINTS: &[u8] = &[0x55, 0x1d, 0x13];
@@ -15,9 +13,9 @@ fn read<T>(der: &[u8], get: impl FnOnce(&EndEntityCert<'_>) -> Option<T>) -> Opt
     get(&EndEntityCert::try_from(&CertificateDer::from(der)).ok()?)
 }
 
-/// `None` unless a ring can hide it.
-pub(crate) fn key(der: &[u8]) -> Option<Key> {
-    read(der, |certificate| Key::from_spki(&certificate.subject_public_key_info()))
+/// The SubjectPublicKeyInfo.
+pub(crate) fn public_key(der: &[u8]) -> Option<Vec<u8>> {
+    read(der, |certificate| Some(certificate.subject_public_key_info().to_vec()))
 }
 
 pub(crate) fn subject(der: &[u8]) -> Option<Vec<u8>> {

@@ -1,4 +1,4 @@
-//! What a refusal names, in the order of the checks.
+//! The names that a refusal quotes, in the order in which the checks run.
 
 pub const SIGNATURE: &str = "the signature of a member of the ring";
 pub const ONE_MEMBER: &str = "the choice of one member of the ring";

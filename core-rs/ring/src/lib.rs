@@ -22,10 +22,10 @@ pub use error::Error;
 pub use member::{Member, read_pem};
 pub use membership::{Membership, RingChallenge, RingCommitments, RingResponses};
 pub use ring::{MAX_ENCODED_LEN, MAX_MEMBERS, Ring};
-pub use statement::Announced;
-#[cfg(any(test, feature = "tampering"))]
-pub use witness::Parts;
+pub use statement::PublicHandshake;
 pub use witness::Witness;
+#[cfg(any(test, feature = "tampering"))]
+pub use witness::WitnessParts;
 
 #[cfg(test)]
 mod tests;

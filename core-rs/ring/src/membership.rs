@@ -1,8 +1,10 @@
-//! The OR proof (Cramer, Damgård and Schoenmakers, 1994): the branches' challenges XOR to the
-//! verifier's, so all but one can be planned.
+//! The OR proof that the prover holds some member's signature (Cramer, Damgård and Schoenmakers,
+//! 1994). Each member `i` has a sigma protocol with its own challenge `c_i`, and the `c_i` must XOR
+//! to the verifier's `c`. So the prover can plan all but one, `c_j`, and simulate those branches.
 //!
-//! The prover first commits to its plans and to the true branch, as bits of the main proof. The
-//! statement then shows that every other branch kept its plan, which ties the signature to a name.
+//! The prover first commits to `j` and to the planned challenges, as bits of the main proof. The
+//! statement then shows that every `c_i` but `c_j` is as planned, which ties the signature to a
+//! name.
 
 use jurat_channel::{Error, Lane, Message, message};
 use jurat_circuits::{Proof, bits};
@@ -14,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 use zeroize::Zeroizing;
 
-use crate::branch::{Branch, Challenge, MAX_PART_LEN, Numbers, TRUE_PLAN};
+use crate::branch::{Branch, Challenge, MAX_PART_LEN, PLANNED_IF_TRUE, SignatureNumbers};
 use crate::{MAX_MEMBERS, Ring, Witness, checks};
 
 pub(crate) const CHALLENGE_BITS: usize = 8 * size_of::<Challenge>();
@@ -25,7 +27,7 @@ const OVERHEAD: usize = 128 + MAX_MEMBERS * size_of::<Challenge>();
 pub struct RingCommitments {
     /// The transcript hash in CertificateVerify.
     pub signed_hash: Vec<u8>,
-    /// Of each member in turn.
+    /// The first message of each member's branch, joined.
     #[serde(with = "serde_bytes")]
     pub commitments: Vec<u8>,
 }
@@ -38,14 +40,14 @@ message!(RingChallenge, size_of::<Challenge>());
 #[derive(Serialize, Deserialize)]
 pub struct RingResponses {
     pub challenges: Vec<Challenge>,
-    /// Of each member in turn.
+    /// The last message of each member's branch, joined.
     #[serde(with = "serde_bytes")]
     pub responses: Vec<u8>,
 }
 message!(RingResponses, OVERHEAD + MAX_MEMBERS * MAX_PART_LEN);
 
-/// The prover holds some member's signature on a hash. That says nothing of this connection until
-/// [`Membership::statement`] is proven.
+/// A finished OR proof: the prover holds some member's signature on a hash. That says nothing of
+/// this connection until [`Membership::statement`] is proven.
 pub struct Membership<W = Block> {
     pub(crate) ring: Ring,
     pub(crate) cipher: Cipher,
@@ -53,12 +55,12 @@ pub struct Membership<W = Block> {
     pub(crate) challenges: Vec<Challenge>,
     /// For each member, whether it is the true one, and then each member's planned challenge.
     pub(crate) committed: Vec<W>,
-    /// The prover's.
+    /// `None` for the verifier.
     pub(crate) witness: Option<Witness>,
 }
 
 impl Membership {
-    /// The work and the messages' sizes are the same whichever member is the true one.
+    /// Runs the OR proof. Its work and its messages' sizes are the same whichever member answered.
     pub async fn prove(
         zk: &mut zk::Prover,
         lane: &mut Lane,
@@ -68,34 +70,34 @@ impl Membership {
     ) -> Result<Self, Error> {
         let signed_hash = witness.signed_hash();
         let branches = branches(ring, &signed_hash);
-        let signature = Numbers::read(&witness.parts.signature);
+        let signature = SignatureNumbers::read(&witness.parts.signature);
         let index = witness.parts.index.unwrap_or(usize::MAX);
 
         let mut chosen = Zeroizing::new(Vec::with_capacity(committed_bits(ring)));
-        let mut plans = Zeroizing::new(Vec::with_capacity(branches.len()));
+        let mut all_planned = Zeroizing::new(Vec::with_capacity(branches.len()));
         let (mut commitments, mut responders) = (Vec::new(), Vec::new());
         for (at, branch) in branches.iter().enumerate() {
             let is_true = at.ct_eq(&index);
-            let plan = select(&prg.bytes(), &TRUE_PLAN, is_true);
+            let planned = select(&prg.bytes(), &PLANNED_IF_TRUE, is_true);
             let (commitment, respond) =
-                branch.commit(&signature.or_random(is_true, prg), &plan, prg);
+                branch.commit(&signature.or_random(is_true, prg), &planned, prg);
             chosen.push(is_true.into());
-            plans.push(plan);
+            all_planned.push(planned);
             commitments.extend(commitment);
             responders.push(respond);
         }
-        chosen.extend(Zeroizing::new(bits::from_bytes(plans.as_flattened())).iter());
+        chosen.extend(Zeroizing::new(bits::from_bytes(all_planned.as_flattened())).iter());
         let mut proving = zk.on(lane);
         let committed = proving.witness(chosen.len(), Some(&chosen)).await?;
         proving.flush().await?;
         lane.send(&RingCommitments { signed_hash: signed_hash.clone(), commitments }).await?;
 
         let RingChallenge(challenge) = lane.recv().await?;
-        let free = xor(plans.iter().chain([&TRUE_PLAN, &challenge]));
-        let challenges: Vec<_> = plans
+        let free = xor(all_planned.iter().chain([&PLANNED_IF_TRUE, &challenge]));
+        let challenges: Vec<_> = all_planned
             .iter()
             .enumerate()
-            .map(|(at, plan)| select(plan, &free, at.ct_eq(&index)))
+            .map(|(at, planned)| select(planned, &free, at.ct_eq(&index)))
             .collect();
         let answers = responders.into_iter().zip(&challenges);
         let responses = answers.flat_map(|(respond, challenge)| respond(challenge)).collect();
@@ -105,7 +107,7 @@ impl Membership {
         Ok(Self { ring, cipher, signed_hash, challenges, committed, witness: Some(witness) })
     }
 
-    /// `cipher` is the connection's.
+    /// Checks the OR proof. `cipher` is the connection's.
     pub async fn verify(
         zk: &mut zk::Verifier,
         lane: &mut Lane,

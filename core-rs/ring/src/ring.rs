@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use jurat_tls::{ClientHello, Disguise, Profile, Roots, Trust, Version};
+use jurat_tls::{ClientHello, Profile, Roots, Trust, UniformShape, Version};
 use rustls_pki_types::ServerName;
 
 use crate::branch::Key;
@@ -54,7 +54,7 @@ impl Ring {
             if roots.verify(&one_path(chain), name, now).map_err(refused)? == Trust::Extra {
                 trust = Trust::Extra;
             }
-            let key = certificate::key(&chain[0]).ok_or(Error::UnsupportedKey(name.clone()))?;
+            let key = Key::of(&chain[0]).ok_or(Error::UnsupportedKey(name.clone()))?;
             if members.iter().zip(&keys).any(|(other, known)| other.name == *name && *known == key)
             {
                 return Err(Error::Duplicate(name.clone()));
@@ -68,12 +68,12 @@ impl Ring {
         }
     }
 
-    /// Sorted, with their names in lower case.
+    /// The members, sorted, with their names in lower case.
     pub fn members(&self) -> &[Member] {
         &self.members
     }
 
-    /// Sorted, each once.
+    /// The members' names, sorted and each once.
     pub fn names(&self) -> Vec<&str> {
         let mut names: Vec<_> = self.members.iter().map(|member| member.name.as_str()).collect();
         names.dedup();
@@ -98,7 +98,7 @@ impl Ring {
     /// The member with this name and the key of `leaf`, which may have been renewed since.
     pub fn position(&self, name: &str, leaf: &[u8]) -> Result<usize, Error> {
         self.require_name(name)?;
-        let key = certificate::key(leaf);
+        let key = Key::of(leaf);
         let found = self.named(name).find(|(_, known)| Some(*known) == key.as_ref());
         found.map(|(index, _)| index).ok_or_else(|| Error::UnlistedKey(name.into()))
     }
@@ -117,12 +117,12 @@ impl Ring {
             return Err(Error::NeedsTls13);
         }
         // A site with both kinds of certificate then picks one that the ring holds.
-        let disguise = Disguise {
+        let shape = UniformShape {
             name_width: self.name_width(),
             ecdsa: self.named(name).any(|(_, key)| !matches!(key, Key::Rsa(_))),
             rsa: self.named(name).any(|(_, key)| matches!(key, Key::Rsa(_))),
         };
-        ClientHello::disguised(name, random, session_id, profile, share, disguise)
+        ClientHello::uniform(name, random, session_id, profile, share, shape)
             .or(Err(Error::BadHandshake))
     }
 

@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
-use crate::Parts;
+use crate::WitnessParts;
 
-type Change = Box<dyn FnMut(&mut Parts)>;
+type Change = Box<dyn FnMut(&mut WitnessParts)>;
 
 thread_local! {
     static CHANGE: RefCell<Option<Change>> = const { RefCell::new(None) };
@@ -15,7 +15,7 @@ thread_local! {
 pub struct Rewriting(());
 
 /// Changes every [`Witness`](crate::Witness) that this thread makes, before it is checked.
-pub fn rewrite(change: impl FnMut(&mut Parts) + 'static) -> Rewriting {
+pub fn rewrite(change: impl FnMut(&mut WitnessParts) + 'static) -> Rewriting {
     CHANGE.set(Some(Box::new(change)));
     Rewriting(())
 }
@@ -26,7 +26,7 @@ impl Drop for Rewriting {
     }
 }
 
-pub(crate) fn apply(mut parts: Parts) -> Parts {
+pub(crate) fn apply(mut parts: WitnessParts) -> WitnessParts {
     CHANGE.with_borrow_mut(|change| change.iter_mut().for_each(|change| change(&mut parts)));
     parts
 }

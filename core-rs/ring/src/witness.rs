@@ -9,15 +9,15 @@ use crate::{Error, Ring};
 /// A Finished message's type and length.
 pub(crate) const FINISHED_HEADER_LEN: usize = 4;
 
-/// A handshake with a member of the ring. It tells the site, so it is wiped when dropped.
+/// The prover's handshake with a member. It would identify the site, so it is wiped when dropped.
 pub struct Witness {
     pub(crate) cipher: Cipher,
-    pub(crate) parts: Parts,
+    pub(crate) parts: WitnessParts,
 }
 
-/// The inside of a [`Witness`].
+/// The fields of a [`Witness`], which a test can rewrite.
 #[derive(Clone, Zeroize, ZeroizeOnDrop)]
-pub struct Parts {
+pub struct WitnessParts {
     /// The member that answered.
     pub index: Option<usize>,
     /// From the ClientHello through the site's Finished.
@@ -29,10 +29,10 @@ pub struct Parts {
 }
 
 impl Witness {
-    /// `flight` answers [`Ring::client_hello`] for `name`. The errors name the site.
+    /// Records `flight`, the answer to [`Ring::client_hello`] for `name`. The errors name the site.
     pub fn new(ring: &Ring, name: &str, flight: &Authenticated) -> Result<Self, Error> {
         let position = ring.position(name, &flight.site().chain()[0]);
-        let parts = Parts {
+        let parts = WitnessParts {
             index: position.as_ref().ok().copied(),
             transcript: flight.transcript().to_vec(),
             signed_len: flight.signed_len(),

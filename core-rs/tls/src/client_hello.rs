@@ -48,7 +48,7 @@ impl Offer {
         self.share_group
     }
 
-    /// The key share, if any, is for the first group.
+    /// Offers these versions and groups. The key share, if any, is for the first group.
     pub(crate) fn new(versions: &[Version], cipher: Cipher, groups: &[Group]) -> Self {
         let suites = Suite::ALL
             .iter()
@@ -103,7 +103,7 @@ impl ClientHello {
         Self::arranged(host, random, session_id, offer, key_share, |_| ())
     }
 
-    /// `arrange` may change the list of extensions.
+    /// Builds a hello whose list of extensions `arrange` may change.
     pub(crate) fn arranged(
         host: &str,
         random: [u8; 32],

@@ -7,7 +7,7 @@ use crate::profile::Suite;
 use crate::server_hello::{Choice, ServerHello};
 use crate::{Alert, ClientHello, Error, Profile, Record, Result, Roots, Trust, tls12, tls13};
 
-/// What one record did to a state.
+/// The result of feeding one record to a handshake state.
 pub enum Step<Same, Next> {
     /// The state needs another record.
     More(Same),
@@ -68,7 +68,7 @@ impl VerifiedSite {
     }
 }
 
-/// What every state carries along.
+/// The ClientHello, transcript, roots and time, which every handshake state needs.
 pub(crate) struct Context {
     pub hello: ClientHello,
     pub inbox: Inbox,
@@ -82,7 +82,7 @@ impl Context {
     }
 }
 
-/// All that the site says before it needs a secret to be understood.
+/// The site's unencrypted answer to the ClientHello: all that can be read without a secret.
 pub enum Greeting {
     /// A ServerHello. Nothing is authenticated yet.
     Tls13(tls13::Hello),

@@ -12,7 +12,6 @@ mod alert;
 mod certificate;
 mod client_hello;
 mod codec;
-mod disguise;
 mod ecdh;
 mod error;
 mod handshake;
@@ -25,11 +24,11 @@ mod server_hello;
 mod signature;
 pub mod tls12;
 pub mod tls13;
+mod uniform;
 
 pub use alert::Alert;
 pub use certificate::{Roots, Trust};
 pub use client_hello::{ClientHello, Offer};
-pub use disguise::{Disguise, HELLO_RANDOM, HELLO_SESSION_ID};
 pub use ecdh::Ephemeral;
 pub use error::{Error, Result};
 pub use handshake::{AwaitHello, Greeting, Step, VerifiedSite};
@@ -39,3 +38,4 @@ pub use protection::{
     Opened, RecordKey, RecordSequence, Sealed, TAG_LEN, aad, nonce, sealed_prefix, tag,
 };
 pub use record::{ContentType, HEADER_LEN, MAX_PAYLOAD, MAX_PLAINTEXT, Record};
+pub use uniform::{HELLO_RANDOM, HELLO_SESSION_ID, UniformShape};

@@ -57,8 +57,8 @@ enum Purpose {
     Diagnose(usize, Error),
 }
 
-/// Dial, send [`Probe::hello`], and pass on what happens until it says [`ProbeStep::Done`].
-/// Most sites take one connection, and none takes more than nine.
+/// A search for a site's profile. Dial, send [`Probe::hello`], and feed it the site's bytes until
+/// it says [`ProbeStep::Done`]. Most sites take one connection, and none takes more than nine.
 pub struct Probe {
     host: String,
     purpose: Purpose,
@@ -85,16 +85,16 @@ impl Probe {
         let diagnosing = matches!(self.purpose, Purpose::Diagnose(..));
         match (self.attempt.feed(bytes, diagnosing), &self.purpose) {
             (Ok(None), _) => Ok(ProbeStep::Read),
-            (Ok(Some(Answer::Profile(profile))), &Purpose::Find(index))
+            (Ok(Some(Outcome::Profile(profile))), &Purpose::Find(index))
                 if profile.group == Group::P384 && index > 1 =>
             {
                 let offer = Offer::new(USABLE[index].0, profile.cipher, &Group::CHEAP);
                 self.redial(Purpose::Improve(profile), offer, rng)
             }
-            (Ok(Some(Answer::Profile(profile))), _) => Ok(ProbeStep::Done(profile)),
-            (Ok(Some(Answer::Accepted)), Purpose::Diagnose(_, cause)) => Err(cause.clone()),
+            (Ok(Some(Outcome::Profile(profile))), _) => Ok(ProbeStep::Done(profile)),
+            (Ok(Some(Outcome::Accepted)), Purpose::Diagnose(_, cause)) => Err(cause.clone()),
             (
-                Ok(Some(Answer::Accepted))
+                Ok(Some(Outcome::Accepted))
                 | Err(Error::Alert(_) | Error::ProfileChanged | Error::Downgrade),
                 _,
             )
@@ -158,7 +158,7 @@ fn diagnostic_offer(index: usize) -> Option<(Offer, Error)> {
     })
 }
 
-enum Answer {
+enum Outcome {
     Profile(Profile),
     /// The site took a diagnostic offer.
     Accepted,
@@ -196,7 +196,7 @@ impl Attempt {
         })
     }
 
-    fn feed(&mut self, bytes: &[u8], diagnosing: bool) -> Result<Option<Answer>> {
+    fn feed(&mut self, bytes: &[u8], diagnosing: bool) -> Result<Option<Outcome>> {
         self.unread.extend_from_slice(bytes);
         let unread = std::mem::take(&mut self.unread);
         let mut rest = unread.as_slice();
@@ -212,10 +212,10 @@ impl Attempt {
                 if diagnosing {
                     let offered =
                         self.hello.offer.suites.contains(&ServerHello::parse(&message)?.suite);
-                    return offered.then_some(Some(Answer::Accepted)).ok_or(Error::ProfileChanged);
+                    return offered.then_some(Some(Outcome::Accepted)).ok_or(Error::ProfileChanged);
                 }
                 if let Some(profile) = self.read(&message)? {
-                    return Ok(Some(Answer::Profile(profile)));
+                    return Ok(Some(Outcome::Profile(profile)));
                 }
             }
         }

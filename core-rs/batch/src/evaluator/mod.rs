@@ -1,27 +1,26 @@
 //! The evaluator's preparation (figures B.1 and B.3). It has no input yet, so it may abort freely.
 
-mod kept;
 mod online;
+mod stored;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use jurat_channel::{Error, Lane};
 use jurat_mpc::ot::RandomOtReceiver;
-use jurat_primitives::{Block, Prg};
-use kept::{Kept, Record};
+use jurat_primitives::{Block, Prg, parallel};
 pub use online::EvaluatorBucket;
+use stored::{StoredCircuit, StoredWires};
 
 use crate::bundle::Bundle;
-use crate::difference::{self, Challenge, Claims};
+use crate::difference::{self, Challenge, ClaimedDifferences};
 use crate::messages::{
     BatchStart, BundleDigests, ChallengeSeed, CheckedSeeds, ClaimDigests, CutSeed, DIGESTS_AT_ONCE,
     KeptBundle, Receipt, TABLE_PIECE, TablePiece, check, well_formed,
 };
-use crate::oracle::Digest;
-use crate::plan::Plan;
-use crate::store::Entry;
-use crate::{Function, Secrets, Store, cut, encoding, transfers, work};
+use crate::spec::BatchSpec;
+use crate::store::StoreEntry;
+use crate::{Digest, Function, Secrets, Store, cut, encoding, transfers, work};
 
 /// The evaluator's unspent buckets. Their tables are in the store.
 pub struct Evaluator {
@@ -38,54 +37,50 @@ impl Evaluator {
         store: &dyn Store,
         prg: &mut Prg,
     ) -> Result<Self, Error> {
-        let plan = Arc::new(Plan::new(session, function, executions)?);
+        let spec = Arc::new(BatchSpec::new(session, function, executions)?);
         let (cut_seed, challenge_seed) = (prg.bytes(), prg.bytes());
         let (cut, challenge) =
-            (plan.commit("cut", &cut_seed), plan.commit("challenge", &challenge_seed));
-        lane.send(&BatchStart { terms: plan.terms(), cut, challenge }).await?;
-        let digests = receive_digests(lane, plan.circuit_count()).await?;
+            (spec.commit("cut", &cut_seed), spec.commit("challenge", &challenge_seed));
+        lane.send(&BatchStart { spec: spec.digest(), cut, challenge }).await?;
+        let digests = receive_digests(lane, spec.circuit_count()).await?;
 
         lane.send(&CutSeed(cut_seed)).await?;
         let ClaimDigests(claimed) = lane.recv().await?;
         well_formed::<ClaimDigests>(claimed.len() == executions)?;
 
         lane.send(&ChallengeSeed(challenge_seed)).await?;
-        let challenge = difference::challenge(&plan, &challenge_seed);
-        let checker = Checker { plan: &plan, function, digests: &digests, challenge };
+        let challenge = difference::challenge(&spec, &challenge_seed);
+        let checker = Checker { spec: &spec, function, digests: &digests, challenge };
 
         let (mut buckets, mut supply) = (VecDeque::with_capacity(executions), None);
-        for (number, round) in cut::rounds(&plan, &cut_seed).into_iter().enumerate() {
-            if let Some(next) = transfers::extension_before(&plan, number) {
+        for (number, round) in cut::rounds(&spec, &cut_seed).into_iter().enumerate() {
+            if let Some(next) = transfers::extension_before(&spec, number) {
                 supply = Some(RandomOtReceiver::setup(lane, &next.session, prg, next.count).await?);
             }
             let supply = supply.as_mut().expect("the first bucket has an extension");
-            let chosen = [plan.main, plan.recovery].map(|shape| supply.take(shape.transferred()));
+            let chosen = [spec.main, spec.recovery].map(|shape| supply.take(shape.transferred()));
             checker.check_seeds(lane, &round.checked).await?;
 
-            let mut claims = Claims::new(&plan, number, challenge);
+            let mut claims = ClaimedDifferences::new(&spec, number, challenge);
             let mut circuits = Vec::with_capacity(round.bucket.len());
             for index in round.bucket {
-                let chosen = &chosen[usize::from(!plan.is_main(index))];
+                let chosen = &chosen[usize::from(!spec.is_main(index))];
                 let (tables, record) =
                     checker.receive(lane, store, index, chosen, &mut claims).await?;
-                circuits.push(Kept::new(store, index, tables, &record, prg)?);
+                circuits.push(StoredCircuit::new(store, index, tables, &record, prg)?);
             }
             check(claims.digest() == claimed[number], "the proof of difference")?;
             let [input_mask, guess_mask] = chosen.map(|(bits, _)| encoding::decode(&bits));
-            let plan = plan.clone();
-            buckets.push_back(EvaluatorBucket { plan, number, circuits, input_mask, guess_mask });
+            let spec = spec.clone();
+            buckets.push_back(EvaluatorBucket { spec, number, circuits, input_mask, guess_mask });
         }
         lane.send(&Receipt).await?;
         Ok(Self { buckets })
     }
 
-    /// Spends a bucket, whether or not it is then run. Both parties take them in the same order.
+    /// Takes the next bucket, which is spent whether or not it is run. Both parties keep one order.
     pub fn next_bucket(&mut self) -> Option<EvaluatorBucket> {
         self.buckets.pop_front()
-    }
-
-    pub fn remaining(&self) -> usize {
-        self.buckets.len()
     }
 }
 
@@ -100,8 +95,9 @@ async fn receive_digests(lane: &mut Lane, count: usize) -> Result<Vec<Digest>, E
     Ok(digests)
 }
 
+/// Checks each circuit against the digest that the garbler sent before the cut.
 struct Checker<'a> {
-    plan: &'a Plan,
+    spec: &'a BatchSpec,
     function: Function<'a>,
     digests: &'a [Digest],
     challenge: Challenge,
@@ -113,8 +109,8 @@ impl Checker<'_> {
         well_formed::<CheckedSeeds>(seeds.len() == indexes.len())?;
         let good = work::spread(indexes.len(), |place| {
             let index = indexes[place];
-            let circuit = self.plan.circuit(index, self.function);
-            Bundle::new(self.plan, index, &seeds[place]).digest(circuit) == self.digests[index]
+            let circuit = self.spec.circuit(index, self.function);
+            Bundle::new(self.spec, index, &seeds[place]).digest(circuit) == self.digests[index]
         });
         check(!good.await.contains(&false), "a checked circuit")
     }
@@ -126,27 +122,27 @@ impl Checker<'_> {
         store: &dyn Store,
         index: usize,
         chosen: &(Secrets<bool>, Secrets<Block>),
-        claims: &mut Claims,
-    ) -> Result<(Entry, Record), Error> {
-        let (plan, shape) = (self.plan, self.plan.shape(index));
+        claims: &mut ClaimedDifferences,
+    ) -> Result<(StoreEntry, StoredWires), Error> {
+        let (spec, shape) = (self.spec, self.spec.shape(index));
         let KeptBundle { commitments, difference, opening, transfers } = lane.recv().await?;
         well_formed::<KeptBundle>(
             commitments.fit(shape)
                 && difference.len() == shape.garbler_bytes()
-                && opening.len() == difference::opening_len(plan)
+                && opening.len() == difference::opening_len(spec)
                 && transfers.len() == shape.transferred(),
         )?;
-        let tables = Entry::write(store, &receive_tables(lane, shape.table_bytes).await?)?;
-        let digest = commitments.digest(plan, index, &tables.hash);
+        let tables = StoreEntry::write(store, &receive_tables(lane, shape.table_bytes).await?)?;
+        let digest = commitments.digest(spec, index, &tables.hash);
         check(digest == self.digests[index], "a circuit of a bucket")?;
 
-        let opens = difference::opens(plan, index, &commitments.splits, &self.challenge, &opening);
+        let opens = difference::opens(spec, index, &commitments.splits, &self.challenge, &opening);
         check(opens, "the opening of a split commitment")?;
         claims.add(&difference, &opening);
 
-        let labels = transfers::decrypt(plan, index, chosen, &transfers, &commitments.transferred);
+        let labels = transfers::decrypt(spec, index, chosen, &transfers, &commitments.transferred);
         let labels = labels.ok_or(Error::Cheating("a transferred label"))?;
-        let record = Record {
+        let record = StoredWires {
             released: commitments.released,
             translation: commitments.translation,
             gate_key: commitments.gate_key,
@@ -154,7 +150,7 @@ impl Checker<'_> {
             difference,
             mask: encoding::decode(&labels).to_vec(),
         };
-        work::pause().await;
+        parallel::yield_now().await;
         Ok((tables, record))
     }
 }

@@ -10,20 +10,19 @@ use jurat_circuits::bits;
 use jurat_primitives::{Block, parallel};
 use zeroize::Zeroizing;
 
-use super::kept::{Kept, Record};
+use super::stored::{StoredCircuit, StoredWires};
 use crate::messages::{
     MaskedGuess, MaskedInput, Release, SignalledInput, Trapdoor, check, well_formed,
 };
-use crate::oracle::{Digest, xor};
-use crate::plan::Plan;
-use crate::recovery::{self, Findings, Tokens};
-use crate::{Function, Secrets, Store, bundle, gates, work};
+use crate::recovery::{self, FoundTokens, Tokens};
+use crate::spec::BatchSpec;
+use crate::{Digest, Function, Secrets, Store, bundle, gates, work};
 
 /// What the evaluator needs for one execution.
 pub struct EvaluatorBucket {
-    pub(super) plan: Arc<Plan>,
+    pub(super) spec: Arc<BatchSpec>,
     pub(super) number: usize,
-    pub(super) circuits: Vec<Kept>,
+    pub(super) circuits: Vec<StoredCircuit>,
     pub(super) input_mask: Secrets<bool>,
     pub(super) guess_mask: Secrets<bool>,
 }
@@ -38,34 +37,34 @@ impl EvaluatorBucket {
         store: &dyn Store,
         input: &[bool],
     ) -> Result<Zeroizing<Vec<bool>>, Error> {
-        let (plan, shape) = (&*self.plan, &self.plan.main);
+        let (spec, shape) = (&*self.spec, &self.spec.main);
         assert_eq!(input.len(), shape.evaluator_bits, "the evaluator's input has the wrong length");
-        let masked = mask(input, &self.input_mask);
+        let masked = bits::xor(input, &self.input_mask);
         lane.send(&MaskedInput { bucket: self.number, bits: bits::to_bytes(&masked) }).await?;
         let SignalledInput { bits: signalled, tags } = lane.recv().await?;
         well_formed::<SignalledInput>(
             signalled.len() == shape.garbler_bytes() && tags.len() == shape.outputs,
         )?;
 
-        let execution = Execution { plan, function, store, signalled };
-        let (main, for_recovery) = self.circuits.split_at(plan.parameters.main.size);
-        let (mut findings, mut locked) = (Findings::new(plan, self.number), Vec::new());
+        let execution = Execution { spec, function, store, signalled };
+        let (main, for_recovery) = self.circuits.split_at(spec.parameters.main.size);
+        let (mut found, mut locked) = (FoundTokens::new(spec, self.number), Vec::new());
         for group in main.chunks(work::at_once()) {
             for (keys, circuit) in execution.evaluate(lane, group, &masked).await? {
-                findings.add(&keys, &circuit.locks, &tags);
+                found.add(&keys, &circuit.locks, &tags);
                 locked.push(circuit);
             }
-            work::pause().await;
+            parallel::yield_now().await;
         }
 
-        let guess = mask(&recovery::bits_of(*findings.trapdoor()), &self.guess_mask);
+        let guess = bits::xor(&recovery::bits_of(*found.trapdoor()), &self.guess_mask);
         let guess: Block = bytemuck::pod_read_unaligned(&bits::to_bytes(&guess));
         lane.send(&MaskedGuess(guess)).await?;
         let Trapdoor(trapdoor) = lane.recv().await?;
-        let tokens = Tokens::new(plan, self.number, trapdoor);
+        let tokens = Tokens::new(spec, self.number, trapdoor);
         check(tokens.tags() == tags, "the tags of the outputs")?;
         for Locked { index, locks, output_keys } in &locked {
-            let opened = bundle::commit_output_keys(plan, *index, &tokens.add_to(locks));
+            let opened = bundle::commit_output_keys(spec, *index, &tokens.add_to(locks));
             check(opened == *output_keys, "the locks of the outputs")?;
         }
 
@@ -76,12 +75,8 @@ impl EvaluatorBucket {
         }
         let recovered = recovery::majority(&votes, shape.garbler_bits);
         let inputs = Secrets::new([&recovered, input].concat());
-        Ok(findings.output(&Secrets::new(function.circuit.evaluate(&inputs))))
+        Ok(found.output(&Secrets::new(function.circuit.evaluate(&inputs))))
     }
-}
-
-fn mask(bits: &[bool], mask: &[bool]) -> Vec<bool> {
-    bits.iter().zip(mask).map(|(bit, mask)| bit ^ mask).collect()
 }
 
 /// A circuit's locks, and the commitment that they are checked against in the end.
@@ -92,7 +87,7 @@ struct Locked {
 }
 
 struct Execution<'a> {
-    plan: &'a Plan,
+    spec: &'a BatchSpec,
     function: Function<'a>,
     store: &'a dyn Store,
     signalled: Vec<u8>,
@@ -103,10 +98,10 @@ impl Execution<'_> {
     async fn evaluate(
         &self,
         lane: &mut Lane,
-        group: &[Kept],
+        group: &[StoredCircuit],
         masked: &[bool],
     ) -> Result<Vec<(Secrets<Block>, Locked)>, Error> {
-        let Self { plan, function, .. } = *self;
+        let Self { spec, function, .. } = *self;
         let mut ready = Vec::with_capacity(group.len());
         for kept in group {
             let (record, tables) = kept.load(self.store)?;
@@ -117,9 +112,9 @@ impl Execution<'_> {
         let keys = parallel::map(ready.len(), |place| {
             let (index, record, tables, release) = &ready[place];
             let inputs = bundle::add_mask(&release.labels, &record.mask);
-            let circuit = plan.circuit(*index, function);
+            let circuit = spec.circuit(*index, function);
             let labels = gates::evaluate(circuit, release.gate_key, &inputs, tables);
-            bundle::translate(plan, *index, &record.translation, &labels)
+            bundle::translate(spec, *index, &record.translation, &labels)
         });
         let locked = ready.into_iter().map(|(index, record, _, release)| Locked {
             index,
@@ -132,23 +127,23 @@ impl Execution<'_> {
     fn check_release(
         &self,
         index: usize,
-        record: &Record,
+        record: &StoredWires,
         release: &Release,
         masked: &[bool],
     ) -> Result<(), Error> {
-        let (plan, shape) = (self.plan, self.plan.shape(index));
-        let locks = if plan.is_main(index) { shape.outputs } else { 0 };
+        let (spec, shape) = (self.spec, self.spec.shape(index));
+        let locks = if spec.is_main(index) { shape.outputs } else { 0 };
         well_formed::<Release>(
             release.labels.len() == shape.released() && release.locks.len() == locks,
         )?;
-        let gate_key = bundle::commit_gate_key(plan, index, release.gate_key);
+        let gate_key = bundle::commit_gate_key(spec, index, release.gate_key);
         check(gate_key == record.gate_key, "the key of a circuit's gates")?;
 
         // The proven difference makes these the labels of one input in every good circuit.
-        let mut sides = bits::from_bytes(&xor(&self.signalled, &record.difference));
+        let mut sides = bits::from_bytes(&bits::xor(&self.signalled, &record.difference));
         sides.truncate(shape.garbler_bits);
         sides.extend(masked);
-        let oracle = plan.oracle("released", index);
+        let oracle = spec.oracle("released", index);
         let committed =
             release.labels.iter().zip(sides).enumerate().all(|(wire, (&label, side))| {
                 oracle.of_label(wire, label) == record.released[wire][usize::from(side)]

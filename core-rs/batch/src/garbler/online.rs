@@ -10,13 +10,12 @@ use zeroize::Zeroizing;
 use crate::Secrets;
 use crate::bundle::{Bundle, Seed};
 use crate::messages::{MaskedGuess, MaskedInput, Release, SignalledInput, Trapdoor, well_formed};
-use crate::oracle::xor;
-use crate::plan::Plan;
 use crate::recovery::{self, Tokens};
+use crate::spec::BatchSpec;
 
 /// What the garbler needs for one execution.
 pub struct GarblerBucket {
-    pub(super) plan: Arc<Plan>,
+    pub(super) spec: Arc<BatchSpec>,
     pub(super) number: usize,
     pub(crate) indexes: Vec<usize>,
     pub(super) seeds: Secrets<Seed>,
@@ -26,19 +25,19 @@ pub struct GarblerBucket {
 impl GarblerBucket {
     /// Lets the evaluator compute the function, in two round trips. The garbler learns nothing.
     pub async fn run(self, lane: &mut Lane, input: &[bool]) -> Result<(), Error> {
-        let plan = &*self.plan;
-        assert_eq!(input.len(), plan.main.garbler_bits, "the garbler's input has the wrong length");
+        let spec = &*self.spec;
+        assert_eq!(input.len(), spec.main.garbler_bits, "the garbler's input has the wrong length");
         let MaskedInput { bucket, bits: masked } = lane.recv().await?;
         if bucket != self.number {
             return Err(Error::Malformed("the bucket's number"));
         }
-        well_formed::<MaskedInput>(masked.len() == plan.main.evaluator_bits.div_ceil(8))?;
+        well_formed::<MaskedInput>(masked.len() == spec.main.evaluator_bits.div_ceil(8))?;
 
-        let tokens = Tokens::new(plan, self.number, *self.trapdoor);
-        let first = Bundle::splits(plan, self.indexes[0], &self.seeds[0]);
-        let signalled = xor(&Secrets::new(bits::to_bytes(input)), &first.signals);
+        let tokens = Tokens::new(spec, self.number, *self.trapdoor);
+        let first = Bundle::splits(spec, self.indexes[0], &self.seeds[0]);
+        let signalled = bits::xor(&Secrets::new(bits::to_bytes(input)), &first.signals);
         lane.send(&SignalledInput { bits: signalled, tags: tokens.tags() }).await?;
-        let (size, masked) = (plan.parameters.main.size, bits::from_bytes(&masked));
+        let (size, masked) = (spec.parameters.main.size, bits::from_bytes(&masked));
         for bundle in (0..size).map(|place| self.bundle(place)) {
             let (labels, locks) =
                 (bundle.release(input, &masked), tokens.add_to(&bundle.output_keys));
@@ -57,6 +56,6 @@ impl GarblerBucket {
     }
 
     pub(crate) fn bundle(&self, place: usize) -> Bundle<'_> {
-        Bundle::new(&self.plan, self.indexes[place], &self.seeds[place])
+        Bundle::new(&self.spec, self.indexes[place], &self.seeds[place])
     }
 }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::encoding::{BLOCK_BITS, DISTANCE, PARITY_BITS, decode, encoded_len};
 use crate::parameters::{Game, one_in};
-use crate::{Buckets, Parameters, difference};
+use crate::{CutSizes, Parameters, difference};
 
 /// Executions, all circuits and a bucket's circuits, for 2^-40 in one given execution.
 #[rustfmt::skip]
@@ -60,21 +60,21 @@ fn a_whole_batch_is_cheated_with_a_chance_below_two_to_the_minus_41() {
 #[test]
 fn the_sizes_are_part_of_the_protocol() {
     for (executions, main, recovery) in [(2, (11, 83), (25, 210)), (1024, (5, 7707), (9, 17207))] {
-        let [main, recovery] = [main, recovery].map(|(size, total)| Buckets { size, total });
+        let [main, recovery] = [main, recovery].map(|(size, total)| CutSizes { size, total });
         assert_eq!(Parameters::search(executions), Parameters { executions, main, recovery });
     }
 }
 
 #[test]
 fn the_cut_uses_each_circuit_once_and_puts_it_anywhere() {
-    let plan = Setup::new(2).plan;
+    let spec = Setup::new(2).spec;
     let mut places = [0; 3];
     for seed in 0..1000u16 {
-        let rounds = cut::rounds(&plan, blake3::hash(&seed.to_le_bytes()).as_bytes());
+        let rounds = cut::rounds(&spec, blake3::hash(&seed.to_le_bytes()).as_bytes());
         let all = rounds.iter().flat_map(|round| round.bucket.iter().chain(&round.checked));
         let mut all: Vec<usize> = all.copied().collect();
         all.sort_unstable();
-        assert!(all.into_iter().eq(0..plan.circuit_count()));
+        assert!(all.into_iter().eq(0..spec.circuit_count()));
         places[rounds.iter().position(|round| round.bucket.contains(&0)).unwrap_or(2)] += 1;
     }
     // A bucket has 11 of the 83 circuits.

@@ -13,7 +13,7 @@ use jurat_channel::{Error, Message};
 use jurat_circuits::{Bit, Builder, Circuit, bits};
 use jurat_primitives::Prg;
 
-use crate::plan::Plan;
+use crate::spec::BatchSpec;
 use crate::{Evaluator, EvaluatorBucket, Function, Garbler, GarblerBucket, Store, cut};
 
 const SESSION: [u8; 32] = [7; 32];
@@ -95,7 +95,7 @@ fn edit_nth<M: Message>(nth: usize, mut change: impl FnMut(&mut M) + 'static) ->
 struct Setup {
     executions: usize,
     /// The garbler's.
-    plan: Plan,
+    spec: BatchSpec,
     garbler: Option<Tamper>,
     evaluator: Option<Tamper>,
     evaluator_seed: u8,
@@ -105,22 +105,22 @@ struct Setup {
 impl Setup {
     fn new(executions: usize) -> Self {
         let function = Function { circuit: &adder(Flaw::None), garbler_bits: BITS };
-        let plan = Plan::new(&SESSION, function, executions).unwrap();
+        let spec = BatchSpec::new(&SESSION, function, executions).unwrap();
         let store = Memory::default();
-        Self { executions, plan, garbler: None, evaluator: None, evaluator_seed: 2, store }
+        Self { executions, spec, garbler: None, evaluator: None, evaluator_seed: 2, store }
     }
 
     fn rounds(&self) -> Vec<cut::Round> {
-        cut::rounds(&self.plan, &Prg::new([self.evaluator_seed; 32]).bytes())
+        cut::rounds(&self.spec, &Prg::new([self.evaluator_seed; 32]).bytes())
     }
 
     fn attempt(self) -> (Result<Garbler, Error>, Result<Evaluator, Error>, Memory) {
-        let Self { executions, plan, garbler, evaluator, evaluator_seed, store } = self;
+        let Self { executions, spec, garbler, evaluator, evaluator_seed, store } = self;
         let function = Function { circuit: &adder(Flaw::None), garbler_bits: BITS };
         let (own, other) = (&mut Prg::new([1; 32]), &mut Prg::new([evaluator_seed; 32]));
         let (garbler, evaluator) = tampered_pair(
             garbler,
-            async |lane| Garbler::follow(lane, plan, function, own).await,
+            async |lane| Garbler::prepare_for(lane, spec, function, own).await,
             evaluator,
             async |lane| {
                 Evaluator::prepare(lane, &SESSION, function, executions, &store, other).await

@@ -4,7 +4,7 @@ use jurat_primitives::Block;
 
 use super::*;
 use crate::bundle::Bundle;
-use crate::difference::{self, Claims, SPLITS};
+use crate::difference::{self, ClaimedDifferences, SPLITS};
 use crate::messages::{
     BundleDigests, ChallengeSeed, CheckedSeeds, ClaimDigests, CutSeed, KeptBundle, TablePiece,
 };
@@ -17,7 +17,7 @@ fn refusal(garbler: Option<Tamper>) -> Option<Error> {
 fn a_bad_circuit_that_is_checked_is_caught() {
     let mut setup = Setup::new(2);
     let index = setup.rounds()[1].checked[0];
-    setup.plan.substitutes.insert(index, adder(Flaw::Selective));
+    setup.spec.substitutes.insert(index, adder(Flaw::Selective));
     assert_eq!(setup.attempt().1.err(), Some(Error::Cheating("a checked circuit")));
 
     let other_seed = edit(|CheckedSeeds(seeds)| seeds.last_mut().unwrap()[0] ^= 1);
@@ -54,7 +54,7 @@ fn the_evaluator_is_held_to_its_cut_and_its_challenge() {
 #[test]
 fn a_false_difference_between_signals_is_caught() {
     // It would give the garbler another input in a circuit for the function, or for recovery.
-    for place in [0, 1, Setup::new(1).plan.parameters.main.size] {
+    for place in [0, 1, Setup::new(1).spec.parameters.main.size] {
         let lie = edit_nth(place, |kept: &mut KeptBundle| kept.difference[0] ^= 1);
         assert_eq!(refusal(lie), Some(Error::Cheating("the proof of difference")));
     }
@@ -65,22 +65,22 @@ fn a_false_difference_between_signals_is_caught() {
 
 #[test]
 fn a_false_claim_passes_only_the_challenge_that_it_was_made_for() {
-    let plan = Setup::new(1).plan;
-    let circuits = [0, 1].map(|index| Bundle::splits(&plan, index, &[9; 32]));
+    let spec = Setup::new(1).spec;
+    let circuits = [0, 1].map(|index| Bundle::splits(&spec, index, &[9; 32]));
     let claim = |challenge, lie: u8| {
-        let mut claims = Claims::new(&plan, 0, challenge);
-        let mut difference = crate::oracle::xor(&circuits[0].signals, &circuits[1].signals);
+        let mut claims = ClaimedDifferences::new(&spec, 0, challenge);
+        let mut difference = bits::xor(&circuits[0].signals, &circuits[1].signals);
         difference[0] ^= lie;
         claims.add(&[0; 2], &circuits[0].open(&challenge));
         claims.add(&difference, &circuits[1].open(&challenge));
         claims.digest()
     };
-    let guessed = difference::challenge(&plan, &[9; 32]);
+    let guessed = difference::challenge(&spec, &[9; 32]);
     assert!((12..32).contains(&guessed.iter().filter(|&&side| side).count()));
     for split in 0..SPLITS {
         let mut other = guessed;
         other[split] ^= true;
-        assert_eq!(claim(other, 0), Claims::of(&plan, 0, &circuits));
+        assert_eq!(claim(other, 0), ClaimedDifferences::of(&spec, 0, &circuits));
         assert_ne!(claim(other, 1), claim(guessed, 1));
     }
 }
@@ -111,7 +111,7 @@ fn a_selective_transfer_is_caught_or_harmless_whatever_the_input() {
 
 #[test]
 fn enough_probes_to_learn_a_bit_are_caught() {
-    for place in [0, Setup::new(1).plan.parameters.main.size] {
+    for place in [0, Setup::new(1).spec.parameters.main.size] {
         let probes = edit_nth(place, |kept: &mut KeptBundle| {
             let pairs = &mut kept.transfers[..crate::encoding::DISTANCE];
             pairs.iter_mut().for_each(|pair| pair[1] ^= Block::ONE);

@@ -6,16 +6,16 @@ use jurat_primitives::Block;
 
 use super::*;
 use crate::messages::{MaskedGuess, MaskedInput, Release, SignalledInput, Trapdoor};
-use crate::recovery;
+use crate::spec::recovery_circuit;
 
 /// A batch in which every bucket has a single good circuit, at `good`.
 fn nearly_all_bad(executions: usize, good: usize, flaws: &[Flaw]) -> Setup {
     let mut setup = Setup::new(executions);
     for round in setup.rounds() {
-        let mut main = round.bucket[..setup.plan.parameters.main.size].to_vec();
+        let mut main = round.bucket[..setup.spec.parameters.main.size].to_vec();
         main.remove(good);
         let flawed = flaws.iter().cycle().map(|&flaw| adder(flaw));
-        setup.plan.substitutes.extend(main.into_iter().zip(flawed));
+        setup.spec.substitutes.extend(main.into_iter().zip(flawed));
     }
     setup
 }
@@ -34,7 +34,7 @@ fn one_good_circuit_in_a_bucket_is_enough() {
 #[test]
 fn a_bucket_with_no_good_circuit_would_fool_the_evaluator() {
     let mut setup = nearly_all_bad(1, 0, &[Flaw::Input]);
-    setup.plan.substitutes.insert(setup.rounds()[0].bucket[0], adder(Flaw::Input));
+    setup.spec.substitutes.insert(setup.rounds()[0].bucket[0], adder(Flaw::Input));
     assert_eq!(setup.prepare().next().run(1234, 2001), Ok(sum(1235, 2001)));
 }
 
@@ -49,19 +49,19 @@ fn bad_recovery_circuit() -> Circuit {
 
 #[test]
 fn recovery_goes_by_the_majority() {
-    let size = Setup::new(1).plan.parameters.recovery.size;
+    let size = Setup::new(1).spec.parameters.recovery.size;
     for (bad, x) in [(size / 2, 1234), (size / 2 + 1, 4095 - 1234)] {
         let mut setup = nearly_all_bad(1, 0, &[Flaw::Output]);
         let bucket = setup.rounds().remove(0).bucket;
         let indexes = bucket[bucket.len() - size..][..bad].iter();
-        setup.plan.substitutes.extend(indexes.map(|&index| (index, bad_recovery_circuit())));
+        setup.spec.substitutes.extend(indexes.map(|&index| (index, bad_recovery_circuit())));
         assert_eq!(setup.prepare().next().run(1234, 7), Ok(sum(x, 7)));
     }
 }
 
 #[test]
 fn the_recovery_circuit_gives_nothing_for_a_wrong_guess() {
-    let (circuit, secret) = (recovery::circuit(BITS), number(4095, BITS));
+    let (circuit, secret) = (recovery_circuit(BITS), number(4095, BITS));
     for wrong in 0..=128 {
         let error: Vec<bool> = (0..128).map(|bit| bit == wrong).collect();
         assert_eq!(circuit.evaluate(&[&secret[..], &error].concat()), [wrong == 128; BITS]);
@@ -103,7 +103,7 @@ fn refusal(cheat: impl Fn(&GarblerBucket) -> Option<Tamper>) -> Error {
 
 #[test]
 fn the_label_of_another_input_is_refused() {
-    let size = Setup::new(2).plan.parameters.main.size;
+    let size = Setup::new(2).spec.parameters.main.size;
     for (place, wire) in [(1, 0), (1, BITS), (size, 0), (size, BITS)] {
         let error = refusal(|bucket| {
             let [zero, one] = bucket.bundle(place).transferred_pairs().next().unwrap();

@@ -50,7 +50,7 @@ impl Program {
     /// The most AND gates for one byte that a proof can run.
     pub const MAX_GATES: usize = 1 << 20;
 
-    /// `logic` must use the same registers at every byte.
+    /// Compiles an automaton. `logic` must use the same registers at every byte.
     pub fn new(logic: impl for<'a> Fn(&'a Step, &Symbol<'a>)) -> Self {
         Self::with_chore(logic, 1, |_| {})
     }

@@ -110,7 +110,7 @@ impl Step {
         self.signal(self.registers.borrow()[place].now)
     }
 
-    /// Says what bit `index` of a register holds after this byte.
+    /// Sets bit `index` of a register for the next byte.
     pub fn set_at(&self, name: &'static str, index: usize, next: Signal) {
         let next = self.signal(self.enabled.get()).select(next, self.get_at(name, index));
         let place = self.place(name, index);
@@ -122,7 +122,7 @@ impl Step {
         self.get_at(name, 0)
     }
 
-    /// Says what a register of one bit holds after this byte.
+    /// Sets a register of one bit for the next byte.
     pub fn set(&self, name: &'static str, next: Signal) {
         self.set_at(name, 0, next);
     }
@@ -132,7 +132,7 @@ impl Step {
         (0..len).map(|index| self.get_at(name, index)).collect()
     }
 
-    /// Says what a register of several bits holds after this byte.
+    /// Sets a register of several bits for the next byte.
     pub fn set_word<'a>(&self, name: &'static str, next: impl IntoIterator<Item = Signal<'a>>) {
         next.into_iter().enumerate().for_each(|(index, bit)| self.set_at(name, index, bit));
     }

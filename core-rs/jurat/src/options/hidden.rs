@@ -6,7 +6,7 @@ use jurat_disclosure::Statement;
 use jurat_mpc::zk;
 use jurat_mpc::zk::Reveal;
 use jurat_primitives::{Block, Prg};
-use jurat_ring::{Announced, Member, Membership, Ring, Witness};
+use jurat_ring::{Member, Membership, PublicHandshake, Ring, Witness};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};
@@ -106,7 +106,7 @@ pub(crate) async fn pass_on(lane: &Lane, records: &[u8]) -> Result<()> {
 /// What the proof has to show of a hidden handshake.
 pub(crate) struct Hidden {
     membership: Membership,
-    announced: Announced,
+    announced: PublicHandshake,
     pub and_gates: usize,
 }
 
@@ -141,9 +141,14 @@ impl Hidden {
     ) -> Result<Self> {
         let (profile, flight_hash) = (handshake.profile(), handshake.flight_hash(&[]).await?);
         let Handshake { client_share, site_share, .. } = &*handshake;
-        let announced =
-            Announced::new(profile, client_share, site_share, handshake.hello_hash(), &flight_hash)
-                .or(Err(Failure::malformed("Hellos")))?;
+        let announced = PublicHandshake::new(
+            profile,
+            client_share,
+            site_share,
+            handshake.hello_hash(),
+            &flight_hash,
+        )
+        .or(Err(Failure::malformed("Hellos")))?;
         Ok(Self { membership, announced, and_gates: ring.and_gates(profile.cipher, 1) })
     }
 

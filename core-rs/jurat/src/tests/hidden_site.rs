@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use jurat_content::Encoded;
-use jurat_ring::{Member, Parts, checks, tampering};
+use jurat_ring::{Member, WitnessParts, checks, tampering};
 use jurat_testkit::{Ca, Identity, Key, Leaf, Script, Site, SiteBuilder, Suite, Version};
 
 use super::conditions::Fate;
@@ -172,19 +172,20 @@ fn a_site_outside_the_ring_gets_no_request_and_the_verifier_hears_no_cause() {
 
 #[test]
 fn s4_a_prover_that_passes_an_outsider_off_as_a_member_is_refused() {
-    let _guard = tampering::rewrite(|parts: &mut Parts| parts.index = Some(1));
+    let _guard = tampering::rewrite(|parts: &mut WitnessParts| parts.index = Some(1));
     hide(&outsider(), 1).shameless().run().assert_prover_failed(checks::SIGNATURE);
 }
 
 #[test]
 fn s4_the_signature_of_an_earlier_connection_is_refused() {
-    let (earlier, kept) = shared::<Option<Parts>>();
-    let guard =
-        tampering::rewrite(move |parts: &mut Parts| *earlier.borrow_mut() = Some(parts.clone()));
+    let (earlier, kept) = shared::<Option<WitnessParts>>();
+    let guard = tampering::rewrite(move |parts: &mut WitnessParts| {
+        *earlier.borrow_mut() = Some(parts.clone())
+    });
     hide(&member(0), 0).run().proven();
     drop(guard);
 
-    let _guard = tampering::rewrite(move |parts: &mut Parts| *parts = kept.take().unwrap());
+    let _guard = tampering::rewrite(move |parts: &mut WitnessParts| *parts = kept.take().unwrap());
     // The tests' seeds repeat the client's key share, which a real prover cannot do.
     hide(&member(0), 0).shameless().run().assert_prover_failed(checks::SERVER_HELLO);
 }

@@ -57,7 +57,8 @@ impl Curve {
         5 * self.field_bits()
     }
 
-    /// The check that `convert` starts with, for a caller that wants to name the site as the cause.
+    /// Checks a site's key share as `convert` does, so that a caller can name the site as the
+    /// cause.
     pub fn check_site_share(self, share: &[u8]) -> Result<(), InvalidSiteShare> {
         self.group().parse_share(share).map(drop).ok_or(InvalidSiteShare)
     }

@@ -1,5 +1,6 @@
-//! One party's part of the client's key share, with a Schnorr proof that it knows the scalar.
-//! Without the proof, whoever speaks second could cancel the other's point and own the whole key.
+//! One party's part `T = t·G` of the client's key share, with a Schnorr proof that it knows `t`:
+//! `R = k·G` and `z = k + c·t` for `c = H(T, R)`, checked as `z·G = R + c·T`. Without the proof,
+//! whoever speaks second could cancel the other's point and own the whole key.
 
 use jurat_channel::Error;
 use jurat_primitives::Prg;

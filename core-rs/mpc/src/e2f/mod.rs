@@ -1,9 +1,14 @@
-//! A key exchange whose client is two parties, ending in additive shares of the secret that TLS
-//! uses: the x-coordinate of the sum of their points. This is Garble-then-Prove's E2F.
+//! A key exchange whose client is two parties (Garble-then-Prove's E2F). The key share is
+//! `(t_P + t_V)·G`. For the site's point `S`, each party knows its own `Z = t·S`, and they end with
+//! additive shares `s_P + s_V` of the secret that TLS uses, the x-coordinate of `Z_P + Z_V`:
 //!
-//! The paper masks the slope, which needs w first. Here its numerator a*dy is masked, and the square
-//! is divided by w^2 afterwards. The opened values are just as uniform, and the conversion takes four
-//! flights, not six, with the transfer of the verifier's input labels.
+//! ```text
+//! x = λ² - a2 - x_P - x_V,   λ = dy / dx,   (dx, dy) = Z_V - Z_P, coordinate by coordinate
+//! ```
+//!
+//! OLE gives shares of random `a`, `b`, `b'` and `r`, and of `a·b`, `a·b'` and `r²`. The parties
+//! open `dx - b` and `dy - b'`, and then `w = a·dx` and `m = a·dy - r`. Now `λ² = (m + r)² / w²` is
+//! linear in the shares. The paper masks `λ` itself, which needs `w` first and two more flights.
 //!
 //! Either party can shift the result. That shows when the handshake fails to decrypt, and at the
 //! latest in [`ProverSecret::recover`] or in the prover's proof.
@@ -17,10 +22,11 @@ use jurat_channel::{Error, Lane, message};
 use jurat_primitives::{Block, Prg};
 use key::ProvenPoint;
 use serde::{Deserialize, Serialize};
-use shares::{Factors, Masks, PROVER_FACTORS, Role, VERIFIER_FACTORS};
+use shares::{Factors, Masks, PROVER_FACTORS, VERIFIER_FACTORS};
 use subtle::ConstantTimeEq;
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
+use crate::Role;
 use crate::ole::{Corrections, Element, Field, Ole};
 use crate::ot::{Answer, Choices, Domain, RandomOtReceiver, RandomOtSender};
 
@@ -61,7 +67,7 @@ message!(VerifierProducts, 256);
 
 /// The prover's half of a key share, good for one handshake.
 pub struct ProverShare {
-    half: Half,
+    prepared: Prepared,
     verifier_point: Vec<u8>,
 }
 
@@ -74,19 +80,19 @@ impl ProverShare {
         prg: &mut Prg,
         ot: &mut RandomOtSender,
     ) -> Result<Self, Error> {
-        let (draft, key) = Draft::new(session, curve, Role::Prover, prg);
+        let (own, key) = OwnRandomness::new(session, curve, Role::Prover, prg);
         let theirs: VerifierKey = lane.recv().await?;
         let verifier_point =
             theirs.key.verify(curve, &role_domain(session, curve, Role::Verifier))?;
-        let factors = Zeroizing::new(PROVER_FACTORS.map(|i| draft.factors[i]));
-        let (products, cross) = draft.ole().answer(ot, &theirs.factors, &*factors)?;
+        let factors = Zeroizing::new(PROVER_FACTORS.map(|i| own.factors[i]));
+        let (products, cross) = own.ole().answer(ot, &theirs.factors, &*factors)?;
         lane.send(&ProverKey { key, products }).await?;
-        Ok(Self { half: draft.finish(&verifier_point, &cross)?, verifier_point })
+        Ok(Self { prepared: own.finish(&verifier_point, &cross)?, verifier_point })
     }
 
     /// The sum of both parties' points, as the ClientHello carries it.
     pub fn key_share(&self) -> Vec<u8> {
-        self.half.key_share.clone()
+        self.prepared.key_share.clone()
     }
 
     /// Computes the prover's share of the secret, and gives the verifier one label of each pair:
@@ -98,27 +104,27 @@ impl ProverShare {
         ot: &mut RandomOtSender,
         label_pairs: &[[Block; 2]],
     ) -> Result<ProverSecret, Error> {
-        let Self { half, verifier_point } = self;
-        let (curve, field) = (half.curve, half.curve.field());
-        let (site_point, point) = half.multiply(site_share)?;
+        let Self { prepared, verifier_point } = self;
+        let (curve, field) = (prepared.curve, prepared.curve.field());
+        let (site_point, point) = prepared.multiply(site_share)?;
 
-        let differences = half.masks.masked_differences(Role::Prover, &point);
+        let differences = prepared.masks.masked_differences(Role::Prover, &point);
         let VerifierDifferences(theirs) = lane.recv().await?;
-        let products = half.masks.masked_products(&open(&field, &differences, &theirs)?);
+        let products = prepared.masks.masked_products(&open(&field, &differences, &theirs)?);
         let (differences, encoded) = (encode(&field, &differences), encode(&field, &products));
         lane.send(&ProverOpenings { differences, products: encoded }).await?;
 
         let theirs: VerifierProducts = lane.recv().await?;
         let products = open(&field, &products, &theirs.products)?;
-        let share = half.masks.x_share(curve, Role::Prover, &point[0], products)?;
+        let share = prepared.masks.x_share(curve, Role::Prover, &point[0], products)?;
         lane.send(&ot.answer(theirs.share_bits, label_pairs)?).await?;
         let share = Zeroizing::new(field.encode(&share));
-        Ok(ProverSecret { curve, scalar: half.scalar, share, site_point, verifier_point })
+        Ok(ProverSecret { curve, scalar: prepared.scalar, share, site_point, verifier_point })
     }
 }
 
 /// The verifier's half of a key share, good for one handshake.
-pub struct VerifierShare(Half);
+pub struct VerifierShare(Prepared);
 
 impl VerifierShare {
     /// The other side of [`ProverShare::prepare`].
@@ -129,13 +135,13 @@ impl VerifierShare {
         prg: &mut Prg,
         ot: &mut RandomOtReceiver,
     ) -> Result<Self, Error> {
-        let (draft, key) = Draft::new(session, curve, Role::Verifier, prg);
-        let (factors, pending) = draft.ole().choose(ot, &*draft.factors);
+        let (own, key) = OwnRandomness::new(session, curve, Role::Verifier, prg);
+        let (factors, pending) = own.ole().choose(ot, &*own.factors);
         lane.send(&VerifierKey { key, factors }).await?;
         let theirs: ProverKey = lane.recv().await?;
         let prover_point = theirs.key.verify(curve, &role_domain(session, curve, Role::Prover))?;
-        let cross = draft.ole().finish(pending, &theirs.products)?;
-        draft.finish(&prover_point, &cross).map(Self)
+        let cross = own.ole().finish(pending, &theirs.products)?;
+        own.finish(&prover_point, &cross).map(Self)
     }
 
     /// The sum of both parties' points, as the ClientHello must carry it.
@@ -152,22 +158,23 @@ impl VerifierShare {
         ot: &mut RandomOtReceiver,
         labels: usize,
     ) -> Result<(VerifierSecret, Vec<Block>), Error> {
-        let Self(half) = self;
-        let (curve, field) = (half.curve, half.curve.field());
-        let (_, point) = half.multiply(site_share)?;
-        let differences = half.masks.masked_differences(Role::Verifier, &point);
+        let Self(prepared) = self;
+        let (curve, field) = (prepared.curve, prepared.curve.field());
+        let (_, point) = prepared.multiply(site_share)?;
+        let differences = prepared.masks.masked_differences(Role::Verifier, &point);
         lane.send(&VerifierDifferences(encode(&field, &differences))).await?;
 
         let theirs: ProverOpenings = lane.recv().await?;
         let products =
-            half.masks.masked_products(&open(&field, &differences, &theirs.differences)?);
+            prepared.masks.masked_products(&open(&field, &differences, &theirs.differences)?);
         let opened = open(&field, &products, &theirs.products)?;
-        let share = Zeroizing::new(half.masks.x_share(curve, Role::Verifier, &point[0], opened)?);
+        let share =
+            Zeroizing::new(prepared.masks.x_share(curve, Role::Verifier, &point[0], opened)?);
         let (share_bits, pending) = ot.choose(&field.bits_of(&share)[..labels]);
         lane.send(&VerifierProducts { products: encode(&field, &products), share_bits }).await?;
 
         let labels = pending.finish(lane.recv::<Answer>().await?)?;
-        let (scalar, share) = (curve.scalars().encode(&half.scalar), field.encode(&share));
+        let (scalar, share) = (curve.scalars().encode(&prepared.scalar), field.encode(&share));
         Ok((VerifierSecret(Opening { scalar, share }), labels))
     }
 }
@@ -217,7 +224,8 @@ impl VerifierSecret {
         self.0.share()
     }
 
-    /// Gives the prover every key of the connection, so the transcript must be frozen by now.
+    /// Releases the scalar and share. They give the prover every key, so freeze the transcript
+    /// first.
     pub fn open(self) -> Opening {
         self.0
     }
@@ -239,7 +247,7 @@ impl Opening {
 }
 
 /// What a party draws before it hears from the other.
-struct Draft {
+struct OwnRandomness {
     curve: Curve,
     field: Field,
     domain: Domain,
@@ -248,7 +256,7 @@ struct Draft {
     factors: Zeroizing<Factors>,
 }
 
-impl Draft {
+impl OwnRandomness {
     fn new(session: &[u8; 32], curve: Curve, role: Role, prg: &mut Prg) -> (Self, ProvenPoint) {
         let (scalar, key) = ProvenPoint::generate(curve, &role_domain(session, curve, role), prg);
         let (field, domain) = (curve.field(), Domain::new(session, "e2f products"));
@@ -260,10 +268,10 @@ impl Draft {
         Ole { field: &self.field, domain: self.domain, receiver_factors: &VERIFIER_FACTORS }
     }
 
-    fn finish(self, their_point: &[u8], cross: &[Element]) -> Result<Half, Error> {
+    fn finish(self, their_point: &[u8], cross: &[Element]) -> Result<Prepared, Error> {
         let group = self.curve.group();
         let key_share = group.add(&self.point, their_point).and_then(|sum| group.key_share(&sum));
-        Ok(Half {
+        Ok(Prepared {
             curve: self.curve,
             scalar: self.scalar,
             key_share: key_share.ok_or(Error::Malformed("key share point"))?,
@@ -273,7 +281,7 @@ impl Draft {
 }
 
 /// What either party holds between the two phases.
-struct Half {
+struct Prepared {
     curve: Curve,
     scalar: Zeroizing<Element>,
     key_share: Vec<u8>,
@@ -282,7 +290,7 @@ struct Half {
 
 type Coordinates = Zeroizing<[Element; 2]>;
 
-impl Half {
+impl Prepared {
     /// The site's point, and its product with this party's scalar.
     fn multiply(&self, site_share: &[u8]) -> Result<(Vec<u8>, Coordinates), Error> {
         let site_point = self.curve.group().parse_share(site_share);

@@ -4,13 +4,8 @@ use jurat_channel::Error;
 use zeroize::Zeroize;
 
 use super::Curve;
+use crate::Role;
 use crate::ole::Element;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    Prover,
-    Verifier,
-}
 
 /// One party's shares of random a, b, b' and r, and of their products.
 #[derive(Zeroize)]

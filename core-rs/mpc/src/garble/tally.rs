@@ -17,7 +17,7 @@ impl BitXor for Nothing {
 }
 
 pub(super) fn no_outputs(circuit: &Circuit, inputs: &[Nothing]) -> Vec<Nothing> {
-    vec![Nothing; circuit.output_count() * circuit.lanes(inputs.len())]
+    vec![Nothing; circuit.output_count() * circuit.instances(inputs.len())]
 }
 
 /// Counts what a computation costs.
@@ -51,7 +51,7 @@ impl Machine for Tally {
     }
 
     async fn run(&mut self, circuit: &Circuit, inputs: &[Nothing]) -> Result<Vec<Nothing>, Error> {
-        self.ands += circuit.and_count() * circuit.lanes(inputs.len());
+        self.ands += circuit.and_count() * circuit.instances(inputs.len());
         Ok(no_outputs(circuit, inputs))
     }
 

@@ -1,8 +1,12 @@
-//! Additive shares of products in a prime field, by Gilboa's method: one transfer for each bit of
-//! the receiver's factor.
+//! Oblivious linear evaluation (OLE): additive shares of `x·y` in a prime field, by Gilboa's
+//! method.
+//!
+//! Each bit `y_i` of the receiver's factor chooses one of two pads `p_0` and `p_1`, by OT. The
+//! sender sends `c = p_0 - p_1 + x`, so the receiver can compute `p_0 + y_i·x`. The shares are
+//! `-Σ 2^i·p_0` and `Σ 2^i·(p_0 + y_i·x)`.
 //!
 //! This is Garble-then-Prove's "OLE with errors" (Figure 6). Both factors stay private, but a
-//! sender can add an error that depends on the receiver's bits. E2F is built to bear that.
+//! sender can add an error that depends on the receiver's bits. E2F tolerates that.
 
 mod field;
 

@@ -26,7 +26,7 @@ pub struct OtBatch(pub(super) Rows);
 message!(OtBatch, 16 << 10);
 
 /// Holds delta and the keys. This is the verifier.
-pub struct BatchSender {
+pub struct SoftSpokenSender {
     delta: Zeroizing<Block>,
     seeds: Seeds,
     /// Batches wait as messages, which are an eighth the size of their keys.
@@ -35,7 +35,7 @@ pub struct BatchSender {
     unread: Secrets<Block>,
 }
 
-impl BatchSender {
+impl SoftSpokenSender {
     /// Sets up the seeds and receives the first batch, in one round trip.
     pub async fn setup(lane: &mut Lane, session: &[u8; 32], prg: &mut Prg) -> Result<Self, Error> {
         let domain = Domain::new(session, INSTANCE);
@@ -91,15 +91,15 @@ impl BatchSender {
 }
 
 /// Holds random bits and their MACs. This is the prover.
-pub struct BatchReceiver {
+pub struct SoftSpokenReceiver {
     seeds: Seeds,
     made: u64,
     unsent: Vec<OtBatch>,
     unread: Secrets<Block>,
 }
 
-impl BatchReceiver {
-    /// The other side of [`BatchSender::setup`].
+impl SoftSpokenReceiver {
+    /// The other side of [`SoftSpokenSender::setup`].
     pub async fn setup(lane: &mut Lane, session: &[u8; 32], prg: &mut Prg) -> Result<Self, Error> {
         let domain = Domain::new(session, INSTANCE);
         let (seeds, trees) = Seeds::full(&domain, base::send(lane, &domain, prg).await?);

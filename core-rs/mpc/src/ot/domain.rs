@@ -1,12 +1,18 @@
-use jurat_primitives::Block;
+use jurat_primitives::{Block, Prg};
 
-/// A random oracle of its own for one purpose, in one instance of a protocol, in one session.
+/// A domain-separated random oracle: keyed BLAKE3, with a key for each session and purpose.
 #[derive(Clone, Copy)]
-pub(crate) struct Domain([u8; 32]);
+pub struct Domain([u8; 32]);
 
 impl Domain {
+    /// The oracle of one instance of a protocol in a session.
     pub fn new(session: &[u8; 32], instance: &str) -> Self {
         Self(*session).child(instance)
+    }
+
+    /// The oracle under a key that serves nothing else.
+    pub fn from_key(key: [u8; 32]) -> Self {
+        Self(key)
     }
 
     /// The oracle for a purpose within this one.
@@ -14,11 +20,12 @@ impl Domain {
         Self(self.hash(u64::MAX, &[purpose.as_bytes()]))
     }
 
+    /// The oracle for one of many numbered uses of this one.
     pub fn nth(&self, index: u64) -> Self {
         Self(self.hash(index, &[]))
     }
 
-    /// The parts are simply joined, so within a domain at most one of them may vary in length.
+    /// Hashes `index` and the joined `parts`, of which at most one may vary in length.
     pub fn hash<const N: usize>(&self, index: u64, parts: &[&[u8]]) -> [u8; N] {
         let mut hasher = blake3::Hasher::new_keyed(&self.0);
         hasher.update(&index.to_le_bytes());
@@ -30,10 +37,24 @@ impl Domain {
         digest
     }
 
-    /// Turns one side of the `index`th correlated transfer into an independent key.
+    /// [`Self::hash`] to two blocks.
+    pub fn digest(&self, index: usize, parts: &[&[u8]]) -> [Block; 2] {
+        bytemuck::cast(self.hash::<32>(index as u64, parts))
+    }
+
+    /// Hashes one block. That commits to a label, which is unpredictable and so needs no salt.
+    pub fn of_label(&self, index: usize, label: Block) -> [Block; 2] {
+        let input = [Block::from_u128(index as u128), label];
+        bytemuck::cast(*blake3::keyed_hash(&self.0, bytemuck::bytes_of(&input)).as_bytes())
+    }
+
+    /// Turns a label, or one side of the `index`th correlated transfer, into an independent key.
     pub fn key(&self, index: usize, block: Block) -> Block {
-        let input = [Block::from_u128(index as u128), block];
-        let digest = blake3::keyed_hash(&self.0, bytemuck::bytes_of(&input));
-        bytemuck::cast::<_, [Block; 2]>(*digest.as_bytes())[0]
+        self.of_label(index, block)[0]
+    }
+
+    /// A generator from the hash of `seed`.
+    pub fn prg(&self, seed: &[u8]) -> Prg {
+        Prg::new(self.hash(0, &[seed]))
     }
 }

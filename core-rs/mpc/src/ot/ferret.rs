@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
-use super::supply::{KeptLeaves, Noise, Plan, Size, Supply, TREES, Window, clear_low_bits};
+use super::supply::{KeptLeaves, NextWindow, Noise, Size, Supply, TREES, Window, clear_low_bits};
 use super::trees::{self, FullTrees, PuncturedTrees};
 use super::{Domain, Secrets, softspoken};
 
@@ -65,9 +65,9 @@ impl CotSender {
         let delta = Zeroizing::new(prg.block().with_lsb(true));
         let mut keys = softspoken::send(lane, &domain, prg, *delta, size.cost()).await?;
         clear_low_bits(&mut keys);
-        let (supply, plan) = Supply::new(domain, size, keys);
+        let (supply, next) = Supply::new(domain, size, keys);
         let mut sender = Self { delta, supply };
-        sender.add_window(lane, plan, KeptLeaves::default()).await?;
+        sender.add_window(lane, next, KeptLeaves::default()).await?;
         Ok(sender)
     }
 
@@ -84,8 +84,8 @@ impl CotSender {
     /// Adds at least 206,848 transfers, in three flights. Both parties pass the same `wanted`, a
     /// guess of how many more they need. A window is at most twice as large as the one before it.
     pub async fn extend(&mut self, lane: &mut Lane, wanted: usize) -> Result<(), Error> {
-        let (plan, kept) = self.supply.plan_next(wanted).ok_or(Error::Closed)?;
-        self.add_window(lane, plan, kept).await
+        let (next, kept) = self.supply.pay_for_next(wanted).ok_or(Error::Closed)?;
+        self.add_window(lane, next, kept).await
     }
 
     /// Writes the next keys, whose low bits are 0. Panics if too few are available.
@@ -96,15 +96,15 @@ impl CotSender {
     async fn add_window(
         &mut self,
         lane: &mut Lane,
-        plan: Plan,
+        next: NextWindow,
         mut kept: KeptLeaves,
     ) -> Result<(), Error> {
-        let (size, delta) = (plan.size, *self.delta);
-        let (hash, transfers) = (plan.domain.child("level"), plan.for_trees());
+        let (size, delta) = (next.size, *self.delta);
+        let (hash, transfers) = (next.domain.child("level"), next.for_trees());
         let keys = Secrets::new(parallel::map(transfers.len(), |i| {
             [hash.key(i, transfers[i]), hash.key(i, transfers[i] ^ delta)]
         }));
-        let full = FullTrees { shape: plan.shape(), keys };
+        let full = FullTrees { shape: next.shape(), keys };
         let pieces = kept.fill(size, |piece, leaves| {
             let level_sums = full.leaves_and_sums(piece * size.trees_a_piece(), leaves);
             clear_low_bits(leaves);
@@ -116,12 +116,12 @@ impl CotSender {
             .await?;
 
         let challenge: FerretChallenge = lane.recv().await?;
-        let window = self.supply.window(&plan, &challenge.seed, Noise::Sender(full), kept);
-        let value = Coefficients::new(&plan, &challenge.seed).combine(&window)
-            ^ gf128::pack(&plan.for_mask())
+        let window = self.supply.window(&next, &challenge.seed, Noise::Sender(full), kept);
+        let value = Coefficients::new(&next, &challenge.seed).combine(&window)
+            ^ gf128::pack(&next.for_mask())
             ^ gf128::mul(challenge.masked_holes, delta);
         // Only a hash goes back: after a false challenge, the value itself would give delta away.
-        lane.send(&FerretResponse(digest(&plan, value))).await?;
+        lane.send(&FerretResponse(digest(&next, value))).await?;
         self.supply.push(window);
         Ok(())
     }
@@ -144,9 +144,9 @@ impl CotReceiver {
         let domain = Domain::new(session, INSTANCE);
         let size = Size::fitting(first, Size::largest());
         let received = softspoken::receive(lane, &domain, prg, size.cost()).await?;
-        let (supply, plan) = Supply::new(domain, size, received.with_low_bits());
+        let (supply, next) = Supply::new(domain, size, received.with_low_bits());
         let mut receiver = Self { prg: prg.fork(), supply };
-        receiver.add_window(lane, plan, KeptLeaves::default()).await?;
+        receiver.add_window(lane, next, KeptLeaves::default()).await?;
         Ok(receiver)
     }
 
@@ -157,8 +157,8 @@ impl CotReceiver {
 
     /// The other side of [`CotSender::extend`].
     pub async fn extend(&mut self, lane: &mut Lane, wanted: usize) -> Result<(), Error> {
-        let (plan, kept) = self.supply.plan_next(wanted).ok_or(Error::Closed)?;
-        self.add_window(lane, plan, kept).await
+        let (next, kept) = self.supply.pay_for_next(wanted).ok_or(Error::Closed)?;
+        self.add_window(lane, next, kept).await
     }
 
     /// Writes the next MACs: each is the sender's key, plus delta if its low bit is set. Panics if
@@ -170,19 +170,19 @@ impl CotReceiver {
     async fn add_window(
         &mut self,
         lane: &mut Lane,
-        plan: Plan,
+        next: NextWindow,
         mut kept: KeptLeaves,
     ) -> Result<(), Error> {
-        let size = plan.size;
-        let (hash, transfers) = (plan.domain.child("level"), plan.for_trees());
+        let size = next.size;
+        let (hash, transfers) = (next.domain.child("level"), next.for_trees());
         let keys = Secrets::new(parallel::map(transfers.len(), |i| hash.key(i, transfers[i])));
         let hole =
             |path: &[Block]| path.iter().fold(0, |hole, mac| hole << 1 | u16::from(!mac.lsb()));
         let holes = Secrets::new(transfers.chunks(size.depth).map(hole).collect());
 
         let seed = self.prg.bytes();
-        let coefficients = Coefficients::new(&plan, &seed);
-        let mask = Zeroizing::new(plan.for_mask());
+        let coefficients = Coefficients::new(&next, &seed);
+        let mask = Zeroizing::new(next.for_mask());
         let mask_bits = mask.iter().rev().fold(0, |bits, mac| bits << 1 | u128::from(mac.lsb()));
         let masked_holes = coefficients.sum_at(&holes) ^ Block::from_u128(mask_bits);
 
@@ -193,7 +193,7 @@ impl CotReceiver {
         }
         lane.send(&FerretChallenge { seed, masked_holes }).await?;
 
-        let punctured = PuncturedTrees::new(plan.shape(), holes, keys, &level_sums);
+        let punctured = PuncturedTrees::new(next.shape(), holes, keys, &level_sums);
         let noise = Noise::Receiver(punctured, totals);
         let pieces = kept.fill(size, |piece, leaves| {
             noise.grow(size, piece, leaves);
@@ -201,17 +201,17 @@ impl CotReceiver {
         });
         let value = coefficients.across_trees(&pieces) ^ gf128::pack(&mask);
         let FerretResponse(response) = lane.recv().await?;
-        if !bool::from(response.ct_eq(&digest(&plan, value))) {
+        if !bool::from(response.ct_eq(&digest(&next, value))) {
             return Err(Error::Cheating("Ferret consistency"));
         }
-        let window = self.supply.window(&plan, &seed, noise, kept);
+        let window = self.supply.window(&next, &seed, noise, kept);
         self.supply.push(window);
         Ok(())
     }
 }
 
-fn digest(plan: &Plan, value: Block) -> [u8; 32] {
-    plan.domain.child("check").hash(0, &[&value.to_bytes()])
+fn digest(next: &NextWindow, value: Block) -> [u8; 32] {
+    next.domain.child("check").hash(0, &[&value.to_bytes()])
 }
 
 /// The check's coefficient for leaf `j` of tree `i` is `trees[i] * leaves[j]`. That spares a random
@@ -222,10 +222,9 @@ struct Coefficients {
 }
 
 impl Coefficients {
-    fn new(plan: &Plan, seed: &[u8; 32]) -> Self {
-        let mut prg = Prg::new(plan.domain.child("challenge").hash(0, &[seed]));
-        let mut random = |count: usize| (0..count).map(|_| prg.block()).collect();
-        Self { trees: random(TREES), leaves: random(1 << plan.size.depth) }
+    fn new(next: &NextWindow, seed: &[u8; 32]) -> Self {
+        let mut prg = next.domain.child("challenge").prg(seed);
+        Self { trees: prg.blocks(TREES), leaves: prg.blocks(1 << next.size.depth) }
     }
 
     fn sum_at(&self, holes: &[u16]) -> Block {

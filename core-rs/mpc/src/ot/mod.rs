@@ -17,12 +17,12 @@ mod softspoken;
 mod supply;
 mod trees;
 
-pub(crate) use domain::Domain;
+pub use domain::Domain;
 pub use ferret::{CotReceiver, CotSender};
 pub use random::{Answer, Choices, Pending, RandomOtReceiver, RandomOtSender};
 
 /// Values that are wiped when dropped. Fill one to its first capacity, or growing leaves a copy.
-pub(crate) type Secrets<T> = zeroize::Zeroizing<Vec<T>>;
+pub type Secrets<T> = zeroize::Zeroizing<Vec<T>>;
 
 #[cfg(test)]
 mod tests;

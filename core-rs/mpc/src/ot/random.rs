@@ -8,7 +8,6 @@ use jurat_channel::{Error, Lane, message};
 use jurat_primitives::{Block, Prg};
 use serde::{Deserialize, Serialize};
 
-use super::trees::select;
 use super::{Domain, Secrets, softspoken};
 
 const INSTANCE: &str = "random ot";
@@ -139,6 +138,6 @@ impl Pending {
             return Err(Error::Malformed("Answer"));
         }
         let transfers = pairs.into_iter().zip(self.bits.iter()).zip(self.keys.iter());
-        Ok(transfers.map(|((pair, &bit), &key)| select(pair, bit) ^ key).collect())
+        Ok(transfers.map(|((pair, &bit), &key)| Block::select(pair, bit) ^ key).collect())
     }
 }

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use jurat_primitives::{Block, Prg, parallel};
 
-use super::trees::{self, FullTrees, PuncturedTrees, Shape};
+use super::trees::{self, FullTrees, PuncturedTrees, TreeShape};
 use super::{Domain, Secrets};
 
 /// The noise's weight, t: one tree for each noisy row.
@@ -205,15 +205,15 @@ pub(super) fn add_code(mut matrix: Prg, secret: &[Block], rows: &mut [Block]) {
 }
 
 /// A window about to be made, and the transfers that pay for it.
-pub(super) struct Plan {
+pub(super) struct NextWindow {
     pub domain: Domain,
     pub size: Size,
     transfers: Secrets<Block>,
 }
 
-impl Plan {
-    pub fn shape(&self) -> Shape {
-        Shape::new(&self.domain, self.size.depth)
+impl NextWindow {
+    pub fn shape(&self) -> TreeShape {
+        TreeShape::new(&self.domain, self.size.depth)
     }
 
     pub fn for_trees(&self) -> &[Block] {
@@ -232,7 +232,7 @@ impl Plan {
 /// The checked windows that still have rows, oldest first.
 pub(super) struct Supply {
     domain: Domain,
-    planned: u64,
+    begun: u64,
     first_challenge: Option<[u8; 32]>,
     windows: VecDeque<Window>,
     /// Whether the newest window's held-back rows are unspent.
@@ -242,24 +242,24 @@ pub(super) struct Supply {
 }
 
 impl Supply {
-    /// An empty supply, and the plan for its first window.
-    pub fn new(domain: Domain, size: Size, transfers: Secrets<Block>) -> (Self, Plan) {
+    /// An empty supply, and its first window to be made.
+    pub fn new(domain: Domain, size: Size, transfers: Secrets<Block>) -> (Self, NextWindow) {
         let mut supply = Self {
             domain: domain.child("window"),
-            planned: 0,
+            begun: 0,
             first_challenge: None,
             windows: VecDeque::new(),
             can_extend: false,
             buffer: Secrets::new(vec![Block::ZERO; BATCH * PIECE]),
             unread: 0..0,
         };
-        let plan = supply.plan(size, transfers);
-        (supply, plan)
+        let next = supply.begin(size, transfers);
+        (supply, next)
     }
 
     /// Spends the newest window's held-back rows, and hands on its memory. They are the same rows
-    /// however many each party has taken so far. `None` if the last plan never became a window.
-    pub fn plan_next(&mut self, wanted: usize) -> Option<(Plan, KeptLeaves)> {
+    /// however many each party has taken so far. `None` if the last window was never finished.
+    pub fn pay_for_next(&mut self, wanted: usize) -> Option<(NextWindow, KeptLeaves)> {
         let newest = self.windows.back_mut().filter(|_| self.can_extend)?;
         self.can_extend = false;
         let size = Size::fitting(wanted, newest.size.next());
@@ -267,28 +267,28 @@ impl Supply {
         newest.rows(newest.size.output_pieces(), &mut transfers);
         let kept = std::mem::take(&mut newest.kept);
         self.windows.retain(|window| window.pieces_left() > 0);
-        Some((self.plan(size, transfers), kept))
+        Some((self.begin(size, transfers), kept))
     }
 
-    fn plan(&mut self, size: Size, transfers: Secrets<Block>) -> Plan {
-        self.planned += 1;
-        Plan { domain: self.domain.nth(self.planned), size, transfers }
+    fn begin(&mut self, size: Size, transfers: Secrets<Block>) -> NextWindow {
+        self.begun += 1;
+        NextWindow { domain: self.domain.nth(self.begun), size, transfers }
     }
 
     /// The matrices hide the receiver's bits, so they come from its first challenge. The sender has
     /// the last word on the session's id, and could search for one that gives a row with no entries.
     pub fn window(
         &mut self,
-        plan: &Plan,
+        next: &NextWindow,
         challenge: &[u8; 32],
         noise: Noise,
         kept: KeptLeaves,
     ) -> Window {
         let seed = self.first_challenge.get_or_insert(*challenge);
         Window {
-            size: plan.size,
-            matrix_seed: Block::from_bytes(plan.domain.child("matrix").hash(0, &[seed])),
-            secret: Secrets::new(plan.secret().to_vec()),
+            size: next.size,
+            matrix_seed: Block::from_bytes(next.domain.child("matrix").hash(0, &[seed])),
+            secret: Secrets::new(next.secret().to_vec()),
             noise,
             kept,
             next_piece: 0,

@@ -8,7 +8,7 @@ use super::base::{self, BaseOtPairs, BaseOtPoint};
 use super::ferret::{FerretChallenge, FerretResponse, FerretTrees};
 use super::softspoken::{self, Extension, Seeds};
 use super::supply::{PIECE, add_code};
-use super::trees::{FullTrees, Shape};
+use super::trees::{FullTrees, TreeShape};
 use super::*;
 
 mod batches;
@@ -164,7 +164,7 @@ fn every_window_size_is_correlated_whenever_each_party_takes() {
 #[test]
 fn no_two_trees_levels_or_sessions_share_a_generator() {
     let grow = |session, depth, first, top: [Block; 2]| {
-        let shape = Shape::new(&Domain::new(&[session; 32], "test"), depth);
+        let shape = TreeShape::new(&Domain::new(&[session; 32], "test"), depth);
         let mut leaves = vec![Block::ZERO; 1 << depth];
         FullTrees { shape, keys: vec![top; 2 * depth].into() }.leaves(first, &mut leaves);
         [leaves[0], leaves[1]]

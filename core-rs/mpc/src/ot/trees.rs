@@ -15,12 +15,12 @@ use super::{Domain, Secrets};
 
 /// What both parties know of a set of trees.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct TreeShape {
     depth: usize,
     salt: Block,
 }
 
-impl Shape {
+impl TreeShape {
     pub fn new(domain: &Domain, depth: usize) -> Self {
         Self { depth, salt: Block::from_bytes(domain.child("tree salt").hash(0, &[])) }
     }
@@ -28,7 +28,7 @@ impl Shape {
 
 /// The sender's trees.
 pub(super) struct FullTrees {
-    pub shape: Shape,
+    pub shape: TreeShape,
     /// `depth` pairs for each tree, from the top down.
     pub keys: Secrets<[Block; 2]>,
 }
@@ -56,7 +56,7 @@ impl FullTrees {
 
 /// The receiver's trees.
 pub(super) struct PuncturedTrees {
-    shape: Shape,
+    shape: TreeShape,
     holes: Secrets<u16>,
     /// For each tree and level, the sum of the nodes on the side away from the hole.
     sums: Secrets<Block>,
@@ -65,7 +65,7 @@ pub(super) struct PuncturedTrees {
 impl PuncturedTrees {
     /// `keys` are those received by choosing the complement of each hole's bits, highest first.
     pub fn new(
-        shape: Shape,
+        shape: TreeShape,
         holes: Secrets<u16>,
         mut keys: Secrets<Block>,
         masked: &[[Block; 2]],
@@ -74,7 +74,8 @@ impl PuncturedTrees {
         let trees = keys.chunks_mut(depth).zip(masked.chunks(depth - 1)).zip(holes.iter());
         for ((keys, masked), &hole) in trees {
             for level in 1..depth {
-                keys[level] ^= select(masked[level - 1], sibling(hole, depth, level) & 1 == 1);
+                keys[level] ^=
+                    Block::select(masked[level - 1], sibling(hole, depth, level) & 1 == 1);
             }
         }
         Self { shape, holes, sums: keys }
@@ -92,7 +93,7 @@ impl PuncturedTrees {
         // that path is then wrong on each level, and by as much as the sum of its side.
         let repair = |tree: usize, level: usize, nodes: &mut [Block]| {
             let sibling = sibling(self.holes[first + tree], depth, level);
-            let error = select(side_sums(nodes), sibling & 1 == 1) ^ sum(tree, level);
+            let error = Block::select(side_sums(nodes), sibling & 1 == 1) ^ sum(tree, level);
             add_at(nodes, sibling, error);
         };
         descend(self.shape, first, leaves, |tree| [sum(tree, 0); 2], repair);
@@ -101,7 +102,7 @@ impl PuncturedTrees {
 
 /// Expands many trees level by level, and shows `visit` each tree's nodes below level 0.
 fn descend(
-    Shape { depth, salt }: Shape,
+    TreeShape { depth, salt }: TreeShape,
     first: usize,
     leaves: &mut [Block],
     top: impl Fn(usize) -> [Block; 2],
@@ -139,11 +140,6 @@ fn side_sums(nodes: &[Block]) -> [Block; 2] {
 
 pub(super) fn sum(blocks: &[Block]) -> Block {
     blocks.iter().fold(Block::ZERO, |sum, block| sum ^ *block)
-}
-
-/// `pair[bit]` in constant time.
-pub(super) fn select(pair: [Block; 2], bit: bool) -> Block {
-    pair[0] ^ ((pair[0] ^ pair[1]) & mask_if_equal(u16::from(bit), 1))
 }
 
 /// The hole's position is secret, so it is reached by masks: one for each group of this many

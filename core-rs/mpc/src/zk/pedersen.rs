@@ -101,7 +101,7 @@ impl Committed {
 }
 
 /// What the verifier keeps until the answer.
-pub(super) struct Question {
+pub(super) struct PendingCheck {
     points: Vec<RistrettoPoint>,
     pub gamma: Scalar,
     challenge: [u8; 32],
@@ -135,14 +135,14 @@ impl Conversion {
         PedersenPoints(encoded): PedersenPoints,
         delta: Block,
         prg: &mut Prg,
-    ) -> Result<(Question, LiftedKeys), Error> {
+    ) -> Result<(PendingCheck, LiftedKeys), Error> {
         let points: Option<Vec<_>> =
             encoded.iter().map(|&point| CompressedRistretto(point).decompress()).collect();
         let points = points.filter(|points| points.len() == self.numbers.len());
         let points = points.ok_or(Error::Malformed(PedersenPoints::NAME))?;
         let (gamma, challenge) = (random_scalar(prg), prg.bytes());
         let corrections = self.corrections(&self.numbers.concat(), delta, gamma);
-        Ok((Question { points, gamma, challenge }, LiftedKeys { corrections, challenge }))
+        Ok((PendingCheck { points, gamma, challenge }, LiftedKeys { corrections, challenge }))
     }
 
     /// Step 3. The answer must stay hidden until [`Self::check_lifting`] has passed.
@@ -186,7 +186,7 @@ impl Conversion {
     /// Step 5. Returns each limb's commitment. `answer` must have been fixed before gamma was sent.
     pub fn check_answer(
         &self,
-        Question { mut points, gamma, challenge }: Question,
+        PendingCheck { mut points, gamma, challenge }: PendingCheck,
         answer: &CombinedOpening,
     ) -> Result<Vec<RistrettoPoint>, Error> {
         let [value, blinding, mac] =

@@ -109,7 +109,6 @@ fn transpose_moves_every_bit() {
 #[test]
 fn parallel_work_keeps_its_order() {
     begin("parallel helpers");
-    assert_eq!(parallel::join(|| 1, || "two"), (1, "two"));
     assert_eq!(parallel::map(4, |i| i * i), [0, 1, 4, 9]);
     let mut items = [9; 7];
     parallel::for_each_chunk(&mut items, 3, |index, chunk| chunk.fill(index));

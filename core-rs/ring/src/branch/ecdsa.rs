@@ -1,5 +1,8 @@
-//! ECDSA. The branch opens the signature's point R, and is a Schnorr proof of the s with
-//! s·R = z·G + r·Q. R alone tells nothing: it is uniform, and every point has such an s.
+//! The ECDSA branch. For the key `Q` and the digest `z`, it opens the signature's point `R`, and is
+//! a Schnorr proof of the `s` with `s·R = T`, where `T = z·G + r·Q` (`target`) and `r = x(R)`.
+//!
+//! The commitment is `A = k·R + c'·T`, the response `u = k + (c' - c)·s`, and the check
+//! `u·R + c·T = A`. `R` alone tells nothing: it is uniform, and every point has such an `s`.
 
 use jurat_primitives::Prg;
 use p256::elliptic_curve::group::GroupEncoding;
@@ -9,7 +12,7 @@ use p256::elliptic_curve::{CurveArithmetic, Field, FieldBytes, Group, PrimeField
 use sha2::Digest;
 use zeroize::Zeroizing;
 
-use super::{Branch, Challenge, Numbers, Respond};
+use super::{Branch, Challenge, Respond, SignatureNumbers};
 
 pub(super) struct Ecdsa<C: CurveArithmetic> {
     key: C::ProjectivePoint,
@@ -66,18 +69,18 @@ impl<C: CurveArithmetic> Branch for Ecdsa<C> {
 
     fn commit(
         &self,
-        signature: &Numbers,
-        plan: &Challenge,
+        signature: &SignatureNumbers,
+        planned: &Challenge,
         prg: &mut Prg,
     ) -> (Vec<u8>, Respond<'_>) {
         // Random numbers give a uniform point here.
         let [r, s] = signature.scalars(self.response_len()).map(Self::scalar);
         let point = self.target(r) * Field::invert(&s).unwrap_or(C::Scalar::ONE);
         let (s, nonce) = (Zeroizing::new(s), Zeroizing::new(C::Scalar::random(prg)));
-        let plan = Self::scalar(plan);
-        let commitment = point * *nonce + self.target(Self::r(point)) * plan;
+        let planned = Self::scalar(planned);
+        let commitment = point * *nonce + self.target(Self::r(point)) * planned;
         let respond = move |challenge: &Challenge| {
-            (*nonce + (plan - Self::scalar(challenge)) * *s).to_repr().to_vec()
+            (*nonce + (planned - Self::scalar(challenge)) * *s).to_repr().to_vec()
         };
         ([Self::encode(point), Self::encode(commitment)].concat(), Box::new(respond))
     }

@@ -1,8 +1,8 @@
 //! One branch of the OR proof: a sigma protocol for "I hold this key's signature on this message".
 //!
-//! True and simulated branches run the same code. Each commits for a planned challenge, and its
-//! response moves the commitment from that challenge to the final one with the signature. A simulated
-//! branch has a random number for a signature, and its challenge does not move.
+//! True and simulated branches run the same code. Each commits for a planned challenge `c'`, and
+//! answers `c` by adding the signature `c' - c` times. A simulated branch has random numbers for a
+//! signature, which drop out because `c = c'`.
 
 mod ecdsa;
 mod pss;
@@ -17,12 +17,12 @@ use crate::certificate;
 
 pub(crate) type Challenge = [u8; 16];
 
-/// The plan of the true branch. No part of a challenge is greater, so no exponent is negative.
-pub(crate) const TRUE_PLAN: Challenge = [0xff; 16];
+/// The true branch's `c'`. No part of a challenge is greater, so no exponent is negative.
+pub(crate) const PLANNED_IF_TRUE: Challenge = [0xff; 16];
 
-/// Of the greatest RSA key.
+/// Bytes of the largest RSA signature.
 const MAX_SIGNATURE_LEN: usize = 1024;
-/// Of the greatest curve.
+/// Bytes of a P-384 scalar.
 const MAX_SCALAR_LEN: usize = 48;
 /// The 48-byte integers of an ECDSA signature in DER, with their headers.
 const MAX_DER_LEN: usize = 2 + 2 * (3 + MAX_SCALAR_LEN);
@@ -37,6 +37,11 @@ pub(crate) enum Key {
 }
 
 impl Key {
+    /// The key of a certificate in DER, unless it is of a kind that a ring cannot hide.
+    pub fn of(certificate: &[u8]) -> Option<Self> {
+        Self::from_spki(&certificate::public_key(certificate)?)
+    }
+
     pub fn from_spki(der: &[u8]) -> Option<Self> {
         let p256 = || DecodePublicKey::from_public_key_der(der).ok().map(Self::P256);
         let p384 = || DecodePublicKey::from_public_key_der(der).ok().map(Self::P384);
@@ -45,7 +50,7 @@ impl Key {
         p256().or_else(p384).or_else(rsa)
     }
 
-    /// At most.
+    /// The most bytes in a signature by this key.
     pub fn signature_len(&self) -> usize {
         match self {
             Self::P256(_) | Self::P384(_) => MAX_DER_LEN,
@@ -73,20 +78,20 @@ pub(crate) trait Branch {
 
     fn commit(
         &self,
-        signature: &Numbers,
-        plan: &Challenge,
+        signature: &SignatureNumbers,
+        planned: &Challenge,
         prg: &mut Prg,
     ) -> (Vec<u8>, Respond<'_>);
 
-    /// Both parts have their stated lengths. `None` refuses them.
+    /// Verifies the branch, whose parts must have their stated lengths. `None` refuses it.
     fn check(&self, commitment: &[u8], challenge: &Challenge, response: &[u8]) -> Option<()>;
 }
 
 /// A signature in one shape for every kind of key: RSA's integer, then ECDSA's r and s, each
 /// big-endian in a field of fixed width.
-pub(crate) struct Numbers(Zeroizing<[u8; MAX_SIGNATURE_LEN + 2 * MAX_SCALAR_LEN]>);
+pub(crate) struct SignatureNumbers(Zeroizing<[u8; MAX_SIGNATURE_LEN + 2 * MAX_SCALAR_LEN]>);
 
-impl Numbers {
+impl SignatureNumbers {
     const ENDS: [usize; 3] = [
         MAX_SIGNATURE_LEN,
         MAX_SIGNATURE_LEN + MAX_SCALAR_LEN,

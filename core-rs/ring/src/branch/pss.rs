@@ -1,8 +1,9 @@
-//! RSA-PSS with SHA-256. The branch opens the salt, which fixes the encoding M (RFC 8017, section
-//! 9.1.1), and is a Guillou-Quisquater proof of its e-th root.
+//! The RSA-PSS branch, with SHA-256. It opens the salt, which fixes the encoding `M` (RFC 8017,
+//! section 9.1.1), and is a Guillou-Quisquater proof of the `s` (`root`) with `s^e = M` modulo `n`.
 //!
-//! Two challenges that differ by a multiple of e would give no root. So the challenge is cut into
-//! parts below e, each for a round of its own.
+//! The commitment is `A = k^e·M^c'`, the response `u = k·s^(c' - c)`, and the check `u^e·M^c = A`.
+//! Two challenges that differ by a multiple of `e` would give no root. So the challenge is cut into
+//! parts below `e`, each for a round of its own.
 
 use crypto_bigint::BoxedUint;
 use crypto_bigint::modular::BoxedMontyForm;
@@ -11,7 +12,7 @@ use rsa::traits::PublicKeyParts;
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
-use super::{Branch, Challenge, MAX_SIGNATURE_LEN, Numbers, Respond};
+use super::{Branch, Challenge, MAX_SIGNATURE_LEN, Respond, SignatureNumbers};
 
 pub(super) const ROUNDS: usize = 8;
 pub(super) const SALT_LEN: usize = 32;
@@ -98,23 +99,23 @@ impl Branch for Pss {
 
     fn commit(
         &self,
-        signature: &Numbers,
-        plan: &Challenge,
+        signature: &SignatureNumbers,
+        planned: &Challenge,
         prg: &mut Prg,
     ) -> (Vec<u8>, Respond<'_>) {
         let root = Zeroizing::new(self.reduce(signature.integer(self.key.size())));
         let mut commitment = self.salt(&to_the_e(&root));
         let encoding = self.encoding(&commitment);
-        let rounds = parts(plan).map(|plan| {
+        let rounds = parts(planned).map(|planned| {
             let mut random = Zeroizing::new(vec![0; self.key.size() + SPARE_BYTES]);
             prg.fill_bytes(&mut random);
             let nonce = Zeroizing::new(self.reduce(&random));
-            commitment.extend(self.commitment(&encoding, plan, &nonce));
-            (plan, nonce)
+            commitment.extend(self.commitment(&encoding, planned, &nonce));
+            (planned, nonce)
         });
         let respond = move |challenge: &Challenge| {
-            let responses = rounds.iter().zip(parts(challenge)).map(|((plan, nonce), part)| {
-                self.bytes(&nonce.mul(&power(&root, plan.wrapping_sub(part))))
+            let responses = rounds.iter().zip(parts(challenge)).map(|((planned, nonce), part)| {
+                self.bytes(&nonce.mul(&power(&root, planned.wrapping_sub(part))))
             });
             responses.flatten().collect()
         };

@@ -1,9 +1,7 @@
 //! SHA-2 and HMAC on wires, for public lengths. One compression runs at a time.
 
-use jurat_circuits::{Hash, Machine};
+use jurat_circuits::{Hash, Machine, bits};
 use jurat_tls::Cipher;
-
-use super::xor;
 
 const HMAC_PADS: [u8; 2] = [0x36, 0x5c];
 
@@ -65,7 +63,7 @@ impl Hasher {
         key.resize(8 * self.hash.block_len(), M::Wire::default());
         for pad in HMAC_PADS {
             let pad = m.constant_bytes(&vec![pad; self.hash.block_len()]);
-            let padded = [xor(&key, &pad), message].concat();
+            let padded = [bits::xor(&key, &pad), message].concat();
             message = self.finish(m, self.initial_state(m), &padded, padded.len() / 8).await?;
         }
         Ok(message)

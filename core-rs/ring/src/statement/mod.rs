@@ -1,7 +1,7 @@
 //! Ties the OR proof's hash and member to the connection, inside the main proof.
 
-mod anonymous;
 mod choice;
+mod client_auth;
 mod hash;
 mod hellos;
 mod host;
@@ -18,14 +18,15 @@ use crate::membership::CHALLENGE_BITS;
 use crate::witness::FINISHED_HEADER_LEN;
 use crate::{Error, Membership, Ring, checks};
 
-/// Beside the transcript's own: two for the hellos, six for the three ends, and eight for HMAC.
+/// Compressions besides the transcript's: two for the hellos, six for its three ends, eight for
+/// HMAC.
 const MORE_COMPRESSIONS: usize = 16;
-/// About, for each byte of a Host value.
+/// AND gates for each byte of a Host value, roughly.
 const HOST_GATES: usize = 40;
 
-/// All that the verifier sees of the handshake.
+/// All that the verifier sees of a hidden site's handshake.
 #[derive(Clone, Debug)]
-pub struct Announced {
+pub struct PublicHandshake {
     profile: Profile,
     client_share: Vec<u8>,
     site_share: Vec<u8>,
@@ -33,9 +34,9 @@ pub struct Announced {
     flight_hash: Vec<u8>,
 }
 
-impl Announced {
-    /// The shares are those of the key exchange, as TLS writes them, and the hashes those that the
-    /// key schedule took: of the hellos, and through the site's Finished.
+impl PublicHandshake {
+    /// Checks and keeps the two key shares, as TLS writes them, and the two hashes that the key
+    /// schedule took: of the hellos, and through the site's Finished.
     pub fn new(
         profile: Profile,
         client_share: &[u8],
@@ -49,19 +50,19 @@ impl Announced {
         let fits = profile.validate().is_ok()
             && [client_share, site_share].iter().all(|share| profile.group.is_share(share))
             && [hello_hash, flight_hash].iter().all(|hash| hash.len() == profile.cipher.hash_len());
-        let announced = Self {
+        let handshake = Self {
             profile,
             client_share: client_share.into(),
             site_share: site_share.into(),
             hello_hash: hello_hash.into(),
             flight_hash: flight_hash.into(),
         };
-        fits.then_some(announced).ok_or(Error::BadHandshake)
+        fits.then_some(handshake).ok_or(Error::BadHandshake)
     }
 }
 
 impl Ring {
-    /// About the AND gates and witness bits of [`Membership::statement`].
+    /// Estimates the AND gates and witness bits of [`Membership::statement`].
     pub fn and_gates(&self, cipher: Cipher, requests: usize) -> usize {
         let hasher = Hasher::new(cipher);
         let blocks = hasher.blocks(self.capacity());
@@ -82,20 +83,20 @@ impl<W: Wire> Membership<W> {
     pub async fn statement<P: Proof<Wire = W>>(
         &self,
         proof: &mut P,
-        announced: &Announced,
+        handshake: &PublicHandshake,
         site_secret: &[W],
         hosts: &[Vec<W>],
     ) -> Result<(), P::Error> {
-        assert_eq!(announced.profile.cipher, self.cipher, "a connection has one cipher");
-        let (chosen, plans) = self.committed.split_at(self.challenges.len());
-        choice::prove(proof, chosen, plans, &self.challenges).await?;
+        assert_eq!(handshake.profile.cipher, self.cipher, "a connection has one cipher");
+        let (chosen, all_planned) = self.committed.split_at(self.challenges.len());
+        choice::prove(proof, chosen, all_planned, &self.challenges).await?;
 
         let hasher = Hasher::new(self.cipher);
         let (witness, hash_len) = (self.witness.as_ref(), self.cipher.hash_len());
         let padded_len = hasher.blocks(self.ring.capacity()) * hasher.hash.block_len();
         let transcript =
             commit(proof, padded_len, witness.map(|own| own.before_finished())).await?;
-        let hellos_len = hellos::prove(proof, &self.ring, announced, chosen, &transcript);
+        let hellos_len = hellos::prove(proof, &self.ring, handshake, chosen, &transcript);
 
         // The hellos' whole blocks are hashed once, for every later hash too.
         let start = hellos_len - hellos_len % hasher.hash.block_len();
@@ -103,7 +104,7 @@ impl<W: Wire> Membership<W> {
         let state = hasher.absorb(proof, hasher.initial_state(proof), head).await?;
         let tail = &rest[..8 * (hellos_len - start)];
         let hello_hash = hasher.finish(proof, state.clone(), tail, hellos_len).await?;
-        proof.require_bytes(checks::HELLO_HASH, &hello_hash, &announced.hello_hash);
+        proof.require_bytes(checks::HELLO_HASH, &hello_hash, &handshake.hello_hash);
 
         let lengths = witness.map(|own| {
             [own.parts.signed_len, own.before_finished().len()]
@@ -126,9 +127,9 @@ impl<W: Wire> Membership<W> {
         let expected = [proof.constant_bytes(&finished_header(self.cipher)), verify_data].concat();
         require_equal(proof, checks::FINISHED, &finished, &expected);
         let flight_hash = verified.hash(proof, &finished).await?;
-        proof.require_bytes(checks::FLIGHT_HASH, &flight_hash, &announced.flight_hash);
+        proof.require_bytes(checks::FLIGHT_HASH, &flight_hash, &handshake.flight_hash);
 
-        anonymous::prove(proof, &transcript[8 * hellos_len..]).await?;
+        client_auth::prove(proof, &transcript[8 * hellos_len..]).await?;
         host::prove(proof, &self.ring, chosen, hosts).await
     }
 }
@@ -147,13 +148,8 @@ async fn commit<P: Proof>(
     proof.witness(8 * len, bits.as_ref().map(|bits| bits.as_slice())).await
 }
 
-fn xor<W: Wire>(a: &[W], b: &[W]) -> Vec<W> {
-    assert_eq!(a.len(), b.len(), "operands differ in width");
-    a.iter().zip(b).map(|(&a, &b)| a ^ b).collect()
-}
-
 fn require_equal<P: Proof>(proof: &mut P, what: &'static str, a: &[P::Wire], b: &[P::Wire]) {
-    proof.require(what, &xor(a, b), &vec![false; a.len()]);
+    proof.require(what, &bits::xor(a, b), &vec![false; a.len()]);
 }
 
 /// The XOR of the public rows whose wires are set. It costs no AND gate.

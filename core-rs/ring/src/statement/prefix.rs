@@ -4,10 +4,9 @@
 use jurat_circuits::{Bit, Builder, Circuit, Hash, Proof, bits};
 
 use super::hash::Hasher;
-use super::xor;
 use crate::checks;
 
-/// Holds the greatest transcript, with its Finished.
+/// Bits of a length: enough for the longest transcript, with its Finished.
 pub(super) const LENGTH_BITS: usize = 16;
 
 /// The start of the transcript, hashed but for its last block.
@@ -42,8 +41,8 @@ impl<W: jurat_circuits::Wire> Prefix<W> {
         for (index, block) in (least / block_len..).zip(rest.chunks(8 * block_len)) {
             let start = proof.constant_bytes(&((index * block_len) as u16).to_le_bytes());
             for (picked, length) in picked.iter_mut().zip([first, second]) {
-                let inputs = [&xor(length, &start), &state, block].concat();
-                *picked = xor(picked, &proof.run(&pick, &inputs).await?);
+                let inputs = [&bits::xor(length, &start), &state, block].concat();
+                *picked = bits::xor(picked, &proof.run(&pick, &inputs).await?);
             }
             if (index + 1) * block_len < end {
                 state = hasher.absorb(proof, state, block).await?;

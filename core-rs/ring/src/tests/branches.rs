@@ -5,7 +5,7 @@ use p256::ecdsa::signature::Signer;
 use p256::elliptic_curve::Generate;
 use sha2::Sha256;
 
-use crate::branch::{Challenge, Key, Numbers, TRUE_PLAN};
+use crate::branch::{Challenge, Key, PLANNED_IF_TRUE, SignatureNumbers};
 
 const MESSAGE: &[u8] = b"signed";
 
@@ -31,20 +31,20 @@ fn signatures(prg: &mut Prg) -> Vec<(Key, Vec<u8>)> {
 fn only_a_signature_answers_a_challenge_that_was_not_planned() {
     let prg = &mut Prg::new([5; 32]);
     for (key, signature) in signatures(prg) {
-        let (branch, signature) = (key.branch(MESSAGE), Numbers::read(&signature));
-        let mut passes = |is_true: u8, plan: &Challenge, challenge: &Challenge, message| {
+        let (branch, signature) = (key.branch(MESSAGE), SignatureNumbers::read(&signature));
+        let mut passes = |is_true: u8, planned: &Challenge, challenge: &Challenge, message| {
             let (commitment, respond) =
-                branch.commit(&signature.or_random(is_true.into(), prg), plan, prg);
+                branch.commit(&signature.or_random(is_true.into(), prg), planned, prg);
             let response = respond(challenge);
             assert_eq!(commitment.len(), branch.commitment_len());
             assert_eq!(response.len(), branch.response_len());
             key.branch(message).check(&commitment, challenge, &response).is_some()
         };
         for challenge in [[0; 16], [0xff; 16], *b"any 16 bytes do."] {
-            assert!(passes(1, &TRUE_PLAN, &challenge, MESSAGE));
+            assert!(passes(1, &PLANNED_IF_TRUE, &challenge, MESSAGE));
             assert!(passes(0, &challenge, &challenge, MESSAGE));
         }
-        assert!(!passes(1, &TRUE_PLAN, &[1; 16], b"another"));
+        assert!(!passes(1, &PLANNED_IF_TRUE, &[1; 16], b"another"));
         for at in 0..16 {
             let mut challenge = [9; 16];
             challenge[at] -= 1;

@@ -9,7 +9,7 @@ use jurat_tls::{ClientHello, Group, HELLO_SESSION_ID, Offer};
 use super::scene::*;
 use crate::checks::*;
 use crate::tampering::rewrite;
-use crate::{Announced, RingCommitments, RingResponses, Witness};
+use crate::{PublicHandshake, RingCommitments, RingResponses, Witness};
 
 #[test]
 fn a_site_outside_the_ring_is_refused() {
@@ -147,7 +147,7 @@ fn the_chosen_member_is_the_one_whose_branch_was_true() {
 #[test]
 fn each_hash_and_the_finished_are_those_of_the_transcript() {
     let (banks, ring) = banks();
-    type Lie = fn(&mut Visit, &mut crate::Parts);
+    type Lie = fn(&mut Visit, &mut crate::WitnessParts);
     let lies: [(Lie, _); 7] = [
         (|visit, _| visit.hello_hash[0] ^= 1, HELLO_HASH),
         (|visit, _| visit.flight_hash[31] ^= 1, FLIGHT_HASH),
@@ -194,7 +194,7 @@ fn messages_of_the_wrong_shape_are_refused() {
     }
     let Visit { client_share, site_share, hello_hash, .. } = &visit;
     for (share, hash) in [(&site_share[1..], &hello_hash[..]), (site_share, &hello_hash[1..])] {
-        let error = Announced::new(USUAL, client_share, share, hello_hash, hash).unwrap_err();
+        let error = PublicHandshake::new(USUAL, client_share, share, hello_hash, hash).unwrap_err();
         assert_eq!(error.code(), "ring_bad_handshake");
     }
 }

@@ -136,7 +136,7 @@ fn rsa_keys_are_taken_by_size_and_exponent() {
     );
 
     let (prg, branch) = (&mut Prg::new([1; 32]), takes(1024, 65_537).unwrap().branch(b""));
-    let random = branch::Numbers::read(b"").or_random(0.into(), prg);
+    let random = branch::SignatureNumbers::read(b"").or_random(0.into(), prg);
     let (commitment, respond) = branch.commit(&random, &[9; 16], prg);
     assert_eq!(commitment.len(), branch::MAX_PART_LEN);
     assert_eq!(branch.check(&commitment, &[9; 16], &respond(&[9; 16])), Some(()));

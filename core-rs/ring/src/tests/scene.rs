@@ -17,7 +17,7 @@ use jurat_testkit::{Ca, Identity, Key, Leaf, Site, SiteBuilder};
 use jurat_tls::tls13::{self, HandshakeSecret};
 use jurat_tls::*;
 
-use crate::{Announced, Member, Membership, Ring, Witness};
+use crate::{Member, Membership, PublicHandshake, Ring, Witness};
 
 /// In 2026.
 pub const NOW: u64 = 1_780_000_000;
@@ -164,8 +164,8 @@ impl Visit {
         knows: bool,
     ) -> std::result::Result<(), P::Error> {
         let Self { client_share, site_share, hello_hash, flight_hash, .. } = self;
-        let announced =
-            Announced::new(self.profile(), client_share, site_share, hello_hash, flight_hash)
+        let handshake =
+            PublicHandshake::new(self.profile(), client_share, site_share, hello_hash, flight_hash)
                 .unwrap();
         let width = membership.ring.host_width();
         let hosts = self.hosts.iter().map(|host| format!("{host:width$}").into_bytes());
@@ -175,7 +175,7 @@ impl Visit {
             wires.push(proof.witness(bits.len(), knows.then_some(&bits)).await?);
         }
         let site_secret = wires.pop().unwrap();
-        membership.statement(proof, &announced, &site_secret, &wires).await
+        membership.statement(proof, &handshake, &site_secret, &wires).await
     }
 
     pub fn in_the_clear(&self, membership: &Membership<bool>) -> Clear {

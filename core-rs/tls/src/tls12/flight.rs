@@ -87,7 +87,7 @@ impl Flight {
     }
 }
 
-/// The site has signed both randoms and its key share. Only its Finished binds the rest.
+/// The state once the site has signed both randoms and its key share. Its Finished binds the rest.
 pub struct Authenticated {
     site: VerifiedSite,
     client_random: [u8; 32],
@@ -99,11 +99,6 @@ impl Authenticated {
     /// Who answered, and how.
     pub fn site(&self) -> &VerifiedSite {
         &self.site
-    }
-
-    /// The random of the ClientHello.
-    pub fn client_random(&self) -> [u8; 32] {
-        self.client_random
     }
 
     /// The random of the ServerHello.
@@ -129,7 +124,7 @@ impl Authenticated {
     }
 }
 
-/// The client's key share is chosen. Each seed here has its PRF label in front.
+/// The state once the client's key share is chosen. Each seed here has its PRF label in front.
 pub struct KeyExchange {
     handshake: Authenticated,
     records: Vec<u8>,
@@ -148,7 +143,7 @@ impl KeyExchange {
     }
 
     /// The hash through ClientKeyExchange: the session hash, and what the client's Finished covers.
-    pub fn transcript_hash(&self) -> Vec<u8> {
+    fn transcript_hash(&self) -> Vec<u8> {
         self.site().profile.cipher.hash(&self.handshake.transcript)
     }
 
@@ -176,32 +171,19 @@ impl KeyExchange {
     pub fn finish(self, verify_data: &[u8; VERIFY_DATA_LEN]) -> AwaitFinished {
         let Authenticated { site, mut transcript, .. } = self.handshake;
         transcript.extend(finished_message(verify_data));
-        AwaitFinished {
-            transcript_hash: site.profile.cipher.hash(&transcript),
-            site,
-            key_changed: false,
-        }
+        let seed = [&b"server finished"[..], &site.profile.cipher.hash(&transcript)].concat();
+        AwaitFinished { site, seed, key_changed: false }
     }
 }
 
 /// The client's Finished is sent, and the site's ChangeCipherSpec and Finished are awaited.
 pub struct AwaitFinished {
     site: VerifiedSite,
-    transcript_hash: Vec<u8>,
+    seed: Vec<u8>,
     key_changed: bool,
 }
 
 impl AwaitFinished {
-    /// The hash that the site's Finished covers.
-    pub fn transcript_hash(&self) -> Vec<u8> {
-        self.transcript_hash.clone()
-    }
-
-    /// The seed of the site's verify_data, with its label in front.
-    pub fn site_finished_seed(&self) -> Vec<u8> {
-        [&b"server finished"[..], &self.transcript_hash].concat()
-    }
-
     /// Takes the site's next record.
     pub fn feed(self, record: Record<'_>) -> Result<Step<Self, SiteFinished>> {
         match (self.key_changed, record.content_type) {
@@ -213,11 +195,7 @@ impl AwaitFinished {
             }
             (true, ContentType::Handshake) => {
                 let payload = record.payload.try_into().map_err(|_| Error::BadFinished)?;
-                Ok(Step::Done(SiteFinished {
-                    seed: self.site_finished_seed(),
-                    site: self.site,
-                    payload,
-                }))
+                Ok(Step::Done(SiteFinished { seed: self.seed, site: self.site, payload }))
             }
             _ => Err(UNEXPECTED_RECORD),
         }
@@ -237,7 +215,7 @@ impl SiteFinished {
         &self.site
     }
 
-    /// The same as [`AwaitFinished::site_finished_seed`].
+    /// The PRF's seed for the site's verify_data, with its label in front.
     pub fn seed(&self) -> &[u8] {
         &self.seed
     }

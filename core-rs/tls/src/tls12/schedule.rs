@@ -1,4 +1,5 @@
-//! The PRF (RFC 5246, section 5), and what is cut from its output.
+//! The PRF (RFC 5246, section 5), and what is cut from its output. With `A(0) = seed` and
+//! `A(i) = HMAC(secret, A(i-1))`, block `i` is `HMAC(secret, A(i) ‖ seed)`.
 
 use zeroize::Zeroizing;
 

@@ -39,7 +39,7 @@ impl Hello {
         self.profile.cipher.hash(self.context.inbox.transcript())
     }
 
-    /// Goes on with the site's handshake traffic secret.
+    /// Starts decrypting the site's flight, with its handshake traffic secret.
     pub fn decrypt_with(self, site_secret: &[u8]) -> Result<AwaitFlight> {
         Ok(AwaitFlight {
             decryptor: Box::new(Decryptor::new(self.profile.cipher, site_secret)?),

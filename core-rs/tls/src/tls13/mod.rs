@@ -12,4 +12,4 @@ pub use schedule::{
     traffic_key, verify_data,
 };
 
-pub use crate::disguise::server_hellos;
+pub use crate::uniform::server_hellos;

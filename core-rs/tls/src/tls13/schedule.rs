@@ -1,4 +1,11 @@
-//! The key schedule with no PSK (RFC 8446, section 7.1).
+//! The key schedule with no PSK (RFC 8446, section 7.1), in the clear:
+//!
+//! ```text
+//! handshake = Extract(handshake_salt, ECDH secret)
+//! master    = Extract(Derive-Secret(handshake, "derived", ""), 0)
+//! ```
+//!
+//! Each gives both directions' traffic secrets from a transcript hash, and those a key and an IV.
 
 use crate::codec::vector;
 use crate::{Cipher, Error, RecordKey, Result, Secret, Version};

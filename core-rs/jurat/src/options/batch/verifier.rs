@@ -36,7 +36,7 @@ impl Verifier<'_> {
         self.enter(Phase::Batch);
         let stages = Stages::of(profile);
         let memory =
-            stages.functions().map(|function| jurat_batch::cost(function, count).garbler_memory);
+            stages.functions().map(|function| jurat_batch::garbler_memory(function, count));
         self.reserve(&terms.memory, memory.iter().sum::<u64>() as usize)?;
         let mut prepare = async |stage: usize| {
             let (id, function) = (part_id(&terms.id, "stage", stage), stages.functions()[stage]);

@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 use vole::{UniversalHash, add_into, columns, small_voles};
 
-use super::trees::{self, FullTrees, PuncturedTrees, Shape};
+use super::trees::{self, FullTrees, PuncturedTrees, TreeShape};
 use super::{Domain, Secrets, base};
 
 const K: usize = 8;
@@ -144,7 +144,7 @@ impl Seeds {
     /// Grows the receiver's seeds, and the message that gives the sender all but one of each tree.
     pub fn full(domain: &Domain, base_keys: Secrets<[Block; 2]>) -> (Self, SeedTrees) {
         let mut seeds = Secrets::new(vec![Block::ZERO; TREES * LEAVES]);
-        let full = FullTrees { shape: Shape::new(domain, K), keys: base_keys };
+        let full = FullTrees { shape: TreeShape::new(domain, K), keys: base_keys };
         let level_sums = full.leaves_and_sums(0, &mut seeds);
         let tags = split_off_tags(domain, &mut seeds);
         let message = SeedTrees {
@@ -166,7 +166,7 @@ impl Seeds {
     ) -> Result<Self, Error> {
         let holes = Secrets::new(delta.to_bytes().map(u16::from).to_vec());
         let punctured =
-            PuncturedTrees::new(Shape::new(domain, K), holes, base_keys, &message.level_sums);
+            PuncturedTrees::new(TreeShape::new(domain, K), holes, base_keys, &message.level_sums);
         let mut seeds = Secrets::new(vec![Block::ZERO; TREES * LEAVES]);
         punctured.leaves(0, &mut seeds);
         let mut tags = split_off_tags(domain, &mut seeds);
@@ -195,13 +195,13 @@ impl Seeds {
         let (mut bits, mut rows) = small_voles(&self.seeds, stream, width);
         add_into(&mut bits[width..], &message.corrections);
         for (index, row) in rows.chunks_mut(width).enumerate() {
-            let mask = trees::select([Block::ZERO, Block::from_u128(u128::MAX)], delta_bit(index));
+            let mask = Block::from_u128(u128::MAX).times_bit(delta_bit(index));
             row.iter_mut().zip(&bits[index / K * width..]).for_each(|(w, u)| *w ^= *u & mask);
         }
 
         let mut hashed = UniversalHash::new(&self.domain, stream, message, width).of_rows(&rows);
         for (index, row) in hashed.iter_mut().enumerate() {
-            *row ^= trees::select([Block::ZERO, message.hashed_bits], delta_bit(index));
+            *row ^= message.hashed_bits.times_bit(delta_bit(index));
         }
         if !bool::from(rows_digest(&self.domain, &hashed).ct_eq(&message.hashed_rows_digest)) {
             return Err(Error::Cheating("SoftSpoken consistency"));

@@ -1,12 +1,12 @@
 use super::*;
-use crate::ot::batches::{BATCH, BatchReceiver, BatchSender, MAX_BATCHES, OtBatch};
+use crate::ot::batches::{BATCH, MAX_BATCHES, OtBatch, SoftSpokenReceiver, SoftSpokenSender};
 use crate::ot::softspoken::SeedTrees;
 
 const TAKES: [usize; 5] = [0, 100, BATCH - 100, 1, 2 * BATCH];
 
 async fn take_macs(lane: &mut Lane) -> Result<Vec<Block>, Error> {
     let (mut receiver, mut macs) =
-        (BatchReceiver::setup(lane, &SESSION, &mut prg(2)).await?, vec![]);
+        (SoftSpokenReceiver::setup(lane, &SESSION, &mut prg(2)).await?, vec![]);
     for count in TAKES {
         macs.extend(receiver.take(count)?);
         receiver.send(lane).await?;
@@ -15,7 +15,8 @@ async fn take_macs(lane: &mut Lane) -> Result<Vec<Block>, Error> {
 }
 
 async fn take_keys(lane: &mut Lane) -> Result<(Block, Vec<Block>), Error> {
-    let (mut sender, mut keys) = (BatchSender::setup(lane, &SESSION, &mut prg(1)).await?, vec![]);
+    let (mut sender, mut keys) =
+        (SoftSpokenSender::setup(lane, &SESSION, &mut prg(1)).await?, vec![]);
     for count in TAKES {
         while sender.available() < count {
             sender.receive(lane).await?;
@@ -61,14 +62,14 @@ fn batches_of_the_wrong_shape_or_number_are_refused() {
 
     let (sender, receiver) = pair(
         async |lane| {
-            let mut sender = BatchSender::setup(lane, &SESSION, &mut prg(1)).await?;
+            let mut sender = SoftSpokenSender::setup(lane, &SESSION, &mut prg(1)).await?;
             for _ in 1..MAX_BATCHES {
                 sender.receive(lane).await?;
             }
             Ok(sender.receive(lane).await)
         },
         async |lane| {
-            let mut receiver = BatchReceiver::setup(lane, &SESSION, &mut prg(2)).await?;
+            let mut receiver = SoftSpokenReceiver::setup(lane, &SESSION, &mut prg(2)).await?;
             for _ in 0..MAX_BATCHES {
                 receiver.take(BATCH)?;
                 receiver.send(lane).await?;

@@ -1,14 +1,11 @@
-use std::future::poll_fn;
-use std::task::Poll;
-
 use jurat_channel::{Error, Lane};
 use jurat_circuits::{Circuit, Machine, Proof, bits};
-use jurat_primitives::{Block, Prg};
+use jurat_primitives::{Block, Prg, parallel};
 
 use super::passes::{Evaluation, Regarbling, Values};
 use super::{MAX_INPUT_BITS, OutputDigest, OutputOpening, ProofInputs, hash_key};
 use crate::ot::Secrets;
-use crate::ot::batches::BatchReceiver;
+use crate::ot::batches::SoftSpokenReceiver;
 use crate::zk::pedersen::{Committed, Conversion, GlobalKeys, MASK_BITS, TEST_BITS};
 use crate::zk::prover::Running;
 use crate::zk::requirements::Requirements;
@@ -18,7 +15,7 @@ use crate::zk::{self, Generators, Limb, ProofBits, Reveal};
 const GATES_A_TURN: usize = 1 << 18;
 
 pub struct Prover {
-    transfers: BatchReceiver,
+    transfers: SoftSpokenReceiver,
     session: [u8; 32],
     pub requirements: Requirements,
     /// The labels that the statement's first run took, for the later runs.
@@ -28,7 +25,7 @@ pub struct Prover {
 /// What is being done, with the state that it needs.
 enum Pass<'a> {
     /// Commitments ahead of the proof, which are sent at once.
-    Live,
+    BeforeProof,
     /// With the bits for the verifier.
     Clear(&'a mut Values, &'a mut Vec<bool>),
     Evaluate(&'a mut Evaluation),
@@ -38,7 +35,7 @@ enum Pass<'a> {
 impl Prover {
     pub async fn setup(lane: &mut Lane, session: &[u8; 32], prg: &mut Prg) -> Result<Self, Error> {
         Ok(Self {
-            transfers: BatchReceiver::setup(lane, session, prg).await?,
+            transfers: SoftSpokenReceiver::setup(lane, session, prg).await?,
             session: *session,
             requirements: Requirements::default(),
             inputs: Secrets::default(),
@@ -46,7 +43,7 @@ impl Prover {
     }
 
     pub fn on<'a>(&'a mut self, lane: &'a mut Lane) -> zk::Proving<'a> {
-        self.run(lane, Pass::Live)
+        self.run(lane, Pass::BeforeProof)
     }
 
     fn run<'a>(&'a mut self, lane: &'a mut Lane, pass: Pass<'a>) -> zk::Proving<'a> {
@@ -137,7 +134,7 @@ impl Proving<'_> {
             return Ok(labels.expect("a statement has the same inputs in every run").to_vec());
         }
         let mut labels = self.state.transfers.take(count)?;
-        if let Pass::Live = self.pass {
+        if let Pass::BeforeProof = self.pass {
             self.state.transfers.send(self.lane).await?;
         }
         if let Some(bits) = bits {
@@ -145,7 +142,7 @@ impl Proving<'_> {
                 .iter_mut()
                 .zip(bits)
                 .map(|(label, &bit)| std::mem::replace(label, label.with_lsb(bit)).lsb() ^ bit);
-            self.tell(&flips.collect::<Vec<_>>()).await?;
+            self.send_bits(&flips.collect::<Vec<_>>()).await?;
         }
         if let Pass::Clear(..) = self.pass {
             self.state.inputs.extend_from_slice(&labels);
@@ -153,10 +150,10 @@ impl Proving<'_> {
         Ok(labels)
     }
 
-    async fn tell(&mut self, bits: &[bool]) -> Result<(), Error> {
+    async fn send_bits(&mut self, bits: &[bool]) -> Result<(), Error> {
         match &mut self.pass {
-            Pass::Live => self.lane.send(&ProofBits::new(bits)).await?,
-            Pass::Clear(_, told) => told.extend_from_slice(bits),
+            Pass::BeforeProof => self.lane.send(&ProofBits::new(bits)).await?,
+            Pass::Clear(_, pending) => pending.extend_from_slice(bits),
             Pass::Evaluate(_) | Pass::Check(_) => {}
         }
         Ok(())
@@ -172,14 +169,14 @@ impl Machine for Proving<'_> {
     }
 
     async fn run(&mut self, circuit: &Circuit, inputs: &[Block]) -> Result<Vec<Block>, Error> {
-        let gates = circuit.and_count() * circuit.lanes(inputs.len());
+        let gates = circuit.and_count() * circuit.instances(inputs.len());
         self.turn += gates;
         if self.turn >= GATES_A_TURN {
             self.turn = 0;
-            yield_now().await;
+            parallel::yield_now().await;
         }
         match &mut self.pass {
-            Pass::Live => Err(super::GATES_TOO_EARLY),
+            Pass::BeforeProof => Err(super::GATES_TOO_EARLY),
             Pass::Clear(values, _) => Ok(circuit.run(*values, inputs)),
             Pass::Evaluate(evaluation) => {
                 evaluation.receive(self.lane, gates).await?;
@@ -197,10 +194,10 @@ impl Proof for Proving<'_> {
     }
 
     fn require(&mut self, what: &'static str, wires: &[Block], bits: &[bool]) {
-        if let Pass::Live | Pass::Clear(..) = self.pass {
+        if let Pass::BeforeProof | Pass::Clear(..) = self.pass {
             self.state.requirements.check_own(what, wires, bits);
         }
-        if let Pass::Live | Pass::Evaluate(_) = self.pass {
+        if let Pass::BeforeProof | Pass::Evaluate(_) = self.pass {
             self.state.requirements.absorb(what, wires);
         }
     }
@@ -209,20 +206,8 @@ impl Proof for Proving<'_> {
 impl Reveal for Proving<'_> {
     async fn reveal(&mut self, what: &'static str, wires: &[Block]) -> Result<Vec<u8>, Error> {
         let values: Vec<bool> = wires.iter().map(|label| label.lsb()).collect();
-        self.tell(&values).await?;
+        self.send_bits(&values).await?;
         self.require(what, wires, &values);
         Ok(bits::to_bytes(&values))
     }
-}
-
-async fn yield_now() {
-    let mut yielded = false;
-    poll_fn(|cx| {
-        if std::mem::replace(&mut yielded, true) {
-            return Poll::Ready(());
-        }
-        cx.waker().wake_by_ref();
-        Poll::Pending
-    })
-    .await;
 }

@@ -5,21 +5,21 @@ use jurat_primitives::privacy_free::Garbler;
 use jurat_primitives::{Block, Prg};
 
 use super::{CHUNK_LEN, GarbledRows, OutputDigest, OutputOpening, ProofInputs, hash_key};
-use crate::ot::batches::BatchSender;
+use crate::ot::batches::SoftSpokenSender;
 use crate::zk::pedersen::{Conversion, GlobalKeys, MASK_BITS, TEST_BITS};
 use crate::zk::requirements::Requirements;
 use crate::zk::verifier::Running;
 use crate::zk::{self, Generators, ProofBits, Reveal};
 
 pub struct Verifier {
-    transfers: BatchSender,
+    transfers: SoftSpokenSender,
     session: [u8; 32],
     requirements: Requirements,
 }
 
 impl Verifier {
     pub async fn setup(lane: &mut Lane, session: &[u8; 32], prg: &mut Prg) -> Result<Self, Error> {
-        let transfers = BatchSender::setup(lane, session, prg).await?;
+        let transfers = SoftSpokenSender::setup(lane, session, prg).await?;
         Ok(Self { transfers, session: *session, requirements: Requirements::default() })
     }
 
@@ -52,11 +52,11 @@ impl Verifier {
             garbler: Garbler::new(hash_key(&self.session, &nonce), delta),
             one: delta ^ Block::ONE,
             rows: Vec::new(),
-            told: Told::new(bits)?,
+            received: ReceivedBits::new(bits)?,
             gates_left: super::MAX_GATES,
         };
         let limbs = statement(&mut self.run(lane, Some(&mut garbling))).await?;
-        garbling.told.end()?;
+        garbling.received.end()?;
         if !garbling.rows.is_empty() {
             lane.send(&GarbledRows(garbling.rows)).await?;
         }
@@ -74,10 +74,10 @@ impl Verifier {
         let (delta, mut gamma, mut asked) = (self.transfers.delta(), [0; 32], None);
         if !limbs.is_empty() {
             let conversion = Conversion::new(generators, self.session, limbs, mask);
-            let (question, lifted) = conversion.ask(lane.recv().await?, delta, prg)?;
+            let (pending, lifted) = conversion.ask(lane.recv().await?, delta, prg)?;
             lane.send(&lifted).await?;
-            gamma = question.gamma.to_bytes();
-            asked = Some((conversion, question));
+            gamma = pending.gamma.to_bytes();
+            asked = Some((conversion, pending));
         }
 
         // With delta the prover can make any label, so only what it committed to before counts.
@@ -90,21 +90,19 @@ impl Verifier {
         self.requirements.compare::<OutputOpening>(&opening.digests)?;
         match (asked, &opening.answer) {
             (None, None) => Ok(Vec::new()),
-            (Some((conversion, question)), Some(answer)) => {
-                conversion.check_answer(question, answer)
-            }
+            (Some((conversion, pending)), Some(answer)) => conversion.check_answer(pending, answer),
             _ => Err(Error::Malformed(OutputOpening::NAME)),
         }
     }
 }
 
 /// Bits from the prover, all of which must be read.
-struct Told {
+struct ReceivedBits {
     message: ProofBits,
     read: usize,
 }
 
-impl Told {
+impl ReceivedBits {
     const MALFORMED: Error = Error::Malformed(ProofBits::NAME);
 
     fn new(message: ProofBits) -> Result<Self, Error> {
@@ -131,7 +129,7 @@ struct Garbling {
     one: Block,
     /// Not yet sent.
     rows: Vec<u8>,
-    told: Told,
+    received: ReceivedBits,
     gates_left: u64,
 }
 
@@ -164,11 +162,11 @@ impl Verifying<'_> {
 
     async fn next_bits(&mut self, count: usize) -> Result<Vec<bool>, Error> {
         if let Some(garbling) = &mut self.garbling {
-            return garbling.told.next(count);
+            return garbling.received.next(count);
         }
-        let mut told = Told::new(self.lane.recv().await?)?;
-        let bits = told.next(count)?;
-        told.end().map(|()| bits)
+        let mut received = ReceivedBits::new(self.lane.recv().await?)?;
+        let bits = received.next(count)?;
+        received.end().map(|()| bits)
     }
 }
 
@@ -182,7 +180,7 @@ impl Machine for Verifying<'_> {
 
     async fn run(&mut self, circuit: &Circuit, inputs: &[Block]) -> Result<Vec<Block>, Error> {
         let garbling = self.garbling.as_deref_mut().ok_or(super::GATES_TOO_EARLY)?;
-        let gates = circuit.and_count() * circuit.lanes(inputs.len());
+        let gates = circuit.and_count() * circuit.instances(inputs.len());
         garbling.gates_left =
             garbling.gates_left.checked_sub(gates as u64).ok_or(super::TOO_MANY_GATES)?;
         // Growing by doubling could take twice the memory that the verifier has set aside.

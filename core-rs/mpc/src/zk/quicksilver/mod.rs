@@ -13,9 +13,8 @@
 //! that the prover has sent, that batch included. The hash must cover the earlier batches: if each
 //! stood alone, errors in many could be made to cancel (Wagner's algorithm).
 
-mod conversion;
+mod constraints;
 mod prover;
-mod terms;
 mod verifier;
 
 use jurat_channel::message;

@@ -2,9 +2,11 @@ use jurat_channel::{Error, Lane};
 use jurat_circuits::{Backend, Byte, Circuit, Machine, Proof, bits, sbox};
 use jurat_primitives::{Block, Prg, gf128};
 
-use super::terms::{self, Role, Terms};
-use super::{BATCH_BITS, ProofEnd, challenge, conversion, still_wanted};
+use super::constraints::{self, Constraints};
+use super::{BATCH_BITS, ProofEnd, challenge, still_wanted};
+use crate::Role;
 use crate::ot::CotReceiver;
+use crate::zk::pedersen::{AnswerDigest, Conversion, GlobalKeys, MASK_BITS, TEST_BITS};
 use crate::zk::prover::Running;
 use crate::zk::requirements::Requirements;
 use crate::zk::{self, Generators, Limb, ProofBits, Reveal};
@@ -14,7 +16,7 @@ pub struct Prover {
     session: [u8; 32],
     nonce: [u8; 32],
     batch: Vec<bool>,
-    terms: Terms,
+    constraints: Constraints,
     pub requirements: Requirements,
     used: usize,
     expected: usize,
@@ -32,7 +34,7 @@ impl Prover {
             session: *session,
             nonce: [0; 32],
             batch: Vec::new(),
-            terms: Terms::default(),
+            constraints: Constraints::default(),
             requirements: Requirements::default(),
             used: 0,
             expected: 0,
@@ -54,17 +56,16 @@ impl Prover {
         self.nonce = nonce;
         let limbs = statement(&mut self.on(lane)).await?;
         self.requirements.satisfied()?;
-        let session = self.session;
         let mut zk = Proving { state: self, lane };
         zk.finish().await?;
-        Ok(conversion::prove(zk, generators, session, limbs, prg).await?)
+        Ok(zk.convert(generators, limbs, prg).await?)
     }
 }
 
 /// The prover as a [`Proof`].
 pub struct Proving<'a> {
     state: &'a mut Prover,
-    pub(super) lane: &'a mut Lane,
+    lane: &'a mut Lane,
 }
 
 impl Proving<'_> {
@@ -73,7 +74,7 @@ impl Proving<'_> {
         if !state.batch.is_empty() {
             self.lane.send(&ProofBits::new(&state.batch)).await?;
             state.batch.clear();
-            state.terms.fold(challenge(&state.nonce, self.lane.sent_digest()), Role::Prover);
+            state.constraints.fold(challenge(&state.nonce, self.lane.sent_digest()), Role::Prover);
         }
         Ok(())
     }
@@ -88,10 +89,36 @@ impl Proving<'_> {
         self.flush().await?;
         let mask = gf128::pack(&std::array::from_fn(|i| macs[i]));
         let bits = macs.iter().rev().fold(0, |bits, mac| bits << 1 | u128::from(mac.lsb()));
-        let [products, linear] = self.state.terms.sums;
+        let [products, linear] = self.state.constraints.sums;
         let digests = self.state.requirements.digests();
         let sums = [products ^ mask, linear ^ Block::from_u128(bits)];
         self.lane.send(&ProofEnd { sums, digests }).await
+    }
+
+    /// Converts the limbs to Pedersen commitments, once the proof has been sent.
+    async fn convert(
+        mut self,
+        generators: Generators,
+        limbs: Vec<Vec<Block>>,
+        prg: &mut Prg,
+    ) -> Result<Vec<Limb>, Error> {
+        if limbs.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (mask, test) = (self.random(MASK_BITS).await?, self.random(TEST_BITS).await?);
+        let conversion = Conversion::new(generators, self.state.session, limbs, mask);
+        let committed = conversion.commit_to_values(prg);
+        self.lane.send(&committed.points()).await?;
+
+        let lifted = self.lane.recv().await?;
+        let answer = conversion.answer(&committed, &lifted, prg)?;
+        self.lane.send(&AnswerDigest(answer.digest())).await?;
+
+        let keys: GlobalKeys = self.lane.recv().await?;
+        keys.test(&test)?;
+        conversion.check_lifting(&lifted, &keys)?;
+        self.lane.send(&answer).await?;
+        Ok(committed.into_limbs())
     }
 
     /// Fresh authenticated random bits.
@@ -138,7 +165,7 @@ impl Backend for Gates<'_> {
             *out = commit(batch, random, a.lsb() & b.lsb());
             a.times_bit(b.lsb()) ^ b.times_bit(a.lsb()) ^ *out
         });
-        self.state.terms.push_ands(a, b, linear);
+        self.state.constraints.push_ands(a, b, linear);
     }
 }
 
@@ -151,18 +178,18 @@ impl Machine for Proving<'_> {
     }
 
     async fn run(&mut self, circuit: &Circuit, inputs: &[Block]) -> Result<Vec<Block>, Error> {
-        let random = self.random(circuit.and_count() * circuit.lanes(inputs.len())).await?;
+        let random = self.random(circuit.and_count() * circuit.instances(inputs.len())).await?;
         Ok(circuit.run(&mut Gates { state: self.state, random: &random }, inputs))
     }
 
     async fn sub_bytes(&mut self, bytes: &mut [Byte<Block>]) -> Result<(), Error> {
         let random = self.random(8 * bytes.len()).await?;
-        let mut values: Vec<u8> = bytes.iter().map(terms::value).collect();
+        let mut values: Vec<u8> = bytes.iter().map(constraints::value).collect();
         sbox::apply(&mut values);
         for ((byte, value), random) in bytes.iter_mut().zip(values).zip(random.chunks(8)) {
             let batch = &mut self.state.batch;
             let output = std::array::from_fn(|i| commit(batch, random[i], value >> i & 1 == 1));
-            self.state.terms.push_sbox(*byte, sbox::inverse_from_output(&output, Block::ONE));
+            self.state.constraints.push_sbox(*byte, sbox::inverse_from_output(&output, Block::ONE));
             *byte = output;
         }
         Ok(())

@@ -3,9 +3,13 @@ use jurat_channel::{Error, Lane, Message};
 use jurat_circuits::{Backend, Byte, Circuit, Machine, Proof, bits, sbox};
 use jurat_primitives::{Block, Prg, gf128};
 
-use super::terms::{Role, Terms};
-use super::{BATCH_BITS, MAX_BATCH_BITS, ProofEnd, challenge, conversion, still_wanted};
+use super::constraints::Constraints;
+use super::{BATCH_BITS, MAX_BATCH_BITS, ProofEnd, challenge, still_wanted};
+use crate::Role;
 use crate::ot::CotSender;
+use crate::zk::pedersen::{
+    AnswerDigest, CombinedOpening, Conversion, FALSE_ANSWER, GlobalKeys, MASK_BITS, TEST_BITS,
+};
 use crate::zk::requirements::Requirements;
 use crate::zk::verifier::Running;
 use crate::zk::{self, Generators, ProofBits, Reveal};
@@ -17,7 +21,7 @@ pub struct Verifier {
     batch: Vec<bool>,
     read: usize,
     challenge: Block,
-    terms: Terms,
+    constraints: Constraints,
     requirements: Requirements,
     used: usize,
     expected: usize,
@@ -37,7 +41,7 @@ impl Verifier {
             batch: Vec::new(),
             read: 0,
             challenge: Block::ZERO,
-            terms: Terms::default(),
+            constraints: Constraints::default(),
             requirements: Requirements::default(),
             used: 0,
             expected: 0,
@@ -58,10 +62,9 @@ impl Verifier {
     ) -> Result<Vec<RistrettoPoint>, E> {
         self.nonce = nonce;
         let limbs = statement(&mut self.on(lane)).await?;
-        let session = self.session;
         let mut zk = Verifying { state: self, lane };
         zk.finish().await?;
-        Ok(conversion::verify(zk, generators, session, limbs, prg).await?)
+        Ok(zk.convert(generators, limbs, prg).await?)
     }
 
     /// Closes the current batch, which must have been used up.
@@ -69,7 +72,7 @@ impl Verifier {
         if self.read < self.batch.len() {
             return Err(Error::Malformed(ProofBits::NAME));
         }
-        self.terms.fold(self.challenge, Role::Verifier);
+        self.constraints.fold(self.challenge, Role::Verifier);
         Ok(())
     }
 }
@@ -77,7 +80,7 @@ impl Verifier {
 /// The verifier as a [`Proof`].
 pub struct Verifying<'a> {
     state: &'a mut Verifier,
-    pub(super) lane: &'a mut Lane,
+    lane: &'a mut Lane,
 }
 
 impl Verifying<'_> {
@@ -95,12 +98,38 @@ impl Verifying<'_> {
         self.state.fold()?;
         let end: ProofEnd = self.lane.recv().await?;
 
-        let [products, linear] = self.state.terms.sums;
+        let [products, linear] = self.state.constraints.sums;
         let mask = gf128::pack(&std::array::from_fn(|i| keys[i]));
         if products ^ mask ^ end.sums[0] != gf128::mul(linear ^ end.sums[1], self.delta()) {
             return Err(Error::Cheating("the gates of the proof"));
         }
         self.state.requirements.compare::<ProofEnd>(&end.digests)
+    }
+
+    /// Converts the limbs to Pedersen commitments. It opens delta, so the proof must have passed.
+    async fn convert(
+        mut self,
+        generators: Generators,
+        limbs: Vec<Vec<Block>>,
+        prg: &mut Prg,
+    ) -> Result<Vec<RistrettoPoint>, Error> {
+        if limbs.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (mask, test_keys) = (self.random(MASK_BITS).await?, self.random(TEST_BITS).await?);
+        let conversion = Conversion::new(generators, self.state.session, limbs, mask);
+        let delta = self.delta();
+        let (pending, lifted) = conversion.ask(self.lane.recv().await?, delta, prg)?;
+        self.lane.send(&lifted).await?;
+
+        let AnswerDigest(digest) = self.lane.recv().await?;
+        self.lane.send(&GlobalKeys { delta, gamma: pending.gamma.to_bytes(), test_keys }).await?;
+
+        let answer: CombinedOpening = self.lane.recv().await?;
+        if answer.digest() != digest {
+            return Err(FALSE_ANSWER);
+        }
+        conversion.check_answer(pending, &answer)
     }
 
     /// The keys of fresh authenticated random bits.
@@ -116,7 +145,7 @@ impl Verifying<'_> {
         Ok(keys)
     }
 
-    pub(super) fn delta(&self) -> Block {
+    fn delta(&self) -> Block {
         self.state.cots.delta()
     }
 
@@ -155,7 +184,7 @@ impl Verifying<'_> {
 }
 
 struct Gates<'a> {
-    terms: &'a mut Terms,
+    constraints: &'a mut Constraints,
     one: Block,
     committed: &'a [Block],
 }
@@ -171,7 +200,7 @@ impl Backend for Gates<'_> {
         let products;
         (products, self.committed) = self.committed.split_at(out.len());
         out.copy_from_slice(products);
-        self.terms.push_ands(a, b, products.iter().copied());
+        self.constraints.push_ands(a, b, products.iter().copied());
     }
 }
 
@@ -184,16 +213,16 @@ impl Machine for Verifying<'_> {
     }
 
     async fn run(&mut self, circuit: &Circuit, inputs: &[Block]) -> Result<Vec<Block>, Error> {
-        let committed = self.committed(circuit.and_count() * circuit.lanes(inputs.len())).await?;
-        let one = self.one();
-        Ok(circuit
-            .run(&mut Gates { terms: &mut self.state.terms, one, committed: &committed }, inputs))
+        let gates = circuit.and_count() * circuit.instances(inputs.len());
+        let committed = &self.committed(gates).await?;
+        let (one, constraints) = (self.one(), &mut self.state.constraints);
+        Ok(circuit.run(&mut Gates { constraints, one, committed }, inputs))
     }
 
     async fn sub_bytes(&mut self, bytes: &mut [Byte<Block>]) -> Result<(), Error> {
         let (outputs, one) = (self.committed(8 * bytes.len()).await?, self.one());
         for (byte, output) in bytes.iter_mut().zip(outputs.as_chunks().0) {
-            self.state.terms.push_sbox(*byte, sbox::inverse_from_output(output, one));
+            self.state.constraints.push_sbox(*byte, sbox::inverse_from_output(output, one));
             *byte = *output;
         }
         Ok(())

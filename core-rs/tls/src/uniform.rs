@@ -1,4 +1,4 @@
-//! Hellos whose shape does not depend on the site, so that a proof can hold them against templates.
+//! Hellos whose shape does not depend on the site, so that a proof can compare them with templates.
 
 use std::ops::Range;
 
@@ -18,10 +18,10 @@ const PSS_SCHEMES: [u16; 1] = [0x0804];
 /// PKCS#1, which in TLS 1.3 signs only certificates.
 const CHAIN_SCHEMES: [u16; 3] = [0x0401, 0x0501, 0x0601];
 
-/// What makes a hello look like those to other sites.
+/// How to pad a ClientHello, so that its length is that of the hellos to other sites.
 #[derive(Clone, Copy, Debug)]
-pub struct Disguise {
-    /// The length of the longest of their names.
+pub struct UniformShape {
+    /// The length of the longest of those sites' names.
     pub name_width: usize,
     /// Whether the site may sign with ECDSA.
     pub ecdsa: bool,
@@ -32,22 +32,20 @@ pub struct Disguise {
 impl ClientHello {
     /// A TLS 1.3 hello to a DNS name, with one signature scheme for each kind of key. Its length
     /// depends only on the profile and the name's width, and all that names the site follows the share.
-    pub fn disguised(
+    pub fn uniform(
         host: &str,
         random: [u8; 32],
         session_id: [u8; 32],
         profile: Profile,
         key_share: &[u8],
-        disguise: Disguise,
+        shape: UniformShape,
     ) -> Result<Self> {
         let host = host.strip_suffix('.').unwrap_or(host);
-        let mut spare = disguise.name_width.checked_sub(host.len()).ok_or(Error::BadHost)?;
+        let mut spare = shape.name_width.checked_sub(host.len()).ok_or(Error::BadHost)?;
         let mut schemes = Vec::new();
-        for (is_offered, more) in [
-            (disguise.ecdsa, &ECDSA_SCHEMES[..]),
-            (disguise.rsa, &PSS_SCHEMES),
-            (true, &CHAIN_SCHEMES),
-        ] {
+        for (is_offered, more) in
+            [(shape.ecdsa, &ECDSA_SCHEMES[..]), (shape.rsa, &PSS_SCHEMES), (true, &CHAIN_SCHEMES)]
+        {
             if is_offered {
                 schemes.extend(more);
             } else {

@@ -5,14 +5,12 @@ use jurat_primitives::{Block, Prg};
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-use crate::messages::raw;
-use crate::oracle::Digest;
-use crate::store::{Entry, STORE_CORRUPT};
-use crate::{Secrets, Store};
+use crate::store::{STORE_CORRUPT, StoreEntry};
+use crate::{Digest, Secrets, Store, raw};
 
 /// What an execution needs besides the tables.
 #[derive(Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
-pub struct Record {
+pub struct StoredWires {
     #[serde(with = "raw")]
     pub released: Vec<[Digest; 2]>,
     #[serde(with = "raw")]
@@ -26,29 +24,29 @@ pub struct Record {
     pub mask: Vec<Block>,
 }
 
-pub struct Kept {
+pub struct StoredCircuit {
     pub index: usize,
-    tables: Entry,
-    record: Entry,
+    tables: StoreEntry,
+    record: StoreEntry,
     key: Zeroizing<[u8; 32]>,
 }
 
-impl Kept {
+impl StoredCircuit {
     pub fn new(
         store: &dyn Store,
         index: usize,
-        tables: Entry,
-        record: &Record,
+        tables: StoreEntry,
+        record: &StoredWires,
         prg: &mut Prg,
     ) -> Result<Self, Error> {
         let key = Zeroizing::new(prg.bytes());
         let mut bytes = postcard::to_allocvec(record).expect("an encodable record");
         add_keystream(&key, &mut bytes);
-        Ok(Self { index, tables, record: Entry::write(store, &bytes)?, key })
+        Ok(Self { index, tables, record: StoreEntry::write(store, &bytes)?, key })
     }
 
     /// The record and the tables.
-    pub fn load(&self, store: &dyn Store) -> Result<(Record, Vec<u8>), Error> {
+    pub fn load(&self, store: &dyn Store) -> Result<(StoredWires, Vec<u8>), Error> {
         let mut bytes = Secrets::new(self.record.read(store)?);
         add_keystream(&self.key, &mut bytes);
         let record = postcard::from_bytes(&bytes).map_err(|_| Error::Malformed(STORE_CORRUPT))?;

@@ -4,17 +4,13 @@
 use jurat_circuits::Byte;
 use jurat_primitives::{Block, Prg, gf128, gf256, parallel};
 
+use crate::Role;
+
 /// Terms under one stream of coefficients. It is part of the wire format.
 const TERMS_IN_A_TASK: usize = 1 << 13;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    Prover,
-    Verifier,
-}
-
 #[derive(Default)]
-pub(super) struct Terms {
+pub(super) struct Constraints {
     a: Vec<Block>,
     b: Vec<Block>,
     linear: Vec<Block>,
@@ -24,7 +20,7 @@ pub(super) struct Terms {
     pub sums: [Block; 2],
 }
 
-impl Terms {
+impl Constraints {
     pub fn push_ands(&mut self, a: &[Block], b: &[Block], linear: impl Iterator<Item = Block>) {
         self.a.extend_from_slice(a);
         self.b.extend_from_slice(b);

@@ -1,21 +1,22 @@
 //! What both parties know of a batch before it starts.
 
 use jurat_channel::Error;
-use jurat_circuits::Circuit;
+use jurat_circuits::{Bit, Builder, Circuit};
 
-use crate::oracle::{Digest, Oracle};
-use crate::{Function, MAX_BITS, MAX_EXECUTIONS, Parameters, encoding, gates, recovery};
+use crate::{Digest, Domain, Function, MAX_BITS, MAX_EXECUTIONS, Parameters, encoding, gates};
+
+const TRAPDOOR_BITS: usize = 128;
 
 /// The sizes of one kind of circuit.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Shape {
+pub struct CircuitSizes {
     pub garbler_bits: usize,
     pub evaluator_bits: usize,
     pub outputs: usize,
     pub table_bytes: usize,
 }
 
-impl Shape {
+impl CircuitSizes {
     pub fn of(Function { circuit, garbler_bits }: Function<'_>) -> Self {
         let evaluator_bits =
             circuit.input_count().checked_sub(garbler_bits).expect("the garbler's bits are inputs");
@@ -40,19 +41,20 @@ impl Shape {
     }
 }
 
-/// Circuits are numbered through: first the function's, then those for recovery.
-pub struct Plan {
-    pub oracle: Oracle,
+/// A batch's sizes and oracle. Circuits share one numbering: the function's, then those for
+/// recovery.
+pub struct BatchSpec {
+    pub oracle: Domain,
     pub parameters: Parameters,
-    pub main: Shape,
-    pub recovery: Shape,
+    pub main: CircuitSizes,
+    pub recovery: CircuitSizes,
     pub recovery_circuit: Circuit,
     /// What a dishonest garbler garbles in place of some circuits.
     #[cfg(test)]
     pub substitutes: std::collections::BTreeMap<usize, Circuit>,
 }
 
-impl Plan {
+impl BatchSpec {
     pub fn new(
         session: &[u8; 32],
         function: Function<'_>,
@@ -62,12 +64,12 @@ impl Plan {
             return Err(Error::Malformed("the number of executions"));
         }
         let garbler_bits = function.garbler_bits;
-        let recovery_circuit = recovery::circuit(garbler_bits);
+        let recovery_circuit = recovery_circuit(garbler_bits);
         Ok(Self {
-            oracle: Oracle::new(session),
+            oracle: Domain::from_key(blake3::derive_key("jurat 1 batch", session)),
             parameters: Parameters::search(executions),
-            main: Shape::of(function),
-            recovery: Shape::of(Function { circuit: &recovery_circuit, garbler_bits }),
+            main: CircuitSizes::of(function),
+            recovery: CircuitSizes::of(Function { circuit: &recovery_circuit, garbler_bits }),
             recovery_circuit,
             #[cfg(test)]
             substitutes: Default::default(),
@@ -82,7 +84,7 @@ impl Plan {
         index < self.parameters.main.total
     }
 
-    pub fn shape(&self, index: usize) -> &Shape {
+    pub fn shape(&self, index: usize) -> &CircuitSizes {
         if self.is_main(index) { &self.main } else { &self.recovery }
     }
 
@@ -95,13 +97,13 @@ impl Plan {
     }
 
     /// The oracle for one purpose in one circuit or bucket.
-    pub fn oracle(&self, purpose: &str, index: usize) -> Oracle {
-        self.oracle.child(purpose).nth(index)
+    pub fn oracle(&self, purpose: &str, index: usize) -> Domain {
+        self.oracle.child(purpose).nth(index as u64)
     }
 
-    /// Lets parties that were given different batches say so at once.
-    pub fn terms(&self) -> Digest {
-        let Shape { garbler_bits, evaluator_bits, outputs, table_bytes } = self.main;
+    /// Hashes the session and the sizes, so that parties with different batches notice at once.
+    pub fn digest(&self) -> Digest {
+        let CircuitSizes { garbler_bits, evaluator_bits, outputs, table_bytes } = self.main;
         let sizes =
             [self.parameters.executions, garbler_bits, evaluator_bits, outputs, table_bytes];
         let sizes = sizes.map(|size| (size as u64).to_le_bytes());
@@ -112,4 +114,15 @@ impl Plan {
     pub fn commit(&self, purpose: &str, seed: &[u8; 32]) -> Digest {
         self.oracle.child("commitment").child(purpose).digest(0, &[seed])
     }
+}
+
+/// The circuit that outputs the garbler's input if the evaluator's is zero, and otherwise zeros.
+/// The evaluator's input is its guess plus `D`, which is public by the time that labels are
+/// released.
+pub fn recovery_circuit(garbler_bits: usize) -> Circuit {
+    let mut builder = Builder::new();
+    let (secret, error) = (builder.inputs(garbler_bits), builder.inputs(TRAPDOOR_BITS));
+    let guessed = !builder.any(&error);
+    let outputs: Vec<Bit> = secret.iter().map(|&bit| builder.and(bit, guessed)).collect();
+    builder.finish(&outputs)
 }
