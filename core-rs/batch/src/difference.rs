@@ -11,6 +11,7 @@ use jurat_primitives::Prg;
 use crate::spec::BatchSpec;
 use crate::{Digest, Domain, Secrets};
 
+/// Splits of each signal string: the paper's s. A false claim passes with chance 2^-44.
 pub const SPLITS: usize = 44;
 const SALT: usize = 16;
 

@@ -26,6 +26,7 @@ pub fn extension_before(spec: &BatchSpec, bucket: usize) -> Option<OtExtension> 
     })
 }
 
+/// Encrypts both labels of each transferred wire under the keys of its OT.
 pub fn encrypt(
     spec: &BatchSpec,
     index: usize,
@@ -40,8 +41,8 @@ pub fn encrypt(
     wires.map(pair).collect()
 }
 
-/// The chosen labels, unless one differs from its commitment. Failing shows something of `bits`,
-/// but they mask nothing yet, and the whole batch ends.
+/// Decrypts the chosen labels, or `None` if one differs from its commitment. Failing shows
+/// something of `bits`, but they mask nothing yet, and the whole batch ends.
 pub fn decrypt(
     spec: &BatchSpec,
     index: usize,

@@ -2,6 +2,7 @@
 
 use std::ops::BitXor;
 
+/// Unpacks bytes into bits.
 pub fn from_bytes(bytes: &[u8]) -> Vec<bool> {
     bytes.iter().flat_map(|byte| (0..8).map(move |i| byte >> i & 1 == 1)).collect()
 }

@@ -13,6 +13,7 @@ macro_rules! gates {
     (@ $b:ident $left:ident & $right:ident) => { $b.and($left, $right) };
 }
 
+/// The S-box as a circuit from 8 wires to 8.
 pub fn circuit() -> &'static Circuit {
     static CIRCUIT: LazyLock<Circuit> = LazyLock::new(build);
     &CIRCUIT

@@ -50,6 +50,7 @@ impl Block {
         self.0.halves()
     }
 
+    /// The lowest bit: a label's colour, or the bit that a MAC authenticates.
     #[inline(always)]
     pub const fn lsb(self) -> bool {
         self.halves()[0] & 1 == 1

@@ -23,6 +23,7 @@ pub(crate) const CHALLENGE_BITS: usize = 8 * size_of::<Challenge>();
 /// More than a message holds beside its branches' parts.
 const OVERHEAD: usize = 128 + MAX_MEMBERS * size_of::<Challenge>();
 
+/// The prover's first message of the OR proof.
 #[derive(Serialize, Deserialize)]
 pub struct RingCommitments {
     /// The transcript hash in CertificateVerify.
@@ -33,10 +34,12 @@ pub struct RingCommitments {
 }
 message!(RingCommitments, OVERHEAD + MAX_MEMBERS * MAX_PART_LEN);
 
+/// The verifier's `c`.
 #[derive(Serialize, Deserialize)]
 pub struct RingChallenge(pub Challenge);
 message!(RingChallenge, size_of::<Challenge>());
 
+/// Each member's `c_i`, and its branch's answer.
 #[derive(Serialize, Deserialize)]
 pub struct RingResponses {
     pub challenges: Vec<Challenge>,

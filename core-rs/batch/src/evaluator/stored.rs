@@ -8,7 +8,7 @@ use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 use crate::store::{STORE_CORRUPT, StoreEntry};
 use crate::{Digest, Secrets, Store, raw};
 
-/// What an execution needs besides the tables.
+/// The commitments and labels that an execution needs besides the tables.
 #[derive(Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
 pub struct StoredWires {
     #[serde(with = "raw")]
@@ -24,6 +24,7 @@ pub struct StoredWires {
     pub mask: Vec<Block>,
 }
 
+/// Where a circuit lies in the store, and the key that its [`StoredWires`] are encrypted under.
 pub struct StoredCircuit {
     pub index: usize,
     tables: StoreEntry,
@@ -45,7 +46,7 @@ impl StoredCircuit {
         Ok(Self { index, tables, record: StoreEntry::write(store, &bytes)?, key })
     }
 
-    /// The record and the tables.
+    /// Reads back the wires and the tables.
     pub fn load(&self, store: &dyn Store) -> Result<(StoredWires, Vec<u8>), Error> {
         let mut bytes = Secrets::new(self.record.read(store)?);
         add_keystream(&self.key, &mut bytes);

@@ -42,7 +42,7 @@ impl SoftSpokenSender {
         let delta = Zeroizing::new(prg.block().with_lsb(true));
         let base_keys = base::receive(lane, &domain, prg, softspoken::base_choices(*delta)).await?;
         let trees: SeedTrees = lane.recv().await?;
-        if !trees.is_whole() {
+        if !trees.has_valid_len() {
             return Err(Error::Malformed(SeedTrees::NAME));
         }
         let seeds = Seeds::punctured(&domain, *delta, base_keys, &trees)?;
@@ -64,7 +64,7 @@ impl SoftSpokenSender {
     /// Receives one batch.
     pub async fn receive(&mut self, lane: &mut Lane) -> Result<(), Error> {
         let OtBatch(mut rows) = lane.recv().await?;
-        if !rows.holds(BATCH) || self.opened + self.waiting.len() as u64 == MAX_BATCHES {
+        if !rows.has_len_for(BATCH) || self.opened + self.waiting.len() as u64 == MAX_BATCHES {
             return Err(Error::Malformed(OtBatch::NAME));
         }
         rows.corrections.shrink_to_fit();

@@ -81,6 +81,7 @@ pub(super) enum Noise {
 }
 
 impl Noise {
+    /// Expands one piece's trees into the sender's `s` or the receiver's `r`.
     pub fn grow(&self, size: Size, piece: usize, leaves: &mut [Block]) {
         let first = piece * size.trees_a_piece();
         match self {
@@ -257,8 +258,9 @@ impl Supply {
         (supply, next)
     }
 
-    /// Spends the newest window's held-back rows, and hands on its memory. They are the same rows
-    /// however many each party has taken so far. `None` if the last window was never finished.
+    /// Spends the newest window's held-back rows on a next one, and hands on its memory. They are
+    /// the same rows however many each party has taken. `None` if the last window was never
+    /// finished.
     pub fn pay_for_next(&mut self, wanted: usize) -> Option<(NextWindow, KeptLeaves)> {
         let newest = self.windows.back_mut().filter(|_| self.can_extend)?;
         self.can_extend = false;

@@ -68,7 +68,7 @@ impl ProofBits {
         Self { count: bits.len() as u32, bits: bits::to_bytes(bits) }
     }
 
-    fn is_whole(&self) -> bool {
+    fn has_valid_len(&self) -> bool {
         self.bits.len() == self.count.div_ceil(8) as usize
     }
 }

@@ -35,7 +35,7 @@ pub struct Generators {
     pub blinding: RistrettoPoint,
 }
 
-/// A commitment with its opening.
+/// A Pedersen commitment to one integer of at most 252 bits, with its opening.
 #[derive(ZeroizeOnDrop)]
 pub struct Limb {
     pub point: RistrettoPoint,
@@ -48,9 +48,9 @@ pub struct Limb {
 pub struct PedersenPoints(pub Vec<[u8; 32]>);
 message!(PedersenPoints, 1 << 16);
 
+/// The verifier's `W` for each bit, and the seed of the weights.
 #[derive(Serialize, Deserialize)]
 pub struct LiftedKeys {
-    /// For each bit, what turns the hash of its MAC into a MAC under gamma if the bit is set.
     pub corrections: Vec<[u8; 32]>,
     pub challenge: [u8; 32],
 }
@@ -69,6 +69,7 @@ pub struct GlobalKeys {
 }
 message!(GlobalKeys, 64 + 16 * TEST_BITS);
 
+/// The prover's answer: `m`, `ρ` and the lifted MAC of `m`, with a salt for its commitment.
 #[derive(Serialize, Deserialize)]
 pub struct CombinedOpening {
     pub value: [u8; 32],
@@ -130,7 +131,7 @@ impl Conversion {
     }
 
     /// Step 2: draws gamma and the weights, and lifts the keys.
-    pub fn ask(
+    pub fn lift_keys(
         &self,
         PedersenPoints(encoded): PedersenPoints,
         delta: Block,

@@ -46,7 +46,7 @@ impl Key {
         let p256 = || DecodePublicKey::from_public_key_der(der).ok().map(Self::P256);
         let p384 = || DecodePublicKey::from_public_key_der(der).ok().map(Self::P384);
         let rsa =
-            || DecodePublicKey::from_public_key_der(der).ok().filter(pss::takes).map(Self::Rsa);
+            || DecodePublicKey::from_public_key_der(der).ok().filter(pss::supports).map(Self::Rsa);
         p256().or_else(p384).or_else(rsa)
     }
 

@@ -23,7 +23,7 @@ const PART_BITS: u32 = 16;
 /// Makes the bias of a reduced random number negligible.
 const SPARE_BYTES: usize = 16;
 
-pub(super) fn takes(key: &rsa::PublicKey) -> bool {
+pub(super) fn supports(key: &rsa::PublicKey) -> bool {
     *key.e_bytes() == [1, 0, 1]
         && key.n().bit_width() >= MIN_BITS
         && key.size() <= MAX_SIGNATURE_LEN

@@ -88,7 +88,7 @@ pub(super) async fn send(
 ) -> Result<Secrets<Block>, Error> {
     let base_keys = base::receive(lane, domain, prg, base_choices(delta)).await?;
     let Extension { trees, rows } = lane.recv().await?;
-    if !trees.is_whole() || !rows.holds(count) {
+    if !trees.has_valid_len() || !rows.has_len_for(count) {
         return Err(Error::Malformed("Extension"));
     }
     Seeds::punctured(domain, delta, base_keys, &trees)?.keys(0, delta, &rows, count)
@@ -113,7 +113,7 @@ pub(super) fn base_choices(delta: Block) -> Block {
 }
 
 impl SeedTrees {
-    pub fn is_whole(&self) -> bool {
+    pub fn has_valid_len(&self) -> bool {
         self.level_sums.len() == TREES * (K - 1)
     }
 
@@ -129,7 +129,7 @@ impl SeedTrees {
 }
 
 impl Rows {
-    pub fn holds(&self, count: usize) -> bool {
+    pub fn has_len_for(&self, count: usize) -> bool {
         self.corrections.len() == (TREES - 1) * width(count)
     }
 }
@@ -225,6 +225,7 @@ impl Seeds {
         (Rows { corrections, hashed_bits: Block::ZERO, hashed_rows_digest: [0; 32] }, bits, rows)
     }
 
+    /// Writes `R(u)` and the hash of `R(V)` into the message.
     pub fn answer_check(&self, stream: u64, message: &mut Rows, bits: &[Block], rows: &[Block]) {
         let hash = UniversalHash::new(&self.domain, stream, message, bits.len());
         message.hashed_bits = hash.of(bits);

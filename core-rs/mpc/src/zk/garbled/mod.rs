@@ -46,6 +46,7 @@ pub struct ProofInputs {
 }
 message!(ProofInputs, MAX_INPUT_BITS / 8 + 32);
 
+/// The next rows of the garbled statement, 16 bytes for each AND.
 #[derive(Serialize, Deserialize)]
 pub struct GarbledRows(#[serde(with = "serde_bytes")] pub Vec<u8>);
 message!(GarbledRows, CHUNK_LEN + 8);
@@ -55,11 +56,12 @@ message!(GarbledRows, CHUNK_LEN + 8);
 pub struct OutputDigest(pub [u8; 32]);
 message!(OutputDigest, 32);
 
+/// The prover's output labels, hashed, which it opens once it has checked the garbling.
 #[derive(Serialize, Deserialize)]
 pub struct OutputOpening {
     /// A hash of the labels under each kind of requirement.
     pub digests: Vec<[u8; 32]>,
-    /// If the statement has limbs.
+    /// The conversion's answer, if the statement has limbs.
     pub answer: Option<CombinedOpening>,
     pub salt: [u8; 32],
 }

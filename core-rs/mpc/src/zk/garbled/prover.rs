@@ -14,6 +14,7 @@ use crate::zk::{self, Generators, Limb, ProofBits, Reveal};
 /// Two of the runs wait for no message, so they let the host's timers run after this many gates.
 const GATES_A_TURN: usize = 1 << 18;
 
+/// The garbled proof's prover, which evaluates. [`zk::Prover`] documents its methods.
 pub struct Prover {
     transfers: SoftSpokenReceiver,
     session: [u8; 32],
@@ -22,11 +23,11 @@ pub struct Prover {
     inputs: Secrets<Block>,
 }
 
-/// What is being done, with the state that it needs.
+/// Which run of the statement this is, with the state that it needs.
 enum Pass<'a> {
     /// Commitments ahead of the proof, which are sent at once.
     BeforeProof,
-    /// With the bits for the verifier.
+    /// The run on values, with the bits that wait to be sent.
     Clear(&'a mut Values, &'a mut Vec<bool>),
     Evaluate(&'a mut Evaluation),
     Check(&'a mut Regarbling),

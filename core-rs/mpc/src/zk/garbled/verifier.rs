@@ -11,6 +11,7 @@ use crate::zk::requirements::Requirements;
 use crate::zk::verifier::Running;
 use crate::zk::{self, Generators, ProofBits, Reveal};
 
+/// The garbled proof's verifier, which garbles. [`zk::Verifier`] documents its methods.
 pub struct Verifier {
     transfers: SoftSpokenSender,
     session: [u8; 32],
@@ -74,7 +75,7 @@ impl Verifier {
         let (delta, mut gamma, mut asked) = (self.transfers.delta(), [0; 32], None);
         if !limbs.is_empty() {
             let conversion = Conversion::new(generators, self.session, limbs, mask);
-            let (pending, lifted) = conversion.ask(lane.recv().await?, delta, prg)?;
+            let (pending, lifted) = conversion.lift_keys(lane.recv().await?, delta, prg)?;
             lane.send(&lifted).await?;
             gamma = pending.gamma.to_bytes();
             asked = Some((conversion, pending));
@@ -106,7 +107,7 @@ impl ReceivedBits {
     const MALFORMED: Error = Error::Malformed(ProofBits::NAME);
 
     fn new(message: ProofBits) -> Result<Self, Error> {
-        if message.is_whole() { Ok(Self { message, read: 0 }) } else { Err(Self::MALFORMED) }
+        if message.has_valid_len() { Ok(Self { message, read: 0 }) } else { Err(Self::MALFORMED) }
     }
 
     fn next(&mut self, count: usize) -> Result<Vec<bool>, Error> {
@@ -123,7 +124,7 @@ impl ReceivedBits {
     }
 }
 
-/// A statement on its way to the prover. A wire is its label of zero.
+/// The garbler's state while it streams a statement. A wire is its label of zero.
 struct Garbling {
     garbler: Garbler,
     one: Block,

@@ -32,6 +32,7 @@ impl Constraints {
         self.sbox_inverses.push(inverse);
     }
 
+    /// Adds the pending constraints to the sums, with `χ` from `seed`, and forgets them.
     pub fn fold(&mut self, seed: Block, role: Role) {
         let and_tasks = self.a.len().div_ceil(TERMS_IN_A_TASK);
         let sbox_tasks = self.sbox_inputs.len().div_ceil(TERMS_IN_A_TASK / 4);

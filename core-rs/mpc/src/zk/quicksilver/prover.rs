@@ -11,6 +11,7 @@ use crate::zk::prover::Running;
 use crate::zk::requirements::Requirements;
 use crate::zk::{self, Generators, Limb, ProofBits, Reveal};
 
+/// QuickSilver's prover. [`zk::Prover`] documents its methods.
 pub struct Prover {
     cots: CotReceiver,
     session: [u8; 32],

@@ -14,6 +14,7 @@ use crate::zk::requirements::Requirements;
 use crate::zk::verifier::Running;
 use crate::zk::{self, Generators, ProofBits, Reveal};
 
+/// QuickSilver's verifier. [`zk::Verifier`] documents its methods.
 pub struct Verifier {
     cots: CotSender,
     session: [u8; 32],
@@ -119,7 +120,7 @@ impl Verifying<'_> {
         let (mask, test_keys) = (self.random(MASK_BITS).await?, self.random(TEST_BITS).await?);
         let conversion = Conversion::new(generators, self.state.session, limbs, mask);
         let delta = self.delta();
-        let (pending, lifted) = conversion.ask(self.lane.recv().await?, delta, prg)?;
+        let (pending, lifted) = conversion.lift_keys(self.lane.recv().await?, delta, prg)?;
         self.lane.send(&lifted).await?;
 
         let AnswerDigest(digest) = self.lane.recv().await?;
@@ -156,7 +157,7 @@ impl Verifying<'_> {
             state.fold()?;
             let batch: ProofBits = self.lane.recv().await?;
             let length = batch.count as usize;
-            if length > MAX_BATCH_BITS || !batch.is_whole() {
+            if length > MAX_BATCH_BITS || !batch.has_valid_len() {
                 return Err(Error::Malformed(ProofBits::NAME));
             }
             state.batch = bits::from_bytes(&batch.bits);

@@ -15,7 +15,7 @@ pub fn fold_products(prg: &mut Prg, a: &[Block], b: &[Block], c: &[Block]) -> (B
     let mut chi = [Block::ZERO; BATCH];
     let mut pairs = [[Block::ZERO; 2]; BATCH];
     let mut multiplier = Multiplier::new();
-    let mut buckets = Buckets::<2>::new();
+    let mut buckets = PartialSums::new();
     for ((a, b), c) in a.chunks(BATCH).zip(b.chunks(BATCH)).zip(c.chunks(BATCH)) {
         for start in (0..a.len()).step_by(128) {
             let part = start..a.len().min(start + 128);
@@ -31,15 +31,15 @@ pub fn fold_products(prg: &mut Prg, a: &[Block], b: &[Block], c: &[Block]) -> (B
     buckets.sums().into()
 }
 
-/// For `N` sums with the same coefficients: 256 buckets for each of a coefficient's 16 bytes.
-struct Buckets<const N: usize>(Vec<[[Block; N]; 256]>);
+/// The partial sums of both results: 256 buckets for each of a coefficient's 16 bytes.
+struct PartialSums(Vec<[[Block; 2]; 256]>);
 
-impl<const N: usize> Buckets<N> {
+impl PartialSums {
     fn new() -> Self {
-        Self(vec![[[Block::ZERO; N]; 256]; 16])
+        Self(vec![[[Block::ZERO; 2]; 256]; 16])
     }
 
-    fn add(&mut self, chi: &[Block], values: &[[Block; N]]) {
+    fn add(&mut self, chi: &[Block], values: &[[Block; 2]]) {
         let chi: &[[u8; 16]] = bytemuck::cast_slice(chi);
         let passes = &mut self.0.as_chunks_mut::<BYTES_A_PASS>().0[..16 / BYTES_A_PASS];
         for (pass, tables) in passes.iter_mut().enumerate() {
@@ -51,9 +51,9 @@ impl<const N: usize> Buckets<N> {
         }
     }
 
-    fn sums(mut self) -> [Block; N] {
+    fn sums(mut self) -> [Block; 2] {
         // Entry `i` is the sum of the values whose coefficient has bit `i` set.
-        let mut by_bit = [[Block::ZERO; N]; 128];
+        let mut by_bit = [[Block::ZERO; 2]; 128];
         for (table, by_bit) in self.0.iter_mut().zip(by_bit.as_chunks_mut::<8>().0) {
             for bit in (0..8).rev() {
                 let (clear, set) = table.split_at_mut(1 << bit);
@@ -68,6 +68,6 @@ impl<const N: usize> Buckets<N> {
 }
 
 #[inline(always)]
-fn add_to<const N: usize>(sums: &mut [Block; N], values: [Block; N]) {
+fn add_to(sums: &mut [Block; 2], values: [Block; 2]) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum ^= value);
 }
