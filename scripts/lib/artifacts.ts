@@ -1,29 +1,26 @@
-import {
-  cpSync,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+// Builds what Jurat ships: the programs, the npm package and the extension.
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { zipExtension, zipSources } from './archives.ts';
 import { type Env, output, root, run, SetupError, which } from './run.ts';
-import { WASM_TARGET, wasmBindgen, wasmToolchain } from './toolchain.ts';
+import { WASM_TARGET, wasmPackToolchain, wasmToolchain } from './toolchain.ts';
 
-export type Flavour = 'threads' | 'single';
+/** The extension's module is built twice, since Firefox gives extensions no shared memory. */
+type Flavour = 'threads' | 'single';
 export type Browser = 'chrome' | 'firefox';
 export type Profile = 'dev' | 'release';
 
 export const targetDir = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
 
-// Without the link arguments the threaded build succeeds, but its memory is not shared.
+/** The profile strips the module, but wasm-bindgen needs to know which features it may use. */
+const KEEP_FEATURES = '-Clink-arg=--keep-section=target_features';
 const RUSTFLAGS: Record<Flavour, string[]> = {
-  single: ['-Ctarget-feature=+simd128'],
+  single: ['-Ctarget-feature=+simd128', KEEP_FEATURES],
   threads: [
     '-Ctarget-feature=+atomics,+bulk-memory,+simd128',
+    KEEP_FEATURES,
+    // Without these the build succeeds, but its memory is not shared.
     ...[
       '--shared-memory',
       '--import-memory',
@@ -58,60 +55,38 @@ async function withoutLocalPaths(env: Env): Promise<string[]> {
   );
 }
 
-/** Runs a cargo command on the WebAssembly crate, with the flags of one flavour. */
-export async function cargoWasm(
-  command: string,
-  flavour: Flavour,
-  profile: Profile,
-  extra: string[] = [],
-) {
+/** The variable that gives rustc these flags. It replaces the user's, and allows spaces in a path. */
+const rustFlags = (flags: string[]): Env => ({ CARGO_ENCODED_RUSTFLAGS: flags.join('\x1f') });
+
+/** Builds the extension's module and its JavaScript into extension/.wasm/FLAVOUR. */
+async function buildWasm(flavour: Flavour, profile: Profile, toolchain: Env): Promise<void> {
   const threads = flavour === 'threads';
-  const toolchain = await wasmToolchain();
   const remaps = profile === 'release' ? await withoutLocalPaths(toolchain) : [];
-  await run(
-    'cargo',
-    [
-      ...[
-        command,
-        '--locked',
-        '-p',
-        'jurat-wasm',
-        '--profile',
-        WASM_PROFILES[profile],
-        '--target',
-        WASM_TARGET,
-      ],
-      ...['--target-dir', join(targetDir, `wasm-${flavour}`)],
-      ...(threads ? ['--features', 'threads', '-Zbuild-std=std,panic_abort'] : []),
-      ...extra,
-    ],
-    {
-      env: {
-        ...toolchain,
-        // This form replaces all of the user's flags, and allows spaces in a path.
-        CARGO_ENCODED_RUSTFLAGS: [...RUSTFLAGS[flavour], ...remaps].join('\x1f'),
-        ...(threads && { RUSTC_BOOTSTRAP: '1' }),
-      },
-    },
-  );
-}
-
-/** Builds the prover into extension/.wasm/FLAVOUR. */
-export async function buildWasm(flavour: Flavour, profile: Profile): Promise<void> {
-  await cargoWasm('build', flavour, profile);
-  const folder = join(targetDir, `wasm-${flavour}`, WASM_TARGET, WASM_PROFILES[profile]);
-  const built = join(folder, 'jurat_wasm.wasm');
   const out = join(root, 'extension/.wasm', flavour);
-  const manifest = join(out, 'package.json');
-  // The pool's workers import this folder as a package.
-  const text = JSON.stringify({ type: 'module', main: 'jurat.js', profile });
-  const isNewer = existsSync(manifest) && statSync(manifest).mtimeMs > statSync(built).mtimeMs;
-  if (isNewer && readFileSync(manifest, 'utf8') === text) return;
-
   // Whatever an earlier build left here could end up in the extension.
   rmSync(out, { recursive: true, force: true });
-  await run(await wasmBindgen(), [built, out]);
-  writeFileSync(manifest, text);
+  const pack = ['build', '--mode', 'no-install', '--no-opt', '--target', 'web'];
+  const what = ['--profile', WASM_PROFILES[profile], '--out-dir', out, '--out-name', 'jurat'];
+  const cargo = threads ? ['--features', 'threads', '-Zbuild-std=std,panic_abort'] : [];
+  await run('wasm-pack', [...pack, ...what, 'core-rs/bindings/wasm', '--', '--locked', ...cargo], {
+    env: {
+      ...toolchain,
+      ...rustFlags([...RUSTFLAGS[flavour], ...remaps]),
+      CARGO_TARGET_DIR: join(targetDir, `wasm-${flavour}`),
+      ...(threads && { RUSTC_BOOTSTRAP: '1' }),
+    },
+  });
+}
+
+/** Runs Clippy on the two crates whose code is compiled only for WebAssembly. */
+export async function lintBindings(): Promise<void> {
+  const denyWarnings = ['--', '-D', 'warnings'];
+  const what = ['-p', 'jurat-wasm', '--profile', WASM_PROFILES.dev, '--target', WASM_TARGET];
+  const where = ['--target-dir', join(targetDir, 'wasm-single')];
+  await run('cargo', ['clippy', '--locked', ...what, ...where, ...denyWarnings], {
+    env: { ...(await wasmToolchain()), ...rustFlags(RUSTFLAGS.single) },
+  });
+  await cargoChecker('clippy', denyWarnings);
 }
 
 /** Where the unpacked extension is built. */
@@ -119,17 +94,16 @@ export function extensionPath(browser: Browser): string {
   return join(root, 'extension/.output', `${browser}-mv3`);
 }
 
-/** Builds the provers and the extension, and with `zip` also packs it and its sources for the stores. */
+/** Builds the extension with its modules. `zip` also packs it and its sources for the stores. */
 export async function buildExtension(
   browsers: Browser[],
   profile: Profile,
   command: 'build' | 'zip' = 'build',
 ) {
-  // The tools are installed first, so that the builds, each of which links on one core, can overlap.
-  await wasmToolchain();
-  await wasmBindgen();
+  const toolchain = await wasmPackToolchain();
   const flavours: Flavour[] = browsers.includes('chrome') ? ['threads', 'single'] : ['single'];
-  await Promise.all(flavours.map((flavour) => buildWasm(flavour, profile)));
+  // Each build links on one core, so they run at the same time.
+  await Promise.all(flavours.map((flavour) => buildWasm(flavour, profile, toolchain)));
   for (const browser of browsers) {
     await run('wxt', ['build', '--browser', browser], { cwd: join(root, 'extension') });
     if (command !== 'zip') continue;
@@ -141,7 +115,7 @@ export async function buildExtension(
 }
 
 /** Runs a cargo command on the checker's crate. Tests use the same build that ships. */
-export async function cargoChecker(command: string, extra: string[]): Promise<void> {
+async function cargoChecker(command: string, extra: string[]): Promise<void> {
   const where = ['--target', WASM_TARGET, '--target-dir', join(targetDir, 'wasm-checker')];
   await run(
     'cargo',

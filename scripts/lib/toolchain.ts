@@ -1,15 +1,19 @@
-import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, readFileSync } from 'node:fs';
+// Finds or installs the tools that build WebAssembly.
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { type Env, output, root, run, SetupError, which } from './run.ts';
 
 export const WASM_TARGET = 'wasm32-unknown-unknown';
+const WASM_PACK_VERSION = '0.14.0';
 
 /** Where tools are kept between runs. */
 export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'jurat');
 
-/** The threaded build recompiles the standard library, so it needs its source too. */
+const conda = which('micromamba', 'mamba', 'conda');
+const condaCreate = (prefix: string) => ['create', '-qy', '-p', prefix, '-c', 'conda-forge'];
+
+/** Whether a Rust has the target, and the standard library's source that the threaded build compiles. */
 function buildsWasm(env: Env): boolean {
   const sysroot = output('rustc', ['--print', 'sysroot'], env);
   const parts = [WASM_TARGET, 'src/rust/library'];
@@ -25,10 +29,9 @@ export async function wasmToolchain(): Promise<Env> {
   const cached = { PATH: `${join(prefix, 'bin')}${delimiter}${process.env.PATH}` };
   if (buildsWasm(cached)) return cached;
 
-  const conda = which('micromamba', 'mamba', 'conda');
   if (conda) {
     const packages = ['rust=1.96', `rust-std-${WASM_TARGET}`, 'rust-src'];
-    await run(conda, ['create', '-qy', '-p', prefix, '-c', 'conda-forge', ...packages]).catch(warn);
+    await run(conda, [...condaCreate(prefix), ...packages]).catch(warn);
     if (buildsWasm(cached)) return cached;
   }
   if (which('rustup')) {
@@ -44,18 +47,34 @@ function warn(error: Error): void {
   console.warn(error.message);
 }
 
-/** Finds or builds the program that writes the module's JavaScript glue. */
-export async function wasmBindgen(): Promise<string> {
-  const source = join(root, 'scripts/bindgen');
-  const files = ['Cargo.toml', 'src/main.rs'].map((file) => readFileSync(join(source, file)));
-  const digest = createHash('sha256').update(Buffer.concat(files)).digest('hex');
-  const prefix = join(cache, `bindgen-${digest.slice(0, 12)}`);
-  const program = join(prefix, 'bin/jurat-bindgen');
-  if (existsSync(program)) return program;
+/** Installs a crate's program under `prefix`. Unoptimised, it builds in half the time. */
+function cargoInstall(crate: string, program: string, prefix: string): Promise<void> {
+  const quickly = ['--debug', '--config', 'profile.dev.debug=false'];
+  return run('cargo', ['install', crate, '--bin', program, '--root', prefix, ...quickly]);
+}
 
-  // Unoptimised, it builds in half the time and still runs in seconds.
-  await run('cargo', ['install', '--locked', '--debug', '--path', source, '--root', prefix]);
-  return program;
+/**
+ * Installs wasm-pack, and the wasm-bindgen of the version in Cargo.lock that it calls. Returns the
+ * variables that put both, and `wasmToolchain`, on PATH. So wasm-pack has nothing to download.
+ */
+export async function wasmPackToolchain(): Promise<Env> {
+  const { PATH = process.env.PATH } = await wasmToolchain();
+
+  const pack = join(cache, `wasm-pack-${WASM_PACK_VERSION}`);
+  if (!existsSync(join(pack, 'bin/wasm-pack'))) {
+    if (conda) await run(conda, [...condaCreate(pack), `wasm-pack=${WASM_PACK_VERSION}`]);
+    else await cargoInstall(`wasm-pack@${WASM_PACK_VERSION}`, 'wasm-pack', pack);
+  }
+  // wasm-pack notes its last check for updates here. With an empty file, it makes none.
+  writeFileSync(join(pack, 'bin/wasm-pack.stamp'), '');
+
+  const lock = readFileSync(join(root, 'Cargo.lock'), 'utf8');
+  const version = /name = "wasm-bindgen"\nversion = "(.*)"/.exec(lock)?.[1];
+  const bindgen = join(cache, `wasm-bindgen-${version}`);
+  if (!existsSync(join(bindgen, 'bin/wasm-bindgen'))) {
+    await cargoInstall(`wasm-bindgen-cli@${version}`, 'wasm-bindgen', bindgen);
+  }
+  return { PATH: [join(pack, 'bin'), join(bindgen, 'bin'), PATH].join(delimiter) };
 }
 
 /** Gives the fuzzers' workspace the main lock file, so that they test the versions that ship. */
