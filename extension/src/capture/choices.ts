@@ -86,7 +86,7 @@ export function secretsOf({ choices, hiddenBefore, address }: Chosen): string[] 
 }
 
 /** Whether a field would give away something that the user hid. */
-export const isHidden = ({ value }: Pick<Field, 'value'>, chosen: Chosen): boolean =>
+const isHidden = ({ value }: Pick<Field, 'value'>, chosen: Chosen): boolean =>
   secretsOf(chosen).some((secret) => holds(value, secret));
 
 export const usableKeys = ({ keys }: Row, chosen: Chosen): Key[] =>

@@ -33,7 +33,7 @@ const OTHER_VALUE: Problem = {
   fault: 'user',
   message: 'The request does not accept the value that the site shows.',
 };
-/** As many as the core tries. */
+/** The most rows that are tried, since each takes a pass over the answer. */
 const MAX_ROWS = 2000;
 /** A row with no text, such as a spacer, looks like the end of the list. */
 const MAX_EMPTY_ROWS = 5;

@@ -5,7 +5,7 @@ import type { Header } from '../shared/protocol.ts';
 import { parseUrl, siteOf } from '../shared/urls.ts';
 import { patternFor } from '../storage/sites.ts';
 import { tools } from '../worker/client.ts';
-import type { Template } from '../worker/tools.ts';
+import type { Template, TemplateRequest } from '../worker/tools.ts';
 import { storeOf } from './cookies.ts';
 import { repeatableHeaders } from './credentials.ts';
 import type { Draft, Item } from './draft.ts';
@@ -19,7 +19,7 @@ interface Visit {
 }
 
 /** A template may name the login page, but only on the site that it is about. */
-function homeOf({ site, port }: Template['requests'][number], page?: string | null): string {
+function homeOf({ site, port }: TemplateRequest, page?: string | null): string {
   const { href } = new URL(`https://${site}:${port}/`);
   const url = parseUrl(page);
   return url?.protocol === 'https:' && siteOf(url.href) === siteOf(href) ? url.href : href;

@@ -7,6 +7,7 @@ type Allowed = Parameters<typeof namedWay>[0];
 const RELAY = 'ws://127.0.0.1:7048';
 const template = (changes: Partial<Allowed>): Allowed => ({
   modes: ['mpc'],
+  maxHiddenAmong: 64,
   allowsRelay: true,
   allowsTunnel: true,
   hiddenAmong: ['a.example', 'b.example'],

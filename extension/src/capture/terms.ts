@@ -1,12 +1,14 @@
 // How a template can be answered with the user's settings.
-import { MAX_MEMBERS } from '../hiding/ring.ts';
 import { MODES } from '../shared/labels.ts';
 import { isLoopback, parseUrl, siteOf } from '../shared/urls.ts';
 import type { Settings } from '../storage/settings.ts';
 import type { Template } from '../worker/tools.ts';
 import { type Terms, termsOf } from './draft.ts';
 
-type Allowed = Pick<Template, 'modes' | 'allowsRelay' | 'allowsTunnel' | 'hiddenAmong'>;
+type Allowed = Pick<
+  Template,
+  'modes' | 'allowsRelay' | 'allowsTunnel' | 'hiddenAmong' | 'maxHiddenAmong'
+>;
 
 /** The terms, or why there are none. That is for the user alone: a page must not learn the settings. */
 export type Way = { terms: Terms; obstacle?: never } | { terms?: never; obstacle: string };
@@ -40,7 +42,7 @@ export function hiddenWay(
   site: string,
   readers: (string | undefined)[],
 ): Way {
-  const { hiddenAmong: sites, modes, allowsRelay } = template;
+  const { hiddenAmong: sites, maxHiddenAmong, modes, allowsRelay } = template;
   if (!sites.includes(site) || sites.length < 2) {
     return { obstacle: 'The request lists no other sites to hide it among.' };
   }
@@ -48,8 +50,8 @@ export function hiddenWay(
   if (!sites.every((name) => HOST_NAME.test(name))) {
     return { obstacle: 'The request’s list holds something that is not a site’s name.' };
   }
-  if (sites.length > MAX_MEMBERS) {
-    return { obstacle: `The request lists more than the limit of ${MAX_MEMBERS} sites.` };
+  if (sites.length > maxHiddenAmong) {
+    return { obstacle: `The request lists more than the limit of ${maxHiddenAmong} sites.` };
   }
   if (!modes.includes('mpc') || !allowsRelay) {
     return {

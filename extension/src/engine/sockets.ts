@@ -3,9 +3,14 @@ import { ProblemError, toProblem } from '../shared/problem.ts';
 import type { Network } from '../worker/host.ts';
 import { Socket } from './socket.ts';
 
-/** The sockets of one proof or probe. The signal closes them all. */
-export function createSockets(peers: { verifier?: string; relay?: string }, signal: AbortSignal) {
-  const { verifier = '', relay } = peers;
+/** Runs one proof or probe with sockets of its own. They close, and its signal fires, when it ends. */
+export async function withSockets<T>(
+  { verifier = '', relay }: { verifier?: string; relay?: string },
+  work: (network: Network, ended: AbortSignal) => Promise<T>,
+  cancelled?: AbortSignal,
+): Promise<T> {
+  const finished = new AbortController();
+  const signal = cancelled ? AbortSignal.any([cancelled, finished.signal]) : finished.signal;
   const sockets: Socket[] = [];
 
   async function open(url: string, code: string, message: string): Promise<number> {
@@ -37,11 +42,13 @@ export function createSockets(peers: { verifier?: string; relay?: string }, sign
     close: (id) => sockets[id]?.close(),
   };
 
-  /** To the prover, a site that the relay could not reach looks like one that hung up. */
-  function explain(error: unknown): unknown {
+  try {
+    return await work(network, signal);
+  } catch (error) {
+    // To the prover, a site that the relay could not reach looks like one that hung up.
     const refusal = sockets.find((socket) => socket.refusal)?.refusal;
-    return refusal ? new ProblemError('site_unreachable', 'network', refusal) : error;
+    throw refusal ? new ProblemError('site_unreachable', 'network', refusal) : error;
+  } finally {
+    finished.abort();
   }
-
-  return { network, explain };
 }

@@ -7,8 +7,6 @@ import { container, type JsonValue, leaves, originOf, parseJson, parseJsonLines 
 import { elementsOf, type SentElement } from './outline.ts';
 import { unpacked } from './packed.ts';
 
-const JSON_LINES = /^application\/(x-)?(ndjson|jsonl|json-?lines|stream\+json)\s*(;|$)/i;
-
 export interface Content {
   source: Source;
   text: string;
@@ -43,7 +41,9 @@ function parse(
   text: string,
   core: Core,
 ): Pick<Content, 'page' | 'roots' | 'problem'> {
-  const whole = JSON_LINES.test(contentTypeOf(source)) ? parseJsonLines(text) : parseJson(text);
+  const whole = core.isJsonLines(contentTypeOf(source))
+    ? parseJsonLines(text)
+    : parseJson(text, core.jsonGuard(text));
   if (whole) return { page: [], roots: [whole, inCode(whole)] };
   try {
     const page = elementsOf(core.outline(source));
@@ -70,10 +70,10 @@ export function contentOf(source: Source, core: Core): Content {
   }
   function selectorOf(value: JsonValue): string {
     const { element, ending, isPattern } = originOf(value);
-    if (element === undefined) return core.spell(ending);
+    if (element === undefined) return core.canonicalSelector(ending);
     if (isPattern) return startAt(element, ending);
     const [, start = '', path] = /^(.*? \$)(?=$|[[ ])(.*)$/s.exec(ending) ?? [];
-    return core.spell(startAt(element, start) + path);
+    return core.canonicalSelector(startAt(element, start) + path);
   }
   return { ...parsed, source, text, roots, leaves: roots.flatMap(leaves), selectorOf };
 }

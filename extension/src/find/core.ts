@@ -39,7 +39,9 @@ export function coreOf(rust: Loaded['bindings']) {
       known.set(text, readings);
       return readings;
     },
-    spell: (selector: string): string => rust.spell(selector),
+    canonicalSelector: rust.canonicalSelector,
+    jsonGuard: rust.jsonGuard,
+    isJsonLines: rust.isJsonLines,
     outline: (source: Source): Outlined[] =>
       JSON.parse(rust.outline(source.bytes, contentTypeOf(source))),
     suggest: (source: Source, targets: Target[]): Suggestion[] =>

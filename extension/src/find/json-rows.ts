@@ -7,7 +7,7 @@ import type { Core } from './core.ts';
 import { sentDates } from './dates.ts';
 import { follow, isContainer, type JsonValue, lineageOf, pathOf, stepsTo, within } from './json.ts';
 import { wordsOf } from './names.ts';
-import type { Field, Key, Row } from './place.ts';
+import { type Field, type Key, type Row, uniqueSets } from './place.ts';
 
 const MAX_KEYS = 4;
 /** A filter reads all of its list, and this much takes 5 MB of upload. Beyond it the key is shown instead. */
@@ -125,10 +125,7 @@ function uniqueMembers(
     })
     .sort((a, b) => a.rank - b.rank)
     .map(({ member }) => member);
-  const single = fit.filter((it) => isUnique([it]));
-  const shared = fit.filter((it) => !single.includes(it)).slice(0, 4);
-  const pairs = shared.flatMap((a, at) => shared.slice(at + 1).map((b) => [a, b])).filter(isUnique);
-  return [...single.map((it) => [it]), ...pairs].slice(0, MAX_KEYS);
+  return uniqueSets(fit, isUnique).slice(0, MAX_KEYS);
 }
 
 /** About how long a value is as JSON. */
@@ -154,7 +151,7 @@ export function rowsOf(
     const id = content.selectorOf(row);
     const sets = uniqueMembers(row, isOnScreen, core);
     const filtered = (members: JsonValue[]) =>
-      core.spell(
+      core.canonicalSelector(
         `${content.selectorOf(row.parent ?? row)}${filterOf(row, members)}${row.isInString ? ' $' : ''}`,
       );
     function mayFilter([first]: JsonValue[][]): boolean {

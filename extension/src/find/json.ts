@@ -27,10 +27,9 @@ export interface JsonValue {
   packed?: { stored: JsonValue; pointer?: JsonValue };
 }
 
-const GUARD = /^\uFEFF?\s*(\)\]\}',?|while\s*\(1\);|for\s*\(;;\);)?/;
-/** JSON in a comment, or as the argument of a callback. */
-const WRAPPER = /^\s*(?:\/\*(?=\s*[[{])|(?:\/\*\*\/\s*)?[\w$.]+\s*\()/;
-/** As in a proof. */
+/** The start of a call whose argument is the JSON. */
+const CALLBACK = /^\s*(?:\/\*\*\/\s*)?[\w$.]+\s*\(/;
+/** Keeps the functions that walk a tree off the end of the stack. */
 const MAX_DEPTH = 256;
 const MAX_STRINGS_DEEP = 2;
 const STOP = Symbol('stop');
@@ -116,12 +115,13 @@ export function parseWhole(source: string, stringsDeep = 0): JsonValue | undefin
 export const rooted = (value: JsonValue | undefined, origin: Origin): JsonValue | undefined =>
   value && Object.assign(value, { origin });
 
-/** Parses an answer that is JSON, after any guard prefix or inside a wrapper. */
-export function parseJson(document: string): JsonValue | undefined {
-  const source = document.replace(GUARD, '');
-  const root = WRAPPER.test(source)
-    ? parseStart(source.replace(WRAPPER, ''))?.[0]
-    : parseWhole(source);
+/** Parses an answer that is JSON, perhaps in a callback. `guard` is the prefix that the core skips. */
+export function parseJson(document: string, guard: string): JsonValue | undefined {
+  const isComment = guard === '/*';
+  const callback = !guard || isComment ? CALLBACK.exec(document)?.[0] : undefined;
+  const source = document.slice((callback ?? guard).length);
+  // A comment and a call go on after their JSON.
+  const root = callback || isComment ? parseStart(source)?.[0] : parseWhole(source);
   return rooted(root && isContainer(root) ? root : undefined, { ending: '$' });
 }
 

@@ -1,10 +1,12 @@
 // The rows in which an element lies. CSS cannot name a row by its text, so a proof shows one of its
 // cells. If a new row then takes its position, that cell differs from the review, and the user is asked.
+
 import { looksLikeSecret } from '../capture/secrets.ts';
 import type { Alignment } from './alignment.ts';
 import type { Click } from './click.ts';
 import { squeeze } from './match.ts';
 import { ancestry, childAt, isDrawn, type SentElement } from './outline.ts';
+import { uniqueSets } from './place.ts';
 
 const MAX_KEYS = 3;
 /** A larger element is a part of the page's layout, and no row. */
@@ -64,10 +66,7 @@ function keysOf(
     })
     .sort((a, b) => a.rank - b.rank)
     .map(({ cell }) => cell);
-  const single = fit.filter((it) => isUnique([it]));
-  const shared = fit.filter((it) => !single.includes(it)).slice(0, 4);
-  const pairs = shared.flatMap((a, at) => shared.slice(at + 1).map((b) => [a, b])).filter(isUnique);
-  return [...single.map((it) => [it]), ...pairs].slice(0, MAX_KEYS);
+  return uniqueSets(fit, isUnique).slice(0, MAX_KEYS);
 }
 
 /** The row of a table or of a list in which `value` lies, unless an id of its own names it. */

@@ -100,3 +100,11 @@ export interface Finding {
 
 export const idOf = ({ source, selector }: Pick<Place, 'source' | 'selector'>): string =>
   `${source.key} ${selector}`;
+
+/** The single values that tell a row from all others, and then the pairs that do. */
+export function uniqueSets<T>(values: T[], isUnique: (set: T[]) => boolean): T[][] {
+  const single = values.filter((it) => isUnique([it]));
+  const shared = values.filter((it) => !single.includes(it)).slice(0, 4);
+  const pairs = shared.flatMap((a, at) => shared.slice(at + 1).map((b) => [a, b]));
+  return [...single.map((it) => [it]), ...pairs.filter(isUnique)];
+}

@@ -74,7 +74,7 @@ export function selectorOfTotal(
   core: Core,
 ): string {
   const elements = content.selectorOf(row.parent ?? row) + (kind ? filterOf(row, [kind]) : '[*]');
-  return core.spell(
+  return core.canonicalSelector(
     amount ? `sum(${elements}${pathOf(stepsTo(amount, row))})` : `count(${elements})`,
   );
 }

@@ -2,9 +2,7 @@
 import { type Problem, ProblemError, toProblem } from '../shared/problem.ts';
 import type { SiteReport } from '../shared/protocol.ts';
 
-/** The prover's limit. */
-export const MAX_MEMBERS = 64;
-/** Well below the connections that a relay serves at once. */
+/** How many sites are probed at a time: well below the connections that a relay serves at once. */
 const AT_ONCE = 8;
 
 export type Member = SiteReport & { site: string };

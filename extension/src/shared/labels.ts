@@ -1,7 +1,7 @@
 // Plain words for what the protocol says in symbols.
 import type { Claim, Mode } from './protocol.ts';
 
-/** Invisible marks that could make a text read as another. */
+/** The marks that reorder text, and so could make it read as another. */
 const DECEPTIVE = /[\u202a-\u202e\u2066-\u2069]/g;
 export const visible = (text: string) => text.replace(DECEPTIVE, '\ufffd');
 

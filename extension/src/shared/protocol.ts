@@ -2,7 +2,13 @@
 // an attestation are generated.
 import type { Exchange, Mode, Route } from '../../../core-rs/bindings/node/src/types.ts';
 
-export type { Claim, Exchange, Mode, Payload } from '../../../core-rs/bindings/node/src/types.ts';
+export type {
+  Claim,
+  Exchange,
+  Mode,
+  Payload,
+  Span,
+} from '../../../core-rs/bindings/node/src/types.ts';
 export type Phase = 'start' | 'prepare' | 'wait' | 'connect' | 'prove';
 export type Header = [name: string, value: string];
 /** `null` is a hidden value. */

@@ -1,4 +1,3 @@
-import { useEffect } from 'react';
 import { browser } from 'wxt/browser';
 import type { JobState } from '../shared/jobs.ts';
 import { type Intent, send } from '../shared/messages.ts';
@@ -6,7 +5,7 @@ import { ProblemError } from '../shared/problem.ts';
 import { isSecure, parseUrl } from '../shared/urls.ts';
 import { intents } from '../storage/session.ts';
 import { allow, mayAsk } from '../storage/sites.ts';
-import { useAction, useLoad } from './common/hooks.ts';
+import { useAction, useStored } from './common/hooks.ts';
 import { Brand, Button, Notice, ProblemNotice } from './common/Screen.tsx';
 import { useStoredJobs } from './job/use-job.ts';
 
@@ -41,12 +40,8 @@ function Jobs() {
 }
 
 export function Popup() {
-  const { value: page, loading, reload } = useLoad(activePage, []);
+  const { value: page, loading, reload } = useStored('local', activePage);
   const action = useAction();
-  useEffect(() => {
-    browser.storage.local.onChanged.addListener(reload);
-    return () => browser.storage.local.onChanged.removeListener(reload);
-  }, [reload]);
 
   function begin(purpose: Intent['purpose']) {
     if (!page) return;

@@ -1,24 +1,27 @@
+// Typed calls into the Rust code that the verifier and the command line use too.
 import { findingTools } from '../find/tools.ts';
 import type {
   Exchange,
   Header,
   Job,
   Mode,
-  Payload,
   Preview,
   Selection,
   SiteReport,
+  Span,
 } from '../shared/protocol.ts';
 import { hostOf, type Network } from './host.ts';
 import { previewByHost } from './hosts.ts';
 import { encodeJob, type Loaded } from './wasm.ts';
 
+/** A site's response, as the browser got it. */
 export interface Answered {
   status: number;
   responseHeaders: Header[];
   bytes: Uint8Array;
 }
 
+/** What a proof would disclose and cost. */
 export interface Forecast {
   disclosed: Preview;
   /** The headers that keep the proof from saying that one login made all its requests. */
@@ -45,76 +48,42 @@ export interface Wanted {
   written: { label?: string; type?: string; op?: string; value?: unknown; format?: string };
 }
 
-/** One request of a template, as its author wrote it. */
-interface Rule {
+/** One request of a template, with what a prover has to do for it. */
+export interface TemplateRequest {
   site: string;
-  port?: number | null;
-  /** A part that is not a string varies from user to user. */
-  path?: unknown[];
-  content_type?: string;
-  pseudonyms?: { selector: string }[];
-  ties?: { name: string; selector: string }[];
+  /** If the template allows any port, that of its login page. */
+  port: number;
+  method: string;
+  /** It is null if it has parts that only the user's own visit can supply. */
+  url: string | null;
+  /** The path's segments. A null one varies from user to user. */
+  path: (string | null)[];
+  /** The value for an Accept header. */
+  accept: string;
+  /** The headers that are sent with the template's values, and shown. */
+  pinned: Header[];
+  items: Wanted[];
+  pseudonyms: { selector: string }[] | null;
+  ties: { name: string; selector: string }[] | null;
+  selection: Selection;
 }
 
-interface Described {
-  document: {
-    name?: string;
-    description?: string;
-    login_url?: string;
-    allow?: { hidden_among?: string[] };
-    requests: Rule[];
-  };
+/** A checked template. Its `site` and `port` are those of its first request. */
+export interface Template extends Pick<TemplateRequest, 'site' | 'port'> {
+  json: string;
+  name: string | null;
+  description: string | null;
+  loginUrl: string | null;
+  /** More than one makes the proof a bundle. */
+  hosts: string[];
+  /** The sites among which the user's may be hidden, and the most that a proof can take. */
+  hiddenAmong: string[];
+  maxHiddenAmong: number;
   modes: Mode[];
   allowsRelay: boolean;
   allowsTunnel: boolean;
-  /** For a template that allows any port. */
-  likelyPort: number;
-  requests: {
-    method: string;
-    /** It is null if it has parts that only the user's own visit can supply. */
-    url: string | null;
-    selection: Selection;
-    items: Wanted[];
-    /** The headers that are sent with the template's values, and shown. */
-    pinned: Header[];
-  }[];
+  requests: TemplateRequest[];
 }
-
-export type Template = ReturnType<typeof templateOf>;
-
-/** An address with `…` for the parts that only the user's own visit can supply. */
-function outlineOf({ site, port, path = [] }: Rule): string {
-  const parts = path.map((part) => (typeof part === 'string' ? part : '…'));
-  const outline = `https://${site}${!port || port === 443 ? '' : `:${port}`}/${parts.join('/')}`;
-  return parts.includes('…') ? outline : `${outline}…`;
-}
-
-function templateOf(json: string, { document, requests, likelyPort, ...allowed }: Described) {
-  const { site = '', port = 443 } = document.requests[0] ?? {};
-  return {
-    json,
-    ...allowed,
-    site,
-    port: port ?? likelyPort,
-    /** More than one makes the proof a bundle. */
-    hosts: [...new Set(document.requests.map((rule) => rule.site))],
-    hiddenAmong: [...new Set(document.allow?.hidden_among)].sort(),
-    name: document.name,
-    description: document.description,
-    loginUrl: document.login_url,
-    requests: requests.map((request, index) => {
-      const rule = document.requests[index] ?? { site: '' };
-      const { content_type, pseudonyms = [], ties = [] } = rule;
-      const address = request.url ?? outlineOf(rule);
-      const host = { site: rule.site, port: rule.port === null ? likelyPort : (rule.port ?? 443) };
-      return { ...request, ...host, address, accept: content_type ?? '*/*', pseudonyms, ties };
-    }),
-  };
-}
-
-/** A run of a sentence. Only `words` are Jurat's own, so the others must be set apart. */
-export type Span =
-  { style: 'words' | 'code' | 'value' | 'quote'; text: string } | { style: 'day'; seconds: number };
 
 /** One thing that a proof tells its reader. */
 export interface Sentence {
@@ -134,10 +103,10 @@ export interface Presentation {
   nonce: string;
 }
 
-/** Typed calls into the Rust code that the verifier and the command line use too. */
+/** Wraps the module's exports. Each is described in core-rs/bindings/wasm. */
 export function createTools(loaded: () => Loaded) {
   const rust = () => loaded().bindings;
-  const readTemplate = (json: string) => templateOf(json, JSON.parse(rust().readTemplate(json)));
+  const readTemplate = (json: string): Template => JSON.parse(rust().readTemplate(json));
   function preview(job: Job, answers: Answered[]): Forecast {
     const heads = answers.map(({ status, responseHeaders }) => ({
       status,
@@ -163,7 +132,7 @@ export function createTools(loaded: () => Loaded) {
     templateFrom: (attestation: string) => rust().templateFrom(attestation),
     templateToRepeat: (attestation: string, way: Pick<Job, 'mode' | 'route'>) =>
       readTemplate(rust().templateToRepeat(attestation, JSON.stringify(way))),
-    readPayload: (attestation: string): Payload => JSON.parse(rust().readPayload(attestation)),
+    checkWellFormed: (attestation: string) => rust().checkWellFormed(attestation),
     readSentences: (token: string): Sentence[] => JSON.parse(rust().readSentences(token)),
     checkOpenings: (attestation: string, openings: string) =>
       rust().checkOpenings(attestation, openings),

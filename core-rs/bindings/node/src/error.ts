@@ -1,14 +1,14 @@
 // The error that `verifyAttestation` rejects with.
 
-/** Who can put an error right. */
+/** Whose side an error is on, and so who has to act. */
 export type Fault = 'user' | 'site' | 'verifier' | 'network';
 
-/** A refusal, with a stable code and a sentence that says what to do. */
+/** Why a proof did not pass, or could not be checked. Its message says what to do. */
 export class JuratError extends Error {
   override name = 'JuratError';
   /** A stable name for the cause, such as `bad_signature`. */
   code: string;
-  /** Who can put it right. */
+  /** Whose side the error is on. */
   fault: Fault;
 
   /** Private to Jurat. */
@@ -19,6 +19,7 @@ export class JuratError extends Error {
   }
 }
 
+/** Throws a `JuratError` unless the condition holds. */
 export function ensure(condition: unknown, code: string, message: string): asserts condition {
   if (!condition) throw new JuratError(code, message);
 }

@@ -5,7 +5,7 @@ import { JuratError } from './error.js';
 import type { Field } from './types.js';
 
 /**
- * A value that was shown. `text` is exactly what was attested: use it for amounts and long ids, which a
+ * A value that the proof shows. `text` is exactly what was attested: use it for amounts and long ids, which a
  * `number` may round.
  */
 export type TypedField = { text: string } & (
@@ -14,13 +14,13 @@ export type TypedField = { text: string } & (
       type: 'date' | 'instant' | 'time';
       /** In ISO form. */
       value: string;
-      /** How it was read from the site's text. A template pins this. */
+      /** The format in which the site wrote it. A template fixes which is accepted. */
       format?: string;
     }
   | {
       type: 'number';
       value: number;
-      /** If a presentation opened it, how it was read from text. A template pins this. */
+      /** The format in which the site wrote it, if a presentation opened it. */
       format?: string;
     }
   | { type: 'boolean'; value: boolean }
@@ -32,6 +32,7 @@ export type TypedField = { text: string } & (
   | { type: 'absent'; value: undefined }
 );
 
+/** Parses a field's attested text by its type. */
 export function typedField(field: Field): TypedField {
   try {
     return decode(field);

@@ -1,4 +1,4 @@
-// All that is public. Later releases may add members, and add to unions of names such as codes and field types.
+// The package's public API. Later releases may add members, and add to unions of names such as codes and field types.
 
 export { type Fault, JuratError } from './error.js';
 export type { TypedField } from './fields.js';

@@ -1,4 +1,4 @@
-// Where the reader's trusted keys come from.
+// Fetches and caches the keys of the verifier that the relying party trusts.
 
 import { ensure, JuratError } from './error.js';
 
@@ -29,8 +29,9 @@ export class RemoteKeySet {
   }
 
   /**
-   * Runs a check with these keys. If it lacks its key, it is run again, until it has had a copy that
-   * was asked for after this call began. Only such a copy must hold the key of a good token.
+   * Runs a check with the cached keys. If the token's key is not among them, the set is fetched again
+   * and the check repeated. That ends with a fetch that began after this call, since an earlier one
+   * may predate the verifier's newest key.
    */
   async use<T>(check: (keys: string) => Promise<T>, lacksKey: (result: T) => boolean): Promise<T> {
     const earlier = this.#begun.count;

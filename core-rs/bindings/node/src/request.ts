@@ -2,12 +2,12 @@
 
 const FAULTS = ['user', 'site', 'verifier', 'network'] as const;
 
-/** Why no proof came: a stable code, who can put it right, and a sentence to show to the user. */
+/** Why `requestProof` got no proof. Its message is written to be shown to the user. */
 export class ProofRequestError extends Error {
   override name = 'ProofRequestError';
   /** A stable name for the cause, such as `declined`. */
   code: string;
-  /** Who can put it right. */
+  /** Whose side the error is on. */
   fault: (typeof FAULTS)[number];
 
   /** Private to Jurat. */

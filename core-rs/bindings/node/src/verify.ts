@@ -18,7 +18,7 @@ export interface VerifyOptions {
   audience?: string;
   /** The challenge that you issued. It must be given if the token has one. Accept each only once. */
   nonce?: string;
-  /** The most seconds since the site was dialled. If the template states a limit too, both apply. */
+  /** The greatest age of the proof in seconds, from its connection to the site. If the template states a limit too, both apply. */
   maxAge?: number;
   /** The time to check against. The default is now. */
   now?: Date;
@@ -42,11 +42,11 @@ export interface Verification extends Proven {
   observedAt: Date;
   /** For a presentation, when its holder says that it was made. */
   presentedAt?: Date;
-  /** The weaknesses that the template let pass. */
+  /** Warnings about weaknesses that the template allowed, such as a weaker mode. */
   notices: Notice[];
-  /** All that was signed, with a presentation's openings and claims merged in. */
+  /** The signed payload, with a presentation's opened values and claims merged in. */
   payload: Payload;
-  /** Only for a bundle: all that was signed of each host. The first is `payload`. */
+  /** For a bundle, which covers several hosts: the signed payload of each. The first is `payload`. */
   parts?: Payload[];
 }
 
@@ -137,7 +137,7 @@ function verificationOf(passed: Passed): Verification {
   };
 }
 
-/** A misspelt option, or a nonce that a lookup failed to find, must not turn a check off. */
+/** Throws unless the options are well formed. A misspelt option, or a nonce that a lookup failed to find, must not turn a check off. */
 function checkOptions(options: VerifyOptions): void {
   const require = (condition: unknown, message: string) =>
     ensure(condition, 'invalid_options', message);

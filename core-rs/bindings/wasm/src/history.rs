@@ -1,4 +1,4 @@
-//! What the holder does with a finished proof.
+//! Reads, repeats and presents the finished proofs in the extension's history.
 
 use jurat::{Error, Fault, Job};
 use jurat_attestation::{Openings, Template, sentences, unverified_payload, unverified_statements};
@@ -6,11 +6,13 @@ use rand_core::UnwrapErr;
 use wasm_bindgen::prelude::*;
 
 use crate::boundary::{Result, from_json, to_json};
+use crate::host::unix_time;
 
-/// An attestation's payload, if it is well formed. The signature is not checked.
-#[wasm_bindgen(js_name = readPayload)]
-pub fn read_payload(attestation: &str) -> Result<String> {
-    Ok(to_json(&unverified_payload(attestation)?))
+/// Throws unless an attestation is well formed. The signature is not checked.
+#[wasm_bindgen(js_name = checkWellFormed)]
+pub fn check_well_formed(attestation: &str) -> Result<()> {
+    unverified_payload(attestation)?;
+    Ok(())
 }
 
 /// The sentences that a reader of an attestation or a presentation is shown. The verifier's signature
@@ -34,14 +36,14 @@ pub fn check_openings(attestation: &str, openings: &str) -> Result<()> {
     Err(Error::new("invalid_openings", Fault::User, message).into())
 }
 
-/// The template that asks for the same proof again.
+/// Makes the template that asks for the same proof again.
 #[wasm_bindgen(js_name = templateFrom)]
 pub fn template_from(attestation: &str) -> Result<String> {
     Ok(Template::from_attestation(&unverified_payload(attestation)?)?.to_json())
 }
 
-/// The template by which the holder repeats a proof as `job` says. Nobody checks the new proof
-/// against it, so it takes today's mode and route, and demands no more of the credentials.
+/// Makes the template for "Prove again", with the mode and the route of `job`. No relying party checks
+/// the new proof against it, so it does not demand that all requests have the same credentials.
 #[wasm_bindgen(js_name = templateToRepeat)]
 pub fn template_to_repeat(attestation: &str, job: &str) -> Result<String> {
     let (mut payload, job) = (unverified_payload(attestation)?, from_json::<Job>(job)?);
@@ -51,7 +53,7 @@ pub fn template_to_repeat(attestation: &str, job: &str) -> Result<String> {
     Ok(Template::from_attestation(&payload)?.to_json())
 }
 
-/// Opens committed values, or proves claims about them, for one audience.
+/// Makes a presentation: it opens committed values, or proves claims about them, for one audience.
 #[wasm_bindgen]
 pub fn present(
     attestation: &str,
@@ -62,7 +64,7 @@ pub fn present(
     nonce: &str,
 ) -> Result<String> {
     let openings = Openings::from_json(openings)?;
-    let now = (js_sys::Date::now() / 1000.0) as u64;
+    let now = unix_time();
     let rng = &mut UnwrapErr(getrandom::SysRng);
     Ok(jurat_attestation::present(
         attestation,

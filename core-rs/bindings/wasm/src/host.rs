@@ -13,12 +13,14 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use crate::boundary::{from_json, rejection, to_json};
 
-/// Enough frames for all that the verifier's credit allows, so they leave before the next computation.
+/// The length of a socket's queues. They hold all that the verifier's flow control lets through, so
+/// those frames leave before the next long computation.
 const QUEUED_FRAMES: usize = 64;
 
 #[wasm_bindgen]
 extern "C" {
-    /// The object that extension/src/worker/prove.ts makes.
+    /// The extension's own object with sockets, timers and the user's answers. It is made in
+    /// extension/src/worker/prove.ts. The sockets are not in this worker, so they send while it computes.
     #[derive(Clone)]
     pub type JsHost;
 
@@ -44,12 +46,20 @@ extern "C" {
     fn confirm(this: &JsHost, preview: &str) -> Promise;
 }
 
+/// The time in seconds since 1970.
+pub fn unix_time() -> u64 {
+    (js_sys::Date::now() / 1000.0) as u64
+}
+
+/// A [`ProverHost`] that passes each call on to a [`JsHost`].
 pub struct BrowserHost {
     js: JsHost,
+    /// For each socket, a signal that it has sent its last frame and closed.
     closed: RefCell<Vec<oneshot::Receiver<()>>>,
 }
 
 impl BrowserHost {
+    /// A host with no open sockets.
     pub fn new(js: JsHost) -> Self {
         Self { js, closed: RefCell::default() }
     }
@@ -59,8 +69,9 @@ impl BrowserHost {
         join_all(self.closed.into_inner()).await;
     }
 
+    /// Waits for a socket to open, and starts the two tasks that carry its frames.
     async fn pipe(&self, opening: Promise) -> Result<Pipe, Error> {
-        let socket = settle(opening).await?;
+        let socket = resolved(opening).await?;
         let (near, Pipe { tx, rx, .. }) = Pipe::pair(QUEUED_FRAMES);
         let (done, closed) = oneshot::channel();
         self.closed.borrow_mut().push(closed);
@@ -70,7 +81,7 @@ impl BrowserHost {
     }
 }
 
-async fn settle(promise: Promise) -> Result<JsValue, Error> {
+async fn resolved(promise: Promise) -> Result<JsValue, Error> {
     JsFuture::from(promise).await.map_err(rejection)
 }
 
@@ -79,12 +90,12 @@ async fn send_all(js: JsHost, socket: JsValue, mut frames: mpsc::Receiver<Vec<u8
         // A copy, since a view of shared memory cannot be sent.
         js.send(&socket, Uint8Array::from(frame.as_slice()));
     }
-    settle(js.close(&socket)).await.ok();
+    resolved(js.close(&socket)).await.ok();
 }
 
 async fn receive_all(js: JsHost, socket: JsValue, mut frames: mpsc::Sender<Vec<u8>>) -> Option<()> {
     loop {
-        let batch: Array = settle(js.receive(&socket)).await.ok()?.unchecked_into();
+        let batch: Array = resolved(js.receive(&socket)).await.ok()?.unchecked_into();
         if batch.length() == 0 {
             return None;
         }
@@ -106,7 +117,7 @@ impl Host for BrowserHost {
     }
 
     fn sleep(&self, duration: Duration) -> LocalBoxFuture<'_, ()> {
-        settle(self.js.sleep(duration.as_secs_f64() * 1000.0)).map(drop).boxed_local()
+        resolved(self.js.sleep(duration.as_secs_f64() * 1000.0)).map(drop).boxed_local()
     }
 
     fn dial<'a>(&'a self, site: &'a str, port: u16) -> LocalBoxFuture<'a, Result<Pipe, Error>> {
@@ -125,13 +136,13 @@ impl ProverHost for BrowserHost {
 
     fn approve(&self) -> LocalBoxFuture<'_, Result<Option<Plan>, Error>> {
         async {
-            let plan = settle(self.js.approve()).await?.as_string().unwrap_or_default();
+            let plan = resolved(self.js.approve()).await?.as_string().unwrap_or_default();
             from_json(&plan).map(Some).map_err(|problem| problem.0)
         }
         .boxed_local()
     }
 
     fn confirm<'a>(&'a self, actual: &'a Preview) -> LocalBoxFuture<'a, Result<(), Error>> {
-        settle(self.js.confirm(&to_json(actual))).map(|answer| answer.map(drop)).boxed_local()
+        resolved(self.js.confirm(&to_json(actual))).map(|answer| answer.map(drop)).boxed_local()
     }
 }

@@ -5,7 +5,6 @@
 #![cfg(target_arch = "wasm32")]
 
 mod boundary;
-mod caption;
 mod history;
 mod host;
 mod picking;
@@ -21,10 +20,11 @@ use zeroizing_alloc::ZeroAlloc;
 use crate::boundary::{Result, job_of};
 use crate::host::{BrowserHost, JsHost};
 
+/// Wipes each block that it frees, since wires and shares live in ordinary vectors.
 #[global_allocator]
 static ALLOCATOR: ZeroAlloc<std::alloc::System> = ZeroAlloc(std::alloc::System);
 
-/// Runs one [`jurat::Job`].
+/// Runs one [`jurat::Job`]. Returns its attestation, openings, TLS profile and statistics.
 #[wasm_bindgen]
 pub async fn prove(job: String, template: Option<String>, host: JsHost) -> Result<String> {
     let host = BrowserHost::new(host);
@@ -49,7 +49,7 @@ pub fn protocol_versions() -> Vec<u16> {
     jurat::PROTOCOL_VERSIONS.to_vec()
 }
 
-/// Fails unless the text holds usable root certificates.
+/// Throws unless the PEM text holds usable root certificates.
 #[wasm_bindgen(js_name = checkRoots)]
 pub fn check_roots(pem: String) -> Result<()> {
     jurat::Roots::new(&[pem])?;

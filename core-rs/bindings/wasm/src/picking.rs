@@ -1,4 +1,4 @@
-//! What the extension asks while it looks for the source of a clicked value.
+//! The rules of proofs that the extension needs to find a clicked value in the site's responses.
 
 use jurat::{Error, Fault};
 use jurat_claims::Value;
@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::boundary::{Problem, Result, from_json, to_json};
 
-/// Every number, date and instant that a claim could read in a text, each with its format.
+/// Lists every number, date and instant that a claim could read in a text, each with its format.
 #[wasm_bindgen]
 pub fn readings(text: &str) -> String {
     let readings = jurat_claims::readings(text).into_iter().map(|reading| {
@@ -23,22 +23,23 @@ pub fn readings(text: &str) -> String {
     to_json(&Vec::from_iter(readings))
 }
 
-/// A selector in the one spelling that an attestation has. Throws if it is none.
-#[wasm_bindgen]
-pub fn spell(selector: &str) -> Result<String> {
+/// Rewrites a selector in the spelling that attestations use. Throws if the text is not a selector.
+#[wasm_bindgen(js_name = canonicalSelector)]
+pub fn canonical_selector(selector: &str) -> Result<String> {
     let parsed = selector.parse::<Selector>();
     Ok(parsed
         .map_err(|error| Error::new(error.code(), Fault::User, error.to_string()))?
         .to_string())
 }
 
-/// The elements of a page. Throws if no proof can read its charset.
+/// Lists the elements of a page. Throws if no proof can read its charset.
 #[wasm_bindgen]
 pub fn outline(body: &[u8], content_type: &str) -> Result<String> {
     Ok(to_json(&page(body, content_type)?.outline()))
 }
 
-/// For each of the targets a selector with its value, or the problem that keeps it from being proven.
+/// Suggests a selector for each [`Target`] in a page. Each answer has the selector and its value, or
+/// the error that keeps the target from being proven.
 #[wasm_bindgen]
 pub fn suggest(body: &[u8], content_type: &str, targets: &str) -> Result<String> {
     let (page, targets) = (page(body, content_type)?, from_json::<Vec<Target>>(targets)?);
@@ -47,6 +48,25 @@ pub fn suggest(body: &[u8], content_type: &str, targets: &str) -> Result<String>
         Err(error) => json!({ "problem": Problem::from(error).0 }),
     });
     Ok(to_json(&Vec::from_iter(suggestions)))
+}
+
+/// Finds the site's own name for the value that a selector names. Returns the JSON of a
+/// [`jurat_disclosure::Captioned`], or `null` if no caption can be tied to the value.
+#[wasm_bindgen(js_name = findCaption)]
+pub fn find_caption(body: &[u8], content_type: &str, selector: &str) -> String {
+    to_json(&jurat_disclosure::find_caption(body, content_type, selector))
+}
+
+/// The prefix that a proof skips before JSON, such as `)]}'`. Empty if the text starts with none.
+#[wasm_bindgen(js_name = jsonGuard)]
+pub fn json_guard(text: &str) -> String {
+    text[..jurat_content::json::prefix_len(text.as_bytes())].into()
+}
+
+/// Whether a proof reads a body of this type as one JSON value on each line.
+#[wasm_bindgen(js_name = isJsonLines)]
+pub fn is_json_lines(content_type: &str) -> bool {
+    jurat_content::MediaType::new(Some(content_type)).is_json_lines()
 }
 
 fn page<'a>(body: &'a [u8], content_type: &str) -> Result<Page<'a>> {

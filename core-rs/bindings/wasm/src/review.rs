@@ -1,4 +1,4 @@
-//! Says what a proof would disclose.
+//! Previews what a proof would disclose, for the review that the user approves.
 
 use js_sys::Uint8Array;
 use jurat::{Mode, Plan, Uploads};
@@ -10,11 +10,12 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use crate::boundary::{Result, from_json, job_of};
+use crate::host::unix_time;
 use crate::ring::ring_of;
 use crate::template::part_for;
 
-/// What the verifier would learn of a job if the site answered with these heads and bodies, the
-/// credentials in which its requests differ, and the cost. The requests go to one host.
+/// Previews a job whose requests go to one host, as if the site answered with these heads and bodies.
+/// Returns what the verifier would learn, the credentials in which the requests differ, and the cost.
 #[wasm_bindgen]
 pub fn preview(
     job: &str,
@@ -30,7 +31,7 @@ pub fn preview(
     }
     let ring = (!job.hide_among.is_empty()).then(|| ring_of(&job.hide_among, &job.extra_roots));
     let ring = ring.transpose()?;
-    job.plan.settle(job.template.as_ref(), ring.is_some(), crate::template::now())?;
+    job.plan.settle(job.template.as_ref(), ring.is_some(), unix_time())?;
     let Plan { requests, selections, .. } = &job.plan;
     let mut preview = match &ring {
         Some(ring) => preview_padded(requests, &responses, selections, ring.host_width())?,
@@ -63,7 +64,7 @@ pub fn refuse_unasked(actual: &str) -> Result<()> {
     Ok(jurat::refuse_unasked(&from_json::<Preview>(actual)?.unasked)?)
 }
 
-/// Whether a user who approved one preview has approved the other too.
+/// Whether `actual` discloses nothing beyond `approved`, so that the user need not be asked again.
 #[wasm_bindgen]
 pub fn covers(approved: &str, actual: &str) -> Result<bool> {
     Ok(from_json::<Preview>(approved)?.covers(&from_json(actual)?))

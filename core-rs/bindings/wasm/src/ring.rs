@@ -1,4 +1,4 @@
-//! The sites among which the user's own is hidden.
+//! Builds the ring: the certificates of the sites among which the user's own is hidden.
 
 use jurat::{Error, Fault, SiteReport};
 use jurat_ring::{Ring, read_pem};
@@ -6,23 +6,25 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use crate::boundary::{Problem, Result};
-use crate::host::{BrowserHost, JsHost};
+use crate::host::{BrowserHost, JsHost, unix_time};
 
-/// A site's certificates and what it speaks, found out through the host's own connections.
-/// It fails unless a ring can hold them.
+/// Fetches a site's certificates and TLS parameters through the host's own connections. Throws unless
+/// the certificates are fit for a ring.
 #[wasm_bindgen(js_name = probeMember)]
 pub async fn probe_member(url: String, extra_roots: Vec<String>, host: JsHost) -> Result<String> {
     let (host, roots) = (BrowserHost::new(host), jurat::Roots::new(&extra_roots)?);
     let outcome = jurat::probe(&host, &url, &roots, 0).await;
     host.flush().await;
-    let SiteReport { chain, profile, tls, .. } = outcome?;
-    // A ring has at least two members, and objects to a repeated one only if that is fit.
+    let SiteReport { chain, tls, .. } = outcome?;
+    // A ring needs two members, so the chain is given twice. The duplicate is reported only after
+    // every other check has passed.
     match ring_of(&[chain.clone(), chain.clone()], &extra_roots) {
         Err(Problem(error)) if error.code != "ring_duplicate_member" => Err(error.into()),
-        _ => Ok(json!({ "chain": chain, "profile": profile, "tls": tls }).to_string()),
+        _ => Ok(json!({ "chain": chain, "tls": tls }).to_string()),
     }
 }
 
+/// Checks certificate chains in PEM, and makes a ring of them.
 pub fn ring_of(chains: &[String], extra_roots: &[String]) -> Result<Ring> {
     let roots = jurat_tls::Roots::new(extra_roots)
         .map_err(|error| Error::new(error.code(), Fault::User, error.to_string()))?;
@@ -30,5 +32,5 @@ pub fn ring_of(chains: &[String], extra_roots: &[String]) -> Result<Ring> {
     for chain in chains {
         members.extend(read_pem(chain.as_bytes())?);
     }
-    Ok(Ring::new(members, &roots, (js_sys::Date::now() / 1000.0) as u64)?)
+    Ok(Ring::new(members, &roots, unix_time())?)
 }

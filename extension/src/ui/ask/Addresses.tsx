@@ -1,20 +1,22 @@
-import { visible } from '../../shared/labels.ts';
-import type { Template } from '../../worker/tools.ts';
+import type { Template, TemplateRequest } from '../../worker/tools.ts';
+import { CodeLines, Term } from '../common/Screen.tsx';
+
+/** A request's address, with `…` for the parts that only the user's own visit can supply. */
+function addressOf({ url, site, port, path }: TemplateRequest): string {
+  const segments = path.map((segment) => segment ?? '…').join('/');
+  const rest = path.includes(null) ? '' : '…';
+  return url ?? `https://${site}${port === 443 ? '' : `:${port}`}/${segments}${rest}`;
+}
 
 /** Every address that a template's author can have the browser load before the review. */
 export function Addresses({ template, homes }: { template: Template; homes: string[] }) {
-  const lines = template.requests.map(({ method, address }) => `${method} ${visible(address)}`);
+  const lines = template.requests.map((request) => `${request.method} ${addressOf(request)}`);
   const { requests } = template;
   const pinned = requests.flatMap(({ pinned }) => pinned.map((header) => header.join(': ')));
   return (
     <dl className="terms addresses">
-      <dt>Reads</dt>
-      <dd>
-        {[...new Set(lines)].map((line) => (
-          <code key={line} className="address">
-            {line}
-          </code>
-        ))}
+      <Term name="Reads">
+        <CodeLines lines={lines} />
         <small>
           {requests.some(({ method }) => method === 'GET') &&
             'When you continue, Jurat fetches each GET with your login. Stop if one looks as if it would change something. '}
@@ -22,27 +24,15 @@ export function Addresses({ template, homes }: { template: Template; homes: stri
           {requests.some(({ method }) => method !== 'GET') &&
             'Only a GET is sent before you have checked the values.'}
         </small>
-      </dd>
+      </Term>
       {pinned.length > 0 && (
-        <>
-          <dt>Sends</dt>
-          <dd>
-            {[...new Set(pinned)].map((line) => (
-              <code key={line} className="address">
-                {line}
-              </code>
-            ))}
-          </dd>
-        </>
+        <Term name="Sends">
+          <CodeLines lines={pinned} />
+        </Term>
       )}
-      <dt>Login page</dt>
-      <dd>
-        {homes.map((home) => (
-          <code key={home} className="address">
-            {home}
-          </code>
-        ))}
-      </dd>
+      <Term name="Login page">
+        <CodeLines lines={homes} />
+      </Term>
     </dl>
   );
 }

@@ -7,7 +7,7 @@ import type { Settings } from '../../storage/settings.ts';
 import { tools } from '../../worker/client.ts';
 import type { Template } from '../../worker/tools.ts';
 import { useLoad } from '../common/hooks.ts';
-import { ProblemNotice } from '../common/Screen.tsx';
+import { ProblemNotice, Term } from '../common/Screen.tsx';
 import { type Chosen, SiteChoice } from '../hiding/SiteChoice.tsx';
 import { ClaimedAudience } from '../review/ClaimedAudience.tsx';
 import { Consent } from './Consent.tsx';
@@ -97,22 +97,15 @@ export function AskConsent(props: Props) {
       <ProblemNotice problem={problem} />
       {obstacle && <Obstacle>{obstacle}</Obstacle>}
       <dl className="terms">
-        <dt>Asked by</dt>
-        <dd>{origin}</dd>
-        {audience !== origin && !receiver && (
-          <>
-            <dt>On behalf of</dt>
-            <dd>{audience}</dd>
-          </>
-        )}
-        <dt>Verifier</dt>
-        <dd>
+        <Term name="Asked by">{origin}</Term>
+        {audience !== origin && !receiver && <Term name="On behalf of">{audience}</Term>}
+        <Term name="Verifier">
           {new URL(verifier).host}
           <small>
             {ownVerifier ? 'The one in your settings.' : 'Chosen by the site that asks.'} It never
             sees your login.
           </small>
-        </dd>
+        </Term>
       </dl>
     </Consent>
   );

@@ -5,7 +5,7 @@ import { visible } from '../../shared/labels.ts';
 import type { Template } from '../../worker/tools.ts';
 import { factsOf } from '../common/Facts.tsx';
 import { useLoad } from '../common/hooks.ts';
-import { Busy, Button, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { Busy, Button, Check, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
 import { Asked, type Naming } from './Asked.tsx';
 
 const PAGE_SIZE = 20;
@@ -41,13 +41,13 @@ const plain = (text: string) =>
 function RowWords({ row: { number, fields, text } }: { row: Row }) {
   const shown = factsOf([{ fields, claims: [], commitments: [] }]).map((fact) => fact.text);
   return (
-    <span>
+    <>
       <bdi>{shown.join(' · ') || `Row ${number}`}</bdi>
       <small>
         Row {number}
         {text && `: ${plain(text.slice(0, MAX_TEXT))}`}
       </small>
-    </span>
+    </>
   );
 }
 
@@ -82,15 +82,14 @@ export function RowChoice({ template, draft, index, quit, author, labels, ...on 
           <legend>The rows that fit</legend>
           <small>The small print helps you tell them apart, and is not shared.</small>
           {value.rows.map((row) => (
-            <label key={row.number} className="check">
-              <input
-                type="radio"
-                name={name}
-                checked={row.number === chosen}
-                onChange={() => setChosen(row.number)}
-              />
+            <Check
+              key={row.number}
+              group={name}
+              checked={row.number === chosen}
+              onChange={() => setChosen(row.number)}
+            >
               <RowWords row={row} />
-            </label>
+            </Check>
           ))}
           {value.hasMore && (
             <Button disabled={loading} onClick={() => setCount(count + PAGE_SIZE)}>

@@ -7,7 +7,11 @@ export interface Said {
   commitments: { selector: string }[];
 }
 
-export const TAGS = { shown: 'Shown', proven: 'Value hidden', sealed: 'Sealed' };
+const TAGS = { shown: 'Shown', proven: 'Value hidden', sealed: 'Sealed' };
+
+/** Says how much of a value is disclosed. The verifier sees a count even where the recipient does not. */
+export const tagOf = (kind: keyof typeof TAGS, selector: string): string =>
+  kind !== 'shown' && isCount(selector) ? 'Count seen' : TAGS[kind];
 
 export function factsOf(exchanges: Said[], labels: Record<string, string> = {}) {
   const fact = (kind: keyof typeof TAGS, selector: string, text: string) => ({
@@ -15,8 +19,7 @@ export function factsOf(exchanges: Said[], labels: Record<string, string> = {}) 
     selector,
     label: visible((Object.hasOwn(labels, selector) && labels[selector]) || labelFor(selector)),
     text: visible(text),
-    // A proof's recipient is told only the fact, but its verifier has counted the tags.
-    tag: kind !== 'shown' && isCount(selector) ? 'Count seen' : TAGS[kind],
+    tag: tagOf(kind, selector),
   });
   return exchanges
     .flatMap(({ fields, claims, commitments }) => [

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { explain } from '../../shared/advice.ts';
+import { visible } from '../../shared/labels.ts';
 import type { Problem } from '../../shared/problem.ts';
 
 export function Brand({ children }: { children?: ReactNode }) {
@@ -103,7 +104,9 @@ export function Pending({ problem }: { problem?: Problem }) {
   );
 }
 
+/** A checkbox with its label. With the name of a `group`, it is one of that group's radio buttons. */
 export function Check(props: {
+  group?: string;
   checked: boolean;
   onChange(checked: boolean): void;
   children: ReactNode;
@@ -111,11 +114,31 @@ export function Check(props: {
   return (
     <label className="check">
       <input
-        type="checkbox"
+        type={props.group ? 'radio' : 'checkbox'}
+        name={props.group}
         checked={props.checked}
         onChange={(event) => props.onChange(event.target.checked)}
       />
       <span>{props.children}</span>
     </label>
+  );
+}
+
+/** Addresses, selectors or headers, each once and on a line of its own. */
+export function CodeLines({ lines }: { lines: string[] }) {
+  return [...new Set(lines)].map((line) => (
+    <code key={line} className="address">
+      {visible(line)}
+    </code>
+  ));
+}
+
+/** One row of a `terms` list. */
+export function Term({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </>
   );
 }

@@ -1,4 +1,5 @@
 import { type DependencyList, useCallback, useEffect, useState } from 'react';
+import { browser } from 'wxt/browser';
 import { attend, type Subject } from '../../shared/presence.ts';
 import { type Problem, toProblem } from '../../shared/problem.ts';
 
@@ -42,4 +43,14 @@ export function useAttend(subject: Subject): void {
     attend(subject, leave.signal);
     return () => leave.abort();
   }, [subject]);
+}
+
+/** Loads a value, and again whenever an area of the extension's storage changes. */
+export function useStored<T>(area: 'local' | 'session', load: () => Promise<T>) {
+  const state = useLoad(load, []);
+  useEffect(() => {
+    browser.storage[area].onChanged.addListener(state.reload);
+    return () => browser.storage[area].onChanged.removeListener(state.reload);
+  }, [area, state.reload]);
+  return state;
 }

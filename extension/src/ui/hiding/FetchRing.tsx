@@ -6,7 +6,7 @@ import { fetchRing, namesIn, obstacleTo, type Ring } from '../../hiding/ring.ts'
 import { explain } from '../../shared/advice.ts';
 import type { Template } from '../../worker/tools.ts';
 import { useLoad } from '../common/hooks.ts';
-import { Busy, Button, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { Busy, Button, Notice, ProblemNotice, Screen, Term } from '../common/Screen.tsx';
 
 interface Props {
   template: Template;
@@ -63,15 +63,14 @@ export function FetchRing({ template, terms, onBack, onReady }: Props) {
       )}
       {ring && (
         <dl className="terms">
-          <dt>Left out</dt>
-          <dd>
+          <Term name="Left out">
             {ring.leftOut.map((left) => (
               <div key={left.site}>
                 {left.site}
                 <small>{explain(left.problem).advice}</small>
               </div>
             ))}
-          </dd>
+          </Term>
         </dl>
       )}
     </Screen>

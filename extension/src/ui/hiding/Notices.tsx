@@ -1,5 +1,5 @@
 import { type Ring, toldApart } from '../../hiding/ring.ts';
-import { Notice } from '../common/Screen.tsx';
+import { Notice, Term } from '../common/Screen.tsx';
 
 /** What no proof can hide. */
 export function Clues() {
@@ -15,17 +15,14 @@ export function Clues() {
 /** The rows of a `terms` list that stand for a hidden site's name. */
 export function HiddenSite({ sites, own }: { sites: string[]; own?: string }) {
   return (
-    <>
-      <dt>Site</dt>
-      <dd>
-        One of {sites.join(', ')}
-        <small>
-          The proof does not say which, and the verifier is not told.
-          {own && ` Only this browser, and its backups, know that yours is ${own}.`}
-        </small>
-        <Clues />
-      </dd>
-    </>
+    <Term name="Site">
+      One of {sites.join(', ')}
+      <small>
+        The proof does not say which, and the verifier is not told.
+        {own && ` Only this browser, and its backups, know that yours is ${own}.`}
+      </small>
+      <Clues />
+    </Term>
   );
 }
 

@@ -30,15 +30,14 @@ export function SiteChoice({ sites, nameable, hidden, chosen, onChange }: Props)
     <fieldset className="card">
       <legend>Which site is yours?</legend>
       {sites.map((option) => (
-        <label key={option} className="check">
-          <input
-            type="radio"
-            name={name}
-            checked={option === site}
-            onChange={() => onChange({ site: option, named: false })}
-          />
-          <span>{visible(option)}</span>
-        </label>
+        <Check
+          key={option}
+          group={name}
+          checked={option === site}
+          onChange={() => onChange({ site: option, named: false })}
+        >
+          {visible(option)}
+        </Check>
       ))}
       {hidden?.terms && !named && (
         <Notice tone="good">

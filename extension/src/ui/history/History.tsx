@@ -29,7 +29,7 @@ async function importFile(file: File): Promise<number> {
   }
   const api = await tools();
   const proofs = readBackup(await file.text()).map(async (proof) => {
-    await Promise.all(tokensOf(proof.attestation).map((token) => api.readPayload(token)));
+    await Promise.all(tokensOf(proof.attestation).map((token) => api.checkWellFormed(token)));
     const { jti } = payloadOf(proof.attestation);
     if (proof.openings !== undefined) await api.checkOpenings(proof.attestation, proof.openings);
     return { ...proof, id: jti, imported: true };

@@ -13,7 +13,7 @@ import { StatementFields } from '../choose/StatementFields.tsx';
 import { factsOf } from '../common/Facts.tsx';
 import { saveFile } from '../common/files.ts';
 import { useAction, useLoad } from '../common/hooks.ts';
-import { Check, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { Check, Notice, Pending, ProblemNotice, Screen, Term } from '../common/Screen.tsx';
 import { addressOf, Transcripts } from '../review/Transcript.tsx';
 import { fileName, loadProof } from './ProofSummary.tsx';
 import { Sentences } from './Sentences.tsx';
@@ -60,22 +60,10 @@ function Remainder({ proof }: { proof: Proof }) {
   return (
     <>
       <dl className="terms">
-        {sites && (
-          <>
-            <dt>Sites</dt>
-            <dd>One of {sites.join(', ')}</dd>
-          </>
-        )}
-        <dt>Address</dt>
-        <dd>{[...addresses].join(', ')}</dd>
-        <dt>Signed by</dt>
-        <dd>{iss}</dd>
-        {aud && (
-          <>
-            <dt>First made for</dt>
-            <dd>{visible(aud)}</dd>
-          </>
-        )}
+        {sites && <Term name="Sites">One of {sites.join(', ')}</Term>}
+        <Term name="Address">{[...addresses].join(', ')}</Term>
+        <Term name="Signed by">{iss}</Term>
+        {aud && <Term name="First made for">{visible(aud)}</Term>}
       </dl>
       <Transcripts summary="Every detail of the proof inside it" exchanges={exchanges} />
     </>

@@ -6,7 +6,7 @@ import { getProof, type Proof, payloadOf, tokensOf } from '../../storage/history
 import { tools } from '../../worker/client.ts';
 import { saveFile } from '../common/files.ts';
 import { useLoad } from '../common/hooks.ts';
-import { Notice, ProblemNotice } from '../common/Screen.tsx';
+import { Notice, ProblemNotice, Term } from '../common/Screen.tsx';
 import { HiddenSite } from '../hiding/Notices.tsx';
 import { addressOf, Transcripts } from '../review/Transcript.tsx';
 import { Sentences } from './Sentences.tsx';
@@ -21,7 +21,7 @@ export async function loadProof(id: string): Promise<Proof> {
   );
 }
 
-export const siteIn = ({ site, sites = [] }: Payload) => site ?? `one of ${sites.length} sites`;
+const siteIn = ({ site, sites = [] }: Payload) => site ?? `one of ${sites.length} sites`;
 
 export const sitesIn = ({ attestation }: Proof) =>
   tokensOf(attestation).map(payloadOf).map(siteIn).join(', ');
@@ -75,22 +75,16 @@ function HostSummary({ proof }: { proof: Proof }) {
       <ProblemNotice problem={said.problem} />
       <dl className="terms">
         {sites && <HiddenSite sites={sites} own={parseUrl(proof.page)?.hostname} />}
-        <dt>Address</dt>
-        <dd>{[...addresses].join(', ')}</dd>
+        <Term name="Address">{[...addresses].join(', ')}</Term>
         {exchanges.length > 1 && (
-          <>
-            <dt>Login</dt>
-            <dd>{same_credentials ? 'The same for all requests' : 'Not proven to be the same'}</dd>
-          </>
+          <Term name="Login">
+            {same_credentials ? 'The same for all requests' : 'Not proven to be the same'}
+          </Term>
         )}
-        <dt>Seen on</dt>
-        <dd>{formatTime(observed_at)}</dd>
-        <dt>Signed by</dt>
-        <dd>{iss}</dd>
-        <dt>Made for</dt>
-        <dd>{aud ?? 'Anyone who has the file'}</dd>
-        <dt>Protection</dt>
-        <dd>{MODES[mode].name}</dd>
+        <Term name="Seen on">{formatTime(observed_at)}</Term>
+        <Term name="Signed by">{iss}</Term>
+        <Term name="Made for">{aud ?? 'Anyone who has the file'}</Term>
+        <Term name="Protection">{MODES[mode].name}</Term>
       </dl>
       <Transcripts summary="Every detail in the proof" exchanges={exchanges} />
     </>

@@ -1,7 +1,9 @@
-import { isCount, visible } from '../../shared/labels.ts';
-import type { Sentence, Span } from '../../worker/tools.ts';
-import { TAGS } from '../common/Facts.tsx';
+import { visible } from '../../shared/labels.ts';
+import type { Span } from '../../shared/protocol.ts';
+import type { Sentence } from '../../worker/tools.ts';
+import { tagOf } from '../common/Facts.tsx';
 
+/** Draws a run of a sentence. Only `words` are Jurat's own, so the others are set apart. */
 function drawSpan(span: Span, key: number) {
   switch (span.style) {
     case 'words':
@@ -20,8 +22,7 @@ function drawSpan(span: Span, key: number) {
 /** The name under which the user knows a value, unless its sentence has that name anyway. */
 function ownName({ selector, spans }: Sentence, labels: Record<string, string>) {
   const label = Object.hasOwn(labels, selector) ? labels[selector] : undefined;
-  const isSaid = (span: Span) =>
-    span.style !== 'day' && span.text.toLowerCase() === label?.toLowerCase();
+  const isSaid = (span: Span) => 'text' in span && span.text.toLowerCase() === label?.toLowerCase();
   return spans.some(isSaid) ? undefined : label;
 }
 
@@ -37,9 +38,7 @@ export function Sentences(props: { sentences: Sentence[]; labels: Record<string,
       {entries.map(({ key, kind, selector, spans, note, name }) => (
         <li key={key}>
           <span title={selector}>{spans.map(drawSpan)}</span>
-          <span className={`tag ${kind}`}>
-            {kind !== 'shown' && isCount(selector) ? 'Count seen' : TAGS[kind]}
-          </span>
+          <span className={`tag ${kind}`}>{tagOf(kind, selector)}</span>
           {note.length > 0 && <small className="address">{note.map(drawSpan)}</small>}
           {name && (
             <small className="address">

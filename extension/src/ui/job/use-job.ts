@@ -4,10 +4,10 @@ import { type Draft, type Terms, taskOf } from '../../capture/draft.ts';
 import { isActive, JOB_CHANNEL, type JobState } from '../../shared/jobs.ts';
 import { send } from '../../shared/messages.ts';
 import { jobs, viewers } from '../../storage/session.ts';
-import { useAttend, useLoad } from '../common/hooks.ts';
+import { useAttend, useStored } from '../common/hooks.ts';
 
 /** Calls `listener` with every state that the engine announces. Returns how to stop. */
-export function watchJobs(listener: (state: JobState) => void): () => void {
+function watchJobs(listener: (state: JobState) => void): () => void {
   const channel = new BroadcastChannel(JOB_CHANNEL);
   channel.onmessage = ({ data }) => listener(data);
   return () => channel.close();
@@ -15,11 +15,7 @@ export function watchJobs(listener: (state: JobState) => void): () => void {
 
 /** The jobs that are running, or whose end the user has not seen. */
 export function useStoredJobs(): JobState[] {
-  const { value = [], reload } = useLoad(jobs.all, []);
-  useEffect(() => {
-    browser.storage.session.onChanged.addListener(reload);
-    return () => browser.storage.session.onChanged.removeListener(reload);
-  }, [reload]);
+  const { value = [] } = useStored('session', jobs.all);
   return value;
 }
 

@@ -3,8 +3,8 @@ import { Notice } from '../common/Screen.tsx';
 
 /** A proof's exchange, or a template's request. */
 interface Identifying {
-  pseudonyms?: { selector: string; value?: string }[];
-  ties?: { name: string; selector: string; digest?: string }[];
+  pseudonyms?: { selector: string; value?: string }[] | null;
+  ties?: { name: string; selector: string; digest?: string }[] | null;
 }
 
 const nameOf = (selector: string) =>

@@ -1,5 +1,6 @@
 import { isCount, visible } from '../../shared/labels.ts';
 import type { PageStructure, Preview } from '../../shared/protocol.ts';
+import { CodeLines, Term } from '../common/Screen.tsx';
 
 /** Each list of tags, and each test with its count of passes, as plain lines. */
 export function layoutLines({ tags, tests }: PageStructure): string[] {
@@ -24,8 +25,7 @@ export function PageLayout({ exchanges, exposure }: Pick<Preview, 'exchanges' | 
     .filter(isCount);
   return (
     <>
-      <dt>Page layout</dt>
-      <dd>
+      <Term name="Page layout">
         {tags.length > 0
           ? 'The order of the tags that lead to each value'
           : 'Where each value stands, to the nearest KB'}
@@ -40,34 +40,22 @@ export function PageLayout({ exchanges, exposure }: Pick<Preview, 'exchanges' | 
             <pre>{visible(tags.join('\n\n'))}</pre>
           </details>
         )}
-      </dd>
+      </Term>
       {tests.length > 0 && (
-        <>
-          <dt>Page tests</dt>
-          <dd>
-            {tests.map(({ css, passes, key }) => (
-              <span key={key} className="address">
-                <code>{visible(css)}</code> {fits(passes)}
-              </span>
-            ))}
-            <small>The verifier learns which of those tags fit each test.</small>
-          </dd>
-        </>
+        <Term name="Page tests">
+          {tests.map(({ css, passes, key }) => (
+            <span key={key} className="address">
+              <code>{visible(css)}</code> {fits(passes)}
+            </span>
+          ))}
+          <small>The verifier learns which of those tags fit each test.</small>
+        </Term>
       )}
       {counts.length > 0 && (
-        <>
-          <dt>Counts</dt>
-          <dd>
-            {[...new Set(counts)].map((selector) => (
-              <code key={selector} className="address">
-                {visible(selector)}
-              </code>
-            ))}
-            <small>
-              The verifier learns the exact count, even if the proof states only a limit.
-            </small>
-          </dd>
-        </>
+        <Term name="Counts">
+          <CodeLines lines={counts} />
+          <small>The verifier learns the exact count, even if the proof states only a limit.</small>
+        </Term>
       )}
     </>
   );

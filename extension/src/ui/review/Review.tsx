@@ -8,7 +8,7 @@ import { send } from '../../shared/messages.ts';
 import { tools } from '../../worker/client.ts';
 import { Facts } from '../common/Facts.tsx';
 import { useAction, useLoad } from '../common/hooks.ts';
-import { Busy, Button, Check, Notice, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { Busy, Button, Check, Notice, ProblemNotice, Screen, Term } from '../common/Screen.tsx';
 import { HiddenSite, ToldApart } from '../hiding/Notices.tsx';
 import { ClaimedAudience } from './ClaimedAudience.tsx';
 import { Identity } from './Identity.tsx';
@@ -48,25 +48,17 @@ function AlsoLearnt({ preview, terms }: { preview: Previewed; terms: Terms }) {
   return (
     <dl className="terms">
       {terms.ring && <HiddenSite sites={terms.ring.members.map(({ site }) => site)} />}
-      <dt>Address</dt>
-      <dd>
+      <Term name="Address">
         {[...new Set(addresses)].join(', ')}
         {showsBody && <small>The text of the request is shown too: see the details below.</small>}
-      </dd>
+      </Term>
       <PageLayout {...preview.disclosed} />
-      <dt>Sizes</dt>
-      <dd>
+      <Term name="Sizes">
         {total('request_len')} asked, about {total('response_len')} answered
         <small>The verifier sees how long each hidden part is, but not what it says.</small>
-      </dd>
-      {terms.audience && (
-        <>
-          <dt>Recipient</dt>
-          <dd>{terms.receiver ?? terms.audience}</dd>
-        </>
-      )}
-      <dt>Verifier</dt>
-      <dd>
+      </Term>
+      {terms.audience && <Term name="Recipient">{terms.receiver ?? terms.audience}</Term>}
+      <Term name="Verifier">
         {new URL(terms.verifier).host}
         <small>
           It checks and signs the proof, and sees your internet address.{' '}
@@ -74,21 +66,19 @@ function AlsoLearnt({ preview, terms }: { preview: Previewed; terms: Terms }) {
             ? 'The site is reached through your relay.'
             : 'The site sees the request come from the verifier.'}
         </small>
-      </dd>
-      <dt>Protection</dt>
-      <dd>
+      </Term>
+      <Term name="Protection">
         {MODES[terms.mode].name}
         <small>{MODES[terms.mode].meaning}</small>
-      </dd>
-      <dt>Upload</dt>
-      <dd>
+      </Term>
+      <Term name="Upload">
         <span>About {formatBytes(preview.upload)}</span>
         <small>
           About {formatDuration(preview.seconds)} at 20 Mbit/s.{' '}
           {preview.readingUpload >= NOTABLE_UPLOAD &&
             `${formatBytes(preview.readingUpload)} of it is for reading ${formatBytes(preview.disclosed.cost.bytes_read)}, to prove where each value stands.`}
         </small>
-      </dd>
+      </Term>
     </dl>
   );
 }

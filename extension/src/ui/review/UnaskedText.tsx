@@ -1,15 +1,10 @@
-import { visible } from '../../shared/labels.ts';
 import type { Unasked } from '../../shared/protocol.ts';
-import { Notice } from '../common/Screen.tsx';
+import { CodeLines, Notice } from '../common/Screen.tsx';
 
 const MAX_QUOTES = 5;
 
 function Quotes({ entries }: { entries: Unasked[] }) {
-  return [...new Set(entries.map(({ text }) => text))].slice(0, MAX_QUOTES).map((text) => (
-    <code key={text} className="address">
-      {visible(text)}
-    </code>
-  ));
+  return <CodeLines lines={[...new Set(entries.map(({ text }) => text))].slice(0, MAX_QUOTES)} />;
 }
 
 /** What the verifier would read although nobody chose it, such as a hidden site's name. */

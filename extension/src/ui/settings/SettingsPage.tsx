@@ -5,7 +5,7 @@ import { relayAddress, verifierAddress } from '../../shared/urls.ts';
 import { loadSettings, type Settings, saveSettings } from '../../storage/settings.ts';
 import { tools } from '../../worker/client.ts';
 import { useAction } from '../common/hooks.ts';
-import { Busy, Button, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
+import { Busy, Button, Check, Notice, Pending, ProblemNotice, Screen } from '../common/Screen.tsx';
 import { useSettings } from '../common/use-settings.ts';
 import { AllowedSites } from './AllowedSites.tsx';
 import { testConnection } from './connection.ts';
@@ -125,18 +125,15 @@ function SettingsForm({ stored, welcome }: { stored: Settings; welcome: boolean 
             All three keep your data equally private. Recipients may insist on the strongest.
           </small>
           {(Object.keys(MODES) as Mode[]).map((mode) => (
-            <label key={mode} className="check">
-              <input
-                type="radio"
-                name="mode"
-                checked={settings.mode === mode}
-                onChange={() => change({ mode })}
-              />
-              <span>
-                {MODES[mode].name} <span className="muted">({mode})</span>
-                <small>{MODES[mode].meaning}</small>
-              </span>
-            </label>
+            <Check
+              key={mode}
+              group="mode"
+              checked={settings.mode === mode}
+              onChange={() => change({ mode })}
+            >
+              {MODES[mode].name} <span className="muted">({mode})</span>
+              <small>{MODES[mode].meaning}</small>
+            </Check>
           ))}
         </fieldset>
         <details>

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { createSockets } from '../../engine/sockets.ts';
+import { withSockets } from '../../engine/sockets.ts';
 import { MODES } from '../../shared/labels.ts';
 import { ProblemError } from '../../shared/problem.ts';
 import type { Settings } from '../../storage/settings.ts';
@@ -18,18 +18,13 @@ export async function testConnection(settings: Settings): Promise<void> {
   await testSockets(settings);
 }
 
-/** A proxy may answer plain requests, and not pass WebSockets on. */
-async function testSockets({ verifier, relay }: Settings): Promise<void> {
-  const finished = new AbortController();
-  const { network } = createSockets({ verifier, relay }, finished.signal);
-  try {
+/** Opens a WebSocket to each peer. A proxy may answer plain requests, and not pass WebSockets on. */
+const testSockets = ({ verifier, relay }: Settings) =>
+  withSockets({ verifier, relay }, async (network) => {
     await network.connect();
     // A relay takes the socket before it dials. It is asked for its own address, so no site hears of it.
     if (relay) await network.dial(new URL(relay).hostname, Number(new URL(relay).port || 443));
-  } finally {
-    finished.abort();
-  }
-}
+  });
 
 async function testVerifier({ verifier, mode, token }: Settings): Promise<void> {
   const fail = (code: string, message: string) => new ProblemError(code, 'verifier', message);

@@ -38,7 +38,8 @@ pub(super) fn details(attestation: &Attestation, index: usize) -> Section {
     Section { title, items, facts: facts(exchange), ..Section::default() }
 }
 
-/// The counts say how many fields and claims the verifier signed. A presentation added the rest.
+/// One item for each value of an exchange. The counts say how many fields and claims the verifier
+/// signed; a presentation added the rest.
 fn items(exchange: &Exchange, (own_fields, own_claims): (usize, usize), version: u32) -> Vec<Item> {
     let Exchange { fields, claims, commitments, .. } = exchange;
     let mut items = Vec::new();

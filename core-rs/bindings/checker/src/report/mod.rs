@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use self::span::{Span, code, value, words};
 
-/// The notices that bear on whether the proof is true at all.
+/// The notices that are shown as warnings beside the verdict, since they limit what the proof means.
 const GRAVE: [&str; 8] = [
     "split_mode",
     "proxy_mode",
@@ -127,7 +127,7 @@ fn site(payload: &Payload) -> Vec<Span> {
     }
 }
 
-/// `attestation` is a part of `proof`, or all of it.
+/// The section on what a reader has to trust. `attestation` is a part of `proof`, or all of it.
 fn assumptions(attestation: &Attestation, proof: &Attestation) -> Section {
     let mut facts = vec![
         fact("Vouched by", [code(&attestation.payload().iss)]),

@@ -8,14 +8,17 @@ const LONG_VALUE: usize = 600;
 /// More characters of one value than this would stall the page.
 const MAX_SHOWN: usize = 200_000;
 
+/// Jurat's own words.
 pub fn words(text: &str) -> Span {
     Span::Words { text: printable(text) }
 }
 
+/// A selector, an address or a name from the proof.
 pub fn code(text: &str) -> Span {
     Span::Code { text: printable(text) }
 }
 
+/// A label in the place of something hidden or empty.
 pub fn absent(label: &str) -> Span {
     Span::Absent { text: label.into() }
 }
@@ -32,6 +35,7 @@ pub fn joined(mut spans: Vec<Span>) -> Vec<Span> {
     spans
 }
 
+/// A value from the site. A long one is folded away.
 pub fn value(text: &str) -> Span {
     let count = text.chars().count();
     if count == 0 {
