@@ -1,20 +1,21 @@
 //! Errors inside a session, before it is known whose they are.
 
 use jurat_batch::{STORE_CORRUPT, STORE_FAILED};
-use jurat_channel::{Channel, Error as Mpc};
+use jurat_channel::{Channel, Error as ChannelError, Lane};
 
 use crate::records::REQUEST_TAGS;
-use crate::{Error, Fault};
+use crate::{Error, Fault, Pipe, tamper_point};
 
-pub(crate) type Result<T> = std::result::Result<T, Failure>;
+pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
 
 pub(crate) const PROFILE_CHANGED: &str = "profile_changed";
 pub(crate) const SCRATCH_FAILED: &str = "scratch_failed";
 
+/// Why a session stopped, and whether the other party may hear of it.
 #[derive(Debug)]
 pub(crate) enum Failure {
     /// The other party, or the link to it.
-    Peer(Mpc),
+    Peer(ChannelError),
     /// The other party may be told.
     Public(Error),
     /// It depends on hidden plaintext, so the verifier hears only that the prover gave up.
@@ -22,9 +23,29 @@ pub(crate) enum Failure {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Peer {
+pub(crate) enum Party {
     Prover,
     Verifier,
+}
+
+/// Runs a session with `peer` over `link`. If it fails, the peer is told what it may know. The lane is
+/// returned for its counters.
+pub(crate) async fn run_on_channel<T>(
+    link: Pipe,
+    peer: Party,
+    session: impl AsyncFnOnce(&mut Lane) -> Result<T>,
+) -> (Result<T, Error>, Lane) {
+    let (channel, mut lane) = Channel::new(link);
+    let name = if peer == Party::Verifier { "prover's channel" } else { "verifier's channel" };
+    let mut channel = tamper_point(name, channel);
+    let outcome = channel.run(Box::pin(session(&mut lane))).await.map_err(|failure| {
+        let (error, reason) = failure.explain(peer);
+        if let Some(reason) = reason {
+            channel.abort(&reason);
+        }
+        error
+    });
+    (outcome, lane)
 }
 
 impl Failure {
@@ -33,14 +54,14 @@ impl Failure {
     }
 
     pub fn cheating(what: &'static str) -> Self {
-        Self::Peer(Mpc::Cheating(what))
+        Self::Peer(ChannelError::Cheating(what))
     }
 
     pub fn malformed(what: &'static str) -> Self {
-        Self::Peer(Mpc::Malformed(what))
+        Self::Peer(ChannelError::Malformed(what))
     }
 
-    /// For a session in which an error about the site would tell which it is.
+    /// Keeps the reason from the other party.
     pub fn kept_private(self) -> Self {
         match self {
             Self::Public(error) => Self::Private(error),
@@ -48,33 +69,26 @@ impl Failure {
         }
     }
 
-    /// Tells the other party what it may know, and returns the error for this party's host.
-    pub fn end_session(self, channel: Channel, peer: Peer) -> Error {
-        let (error, reason) = self.explain(peer);
-        if let Some(reason) = reason {
-            channel.abort(&reason);
-        }
-        error
-    }
-
     /// The error for this party's host, and the reason to give the other party, if it is there.
-    pub fn explain(self, peer: Peer) -> (Error, Option<Vec<u8>>) {
+    fn explain(self, peer: Party) -> (Error, Option<Vec<u8>>) {
         let (name, fault) = match peer {
-            Peer::Prover => ("prover", Fault::User),
-            Peer::Verifier => ("verifier", Fault::Verifier),
+            Party::Prover => ("prover", Fault::User),
+            Party::Verifier => ("verifier", Fault::Verifier),
         };
         let error = match self {
-            Self::Peer(Mpc::Closed) => {
+            Self::Peer(ChannelError::Closed) => {
                 let message = format!("The connection to the {name} was lost. Try again.");
                 return (Error::new("connection_lost", Fault::Network, message), None);
             }
-            Self::Peer(Mpc::Aborted(reason)) => return (hearsay(&reason, name, fault), None),
+            Self::Peer(ChannelError::Aborted(reason)) => {
+                return (reported_by_peer(&reason, name, fault), None);
+            }
             // An honest prover's statement fails if the verifier returned false tags, which it
             // knows, or for something in the hidden bytes, which it must not learn.
-            Self::Peer(Mpc::Unsatisfied(REQUEST_TAGS)) => {
+            Self::Peer(ChannelError::Unsatisfied(REQUEST_TAGS)) => {
                 return Self::cheating(REQUEST_TAGS).explain(peer);
             }
-            Self::Peer(Mpc::Unsatisfied(what)) => {
+            Self::Peer(ChannelError::Unsatisfied(what)) => {
                 let message = format!(
                     "The site's answer cannot be proven: it fails the check of {what}. Select \
                      another value."
@@ -82,7 +96,7 @@ impl Failure {
                 let error = Error::new("unprovable_response", Fault::Site, message);
                 return Self::Private(error).explain(peer);
             }
-            Self::Peer(Mpc::Malformed(what @ (STORE_FAILED | STORE_CORRUPT))) => {
+            Self::Peer(ChannelError::Malformed(what @ (STORE_FAILED | STORE_CORRUPT))) => {
                 let message = format!(
                     "The batch stopped, because {what}. Make room in the temporary folder, or \
                      use a smaller batch."
@@ -90,14 +104,14 @@ impl Failure {
                 return Self::Private(Error::new(SCRATCH_FAILED, Fault::User, message))
                     .explain(peer);
             }
-            Self::Peer(Mpc::Unsupported(what)) => {
+            Self::Peer(ChannelError::Unsupported(what)) => {
                 Error::new("unsupported", Fault::User, format!("There is no support for {what}."))
             }
             Self::Private(error) => {
                 let told = Error::new("prover_gave_up", Fault::User, "It disclosed nothing more.");
                 return (error, postcard::to_allocvec(&told).ok());
             }
-            Self::Peer(Mpc::Malformed(what)) => Error::new(
+            Self::Peer(ChannelError::Malformed(what)) => Error::new(
                 "bad_message",
                 fault,
                 format!(
@@ -105,7 +119,7 @@ impl Failure {
                      an unmodified Jurat {name}."
                 ),
             ),
-            Self::Peer(Mpc::Cheating(what)) => Error::new(
+            Self::Peer(ChannelError::Cheating(what)) => Error::new(
                 &format!("{name}_cheated"),
                 fault,
                 format!("The {name} failed the check of {what}. Do not trust this {name}."),
@@ -118,7 +132,7 @@ impl Failure {
 }
 
 /// The other party's reason, made safe to show.
-fn hearsay(reason: &[u8], name: &str, fault: Fault) -> Error {
+fn reported_by_peer(reason: &[u8], name: &str, fault: Fault) -> Error {
     let is_code = |code: &str| {
         code.len() <= 64 && code.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'_'))
     };
@@ -135,8 +149,8 @@ fn hearsay(reason: &[u8], name: &str, fault: Fault) -> Error {
     }
 }
 
-impl From<Mpc> for Failure {
-    fn from(error: Mpc) -> Self {
+impl From<ChannelError> for Failure {
+    fn from(error: ChannelError) -> Self {
         Self::Peer(error)
     }
 }
@@ -144,6 +158,13 @@ impl From<Mpc> for Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Public(error)
+    }
+}
+
+/// For work that the prover does outside a session.
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        failure.explain(Party::Verifier).0
     }
 }
 

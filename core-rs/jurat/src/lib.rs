@@ -10,33 +10,40 @@
 
 #![warn(missing_docs)]
 
+mod background;
+mod batch;
+mod client;
+mod connection;
+mod context;
+mod digests;
+mod engine;
 mod error;
+mod estimate;
 mod failure;
-mod handshake;
 mod host;
 mod identity;
 mod job;
-mod later;
 mod messages;
 mod meter;
 mod options;
 mod outcome;
-mod probe;
-mod prover;
+mod params;
 mod records;
 mod roots;
 mod rules;
 mod schedule;
-mod setup;
-mod site;
+mod server;
+mod session;
 mod statement;
+mod task;
 #[cfg(test)]
 mod tests;
-mod verifier;
 
+pub use batch::{Batch, MAX_BATCH, prove_batch};
+pub use client::{look_up, probe, prove};
 pub use error::{Error, Fault};
+pub use estimate::Uploads;
 pub use host::{Admission, Host, Phase, Progress, ProverHost, VerifierHost};
-pub use identity::look_up;
 pub use job::{Job, Plan, ProofSystem};
 pub use jurat_attestation::{Exchange, Mode, Route, Template};
 pub use jurat_channel::{MAX_FRAME, Pipe};
@@ -44,15 +51,11 @@ pub use jurat_content::Request;
 pub use jurat_disclosure::{Cost, Exposure, Preview, Selection, Unasked};
 pub use jurat_tls::Profile;
 pub use options::OPTIONS;
-pub use options::batch::{Batch, MAX_BATCH, prove_batch};
 pub use outcome::{Proven, SiteReport, Stats, Verified};
-pub use probe::probe;
-pub use prover::prove;
 pub use roots::Roots;
 #[doc(hidden)]
 pub use rules::{refuse_unasked, require_provable};
-pub use setup::Uploads;
-pub use verifier::verify;
+pub use server::verify;
 
 /// The protocol versions that this release speaks.
 pub const PROTOCOL_VERSIONS: &[u16] = &[2];
@@ -67,14 +70,14 @@ type Role<'a, T> = futures::future::LocalBoxFuture<'a, Result<T, Error>>;
 /// A point at which a test makes a role break the protocol. Outside tests it is the identity.
 #[cfg(not(test))]
 #[inline(always)]
-fn seam<T>(_name: &'static str, value: T) -> T {
+fn tamper_point<T>(_name: &'static str, value: T) -> T {
     value
 }
-/// A [`seam`] in code that several machines run, so that a test can pick one of them.
+/// A [`tamper_point`] in code that several machines run, so that a test can pick one of them.
 #[cfg(not(test))]
 #[inline(always)]
-fn seam_in<M, T>(_machine: &M, _name: &'static str, value: T) -> T {
+fn tamper_point_in<M, T>(_machine: &M, _name: &'static str, value: T) -> T {
     value
 }
 #[cfg(test)]
-use tests::cheat::{seam, seam_in};
+use tests::cheat::{tamper_point, tamper_point_in};

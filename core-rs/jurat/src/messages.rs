@@ -1,4 +1,5 @@
-//! The session's own messages, in the order in which they first appear.
+//! The messages of every session, in the order in which they first appear. An engine or an identity
+//! keeps its own messages in its folder.
 
 use jurat_channel::message;
 use jurat_disclosure::{Layout, MAX_LAYOUT_LEN};
@@ -6,15 +7,15 @@ use jurat_mpc::e2f::Opening;
 use serde::{Deserialize, Serialize};
 
 use crate::options::Options;
+use crate::params::SessionParams;
 use crate::records::MAX_RECORDS;
-use crate::setup::Setup;
 use crate::{MAX_REQUEST_BYTES, MAX_RESPONSE_BYTES, Mode, Profile, Route};
 
 /// The lanes besides the first.
 pub(crate) mod lanes {
     pub const CORRELATIONS: u8 = 1;
     pub const KEY_SHARE: u8 = 2;
-    pub const TABLES: u8 = 3;
+    pub const ENGINE: u8 = 3;
     pub const SITE: u8 = 4;
     /// It carries nothing; it is a handle on the counters.
     pub const METER: u8 = 5;
@@ -30,6 +31,7 @@ message!(Version, 3);
 /// The most bytes in an audience, a nonce, a token or a request's id.
 pub(crate) const MAX_TEXT: usize = 2048;
 
+/// Step 1: the terms that the prover asks for.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Hello {
     pub random: [u8; 32],
@@ -49,16 +51,15 @@ pub(crate) struct Hello {
 message!(Hello, 32 << 10);
 
 impl Hello {
-    pub fn setup(&self, profile: Option<Profile>) -> Setup {
-        Setup {
-            hidden: self.options.hides_site(),
-            ..Setup::or_usual(profile, self.mode, self.capacity)
-        }
+    /// The session's parameters with this profile, or with the usual one while none is known.
+    pub fn params(&self, profile: Option<Profile>) -> SessionParams {
+        let hidden = self.options.hides_site();
+        SessionParams { hidden, ..SessionParams::new(profile, self.mode, self.capacity) }
     }
 
     /// The correlations to set up at the start.
     pub fn correlations(&self) -> usize {
-        self.setup(self.tls.known()).correlations()
+        self.params(self.tls.known()).correlations()
     }
 }
 
@@ -72,67 +73,51 @@ pub(crate) enum TlsChoice {
     Guess,
 }
 
+/// Step 1: the verifier accepts the terms.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Welcome {
     pub random: [u8; 32],
 }
 message!(Welcome, 32);
 
+/// Step 2: what the verifier's probe found.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Probed(pub Profile);
-message!(Probed, 16);
+pub(crate) struct SiteProfile(pub Profile);
+message!(SiteProfile, 16);
 
-/// The ClientHello's free parts. Both parties build it from these.
+/// The hash of the handshake through the site's Finished, if the site is hidden.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Dial {
-    /// The prover's part of the client's random.
-    pub seed: [u8; 32],
-    pub session_id: [u8; 32],
-    /// Only in `proxy`; otherwise the share is the joint one.
-    pub own_share: Option<Vec<u8>>,
-}
-message!(Dial, 192);
-
-impl Dial {
-    /// In TLS 1.2 nothing else makes the site's signature fresh, so the prover must not be able to
-    /// repeat it (rule S4). The session's `id` holds the verifier's randomness.
-    pub fn client_random(&self, id: &[u8; 32]) -> [u8; 32] {
-        blake3::derive_key("jurat 2 client random", [*id, self.seed].as_flattened())
-    }
-}
+pub(crate) struct FlightHash(pub Vec<u8>);
+message!(FlightHash, 64);
 
 /// What the site sent, passed on by the party that dialled. The last one is empty.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct FromSite(#[serde(with = "serde_bytes")] pub Vec<u8>);
-message!(FromSite, crate::site::MAX_PIECE + 8);
+message!(FromSite, crate::connection::MAX_PIECE + 8);
 
-/// In `mpc`: the handshake records that the prover makes alone, and the length of its requests.
+/// Step 8, in `mpc`: the handshake records that the prover makes alone, and the length of its requests.
 /// There are no records if the site is hidden.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Sending {
+pub(crate) struct RequestLength {
     pub flight: Vec<u8>,
-    pub request_len: usize,
+    pub length: usize,
 }
-message!(Sending, 512);
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Tags(pub Vec<u8>);
-message!(Tags, 16 << 10);
+message!(RequestLength, 512);
 
 /// The most that a prover may send the site after its ClientHello.
 pub(crate) const MAX_CLIENT_BYTES: usize = MAX_REQUEST_BYTES + (16 << 10);
 
+/// Steps 8 and 9: what the prover tells the verifier while the site is answering.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum ToSite {
     /// In `split` and `proxy`: records that the prover made alone.
     Records(#[serde(with = "serde_bytes")] Vec<u8>),
-    /// The prover has stopped listening. In `proxy` it names its key share, which TLS 1.2 sends
-    /// after the hellos.
-    Done { own_share: Vec<u8> },
+    /// The prover has stopped listening.
+    Done,
 }
 message!(ToSite, MAX_CLIENT_BYTES);
 
-/// The transcript is frozen.
+/// Step 10: the site's bytes are frozen.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Frozen {
     /// The verifier's share of the secret, if it has one.
@@ -142,7 +127,7 @@ pub(crate) struct Frozen {
 }
 message!(Frozen, 192);
 
-/// What the prover is about to prove of the two byte streams.
+/// Step 12: what the prover is about to prove of the two byte streams.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Declared {
     pub request_len: usize,
@@ -156,11 +141,12 @@ pub(crate) struct Declared {
 }
 message!(Declared, MAX_LAYOUT_LEN + 4 * MAX_RECORDS);
 
-/// The random value with which a page's tags and texts are folded.
+/// Step 12: the random value with which a page's tags and texts are folded.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct FoldPoint(pub [u8; 8]);
 message!(FoldPoint, 8);
 
+/// Step 14: the signed attestation.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Token(pub String);
 message!(Token, 4 * MAX_RESPONSE_BYTES);

@@ -79,7 +79,3 @@ impl Verified {
         self.0
     }
 }
-
-pub(crate) fn tls_names(profile: Profile, suite: &str) -> Tls {
-    Tls::new(profile.version.name(), suite, profile.group.name())
-}

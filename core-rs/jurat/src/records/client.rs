@@ -4,6 +4,7 @@
 use jurat_circuits::aes::Aes;
 use jurat_circuits::ghash::{self, Powers};
 use jurat_circuits::{Machine, Proof, Wire};
+use jurat_primitives::Block;
 use jurat_tls::tls12::{VERIFY_DATA_LEN, finished_message};
 use jurat_tls::{ContentType, RecordKey, TAG_LEN, Version, aad, sealed_prefix};
 use zeroize::Zeroizing;
@@ -17,14 +18,14 @@ const FINISHED_LEN: usize = 4 + VERIFY_DATA_LEN;
 pub(crate) const REQUEST_TAGS: &str = "the request's tags";
 
 /// Each record's type and length of content, from sequence number 0.
-pub(crate) struct RecordPlan {
+pub(crate) struct RecordSizes {
     version: Version,
     records: Vec<(ContentType, usize)>,
 }
 
-impl RecordPlan {
-    /// For `length` bytes of requests, in records of the size that suits `capacity`. A shorter
-    /// plan's records are prefixes of a longer one's.
+impl RecordSizes {
+    /// For `length` bytes of requests, in records of the size that suits `capacity`. The records of
+    /// shorter requests are prefixes of those of longer ones.
     pub fn new(version: Version, length: usize, capacity: usize) -> Self {
         // A record costs a mask of 5,120 ANDs, and each byte of the longest costs 68 in powers.
         let size = (capacity * 5120 / 68).isqrt().next_multiple_of(32).max(64);
@@ -117,15 +118,15 @@ impl<W: Wire> Keystream<W> {
     pub async fn new<M: Machine<Wire = W>>(
         m: &mut M,
         key: &Key<W>,
-        plan: &RecordPlan,
-    ) -> std::result::Result<Self, M::Error> {
+        sizes: &RecordSizes,
+    ) -> Result<Self, M::Error> {
         let aes = Aes::new(m, &key.key).await?;
         let mut blocks = Vec::new();
-        for (sequence, _, len) in plan.each() {
+        for (sequence, _, len) in sizes.each() {
             let counters: Vec<u32> = (1..2 + len.div_ceil(16) as u32).collect();
             blocks.push(aes.counter_blocks(m, &key.nonce(m, sequence), &counters).await?);
         }
-        let longest = plan.each().map(|(.., len)| len).max().unwrap_or(0);
+        let longest = sizes.each().map(|(.., len)| len).max().unwrap_or(0);
         let hash_key = aes.hash_key(m).await?;
         Ok(Self {
             blocks,
@@ -133,9 +134,10 @@ impl<W: Wire> Keystream<W> {
         })
     }
 
-    /// The keystream of all of a plan's records, end to end.
-    pub fn bits(&self, plan: &RecordPlan) -> Vec<W> {
-        plan.each()
+    /// The keystream of all these records, end to end.
+    pub fn bits(&self, sizes: &RecordSizes) -> Vec<W> {
+        sizes
+            .each()
             .zip(&self.blocks)
             .flat_map(|((.., len), blocks)| &blocks[128..128 + 8 * len])
             .copied()
@@ -143,14 +145,14 @@ impl<W: Wire> Keystream<W> {
     }
 
     /// The records' tags, end to end. It takes `self`: one nonce gets one tag (rule S6).
-    pub fn into_tags(self, plan: &RecordPlan, mut ciphertext: &[u8]) -> Vec<W> {
+    pub fn into_tags(self, sizes: &RecordSizes, mut ciphertext: &[u8]) -> Vec<W> {
         let tags =
-            plan.each().zip(&self.blocks).flat_map(|((sequence, content_type, len), blocks)| {
+            sizes.each().zip(&self.blocks).flat_map(|((sequence, content_type, len), blocks)| {
                 let own;
                 (own, ciphertext) = ciphertext.split_at(len);
                 self.powers.tag(
                     &blocks[..128],
-                    &aad(plan.version, sequence, content_type, len),
+                    &aad(sizes.version, sequence, content_type, len),
                     own,
                 )
             });
@@ -159,55 +161,67 @@ impl<W: Wire> Keystream<W> {
 }
 
 /// The client's records as the verifier saw them.
-pub(crate) struct SealedRequest {
-    pub plan: RecordPlan,
+pub(crate) struct SealedRequests {
+    sizes: RecordSizes,
     pub ciphertext: Vec<u8>,
-    pub tags: Vec<u8>,
+    tags: Vec<u8>,
+    /// In `mpc`: the prover's commitment to the requests, from before the ciphertext was opened.
+    pub committed: Option<Vec<Block>>,
 }
 
-impl SealedRequest {
-    /// Reads recorded bytes, which must be the plan's records and nothing else.
-    pub fn parse(plan: RecordPlan, mut bytes: &[u8]) -> Result<Self> {
+impl SealedRequests {
+    pub fn new(sizes: RecordSizes, ciphertext: Vec<u8>, tags: Vec<u8>) -> Self {
+        Self { sizes, ciphertext, tags, committed: None }
+    }
+
+    /// The bytes of requests in the records.
+    pub fn length(&self) -> usize {
+        let data =
+            self.sizes.records.iter().filter(|(kind, _)| *kind == ContentType::ApplicationData);
+        data.map(|(_, len)| len).sum()
+    }
+
+    /// Reads recorded bytes, which must be records of these sizes and nothing else.
+    pub fn parse(sizes: RecordSizes, mut bytes: &[u8]) -> Result<Self> {
         let wrong = || Failure::cheating("the records sent to the site");
         let (mut ciphertext, mut tags) = (Vec::new(), Vec::new());
-        for (sequence, content_type, len) in plan.each() {
-            let prefix = sealed_prefix(plan.version, sequence, content_type, len);
+        for (sequence, content_type, len) in sizes.each() {
+            let prefix = sealed_prefix(sizes.version, sequence, content_type, len);
             let body = bytes.strip_prefix(prefix.as_slice()).ok_or_else(wrong)?;
             let record;
             (record, bytes) = body.split_at_checked(len + TAG_LEN).ok_or_else(wrong)?;
             ciphertext.extend_from_slice(&record[..len]);
             tags.extend_from_slice(&record[len..]);
         }
-        if bytes.is_empty() { Ok(Self { plan, ciphertext, tags }) } else { Err(wrong()) }
+        if bytes.is_empty() { Ok(Self::new(sizes, ciphertext, tags)) } else { Err(wrong()) }
     }
 
     /// Each whole record.
     pub fn records(&self) -> Vec<Vec<u8>> {
         let mut rest = self.ciphertext.as_slice();
-        let records = self.plan.each().zip(self.tags.chunks(TAG_LEN)).map(
+        let records = self.sizes.each().zip(self.tags.chunks(TAG_LEN)).map(
             |((sequence, content_type, len), tag)| {
                 let own;
                 (own, rest) = rest.split_at(len);
-                [&sealed_prefix(self.plan.version, sequence, content_type, len), own, tag].concat()
+                [&sealed_prefix(self.sizes.version, sequence, content_type, len), own, tag].concat()
             },
         );
         records.collect()
     }
 
     /// Proves every record under `key`, and returns the requests' wires. In `mpc` they must be the
-    /// ones `committed` before the ciphertext was opened (rule S1).
-    pub async fn prove<P: Proof>(
+    /// ones that were committed to before the ciphertext was opened (rule S1).
+    pub async fn prove<P: Proof<Wire = Block>>(
         &self,
         proof: &mut P,
         key: &Key<P::Wire>,
         verify_data: &[u8],
-        committed: Option<&[P::Wire]>,
-    ) -> std::result::Result<Vec<P::Wire>, P::Error> {
-        let keystream = Keystream::new(proof, key, &self.plan).await?;
-        let plaintext = xor(&keystream.bits(&self.plan), &proof.constant_bytes(&self.ciphertext));
-        let requests = committed.map_or_else(|| self.plan.requests(&plaintext), <[_]>::to_vec);
+    ) -> Result<Vec<P::Wire>, P::Error> {
+        let keystream = Keystream::new(proof, key, &self.sizes).await?;
+        let plaintext = xor(&keystream.bits(&self.sizes), &proof.constant_bytes(&self.ciphertext));
+        let requests = self.committed.clone().unwrap_or_else(|| self.sizes.requests(&plaintext));
         let expected =
-            self.plan.interleave(verify_data, &requests, |bytes| proof.constant_bytes(bytes));
+            self.sizes.interleave(verify_data, &requests, |bytes| proof.constant_bytes(bytes));
         proof.require(
             "the request's ciphertext",
             &xor(&plaintext, &expected),
@@ -215,7 +229,7 @@ impl SealedRequest {
         );
         proof.require_bytes(
             REQUEST_TAGS,
-            &keystream.into_tags(&self.plan, &self.ciphertext),
+            &keystream.into_tags(&self.sizes, &self.ciphertext),
             &self.tags,
         );
         Ok(requests)

@@ -1,14 +1,15 @@
 //! The prover's reading of the site's records.
 
-use jurat_tls::{
-    Alert, ContentType, Record, RecordKey, RecordSequence, VerifiedSite, Version, tls13,
-};
+use jurat_tls::{Alert, ContentType, Record, RecordKey, RecordSequence, Version, tls13};
 use zeroize::Zeroizing;
 
 use super::{MAX_RECORDS, too_many_records};
 use crate::MAX_RESPONSE_BYTES;
+use crate::connection::handshake::{Finished, HandshakeFacts};
+use crate::connection::{SITE_CLOSED, site_silent, too_large};
 use crate::failure::{Failure, Result};
 
+/// The site's records, as far as they have been decrypted.
 pub(crate) struct Decrypted {
     position: usize,
     sequence: RecordSequence,
@@ -22,11 +23,11 @@ pub(crate) struct Decrypted {
 }
 
 impl Decrypted {
-    /// `start` is where the records under the application key begin in the log.
-    pub fn new(version: Version, start: usize) -> Self {
+    /// Starts at the first record after the handshake.
+    pub fn new(handshake: &Finished) -> Self {
         Self {
-            position: start,
-            sequence: RecordSequence::new(version),
+            position: handshake.start,
+            sequence: RecordSequence::new(handshake.facts.profile().version),
             handshake: Zeroizing::default(),
             records: Vec::new(),
             alerts: Vec::new(),
@@ -60,7 +61,7 @@ impl Decrypted {
                 return Err(too_many_records());
             }
         }
-        if self.data.len() > MAX_RESPONSE_BYTES { Err(crate::site::too_large()) } else { Ok(()) }
+        if self.data.len() > MAX_RESPONSE_BYTES { Err(too_large()) } else { Ok(()) }
     }
 
     pub fn close_notify(&self) -> bool {
@@ -73,20 +74,20 @@ impl Decrypted {
     }
 
     /// Why the site sent no application data.
-    pub fn silence(&self, site: &VerifiedSite, closed: bool) -> Failure {
-        match super::site::ending(&self.alerts) {
-            Some(alert) if !alert.is_close_notify() => site.early_alert(alert).into(),
+    pub fn why_empty(&self, handshake: &HandshakeFacts, closed: bool) -> Failure {
+        match (super::site::ending(&self.alerts), handshake.site()) {
+            (Some(alert), Some(site)) if !alert.is_close_notify() => site.early_alert(alert).into(),
             // A reset can overtake the alert that would have said so.
-            _ if closed && site.certificate_requested() => Failure::site(
-                crate::handshake::SITE_CLOSED,
+            (_, Some(site)) if closed && site.certificate_requested() => Failure::site(
+                SITE_CLOSED,
                 "The site asked for a client certificate, which a proof cannot present, and then \
                  closed the connection. Use an address that takes a cookie or a token instead.",
             ),
             _ if closed => Failure::site(
-                crate::handshake::SITE_CLOSED,
+                SITE_CLOSED,
                 "The site closed the connection without answering the request. Try again.",
             ),
-            _ => crate::site::silent(),
+            _ => site_silent(),
         }
     }
 }

@@ -6,7 +6,9 @@ mod decrypt;
 mod site;
 mod text;
 
-pub(crate) use client::{Keystream, REQUEST_TAGS, RecordPlan, SealedRequest};
+use jurat_circuits::bits::xor;
+
+pub(crate) use self::client::{Keystream, REQUEST_TAGS, RecordSizes, SealedRequests};
 pub(crate) use decrypt::Decrypted;
 pub(crate) use site::SiteRecords;
 pub(crate) use text::WireText;
@@ -19,9 +21,4 @@ fn too_many_records() -> crate::failure::Failure {
         "The site's answer is over the limit of {MAX_RECORDS} TLS records. Ask for a smaller page."
     );
     crate::failure::Failure::site("response_too_large", message)
-}
-
-fn xor<W: jurat_circuits::Wire>(a: &[W], b: &[W]) -> Vec<W> {
-    assert_eq!(a.len(), b.len(), "operands differ in width");
-    a.iter().zip(b).map(|(&a, &b)| a ^ b).collect()
 }

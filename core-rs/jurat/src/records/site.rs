@@ -98,7 +98,11 @@ impl<'a> SiteRecords<'a> {
         if all.records.len() != claims.len() || unread_alerts.len() > 0 {
             return Err(wrong());
         }
-        if all.data_len > MAX_RESPONSE_BYTES { Err(crate::site::too_large()) } else { Ok(all) }
+        if all.data_len > MAX_RESPONSE_BYTES {
+            Err(crate::connection::too_large())
+        } else {
+            Ok(all)
+        }
     }
 
     /// For the prover, which checked the tags when it decrypted.

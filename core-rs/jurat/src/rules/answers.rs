@@ -3,12 +3,11 @@
 //! These errors depend on hidden text, so the verifier must not be told them. It cannot provoke one,
 //! since every tag has been checked by then (rule P5).
 
-use jurat_attestation::{Payload, Tls, Trust, unverified_payload};
+use jurat_attestation::unverified_payload;
 use jurat_content::{ReceivedResponse, View, parse_requests, parse_responses, quoted};
 
 use super::{either, from_template, mismatch};
-use crate::prover::Task;
-use crate::{Error, Fault, Job, Preview, Route, Template, Unasked};
+use crate::{Error, Fault, Job, Preview, Template, Unasked};
 
 /// The most texts that an error quotes.
 const MAX_QUOTES: usize = 5;
@@ -62,24 +61,6 @@ pub(crate) fn require_trust(template: &Template, trust: jurat_tls::Trust) -> Res
     let message = "The site's certificate is not one that browsers trust, and the template does \
                    not set allow.custom_trust.";
     Err(Error::new("trust_not_allowed", Fault::User, message))
-}
-
-/// Holds what the attestation would say against the template.
-pub(crate) fn check_answers(
-    task: &Task,
-    preview: &Preview,
-    trust: jurat_tls::Trust,
-) -> Result<(), Error> {
-    let (job, Some(template)) = (&task.job, &task.job.template) else { return Ok(()) };
-    require_trust(template, trust)?;
-    // A template does not look at the TLS settings, and the trust has just been checked.
-    let (tls, exchanges) = (Tls::new("", "", ""), preview.exchanges.clone());
-    let mut payload = Payload::new(job.mode, job.route, Trust::Webpki, tls, exchanges);
-    (payload.site, payload.sites) = (task.encoded.site.clone(), task.options.sites.clone());
-    payload.port = (job.route == Route::Verifier).then_some(task.encoded.port);
-    payload.observed_at = task.settled_at;
-    payload.same_credentials = preview.same_credentials;
-    template.check(&payload).map_err(from_template)
 }
 
 /// Holds the signed token against the template, for what only the verifier says.

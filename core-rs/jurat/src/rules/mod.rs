@@ -4,20 +4,22 @@
 //! those of `answers` before the verifier is told anything of a response.
 
 mod answers;
+mod hosts;
 mod plan;
 mod provable;
 
 pub use answers::refuse_unasked;
-pub(crate) use answers::{check_answers, check_statuses, check_token, require_trust};
+pub(crate) use answers::{check_statuses, check_token, require_trust};
+pub(crate) use hosts::{has_several_hosts, require_one_host};
 pub use provable::require_provable;
 
 use crate::{Error, Fault};
 
-pub(crate) fn mismatch(message: impl Into<String>) -> Error {
+fn mismatch(message: impl Into<String>) -> Error {
     Error::new("template_mismatch", Fault::User, message)
 }
 
-fn from_template(error: jurat_attestation::Error) -> Error {
+pub(crate) fn from_template(error: jurat_attestation::Error) -> Error {
     Error::new(error.code(), Fault::User, error.to_string())
 }
 

@@ -7,9 +7,9 @@ use jurat_claims::selectors::Selector;
 use jurat_content::{encode_requests, quoted};
 use zeroize::Zeroize;
 
+use super::hosts::has_several_hosts;
 use super::provable::require_possible;
 use super::{either, from_template, mismatch};
-use crate::prover::hosts::has_several_hosts;
 use crate::{Error, Fault, Job, Mode, Plan, Request, Route, Selection, Template, Unasked};
 
 const LANGUAGE: &str = "Accept-Language";

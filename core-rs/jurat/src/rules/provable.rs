@@ -7,7 +7,7 @@ use jurat_claims::selectors::Selector;
 use jurat_content::quoted;
 
 use super::from_template;
-use crate::prover::hosts::require_one_host;
+use super::hosts::require_one_host;
 use crate::{Error, Fault, Plan, Request, Template};
 
 const METHOD_HEADERS: [&str; 3] = ["x-http-method", "x-http-method-override", "x-method-override"];

@@ -6,10 +6,10 @@ use jurat_tls::{RecordKey, Secret, Version};
 
 use super::{Seeds, Transcript};
 use crate::failure::Result;
-use crate::{Profile, seam};
+use crate::{Profile, tamper_point};
 
 pub(crate) struct ClearKeys {
-    /// The witness in `proxy`.
+    /// The secret from which `proxy` proves the schedule.
     pub root: Secret,
     /// As in [`Derived`](super::Derived).
     pub finished: Secret,
@@ -17,17 +17,20 @@ pub(crate) struct ClearKeys {
     pub site: RecordKey,
 }
 
-pub(crate) async fn derive(
+/// Derives all keys, and checks the site on the way.
+pub(crate) async fn derive<T: Transcript>(
     shared_secret: &[u8],
-    transcript: &mut impl Transcript,
-) -> Result<ClearKeys> {
-    let cipher = transcript.profile().cipher;
-    let keys = match transcript.seeds() {
+    transcript: T,
+) -> Result<(ClearKeys, T::Checked)> {
+    let cipher = transcript.inputs().profile.cipher;
+    let (flight_hash, checked);
+    let keys = match transcript.inputs().seeds.clone() {
         Seeds::Tls13 { hello_hash } => {
             let secret = HandshakeSecret::new(cipher, shared_secret);
             let handshake = secret.traffic(&hello_hash);
-            let traffic = secret.master().traffic(&transcript.flight_hash(&handshake.site).await?);
-            let traffic = seam("prover's traffic secrets", traffic);
+            (flight_hash, checked) = transcript.check(&handshake.site).await?;
+            let traffic = secret.master().traffic(&flight_hash);
+            let traffic = tamper_point("prover's traffic secrets", traffic);
             ClearKeys {
                 root: secret.as_bytes().to_vec().into(),
                 finished: handshake.client,
@@ -36,6 +39,7 @@ pub(crate) async fn derive(
             }
         }
         Seeds::Tls12 { master, key_block, client_finished } => {
+            (_, checked) = transcript.check(&[]).await?;
             let root = prf(cipher, shared_secret, &master, MASTER_SECRET_LEN);
             let block = KeyBlock::new(cipher, &root, &key_block);
             ClearKeys {
@@ -46,7 +50,7 @@ pub(crate) async fn derive(
             }
         }
     };
-    Ok(seam("prover's keys", keys))
+    Ok((tamper_point("prover's keys", keys), checked))
 }
 
 /// The client's key, from what `split` opens to the prover.

@@ -1,3 +1,8 @@
+//! HMAC(k, m) = f(f(IV, k + opad), f(f(IV, k + ipad), m)), where f is the hash's compression.
+//!
+//! The inner state f(IV, k + ipad) is opened, so both parties compute the inner hash of a public m in
+//! the clear. Only the outer compression stays on wires. That is Garble-then-Prove's saving.
+
 use jurat_channel::Error;
 use jurat_circuits::{Hash, hmac};
 use jurat_mpc::garble::{Joint, Output};

@@ -1,4 +1,4 @@
-//! The key schedule on wires. The same code is garbled, run live and proven.
+//! Step 6: TLS's key schedule on wires. The same code is counted, garbled, run live and proven.
 
 pub(crate) mod clear;
 mod hmac;
@@ -12,52 +12,73 @@ use jurat_mpc::garble::Joint;
 use jurat_tls::{Cipher, Group, Secret, Version};
 
 use crate::failure::Result;
-use crate::setup::Setup;
 use crate::{Mode, Profile};
 
 /// The public values that the schedule takes from the start.
+pub(crate) struct PublicInputs {
+    pub profile: Profile,
+    /// Whether only the prover may read the site's flight.
+    pub hidden: bool,
+    pub seeds: Seeds,
+}
+
+/// What the hellos contribute to the keys.
 #[derive(Clone)]
 pub(crate) enum Seeds {
     Tls13 { hello_hash: Vec<u8> },
     Tls12 { master: Vec<u8>, key_block: Vec<u8>, client_finished: Vec<u8> },
 }
 
-/// Where the schedule's public values come from.
-pub(crate) trait Transcript {
-    fn profile(&self) -> Profile;
-
-    fn seeds(&self) -> Seeds;
-
-    /// TLS 1.3: whether only the prover may read the site's flight.
-    fn is_hidden(&self) -> bool;
-
-    /// TLS 1.3: checks the site's flight, and returns the hash through its Finished.
-    async fn flight_hash(&mut self, site_secret: &[u8]) -> Result<Vec<u8>>;
+impl PublicInputs {
+    /// The hash of both hellos in TLS 1.3. It is empty in TLS 1.2, which has no use for one.
+    pub fn hello_hash(&self) -> &[u8] {
+        match &self.seeds {
+            Seeds::Tls13 { hello_hash } => hello_hash,
+            Seeds::Tls12 { .. } => &[],
+        }
+    }
 }
 
-/// The transcript of a run that comes before the connection. The circuits do not depend on it.
-pub(crate) struct Blank(pub Setup);
+/// The handshake, as the key schedule needs it.
+pub(crate) trait Transcript {
+    /// What it becomes once the site has been checked.
+    type Checked;
 
-impl Transcript for Blank {
-    fn profile(&self) -> Profile {
-        self.0.profile
-    }
+    fn inputs(&self) -> &PublicInputs;
 
-    fn is_hidden(&self) -> bool {
-        self.0.hidden
-    }
+    /// Step 7: waits for the site's flight and checks it. In TLS 1.3 that takes the site's handshake
+    /// secret, and yields the hash through its Finished.
+    async fn check(self, site_secret: &[u8]) -> Result<(Vec<u8>, Self::Checked)>;
+}
 
-    fn seeds(&self) -> Seeds {
-        match self.0.profile.version {
+/// The transcript of a run that is not on the live connection, and so has nothing to check.
+pub(crate) struct KnownTranscript {
+    pub inputs: PublicInputs,
+    pub flight_hash: Vec<u8>,
+}
+
+impl KnownTranscript {
+    /// One with empty values.
+    pub fn blank(profile: Profile, hidden: bool) -> Self {
+        let seeds = match profile.version {
             Version::Tls13 => Seeds::Tls13 { hello_hash: vec![] },
             Version::Tls12 => {
                 Seeds::Tls12 { master: vec![], key_block: vec![], client_finished: vec![] }
             }
-        }
+        };
+        Self { inputs: PublicInputs { profile, hidden, seeds }, flight_hash: vec![] }
+    }
+}
+
+impl Transcript for &KnownTranscript {
+    type Checked = ();
+
+    fn inputs(&self) -> &PublicInputs {
+        &self.inputs
     }
 
-    async fn flight_hash(&mut self, _: &[u8]) -> Result<Vec<u8>> {
-        Ok(vec![])
+    async fn check(self, _: &[u8]) -> Result<(Vec<u8>, ())> {
+        Ok((self.flight_hash.clone(), ()))
     }
 }
 
@@ -103,6 +124,8 @@ pub(crate) struct Completed<W> {
     pub client_handshake: Vec<u8>,
     /// TLS 1.3: the site's handshake secret.
     pub site_handshake: Vec<W>,
+    /// TLS 1.2: the client's verify_data.
+    pub client_finished: Vec<u8>,
     /// TLS 1.2: the site's verify_data.
     pub site_finished: Vec<W>,
 }
@@ -111,12 +134,11 @@ pub(crate) struct Completed<W> {
 pub(crate) async fn shared_secret<M: Joint>(
     m: &mut M,
     group: Group,
-    prover: &[M::Wire],
-    verifier: &[M::Wire],
+    shares: [&[M::Wire]; 2],
 ) -> Result<Vec<M::Wire>> {
     let curve = curve(group);
     let add = modular::add(curve.modulus(), curve.field_bits());
-    Ok(in_tls_order(group, m.run(&add, &[prover, verifier].concat()).await?, M::Wire::default()))
+    Ok(in_tls_order(group, m.run(&add, &shares.concat()).await?, M::Wire::default()))
 }
 
 /// The whole bytes of a field element, from its bits with the least significant first.
@@ -125,22 +147,25 @@ pub(crate) fn in_tls_order<W: Copy>(group: Group, mut bits: Vec<W>, zero: W) -> 
     if group == Group::X25519 { bits } else { swap_bytes(&bits) }
 }
 
-/// `secret` is the shared secret; in `proxy` it is the handshake secret of TLS 1.3 or the master
+/// Runs as much of the schedule as the live connection needs, and checks the site on the way.
+///
+/// `secret` is the shared secret. In `proxy` it is the handshake secret of TLS 1.3 or the master
 /// secret of TLS 1.2, of [`root_len`] bytes.
-pub(crate) async fn derive<M: Joint>(
+pub(crate) async fn derive<M: Joint, T: Transcript>(
     m: &mut M,
     mode: Mode,
     secret: &[M::Wire],
-    transcript: &mut impl Transcript,
-) -> Result<Derived<M::Wire>> {
-    let cipher = transcript.profile().cipher;
-    match transcript.seeds() {
+    transcript: T,
+) -> Result<(Derived<M::Wire>, T::Checked)> {
+    let cipher = transcript.inputs().profile.cipher;
+    match transcript.inputs().seeds.clone() {
         Seeds::Tls13 { hello_hash } => {
             tls13::derive(m, cipher, mode, secret, &hello_hash, transcript).await
         }
         Seeds::Tls12 { master, key_block, client_finished } => {
-            Ok(tls12::derive(m, cipher, mode, secret, [&master, &key_block, &client_finished])
-                .await?)
+            let (_, checked) = transcript.check(&[]).await?;
+            let seeds = [&master[..], &key_block, &client_finished];
+            Ok((tls12::derive(m, cipher, mode, secret, seeds).await?, checked))
         }
     }
 }
@@ -154,11 +179,12 @@ impl<W: Wire> Derived<W> {
     ) -> Result<Completed<W>> {
         Ok(match self.rest {
             Rest::Tls13(rest) => rest.complete(m, self.client_key).await?,
-            Rest::Tls12(rest) => rest.complete(m, site_finished_seed).await?,
+            Rest::Tls12(rest) => rest.complete(m, &self.finished, site_finished_seed).await?,
         })
     }
 }
 
+/// The bytes of the secret from which `proxy` proves the schedule.
 pub(crate) fn root_len(profile: Profile) -> usize {
     match profile.version {
         Version::Tls13 => profile.cipher.hash_len(),

@@ -8,7 +8,7 @@ use jurat_tls::{Cipher, Version};
 
 use super::hmac::Hmac;
 use super::{Completed, Derived, Key, hash};
-use crate::{Mode, seam_in};
+use crate::{Mode, tamper_point_in};
 
 pub(super) struct Rest<W> {
     master: Hmac<W>,
@@ -34,7 +34,7 @@ pub(super) async fn derive<M: Joint>(
 
     let (key_len, iv_len) = (cipher.key_len(), Version::Tls12.iv_len());
     let block = prf(m, &master, key_block_seed, 2 * (key_len + iv_len)).await?;
-    let block = seam_in(m, "key block", block);
+    let block = tamper_point_in(m, "key block", block);
     let (keys, ivs) = block.split_at(16 * key_len);
     let [client, site] = [0, 1].map(|side| Key {
         key: keys[8 * key_len * side..][..8 * key_len].to_vec(),
@@ -58,6 +58,7 @@ impl<W: Wire> Rest<W> {
     pub async fn complete<M: Joint<Wire = W>>(
         self,
         m: &mut M,
+        client_finished: &[u8],
         seed: &[u8],
     ) -> Result<Completed<W>, Error> {
         let site_finished = prf(m, &self.master, seed, VERIFY_DATA_LEN).await?;
@@ -66,6 +67,7 @@ impl<W: Wire> Rest<W> {
             site: self.site,
             client_handshake: vec![],
             site_handshake: vec![],
+            client_finished: client_finished.into(),
             site_finished,
         })
     }

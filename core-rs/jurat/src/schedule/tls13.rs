@@ -8,7 +8,7 @@ use jurat_tls::{Cipher, Secret, Version};
 
 use super::hmac::{Hmac, Pads};
 use super::{Completed, Derived, Key, Transcript, hash};
-use crate::{Mode, failure, seam_in};
+use crate::{Mode, failure, tamper_point_in};
 
 pub(super) struct Rest<W> {
     cipher: Cipher,
@@ -19,14 +19,14 @@ pub(super) struct Rest<W> {
     client_traffic: Vec<W>,
 }
 
-pub(super) async fn derive<M: Joint>(
+pub(super) async fn derive<M: Joint, T: Transcript>(
     m: &mut M,
     cipher: Cipher,
     mode: Mode,
     secret: &[M::Wire],
     hello_hash: &[u8],
-    transcript: &mut impl Transcript,
-) -> failure::Result<Derived<M::Wire>> {
+    transcript: T,
+) -> failure::Result<(Derived<M::Wire>, T::Checked)> {
     let (hash, len) = (hash(cipher), cipher.hash_len());
     let handshake_secret = match mode {
         Mode::Proxy => secret.to_vec(),
@@ -44,22 +44,22 @@ pub(super) async fn derive<M: Joint>(
         handshake.of(m, labels.each_ref().map(Vec::as_slice), len).await?;
     let pads = Pads::of(m, hash, &derived).await?;
     let for_prover = Output::ToProver(if mode == Mode::Proxy { &[] } else { &client_handshake });
-    let for_readers = if transcript.is_hidden() { Output::ToProver } else { Output::ToBoth };
+    let for_readers = if transcript.inputs().hidden { Output::ToProver } else { Output::ToBoth };
     let [finished, site_secret, inner] =
         m.open([for_prover, for_readers(&site_handshake), pads.inner()]).await?;
 
-    // Rule P1: nothing goes on until this party has checked the site's certificate.
-    let flight_hash = transcript.flight_hash(&Secret::new(site_secret)).await?;
+    // Step 7, rule P1: nothing goes on until this party has checked the site's certificate.
+    let (flight_hash, checked) = transcript.check(&Secret::new(site_secret)).await?;
 
     let [master_secret] = pads.opened(inner).of(m, [&vec![0; len]], len).await?;
     let master = Hmac::new(m, hash, &master_secret).await?;
-    let name = seam_in(m, "client's traffic label", "c ap traffic");
+    let name = tamper_point_in(m, "client's traffic label", "c ap traffic");
     let [client_traffic] = master.of(m, [&label(name, &flight_hash, len)], len).await?;
     let ([client_secret], client_key) = match mode {
         Mode::Split => (m.open([Output::ToProver(&client_traffic)]).await?, None),
         _ => ([vec![]], Some(traffic_key(m, cipher, &client_traffic).await?)),
     };
-    Ok(Derived {
+    let derived = Derived {
         finished: finished.into(),
         client_secret: client_secret.into(),
         client_key,
@@ -71,7 +71,8 @@ pub(super) async fn derive<M: Joint>(
             site_handshake,
             client_traffic,
         }),
-    })
+    };
+    Ok((derived, checked))
 }
 
 impl<W: Wire> Rest<W> {
@@ -91,7 +92,15 @@ impl<W: Wire> Rest<W> {
         // It protects only the client's Finished, which the verifier has to rebuild (rule S12).
         let [client_handshake] = m.open([Output::ToBoth(&self.client_handshake)]).await?;
         let site_handshake = self.site_handshake;
-        Ok(Completed { client, site, client_handshake, site_handshake, site_finished: vec![] })
+        let (client_finished, site_finished) = Default::default();
+        Ok(Completed {
+            client,
+            site,
+            client_handshake,
+            site_handshake,
+            client_finished,
+            site_finished,
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Makes a role dishonest, at the seams that the protocol code names.
+//! Makes a role dishonest, at the tamper points that the protocol code names.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -9,9 +9,9 @@ thread_local! {
     static CHANGES: RefCell<Vec<(&'static str, Change, bool)>> = RefCell::default();
 }
 
-pub(crate) fn seam<T: Any>(name: &'static str, mut value: T) -> T {
+pub(crate) fn tamper_point<T: Any>(name: &'static str, mut value: T) -> T {
     CHANGES.with_borrow_mut(|changes| {
-        for (_, change, used) in changes.iter_mut().filter(|(seam, ..)| *seam == name) {
+        for (_, change, used) in changes.iter_mut().filter(|(point, ..)| *point == name) {
             change(&mut value);
             *used = true;
         }
@@ -20,8 +20,8 @@ pub(crate) fn seam<T: Any>(name: &'static str, mut value: T) -> T {
 }
 
 /// The change gets the name of the machine's type beside the value.
-pub(crate) fn seam_in<M, T: Any>(_: &M, name: &'static str, value: T) -> T {
-    seam(name, (std::any::type_name::<M>(), value)).1
+pub(crate) fn tamper_point_in<M, T: Any>(_: &M, name: &'static str, value: T) -> T {
+    tamper_point(name, (std::any::type_name::<M>(), value)).1
 }
 
 /// Runs `body` with these changes. One that is never reached is a mistake in the test.

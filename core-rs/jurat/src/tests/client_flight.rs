@@ -9,7 +9,7 @@ use super::scene::*;
 use super::trial::Trial;
 use crate::Mode;
 use crate::failure::Result;
-use crate::messages::Sending;
+use crate::messages::RequestLength;
 
 const CODE: &str = "client_certificate_requested";
 
@@ -29,7 +29,7 @@ fn going_on(trial: Trial) -> Trial {
 #[test]
 fn s12_in_mpc_a_flight_of_the_provers_own_is_refused() {
     for version in VERSIONS {
-        let rewrite = move |Sending { flight, .. }: &mut Sending| {
+        let rewrite = move |RequestLength { flight, .. }: &mut RequestLength| {
             let first = Record::parse(flight).unwrap().unwrap();
             // TLS 1.3 loses its ChangeCipherSpec, and TLS 1.2 has its first record cut in two.
             let pieces = first.payload.chunks(30).filter(|_| version == Version::Tls12);

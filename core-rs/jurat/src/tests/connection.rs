@@ -203,8 +203,15 @@ fn on_a_slow_link_the_handshake_takes_under_two_seconds() {
 fn when_one_party_vanishes_the_other_fails_and_lets_go_of_the_site() {
     for (mode, version) in every_mode() {
         let request = if mode == Mode::Mpc { "Tags" } else { "ToSite" };
-        for at in announced(["Hello", "Welcome", "Dial", "FromSite", request, "Frozen", "Declared"])
-        {
+        for at in announced([
+            "Hello",
+            "Welcome",
+            "ClientHelloParts",
+            "FromSite",
+            request,
+            "Frozen",
+            "Declared",
+        ]) {
             let answers = matches!(at, "Frozen" | "Declared");
             let script = if answers { Script::reply(account()) } else { Script::new().stay_open() };
             let (site, timeouts) = (scripted(version, script), Rc::default());
@@ -220,7 +227,7 @@ fn when_one_party_vanishes_the_other_fails_and_lets_go_of_the_site() {
 
 #[test]
 fn a_verifier_that_falls_silent_is_given_up() {
-    let cases = [(Mode::Mpc, "Probed"), (Mode::Split, "Frozen"), (Mode::Proxy, "Hello")];
+    let cases = [(Mode::Mpc, "SiteProfile"), (Mode::Split, "Frozen"), (Mode::Proxy, "Hello")];
     side_by_side(cases, |(mode, at)| {
         let site = bank(Version::Tls13).start();
         let outcome = owner(&site, mode).link_fails(at, Fate::Silent).run();

@@ -7,13 +7,13 @@ use jurat_testkit::{Script, Version};
 use super::hosts::Timer;
 use super::scene::*;
 use super::trial::{MODES, Sent, Trial};
-use crate::setup::Setup;
+use crate::params::SessionParams;
 use crate::{Mode, Request};
 
 #[test]
 fn the_garbled_ands_are_pinned() {
     let ands = |mode, capacity| {
-        Setup::or_usual(Some(profile(Version::Tls13)), mode, capacity).tally().garbled_ands()
+        SessionParams::new(Some(profile(Version::Tls13)), mode, capacity).count().garbled_ands()
     };
     assert_eq!(ands(Mode::Split, 64 << 10), ands(Mode::Split, 256));
     assert_eq!(ands(Mode::Proxy, 256), 0);

@@ -14,10 +14,9 @@ use jurat_tls::{RecordKey, Secret};
 use super::scene::*;
 use super::trial::{Outcome, Trial};
 use crate::Mode;
-use crate::messages::Tags;
-use crate::schedule::Blank;
+use crate::engine::prover_garbles::Tags;
+use crate::params::SessionParams;
 use crate::schedule::clear::{ClearKeys, client_key};
-use crate::setup::Setup;
 
 const OPENED: &str = "the values opened from the key schedule";
 
@@ -82,7 +81,7 @@ fn s1_split_the_sites_secret_in_the_clients_slot_is_refused_in_tls13() {
     let eager = Script::new().write(json(POOR)).close_notify().pause(Duration::from_secs(2));
     let site = scripted(Version::Tls13, eager);
     let trial = ask(&site, Version::Tls13, Mode::Split).cheat_in(
-        "Guide",
+        "LiveGarbler",
         "client's traffic label",
         |label: &mut &'static str| *label = "s ap traffic",
     );
@@ -204,11 +203,13 @@ fn flawed_table(version: Version, mode: Mode, in_keystream: bool) -> Outcome {
         let trial = ask(&site, version, mode);
         let capacity =
             jurat_content::encode_requests(&trial.job.plan.requests).unwrap().bytes.len();
-        let setup = Setup::or_usual(Some(profile(version)), mode, capacity);
+        let setup = SessionParams::new(Some(profile(version)), mode, capacity);
         let (mut finder, share) = (GateFinder::default(), [LastGate(0); 255]);
-        let program = block_on(setup.program(&mut finder, &share, &share, &mut Blank(setup)));
+        let program = block_on(setup.program(&mut finder, [&share, &share], &setup.blank()));
         let LastGate(gate) = match program.unwrap().keystream.filter(|_| in_keystream) {
-            Some(keystream) => keystream.bits(&setup.plan(capacity)).into_iter().max().unwrap(),
+            Some(keystream) => {
+                keystream.bits(&setup.record_sizes(capacity)).into_iter().max().unwrap()
+            }
             None => finder.openings[0],
         };
         let mut start = 0;

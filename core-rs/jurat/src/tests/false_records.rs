@@ -11,7 +11,8 @@ use jurat_tls::{ContentType, Record, RecordKey, Secret, TAG_LEN};
 use super::scene::*;
 use super::trial::MODES;
 use crate::Mode;
-use crate::messages::{Declared, Dial, FromSite, Hello, ToSite};
+use crate::identity::named::ClientHelloParts;
+use crate::messages::{Declared, FromSite, Hello, ToSite};
 use crate::records::Decrypted;
 use crate::schedule::clear::ClearKeys;
 
@@ -88,7 +89,7 @@ fn s4_the_name_is_the_certificates() {
 fn s4_the_signature_covers_the_verifiers_own_client_hello() {
     ask(&bank(Version::Tls12), Version::Tls12, Mode::Mpc)
         .direct()
-        .prover_edits(|dial: &mut Dial| dial.seed[0] ^= 1)
+        .prover_edits(|dial: &mut ClientHelloParts| dial.seed[0] ^= 1)
         .run()
         .assert_verifier_refused("bad_handshake_signature");
 }
@@ -101,7 +102,7 @@ fn s4_the_key_share_is_the_joint_one() {
     };
     for (version, mode) in in_both_versions(GARBLED) {
         ask(&bank(version), version, mode)
-            .prover_edits(move |dial: &mut Dial| dial.own_share = Some(own_share()))
+            .prover_edits(move |dial: &mut ClientHelloParts| dial.own_share = Some(own_share()))
             .run()
             .assert_verifier_refused("bad_message");
     }

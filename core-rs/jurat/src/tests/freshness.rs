@@ -11,7 +11,8 @@ use super::account::side_by_side;
 use super::scene::*;
 use super::trial::MODES;
 use crate::Mode;
-use crate::messages::{Dial, FromSite};
+use crate::identity::named::ClientHelloParts;
+use crate::messages::FromSite;
 
 /// Whoever once learnt the secret of a signed key share could pose as the site with this replay.
 #[test]
@@ -20,12 +21,12 @@ fn s4_the_tls12_signature_of_an_earlier_connection_is_refused() {
     let trial = || ask(&site, Version::Tls12, Mode::Mpc).direct();
     let earlier = trial().run().prover_sent;
     let named = |wanted| earlier.iter().filter(move |(name, _)| *name == wanted);
-    let dial = named("Dial").next().unwrap().1.clone();
+    let dial = named("ClientHelloParts").next().unwrap().1.clone();
     let pieces = named("FromSite").map(|(_, bytes)| postcard::from_bytes::<FromSite>(bytes));
     let mut recording: Vec<u8> = pieces.flat_map(|piece| piece.unwrap().0).collect();
     trial()
         .with(|trial| trial.seed = [43; 32])
-        .prover_tampers(nth("Dial", 0, move |bytes| *bytes = dial.clone()))
+        .prover_tampers(nth("ClientHelloParts", 0, move |bytes| *bytes = dial.clone()))
         .prover_edits(move |piece: &mut FromSite| piece.0 = std::mem::take(&mut recording))
         .run()
         .assert_verifier_refused("bad_handshake_signature");
@@ -44,7 +45,7 @@ fn s4_the_prover_cannot_repeat_the_clients_random() {
             });
             visit(url, version, mode)
                 .with(|trial| trial.seed = [seed; 32])
-                .prover_edits(|dial: &mut Dial| dial.seed = [7; 32])
+                .prover_edits(|dial: &mut ClientHelloParts| dial.seed = [7; 32])
                 .run();
             site.join().unwrap()
         });

@@ -9,7 +9,7 @@ use jurat_testkit::{Ca, Identity, Key, Leaf, Script, Site, SiteBuilder, Suite, V
 use super::conditions::Fate;
 use super::scene::*;
 use super::trial::{Sent, Trial};
-use crate::options::hidden::Members;
+use crate::identity::hidden::Members;
 use crate::schedule::clear::ClearKeys;
 use crate::{Mode, Request};
 

@@ -13,7 +13,7 @@ use futures::{FutureExt, SinkExt};
 use jurat_attestation::SigningKey;
 use jurat_primitives::Prg;
 
-use super::cheat::seam;
+use super::cheat::tamper_point;
 use crate::{
     Admission, Error, Exchange, Fault, Host, Pipe, Plan, ProverHost, Roots, Stats, Verified,
     VerifierHost, verify,
@@ -39,7 +39,7 @@ pub(super) struct World {
 #[derive(Clone)]
 pub(super) struct TestHost(pub Rc<World>);
 
-/// A timeout that has just been started. It passes the seam `timer`.
+/// A timeout that has just been started. It passes the point `timer`.
 pub(super) struct Timer {
     pub duration: Duration,
     pub end: LocalBoxFuture<'static, ()>,
@@ -61,7 +61,7 @@ impl Host for Loopback {
 
     fn sleep(&self, duration: Duration) -> LocalBoxFuture<'_, ()> {
         let end = futures_timer::Delay::new(duration / self.haste).boxed_local();
-        seam("timer", Timer { duration, end }).end
+        tamper_point("timer", Timer { duration, end }).end
     }
 
     /// Whatever the name, the site is on loopback.
@@ -70,7 +70,7 @@ impl Host for Loopback {
             Error::new("site_unreachable", Fault::Network, error.to_string())
         };
         let socket = TcpStream::connect(("127.0.0.1", port)).map(pump).map_err(unreachable);
-        ready(seam("dial", socket)).boxed_local()
+        ready(tamper_point("dial", socket)).boxed_local()
     }
 }
 
@@ -128,7 +128,7 @@ impl ProverHost for TestHost {
 
     fn confirm<'a>(&'a self, actual: &'a crate::Preview) -> LocalBoxFuture<'a, Result<(), Error>> {
         let shown: &[Exchange] = &actual.exchanges;
-        seam("shown to the user", shown.to_vec());
+        tamper_point("shown to the user", shown.to_vec());
         let declined = Error::new("declined", Fault::User, "The user said no.");
         ready(if self.0.confirms { Ok(()) } else { Err(declined) }).boxed_local()
     }
@@ -140,11 +140,12 @@ impl VerifierHost for TestHost {
     }
 
     fn pseudonym_key(&self) -> Option<&[u8; 32]> {
-        seam("verifier's pseudonym key", Some(&[9u8; 32]))
+        tamper_point("verifier's pseudonym key", Some(&[9u8; 32]))
     }
 
     fn issue(&self, verified: Verified) -> LocalBoxFuture<'_, Result<String, Error>> {
-        let payload = seam("verifier's payload", verified.into_payload("https://verifier.example"));
+        let payload =
+            tamper_point("verifier's payload", verified.into_payload("https://verifier.example"));
         ready(Ok(self.0.key.sign(&payload))).boxed_local()
     }
 }

@@ -4,15 +4,17 @@ use futures::executor::block_on;
 use jurat_channel::testing::pair;
 use jurat_channel::{Error, Lane};
 use jurat_circuits::{Circuit, Hash, Machine, Proof, bits, hmac};
-use jurat_mpc::garble::{Evaluator, Garbler, Guide, Joint, Nothing, Output, Replay, Tables, Tally};
+use jurat_mpc::garble::{
+    Evaluator, Garbler, GateCounter, Joint, LiveGarbler, NoWire, Output, Replay, Tables,
+};
 use jurat_mpc::zk::{self, Reveal, System};
 use jurat_primitives::{Block, Prg};
 use jurat_testkit::rfc8448::*;
 use jurat_tls::{Cipher, Group, Version};
 
 use super::scene::GARBLED;
-use crate::records::{Keystream, RecordPlan};
-use crate::schedule::{self, Seeds, Transcript};
+use crate::records::{Keystream, RecordSizes};
+use crate::schedule::{self, KnownTranscript, PublicInputs, Seeds};
 use crate::statement::generators;
 use crate::{Mode, Profile};
 
@@ -20,24 +22,11 @@ const SESSION: [u8; 32] = [9; 32];
 /// Enough for `split`. They are all zero, so that masked values can be compared too.
 const MASKS: [Block; 512] = [Block::ZERO; 512];
 
-struct Rfc;
-
-impl Transcript for Rfc {
-    fn is_hidden(&self) -> bool {
-        false
-    }
-
-    fn profile(&self) -> Profile {
-        Profile::tls13(Cipher::Aes128, Group::X25519)
-    }
-
-    fn seeds(&self) -> Seeds {
-        Seeds::Tls13 { hello_hash: HELLO_HASH.to_vec() }
-    }
-
-    async fn flight_hash(&mut self, _: &[u8]) -> crate::failure::Result<Vec<u8>> {
-        Ok(HANDSHAKE_HASH.to_vec())
-    }
+fn transcript() -> KnownTranscript {
+    let (profile, hello_hash) =
+        (Profile::tls13(Cipher::Aes128, Group::X25519), HELLO_HASH.to_vec());
+    let inputs = PublicInputs { profile, hidden: false, seeds: Seeds::Tls13 { hello_hash } };
+    KnownTranscript { inputs, flight_hash: HANDSHAKE_HASH.to_vec() }
 }
 
 /// The secret plus 5, and the modulus less 5: their sum needs reducing.
@@ -49,13 +38,13 @@ fn shares() -> [Vec<bool>; 2] {
 
 /// The whole schedule. Then it opens both keys, and the keystream and tag of the client's record.
 async fn run<M: Joint>(m: &mut M, mode: Mode, prover: &[M::Wire], verifier: &[M::Wire]) {
-    let secret = schedule::shared_secret(m, Group::X25519, prover, verifier).await.unwrap();
-    let derived = schedule::derive(m, mode, &secret, &mut Rfc).await.unwrap();
+    let secret = schedule::shared_secret(m, Group::X25519, [prover, verifier]).await.unwrap();
+    let (derived, ()) = schedule::derive(m, mode, &secret, &transcript()).await.unwrap();
     let keys = derived.complete(m, &[]).await.unwrap();
     let wires = [&keys.client.key, &keys.client.iv, &keys.site.key, &keys.site.iv];
     m.open(wires.map(|wires| Output::ToBoth(wires))).await.unwrap();
 
-    let plan = RecordPlan::new(Version::Tls13, 50, 50);
+    let plan = RecordSizes::new(Version::Tls13, 50, 50);
     let keystream = Keystream::new(m, &keys.client, &plan).await.unwrap();
     let (stream, tag) = (keystream.bits(&plan), keystream.into_tags(&plan, &CLIENT_RECORD[5..56]));
     m.open([Output::ToBoth(&stream), Output::ToBoth(&tag)]).await.unwrap();
@@ -127,20 +116,20 @@ fn plain_bits_match_rfc_8448() {
 #[test]
 fn the_garbled_run_matches_rfc_8448() {
     for mode in GARBLED {
-        let (nothing, mut tally) = ([Nothing; 255], Tally::default());
-        block_on(run(&mut tally, mode, &nothing, &nothing));
+        let (nothing, mut counts) = ([NoWire; 255], GateCounter::default());
+        block_on(run(&mut counts, mode, &nothing, &nothing));
         let prover = async |lane: &mut Lane| {
             let mut garbler = Garbler::new(lane, &mut Prg::new([1; 32]));
             let wires = garbler.input(510);
             run(&mut garbler, mode, &wires[..255], &wires[255..]).await;
-            let garbled = garbler.finish().await?;
-            let mut guide = Guide::new(lane, garbled, &MASKS);
-            guide.input(&wires, &shares().concat()).await?;
-            run(&mut guide, mode, &nothing, &nothing).await;
-            Ok(guide.into_opened())
+            let mut garbled = garbler.finish().await?;
+            let mut garbler = LiveGarbler::new(lane, &mut garbled, &MASKS);
+            garbler.input(&wires, &shares().concat()).await?;
+            run(&mut garbler, mode, &nothing, &nothing).await;
+            Ok(garbler.into_opened())
         };
         let verifier = async |lane: &mut Lane| {
-            let tables = Tables::receive(lane, &tally).await?;
+            let tables = Tables::receive(lane, &counts).await?;
             let mut evaluator = Evaluator::new(lane, tables);
             let labels = evaluator.input(510).await?;
             run(&mut evaluator, mode, &labels[..255], &labels[255..]).await;

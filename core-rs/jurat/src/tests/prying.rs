@@ -10,7 +10,8 @@ use jurat_testkit::{Script, Version};
 
 use super::scene::*;
 use super::trial::{MODES, Outcome};
-use crate::messages::{FromSite, Tags};
+use crate::engine::prover_garbles::Tags;
+use crate::messages::FromSite;
 use crate::records::Decrypted;
 use crate::{Mode, Pipe};
 
@@ -30,7 +31,7 @@ fn p1_no_request_is_encrypted_for_a_site_that_the_prover_does_not_trust() {
         let site = bank(version);
         let outcome = ask(&site, version, mode).with(|trial| trial.job.extra_roots.clear()).run();
         outcome.assert_prover_refused("certificate_unknown_root");
-        for name in ["Sending", "Decoding", "ToSite"] {
+        for name in ["RequestLength", "Decoding", "ToSite"] {
             assert_eq!(count(&outcome.prover_sent, name), 0, "{name}");
         }
         site.wait_until_idle();

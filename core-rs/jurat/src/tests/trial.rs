@@ -113,24 +113,24 @@ impl Trial {
         self.with(|trial| trial.job.plan.selections[0].commit.push(selector.into()))
     }
 
-    /// Changes the value that passes a seam in the protocol code.
+    /// Changes the value that passes a tamper point in the protocol code.
     pub fn cheat<T: Any>(
         mut self,
-        seam: &'static str,
+        point: &'static str,
         mut change: impl FnMut(&mut T) + 'static,
     ) -> Self {
         self.changes.push((
-            seam,
-            Box::new(move |value| change(value.downcast_mut().expect("the seam's type"))),
+            point,
+            Box::new(move |value| change(value.downcast_mut().expect("the tamper point's type"))),
         ));
         self
     }
 
-    /// Changes the value that passes a seam, in the machines whose type has `machine` in its name.
+    /// Changes the value that passes a tamper point, in the machines whose type has `machine` in its name.
     pub fn cheat_in<T: Any>(
         mut self,
         machine: &'static str,
-        seam: &'static str,
+        point: &'static str,
         mut change: impl FnMut(&mut T) + 'static,
     ) -> Self {
         // Other machines may have another type of wire.
@@ -138,7 +138,7 @@ impl Trial {
             Some((name, value)) if name.contains(machine) => change(value),
             _ => {}
         };
-        self.changes.push((seam, Box::new(change)));
+        self.changes.push((point, Box::new(change)));
         self
     }
 
@@ -170,11 +170,11 @@ impl Trial {
     pub fn run(mut self) -> Outcome {
         let sent: [Rc<RefCell<Sent>>; 2] = Default::default();
         let tampers = std::mem::take(&mut self.tampers);
-        for ((seam, tampers), sent) in
+        for ((point, tampers), sent) in
             ["prover's channel", "verifier's channel"].into_iter().zip(tampers).zip(sent.clone())
         {
             let tampers = Rc::new(RefCell::new(tampers));
-            self = self.cheat(seam, move |channel: &mut Channel| {
+            self = self.cheat(point, move |channel: &mut Channel| {
                 let (tampers, sent) = (tampers.clone(), sent.clone());
                 channel.tamper(Some(Box::new(move |name, bytes| {
                     tampers.borrow_mut().iter_mut().for_each(|tamper| tamper(name, bytes));
@@ -211,7 +211,7 @@ impl Trial {
             pool.run();
             outcome
         });
-        let harmless = |seam: &&str| seam.ends_with("channel") || seam.ends_with("own check");
+        let harmless = |point: &&str| point.ends_with("channel") || point.ends_with("own check");
         assert!(
             !self.strict || unreached.iter().all(harmless),
             "never reached {unreached:?}: {:?}",

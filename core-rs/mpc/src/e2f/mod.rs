@@ -224,10 +224,9 @@ impl VerifierSecret {
         self.0.share()
     }
 
-    /// Releases the scalar and share. They give the prover every key, so freeze the transcript
-    /// first.
-    pub fn open(self) -> Opening {
-        self.0
+    /// Gives the prover every key of the connection, so the transcript must be frozen by now.
+    pub fn open(&self) -> Opening {
+        Opening { scalar: self.0.scalar.clone(), share: self.0.share.clone() }
     }
 }
 

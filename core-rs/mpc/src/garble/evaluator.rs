@@ -2,11 +2,11 @@ use std::collections::VecDeque;
 
 use jurat_channel::{Error, Lane, Message};
 use jurat_circuits::{Backend, Circuit, Machine};
+use jurat_primitives::Block;
 use jurat_primitives::gates::{GateEvaluator, table_len};
-use jurat_primitives::{Block, Prg};
 
 use super::shards::Shards;
-use super::{InputLabels, Joint, Output, TableChunk, Tally, concat, opening, split};
+use super::{GateCounter, InputLabels, Joint, Output, TableChunk, concat, opening, split};
 
 /// The uploaded tables, until the live run uses them up.
 pub struct Tables {
@@ -24,12 +24,12 @@ struct Gates<'a> {
 
 impl Tables {
     /// The most memory that the tables of a computation take. Narrow levels round up a little.
-    pub fn limit(tally: &Tally) -> usize {
-        tally.table_bytes() + tally.garbled_ands() / 4 + (64 << 10)
+    pub fn limit(counts: &GateCounter) -> usize {
+        counts.table_bytes() + counts.garbled_ands() / 4 + (64 << 10)
     }
 
-    pub async fn receive(lane: &mut Lane, tally: &Tally) -> Result<Self, Error> {
-        let (mut chunks, mut room) = (VecDeque::new(), Self::limit(tally));
+    pub async fn receive(lane: &mut Lane, counts: &GateCounter) -> Result<Self, Error> {
+        let (mut chunks, mut room) = (VecDeque::new(), Self::limit(counts));
         loop {
             let TableChunk { tables, seed } = lane.recv().await?;
             room = room.checked_sub(tables.len() + 64).ok_or(Error::Malformed(TableChunk::NAME))?;
@@ -68,7 +68,7 @@ impl Backend for Gates<'_> {
 
 /// The verifier on the live connection. A wire is its active label.
 pub struct Evaluator<'a> {
-    pub lane: &'a mut Lane,
+    lane: &'a mut Lane,
     tables: Tables,
     opened: Vec<Vec<u8>>,
 }
@@ -82,11 +82,6 @@ impl<'a> Evaluator<'a> {
     pub async fn input(&mut self, count: usize) -> Result<Vec<Block>, Error> {
         let InputLabels(labels) = self.lane.recv().await?;
         if labels.len() == count { Ok(labels) } else { Err(Error::Malformed(InputLabels::NAME)) }
-    }
-
-    /// The counterpart of [`Guide::encrypt`](super::Guide::encrypt).
-    pub async fn encrypt(&mut self, keystream: &[Block], prg: &mut Prg) -> Result<Vec<u8>, Error> {
-        opening::long_as_verifier(self.lane, keystream, prg).await
     }
 
     /// What was returned for each call of `open`.

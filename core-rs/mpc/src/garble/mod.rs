@@ -4,31 +4,31 @@
 //!
 //! | run | prover | verifier |
 //! |---|---|---|
-//! | to size it | [`Tally`] | [`Tally`] |
+//! | to size it | [`GateCounter`] | [`GateCounter`] |
 //! | in preparation | [`Garbler`] | stores the [`Tables`] |
-//! | on the live connection | [`Guide`] | [`Evaluator`] |
+//! | on the live connection | [`LiveGarbler`] | [`Evaluator`] |
 //! | once the verifier's share is open | [`Replay`] | [`Replay`] |
 //!
 //! Nothing stops the prover from garbling something else. But the last run proves every value that
 //! the verifier returned, so a prover that got anything else out of it gets no attestation.
 
+mod counter;
 mod evaluator;
 mod garbler;
-mod guide;
+mod live_garbler;
 pub mod opening;
 mod replay;
 mod shards;
-mod tally;
 
+pub use counter::{GateCounter, NoWire};
 pub use evaluator::{Evaluator, Tables};
 pub use garbler::{Garbled, Garbler};
-pub use guide::Guide;
 use jurat_channel::{Error, message};
 use jurat_circuits::Machine;
 use jurat_primitives::Block;
+pub use live_garbler::LiveGarbler;
 pub use replay::Replay;
 use serde::{Deserialize, Serialize};
-pub use tally::{Nothing, Tally};
 
 /// Wires to open, and to whom.
 pub enum Output<'a, W> {
@@ -103,7 +103,7 @@ fn masks_of<W, T: Default>(
             Output::ToBoth(_) => all.resize_with(end, T::default),
             Output::ToProver(wires) => all.extend(masks.take(wires.len())),
         }
-        assert_eq!(all.len(), end, "the tally counted every mask");
+        assert_eq!(all.len(), end, "the counts counted every mask");
     }
     all
 }

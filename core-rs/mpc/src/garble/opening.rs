@@ -97,7 +97,7 @@ pub(super) async fn long_as_prover(
     }
 }
 
-pub(super) async fn long_as_verifier(
+pub async fn long_as_verifier(
     lane: &mut Lane,
     labels: &[Block],
     prg: &mut Prg,
