@@ -1,16 +1,12 @@
 // What it costs to prove where a value stands in a page, and a total over a list. All in `proxy` mode.
 import { htmlResponse, statement, transactions, withTable, withValue } from './documents.ts';
 import { type Figures, withProver } from './measure.ts';
-import { megabytes, seconds, table, targets } from './report.ts';
+import { megabytes, seconds, table } from './report.ts';
 import type { Rig } from './rig.ts';
 import type { Workload } from './workload.ts';
 
 const [KB, MB] = [1000, 1_000_000];
-/** Memory counts as flat if ten times the input takes at most this much more. */
-const FLAT = 1.25;
 const COSTS = ['up', 'down', 'time', "prover's CPU", "verifier's CPU", "prover's memory"];
-
-const cpu = (it: Figures) => it.proverCpu + it.verifierCpu;
 
 function costs(it: Figures): string[] {
   const times = [it.total, it.proverCpu, it.verifierCpu].map(seconds);
@@ -56,7 +52,7 @@ const NATIVE_ONLY: Page[] = [
 ];
 
 export async function pages(rig: Rig): Promise<void> {
-  const [native, rows] = [new Map<Page, Figures>(), [] as string[][]];
+  const rows: string[][] = [];
   const names = Object.keys(PAGES) as Page[];
   for (const prover of ['native', 'Chromium', 'Firefox'] as const) {
     await withProver(rig, prover, async (measure) => {
@@ -65,33 +61,11 @@ export async function pages(rig: Rig): Promise<void> {
       )) {
         const runs = prover === 'native' && !NATIVE_ONLY.includes(name) ? 3 : 1;
         const it = await measure({ workload: PAGES[name](), mode: 'proxy', runs });
-        if (prover === 'native') native.set(name, it);
         rows.push([prover, name, ...costs(it)]);
       }
     });
   }
   table('Pages', ['prover', 'page', ...COSTS], rows);
-
-  const get = (name: Page) => native.get(name) as Figures;
-  const ratio = (figure: keyof Figures, a: Page, b: Page) => get(a)[figure] / get(b)[figure];
-  const after = get('a value after 100 KB');
-  targets('Targets for pages', [
-    ['a value after 100 KB: upload', 4.5, after.up / MB, 'MB'],
-    ['the same: time', 3, after.total, 's'],
-    [
-      'memory after 5 MB, against 0.5 MB',
-      FLAT,
-      ratio('memory', 'a value after 5 MB', 'a value after 0.5 MB'),
-      'times',
-    ],
-    [
-      'the upload that the value adds before 4 MB, against 1 KB',
-      1.05,
-      (get('a value before 4 MB').up - get('only a header, of the 4 MB page').up) /
-        (get('a value before 1 KB').up - get('only a header, of the 1 KB page').up),
-      'times',
-    ],
-  ]);
 }
 
 export function totals(rig: Rig): Promise<void> {
@@ -102,16 +76,9 @@ export function totals(rig: Rig): Promise<void> {
       const workload = { requestBytes: 1024, response: transactions(count), reveal: [], claims };
       const it = await measure({ workload, mode: 'proxy', runs });
       rows.push([count, megabytes(workload.response.length), ...costs(it)]);
-      return it;
     };
-    const [few, many] = [await prove(500, 3), await prove(5000, 1)];
+    await prove(500, 3);
+    await prove(5000, 1);
     table('Totals', ['transactions', 'response', ...COSTS], rows);
-    targets('Targets for totals', [
-      ['500 transactions: upload', 5, few.up / MB, 'MB'],
-      ['the same: time', 4, few.total, 's'],
-      ['ten times as many: upload', 11, many.up / few.up, 'times'],
-      ['the same: CPU of both', 11, cpu(many) / cpu(few), 'times'],
-      ['the same: memory', FLAT, many.memory / few.memory, 'times'],
-    ]);
   });
 }

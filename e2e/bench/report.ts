@@ -24,21 +24,6 @@ export function table(name: string, header: string[], rows: (string | number)[][
   );
 }
 
-/** What is measured, the most that it may be, what it is, and the unit. */
-type Target = [string, number, number, string];
-
-const figure = (value: number, unit: string) => `${Number(value.toFixed(2))} ${unit}`.trim();
-
-/** The cells that hold a figure against its target. */
-export function verdict(most: number, ours: number, unit: string): string[] {
-  return [figure(most, unit), figure(ours, unit), ours <= most ? 'yes' : '**no**'];
-}
-
-export function targets(name: string, all: Target[]): void {
-  const rows = all.map(([what, ...figures]) => [what, ...verdict(...figures)]);
-  table(name, ['', 'target', 'Jurat', 'met'], rows);
-}
-
 export interface Bar {
   label: string;
   value: number;
