@@ -1,7 +1,7 @@
 //! Steps 11 and 12: what is proven once the site's bytes are frozen. Both roles run this code.
 
 use jurat_circuits::{Proof, bits};
-use jurat_disclosure::{PageChallenge, Cost, Statement};
+use jurat_disclosure::{Cost, PageChallenge, Statement};
 use jurat_mpc::garble::Replay;
 use jurat_mpc::zk::Reveal;
 use jurat_primitives::Block;

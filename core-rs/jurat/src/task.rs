@@ -128,7 +128,8 @@ fn encode(
     audience: Option<&str>,
 ) -> Result<Encoded, Error> {
     let (Plan { requests, selections, .. }, width) = (plan, identity.host_width());
-    let encoded = encode_requests_padded(requests, width.unwrap_or(0)).map_err(Error::from_content)?;
+    let encoded =
+        encode_requests_padded(requests, width.unwrap_or(0)).map_err(Error::from_content)?;
     identity.accept(&encoded.site)?;
     validate_padded(requests, selections, width).map_err(Error::from_content)?;
     if selections.iter().any(|selection| !selection.pseudonyms.is_empty()) {

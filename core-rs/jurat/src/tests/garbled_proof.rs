@@ -49,8 +49,10 @@ fn p5_a_spoilt_row_is_caught_before_the_opening_whatever_the_hidden_bits() {
             trial.garbled().verifier_tampers(nth("GarbledRows", 1, |rows| rows[100] ^= 4)).run();
         outcome.assert_prover_refused("verifier_cheated");
         assert_eq!(count(&outcome.prover_sent, "OutputOpening"), 0);
-        let sent: Vec<_> =
+        let mut sent: Vec<_> =
             outcome.prover_sent.iter().map(|(name, bytes)| (*name, bytes.len())).collect();
+        // How the lanes take turns depends on when the site answers.
+        sent.sort_by_key(|(name, _)| *name);
         (outcome.prover_error().clone(), sent)
     });
     assert_eq!(views[0], views[1]);

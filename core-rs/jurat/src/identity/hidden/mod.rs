@@ -9,7 +9,7 @@ use jurat_channel::{Lane, message};
 use jurat_disclosure::Statement;
 use jurat_mpc::zk::Reveal;
 use jurat_primitives::Block;
-use jurat_ring::{PublicHandshake, Member, Membership, Ring, Witness};
+use jurat_ring::{Member, Membership, PublicHandshake, Ring, Witness};
 use serde::{Deserialize, Serialize};
 
 use crate::connection::handshake::{HandshakeFacts, Hiding};
@@ -71,9 +71,14 @@ impl RingProof {
     ) -> Result<()> {
         let HandshakeFacts { transcript, client_share, site_share, .. } = handshake;
         let (hello_hash, flight_hash) = (transcript.inputs.hello_hash(), &transcript.flight_hash);
-        let announced =
-            PublicHandshake::new(handshake.profile(), client_share, site_share, hello_hash, flight_hash)
-                .or(Err(Failure::malformed("Hellos")))?;
+        let announced = PublicHandshake::new(
+            handshake.profile(),
+            client_share,
+            site_share,
+            hello_hash,
+            flight_hash,
+        )
+        .or(Err(Failure::malformed("Hellos")))?;
         let hosts = statement.hidden_hosts().iter();
         let hosts: Vec<_> =
             hosts.map(|host| requests[8 * host.start..8 * host.end].to_vec()).collect();

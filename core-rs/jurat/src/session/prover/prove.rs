@@ -2,7 +2,7 @@
 
 use jurat_attestation::{Openings, pedersen, unverified_payload};
 use jurat_circuits::stream::Fold;
-use jurat_disclosure::{PageChallenge, Declaration, Statement, declare_padded};
+use jurat_disclosure::{Declaration, PageChallenge, Statement, declare_padded};
 use jurat_mpc::zk::{Limb, Proving};
 
 use super::{Ending, Exchanged, Prover};

@@ -3,7 +3,7 @@
 use jurat_attestation::{Confirmation, Payload, Tls, Trust, pedersen};
 use jurat_circuits::Proof;
 use jurat_circuits::stream::Fold;
-use jurat_disclosure::{PageChallenge, ConnectionFacts, Statement, check};
+use jurat_disclosure::{ConnectionFacts, PageChallenge, Statement, check};
 use jurat_mpc::zk::Verifying;
 use jurat_primitives::Block;
 
