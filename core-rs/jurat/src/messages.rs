@@ -1,7 +1,7 @@
 //! The messages of every session, in the order in which they first appear. An engine or an identity
 //! keeps its own messages in its folder.
 
-use jurat_channel::message;
+use jurat_channel::{Lane, message};
 use jurat_disclosure::{Layout, MAX_LAYOUT_LEN};
 use jurat_mpc::e2f::Opening;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::options::Options;
 use crate::params::SessionParams;
 use crate::records::MAX_RECORDS;
-use crate::{MAX_REQUEST_BYTES, MAX_RESPONSE_BYTES, Mode, Profile, Route};
+use crate::{MAX_REQUEST_BYTES, MAX_RESPONSE_BYTES, Mode, PROTOCOL_VERSIONS, Profile, Route};
 
 /// The lanes besides the first.
 pub(crate) mod lanes {
@@ -51,6 +51,12 @@ pub(crate) struct Hello {
 message!(Hello, 32 << 10);
 
 impl Hello {
+    /// Sends the protocol's version, and then these terms.
+    pub async fn send(&self, lane: &mut Lane) -> Result<(), jurat_channel::Error> {
+        lane.send(&Version(PROTOCOL_VERSIONS[0])).await?;
+        lane.send(self).await
+    }
+
     /// The session's parameters with this profile, or with the usual one while none is known.
     pub fn params(&self, profile: Option<Profile>) -> SessionParams {
         let hidden = self.options.hides_site();

@@ -1,16 +1,13 @@
 //! Steps 11 and 12: what is proven once the site's bytes are frozen. Both roles run this code.
 
-use jurat_circuits::{Proof, bits};
 use jurat_disclosure::{Cost, PageChallenge, Statement};
 use jurat_mpc::garble::Replay;
 use jurat_mpc::zk::Reveal;
 use jurat_primitives::Block;
 use jurat_tls::Secret;
-use zeroize::Zeroizing;
 
 use crate::Mode;
 use crate::connection::handshake::{Finished, HandshakeFacts};
-use crate::context::ProverSession;
 use crate::digests::{self, Digests, SaltSeed, Scope};
 use crate::failure::Result;
 use crate::identity::hidden::RingProof;
@@ -37,16 +34,18 @@ pub(crate) enum KeySource {
     /// The two shares of the secret, of which the verifier's is open by now.
     Shares { live: LiveRun, verifier_share: Vec<u8> },
     /// In `proxy`: a secret that the prover committed to after the freeze.
-    Committed(Vec<Block>),
+    Committed,
 }
 
 impl KeySource {
     /// Step 11: derives both application keys, and proves all that the live run opened (rule S1).
+    /// `committed` is the secret of [`Self::Committed`].
     pub async fn prove_keys<Z: Reveal>(
         &self,
         zk: &mut Z,
         mode: Mode,
         handshake: &Finished,
+        committed: &[Block],
     ) -> Result<Completed<Block>> {
         let (transcript, group) = (&handshake.facts.transcript, handshake.facts.profile().group);
         let (mut replay, secret, named_secret) = match self {
@@ -58,7 +57,7 @@ impl KeySource {
                 let secret = schedule::shared_secret(&mut replay, group, shares).await?;
                 (replay, secret, live.site_secret.as_ref())
             }
-            Self::Committed(secret) => (Replay::new(zk, &[], &[]), secret.clone(), None),
+            Self::Committed => (Replay::new(zk, &[], &[]), committed.into(), None),
         };
         let (derived, ()) = schedule::derive(&mut replay, mode, &secret, transcript).await?;
         let keys = derived.complete(&mut replay, &handshake.site_finished_seed).await?;
@@ -68,15 +67,6 @@ impl KeySource {
         }
         Ok(keys)
     }
-}
-
-/// Commits the prover to bytes ahead of the proof, and returns their wires.
-pub(crate) async fn commit(session: &mut ProverSession<'_>, bytes: &[u8]) -> Result<Vec<Block>> {
-    let mut zk = session.proof.get(session.lane).await?.on(session.lane);
-    let bits = Zeroizing::new(bits::from_bytes(bytes));
-    let wires = if bits.is_empty() { vec![] } else { zk.witness(bits.len(), Some(&bits)).await? };
-    zk.flush().await?;
-    Ok(wires)
 }
 
 /// What is proven of both directions' records, under the keys that the proof has derived.

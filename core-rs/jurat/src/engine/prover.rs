@@ -87,14 +87,20 @@ pub(crate) trait Secrets {
     /// The site's key, if the prover may read the response as it arrives.
     fn site_key(&self) -> Option<&RecordKey>;
 
-    /// Step 10: returns the site's key, and where the proof will derive it from. `opening` is the
-    /// verifier's share, if it sent one.
+    /// Step 10: derives the site's key. `opening` is the verifier's share, if it sent one.
     async fn open(
         self: Box<Self>,
-        session: &mut ProverSession<'_>,
         opening: Option<Opening>,
         handshake: &Finished,
-    ) -> Result<(RecordKey, KeySource)>;
+    ) -> Result<Opened>;
+}
+
+/// What the prover knows after the freeze.
+pub(crate) struct Opened {
+    pub site_key: RecordKey,
+    pub key_source: KeySource,
+    /// The secret that [`KeySource::Committed`] stands for. It is empty for any other source.
+    pub to_commit: Secret,
 }
 
 /// The requests have gone out.

@@ -75,7 +75,9 @@ fn what_cannot_be_batched_is_refused_before_any_circuit_is_sent() {
     let site = bank(Version::Tls12);
     let outcome = feed(&site, 2).run();
     assert_eq!(outcome.prover_error().code, "needs_tls13");
-    assert!(outcome.verifier_sent.iter().all(|(name, _)| *name == "Welcome"));
+    assert!(
+        outcome.verifier_sent.iter().all(|(name, _)| matches!(*name, "Welcome" | "SiteProfile"))
+    );
 
     let trial = || Trial::of(vec![Request::get(site.url("/"))]);
     for trial in [trial().batch(1), trial().batch(1025), trial().batch(2).mode(Mode::Mpc)] {

@@ -12,7 +12,7 @@ use zeroize::Zeroizing;
 
 use crate::connection::handshake::{Checked, Finished, Greeted, Unchecked};
 use crate::context::ProverSession;
-use crate::engine::prover::{ClientKey, KeyShare, Keyed, Secrets};
+use crate::engine::prover::{ClientKey, KeyShare, Keyed, Opened, Secrets};
 use crate::failure::{Failure, Result};
 use crate::messages::lanes;
 use crate::params::SessionParams;
@@ -121,16 +121,14 @@ impl Secrets for SecretShare {
 
     async fn open(
         self: Box<Self>,
-        _: &mut ProverSession<'_>,
         opening: Option<Opening>,
         handshake: &Finished,
-    ) -> Result<(RecordKey, KeySource)> {
+    ) -> Result<Opened> {
         let opening = opening.ok_or(Failure::malformed("Frozen"))?;
         let shared_secret = tamper_point("prover's shared secret", self.secret.recover(&opening)?);
         let (keys, ()) = clear::derive(&shared_secret, &handshake.facts.transcript).await?;
-        Ok((
-            keys.site,
-            KeySource::Shares { live: self.live, verifier_share: opening.share().into() },
-        ))
+        let key_source =
+            KeySource::Shares { live: self.live, verifier_share: opening.share().into() };
+        Ok(Opened { site_key: keys.site, key_source, to_commit: Secret::default() })
     }
 }

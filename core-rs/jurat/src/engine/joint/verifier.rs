@@ -174,6 +174,6 @@ impl Secrets for Unopened<'_> {
     ) -> Result<(Completed<Block>, Finished)> {
         let (SecretShare { secret, live }, handshake) = (self.share, self.handshake.await?);
         let source = KeySource::Shares { live, verifier_share: secret.share().into() };
-        Ok((source.prove_keys(zk, self.mode, &handshake).await?, handshake))
+        Ok((source.prove_keys(zk, self.mode, &handshake, &[]).await?, handshake))
     }
 }

@@ -9,11 +9,11 @@ use super::{OwnShare, Proxy};
 use crate::connection::handshake::{Finished, Greeted};
 use crate::connection::offer;
 use crate::context::ProverSession;
-use crate::engine::prover::{ClientKey, Engine, KeyShare, Keyed, Prepared, Secrets};
+use crate::engine::prover::{ClientKey, Engine, KeyShare, Keyed, Opened, Prepared, Secrets};
 use crate::failure::{Failure, Result};
 use crate::params::SessionParams;
 use crate::schedule::clear::{self, ClearKeys};
-use crate::statement::{KeySource, commit};
+use crate::statement::KeySource;
 use crate::tamper_point;
 
 #[async_trait(?Send)]
@@ -67,15 +67,10 @@ impl Secrets for OwnSecrets {
         Some(&self.site)
     }
 
-    async fn open(
-        self: Box<Self>,
-        session: &mut ProverSession<'_>,
-        opening: Option<Opening>,
-        _: &Finished,
-    ) -> Result<(RecordKey, KeySource)> {
+    async fn open(self: Box<Self>, opening: Option<Opening>, _: &Finished) -> Result<Opened> {
         if opening.is_some() {
             return Err(Failure::malformed("Frozen"));
         }
-        Ok((self.site, KeySource::Committed(commit(session, &self.root).await?)))
+        Ok(Opened { site_key: self.site, key_source: KeySource::Committed, to_commit: self.root })
     }
 }

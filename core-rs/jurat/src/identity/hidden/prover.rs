@@ -51,7 +51,7 @@ impl ProverIdentity for Hidden {
     async fn introduce(&self, lane: &mut Lane, hello: &mut Hello) -> Result<()> {
         require_tls13("Hiding the site", hello.params(hello.tls.known()).profile)?;
         (hello.site, hello.port) = Default::default();
-        lane.send(hello).await?;
+        hello.send(lane).await?;
         Ok(lane.send(&Members(self.0.members().into())).await?)
     }
 

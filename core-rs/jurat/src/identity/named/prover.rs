@@ -32,7 +32,7 @@ impl ProverIdentity for Named {
     }
 
     async fn introduce(&self, lane: &mut Lane, hello: &mut Hello) -> Result<()> {
-        Ok(lane.send(hello).await?)
+        Ok(hello.send(lane).await?)
     }
 
     fn source(&self, socket: Pipe, to_verifier: Lane) -> Source {

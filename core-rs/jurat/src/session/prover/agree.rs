@@ -4,10 +4,10 @@ use jurat_channel::Lane;
 use jurat_primitives::Prg;
 
 use super::Prover;
+use crate::Profile;
 use crate::failure::{Failure, Result};
-use crate::messages::{Hello, SiteProfile, TlsChoice, Version, Welcome, session_id};
+use crate::messages::{Hello, SiteProfile, TlsChoice, Welcome, session_id};
 use crate::task::Task;
-use crate::{PROTOCOL_VERSIONS, Profile};
 
 /// The terms, which the verifier has accepted.
 pub(crate) struct Agreed {
@@ -34,7 +34,6 @@ impl Prover<'_> {
             request_id: job.request_id.clone(),
             options: task.options.clone(),
         };
-        lane.send(&Version(PROTOCOL_VERSIONS[0])).await?;
         task.identity.introduce(lane, &mut hello).await?;
         let id = session_id(&hello, &lane.recv::<Welcome>().await?);
         Ok(Agreed { hello, id })

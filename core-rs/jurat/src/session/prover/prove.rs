@@ -2,18 +2,21 @@
 
 use jurat_attestation::{Openings, pedersen, unverified_payload};
 use jurat_circuits::stream::Fold;
+use jurat_circuits::{Proof, bits};
 use jurat_disclosure::{Declaration, PageChallenge, Statement, declare_padded};
 use jurat_mpc::zk::{Limb, Proving};
+use jurat_primitives::Block;
+use zeroize::Zeroizing;
 
 use super::{Ending, Exchanged, Prover};
 use crate::connection::handshake::HandshakeFacts;
 use crate::context::ProverSession;
 use crate::digests::{self, Digests, SaltSeed, Scope};
-use crate::engine::prover::Sent;
+use crate::engine::prover::{Opened, Sent};
 use crate::failure::{Failure, Result};
 use crate::messages::{Declared, FoldPoint, Frozen, Token};
 use crate::records::{Decrypted, SiteRecords};
-use crate::statement::{RecordsStatement, commit, generators};
+use crate::statement::{RecordsStatement, generators};
 use crate::task::Task;
 use crate::{Error, Exchange, Proven, Stats, Uploads, rules, tamper_point};
 
@@ -33,7 +36,7 @@ impl Prover<'_> {
 
         // Step 10. Every tag is checked before any plaintext is parsed (rule P5).
         let Frozen { opening, nonce } = session.lane.recv().await?;
-        let (site_key, key_source) = secrets.open(session, opening, &handshake).await?;
+        let Opened { site_key, key_source, to_commit } = secrets.open(opening, &handshake).await?;
         decrypted.advance(&site_key, &tamper_point("prover's log", log.shared()))?;
         let truncated = decrypted.answers(&task.encoded.bytes) == Some(false);
         if truncated && !site_closed && self.may_repeat(task) {
@@ -77,6 +80,7 @@ impl Prover<'_> {
         let declared =
             Declared { request_len: task.encoded.bytes.len(), records, alerts, layout, holder };
         session.lane.send(&declared).await?;
+        let committed_secret = commit(session, &to_commit).await?;
         let committed = commit(session, &tamper_point("prover's committed texts", texts)).await?;
         if declared.layout.needs_challenge() {
             let FoldPoint(point) = session.lane.recv().await?;
@@ -88,7 +92,8 @@ impl Prover<'_> {
         // Steps 11 and 12 are one proof, and step 13 converts the values that it returns.
         let (mut limbs_each, mut digests) = (Vec::new(), Digests::default());
         let everything = async |zk: &mut Proving<'_>| {
-            let keys = key_source.prove_keys(zk, task.job.mode, &handshake).await?;
+            let keys =
+                key_source.prove_keys(zk, task.job.mode, &handshake, &committed_secret).await?;
             let values;
             zk.expect(to_prove.correlations());
             (values, digests) = to_prove.prove(zk, keys).await?;
@@ -147,6 +152,15 @@ impl Prover<'_> {
         self.paused.set(false);
         confirmed.map(|()| declaration).map_err(Failure::Private)
     }
+}
+
+/// Commits the prover to bytes ahead of the proof, and returns their wires.
+async fn commit(session: &mut ProverSession<'_>, bytes: &[u8]) -> Result<Vec<Block>> {
+    let mut zk = session.proof.get(session.lane).await?.on(session.lane);
+    let bits = Zeroizing::new(bits::from_bytes(bytes));
+    let wires = if bits.is_empty() { vec![] } else { zk.witness(bits.len(), Some(&bits)).await? };
+    zk.flush().await?;
+    Ok(wires)
 }
 
 /// Whether the attestation holds what was proven, and no more.

@@ -41,11 +41,11 @@ impl Verifier<'_> {
         let nonce = session.prg.bytes();
         session.lane.send(&Frozen { opening: secrets.opening(&log), nonce }).await?;
         relayed.skip_to_done(session.lane).await?;
-        let committed_secret = receive_commitment(session, secrets.committed_len()).await?;
 
         // Step 12 begins before step 11: the prover declares what it will prove.
         let declared: Declared =
             session.lane.recv_at_most(2 * log.len() + DECLARATION_ROOM).await?;
+        let committed_secret = receive_commitment(session, secrets.committed_len()).await?;
         let committed = receive_commitment(session, declared.layout.committed_len()).await?;
         let mut challenge = None;
         if declared.layout.needs_challenge() {
