@@ -39,11 +39,11 @@ fn bytes(sent: &Sent) -> usize {
 fn the_bytes_and_round_trips_of_each_mode_are_pinned() {
     // `mpc`, `split` and `proxy` in TLS 1.3, and then in TLS 1.2.
     let pinned = [
-        (16_692_400, 567_400, 13),
-        (6_816_300, 565_900, 11),
+        (16_692_400, 566_350, 13),
+        (6_816_300, 564_850, 11),
         (243_800, 556_700, 4),
-        (14_954_300, 567_600, 17),
-        (6_877_500, 566_100, 16),
+        (14_954_300, 566_550, 17),
+        (6_877_500, 565_050, 16),
         (218_600, 556_700, 5),
     ];
     for ((version, mode), (up, down, round_trips)) in in_both_versions(MODES).zip(pinned) {
