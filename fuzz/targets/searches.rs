@@ -2,9 +2,10 @@
 //! selects, also if the prover's layout is that of another body.
 #![no_main]
 
+use jurat_claims::Op;
 use std::cmp::Ordering;
 
-use jurat_claims::selectors::{Comparison, Filter, JsonPath, Literal, Locator, PathStep, Selector};
+use jurat_claims::selectors::{ Filter, JsonPath, Literal, Locator, PathStep, Selector};
 use jurat_content::encode_requests;
 use jurat_disclosure::Layout;
 use jurat_fuzz::connection::{Connection, showing};
@@ -116,12 +117,13 @@ fn passes(node: &Value, filter: &Filter) -> bool {
         Filter::Compare(key, comparison, literal) => {
             let order = select(node, key).pop().and_then(|value| order(value, literal));
             match comparison {
-                Comparison::Equal => order.is_some_and(Ordering::is_eq),
-                Comparison::NotEqual => !order.is_some_and(Ordering::is_eq),
-                Comparison::AtMost => order.is_some_and(Ordering::is_le),
-                Comparison::AtLeast => order.is_some_and(Ordering::is_ge),
-                Comparison::Less => order.is_some_and(Ordering::is_lt),
-                Comparison::Greater => order.is_some_and(Ordering::is_gt),
+                Op::Eq => order.is_some_and(Ordering::is_eq),
+                Op::Ne => !order.is_some_and(Ordering::is_eq),
+                Op::Le => order.is_some_and(Ordering::is_le),
+                Op::Ge => order.is_some_and(Ordering::is_ge),
+                Op::Lt => order.is_some_and(Ordering::is_lt),
+                Op::Gt => order.is_some_and(Ordering::is_gt),
+other => panic!("a filter was parsed with {other}"),
             }
         }
     }

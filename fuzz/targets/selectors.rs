@@ -4,7 +4,7 @@
 use jurat_claims::*;
 use jurat_fuzz::samples::*;
 use jurat_fuzz::{first_parts, plant, reprinted, seed};
-use jurat_markup::{Page, Target, Wanted, announce};
+use jurat_markup::{Page, Target, Wanted};
 
 libfuzzer_sys::fuzz_target!(init: plant(seeds), |data: &[u8]| {
     let [case, choice, data @ ..] = data else { return };
@@ -111,6 +111,6 @@ fn pointed_at(shown: &str, content_type: Option<&str>, page: &[u8]) {
     });
     for selector in targets.filter_map(|target| Some(parsed.suggest(&target).ok()?.selector)) {
         assert_eq!(selector.to_string().parse().as_ref(), Ok(&selector));
-        announce(page, content_type, &[(&selector, true)]).unwrap();
+        Page::new(page, content_type).unwrap().announce(&[(&selector, true)], 0).unwrap();
     }
 }

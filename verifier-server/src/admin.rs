@@ -1,45 +1,10 @@
 //! The operator's commands. They print JSON, one object a line, and take effect on a running server.
 
-use clap::Subcommand;
 use serde_json::json;
 
-use crate::config::Config;
+use crate::config::{ApiKeysCommand, Config, KeysCommand};
 use crate::keys::KeyFile;
-use crate::store::{KeyRole, Store};
-use crate::util::check_audience;
-
-#[derive(Subcommand)]
-pub enum KeysCommand {
-    /// Show the public keys, the signing one first
-    List,
-    /// Publish the next key without signing with it, so that every replica can list it first
-    Prepare,
-    /// Sign with the prepared key, or a new one; the old public key stays in the key set
-    Rotate,
-    /// Remove a key from the key set, so that nothing it signed is accepted
-    Revoke {
-        #[arg(allow_hyphen_values = true)]
-        kid: String,
-    },
-}
-
-#[derive(Subcommand)]
-pub enum ApiKeysCommand {
-    /// Make a key, and show its secrets this once
-    Create {
-        /// Whose key it is
-        name: String,
-        #[arg(long, value_enum, default_value = "relying-party")]
-        role: KeyRole,
-        /// The only audience that its requests may name, such as https://lender.example
-        #[arg(long, value_parser = check_audience)]
-        audience: Option<String>,
-    },
-    /// Show the keys, without their secrets
-    List,
-    /// End a key, with its open requests and webhooks
-    Revoke { id: String },
-}
+use crate::store::Store;
 
 pub fn keys(command: KeysCommand, config: &Config) -> Result<(), String> {
     let file = KeyFile::open(&config.data_dir()?)?;

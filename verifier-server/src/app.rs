@@ -1,7 +1,10 @@
 //! What every connection and session shares.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+
+use axum::extract::State;
 
 use jurat::Roots;
 use jurat_net::{Client, Dialer, ExtraRoots};
@@ -15,6 +18,10 @@ use crate::limits::Capacity;
 use crate::metrics::Metrics;
 use crate::store::Store;
 
+/// The extractor by which a route gets the [`App`].
+pub type AppState = State<Arc<App>>;
+
+/// The server's settings, keys, database and limits.
 pub struct App {
     pub config: Config,
     /// The public URL, with no slash at its end.

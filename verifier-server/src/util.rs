@@ -5,13 +5,9 @@ pub fn now() -> i64 {
     jurat_net::unix_time().cast_signed()
 }
 
-pub fn random<const N: usize>() -> [u8; N] {
-    jurat_net::random()
-}
-
 /// `N` random bytes in hex.
 pub fn random_hex<const N: usize>() -> String {
-    hex::encode(random::<N>())
+    hex::encode(jurat_net::random::<N>())
 }
 
 /// Users read the audience before they consent, so it must be short and say what it seems to.

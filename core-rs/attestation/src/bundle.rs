@@ -3,11 +3,12 @@
 //! The file is `jurat-bundle-1` and then each attestation after a `~`. It has no signature of its
 //! own, so all that joins its parts is checked here.
 
+use crate::file::without_bom;
 use crate::{
     Attestation, Payload, Tie,
     error::{Error, Result, ensure},
     jws::MAX_TOKEN_LEN,
-    text::{quoted, without_bom},
+    text::quoted,
 };
 
 const NAME: &str = "jurat-bundle-";
@@ -15,8 +16,6 @@ const VERSION: &str = "1";
 pub(crate) const MAX_PARTS: usize = 8;
 
 /// The file that holds these attestations, one of each host.
-///
-/// Private to Jurat.
 pub fn bundle(attestations: &[String]) -> String {
     format!("{NAME}{VERSION}~{}", attestations.join("~"))
 }

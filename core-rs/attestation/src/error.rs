@@ -23,7 +23,6 @@ impl Error {
     }
 }
 
-/// Private to Jurat.
 #[doc(hidden)]
 impl From<jurat_claims::selectors::SelectorError> for Error {
     fn from(error: jurat_claims::selectors::SelectorError) -> Self {
@@ -42,7 +41,6 @@ macro_rules! ensure {
 
 pub(crate) use ensure;
 
-/// Private to Jurat.
 #[doc(hidden)]
 impl From<jurat_claims::Error> for Error {
     fn from(error: jurat_claims::Error) -> Self {

@@ -3,17 +3,18 @@
 use std::cell::Cell;
 
 use p256::ecdsa::{
-    Signature, VerifyingKey,
+    Signature, SigningKey, VerifyingKey,
     signature::{Signer, Verifier},
 };
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
+use crate::file::without_bom;
 use crate::{
-    SigningKey, base64url,
+    base64url,
     error::{Error, Result, ensure},
     json::{self, Repeats},
-    text::{quoted, without_bom},
+    text::quoted,
 };
 
 pub const ATTESTATION: &str = "jurat+jwt";
@@ -26,11 +27,12 @@ const MAX_HEADER_LEN: usize = 4096;
 /// The largest real one has about 2,000.
 const MAX_PRESENTATION_VALUES: usize = 1 << 14;
 
-pub fn sign(key: &SigningKey, typ: &str, payload: &impl Serialize) -> String {
-    let header = json!({ "alg": "ES256", "kid": key.kid(), "typ": typ }).to_string();
+/// Signs `payload` as a token of the type `typ`, whose header names the key as `kid`.
+pub fn sign(key: &SigningKey, kid: &str, typ: &str, payload: &impl Serialize) -> String {
+    let header = json!({ "alg": "ES256", "kid": kid, "typ": typ }).to_string();
     let payload = serde_json::to_vec(payload).expect("payloads have string keys only");
     let signed = format!("{}.{}", base64url::encode(header), base64url::encode(payload));
-    let signature: Signature = key.0.sign(signed.as_bytes());
+    let signature: Signature = key.sign(signed.as_bytes());
     format!("{signed}.{}", base64url::encode(signature.to_bytes()))
 }
 

@@ -9,12 +9,12 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
+use crate::file::without_bom;
 use crate::{
     Confirmation, Payload, base64url,
     error::{Error, Result, ensure},
     json::{self, Repeats},
     jws,
-    text::without_bom,
 };
 
 /// A private key that signs attestations. It is wiped when dropped.
@@ -69,7 +69,7 @@ impl SigningKey {
 
     /// Signs a payload as a compact JWS.
     pub fn sign(&self, payload: &Payload) -> String {
-        jws::sign(self, jws::ATTESTATION, payload)
+        jws::sign(&self.0, &self.kid(), jws::ATTESTATION, payload)
     }
 
     pub(crate) fn to_stored(&self) -> StoredKey {
@@ -212,8 +212,6 @@ impl Jwks {
 
 impl Confirmation {
     /// Checks a holder's public key in SEC 1 form, and wraps it for a payload.
-    ///
-    /// Private to Jurat.
     #[doc(hidden)]
     pub fn from_sec1(bytes: &[u8]) -> Result<Self> {
         let key = VerifyingKey::from_sec1_bytes(bytes)

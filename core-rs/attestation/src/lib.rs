@@ -27,14 +27,18 @@
 
 #![warn(missing_docs)]
 
+mod attestation;
 mod base64url;
 mod bundle;
+mod clock;
 mod constructors;
 mod error;
+mod file;
 mod headers;
 mod json;
 mod jws;
 mod keys;
+mod notice;
 mod openings;
 mod payload;
 // Private to Jurat.
@@ -52,13 +56,15 @@ mod text;
 mod unplaced;
 mod verify;
 
+pub use attestation::Attestation;
 pub use error::Error;
+pub use file::read_text;
 pub use keys::{Jwk, Jwks};
+pub use notice::Notice;
 pub use payload::*;
-pub use summary::{Notice, Summary};
+pub use summary::Summary;
 pub use template::Template;
-pub use text::read_text;
-pub use verify::{Attestation, Checks, verify};
+pub use verify::{Checks, verify};
 
 // Private to Jurat: what its own provers and verifiers need. These may change in any release.
 #[doc(hidden)]

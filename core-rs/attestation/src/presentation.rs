@@ -9,6 +9,7 @@ use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::attestation::{Presented, read_payload};
 use crate::{
     Attestation, Claim, Commitment, Field, Openings, Payload, base64url,
     error::{Error, Result, ensure},
@@ -17,7 +18,6 @@ use crate::{
     pedersen,
     range::Binding,
     text::quoted,
-    verify::read_payload,
 };
 
 const VERSION: u32 = 1;
@@ -46,14 +46,6 @@ struct RangeClaim {
     op: Op,
     value: String,
     proof: String,
-}
-
-/// What sets a checked presentation apart from an attestation.
-#[derive(Clone, Debug)]
-pub(crate) struct Presented {
-    pub at: u64,
-    /// For each exchange, how many of its fields and claims come from the attestation.
-    pub attested: Vec<(usize, usize)>,
 }
 
 /// Makes a presentation of an attestation for one audience and nonce. The nonce is empty if the audience
@@ -132,7 +124,7 @@ pub fn present(
         }
     }
     presentation.check_size()?;
-    Ok(jws::sign(&openings.key, jws::PRESENTATION, &presentation))
+    Ok(jws::sign(&openings.key.0, &openings.key.kid(), jws::PRESENTATION, &presentation))
 }
 
 /// Every commitment that the selector names, with its checked opening and its value.

@@ -3,22 +3,20 @@
 use std::fmt;
 
 use jurat_claims::selectors::{PathStep, Selector};
-use serde::Serialize;
 use serde_json::Value;
 
+use crate::Notice;
+use crate::clock::{duration, timestamp};
+use crate::text::target;
 use crate::{
     Attestation, Body, BodyPart, Claim, Context, Exchange, Field, Mode, Payload, Pseudonym, Route,
-    Trust,
-    headers::{LANGUAGE, header_values, is_login_header},
+    headers::header_values,
     printable, sentences,
-    text::{duration, quoted, quoted_up_to, timestamp},
-    unplaced::Unplaced,
+    text::{quoted, quoted_up_to},
 };
 
 /// The most characters shown of one value.
 const VALUE_LIMIT: usize = 2000;
-/// The age, in seconds, above which a reader who gave no template is told.
-const OLD: u64 = 86_400;
 
 /// An account of an attestation for a person, which `Display` writes. It is safe to print, and its wording may change.
 #[derive(Clone, Debug)]
@@ -26,28 +24,13 @@ pub struct Summary {
     /// Whether this is an attestation, a presentation or a bundle.
     title: &'static str,
     /// Each field, claim and commitment as a sentence.
-    ///
-    /// Private to Jurat.
     #[doc(hidden)]
     pub sentences: Vec<String>,
     /// Groups of labelled lines: the origin, then each exchange, then the assumptions.
-    ///
-    /// Private to Jurat.
     #[doc(hidden)]
     pub sections: Vec<Vec<(&'static str, String)>>,
     /// Whatever makes the proof weaker than it could be.
     pub notices: Vec<Notice>,
-}
-
-/// A weakness that the reader should weigh.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Notice {
-    /// A stable name, such as `custom_trust`.
-    pub code: &'static str,
-    /// The weakness in a sentence.
-    pub message: String,
 }
 
 type Lines = Vec<(&'static str, String)>;
@@ -56,13 +39,11 @@ impl Summary {
     pub(crate) fn new(attestation: &Attestation) -> Self {
         let (mut sections, mut said) = (Vec::new(), Vec::new());
         for attestation in attestation.parts() {
-            let Attestation { payload, presented, .. } = attestation;
+            let payload = &attestation.payload;
             sections.push(origin(attestation));
             for (index, exchange) in payload.exchanges.iter().enumerate() {
-                let attested =
-                    presented.as_ref().and_then(|presented| presented.attested.get(index));
                 said.extend(sentences(payload, exchange).iter().map(ToString::to_string));
-                sections.push(describe(exchange, attested.copied(), payload.v));
+                sections.push(describe(exchange, attestation.attested_counts(index), payload.v));
             }
             sections.push(assumptions(payload));
         }
@@ -116,10 +97,10 @@ fn origin(attestation: &Attestation) -> Lines {
     lines
 }
 
-/// For a presentation, `attested` counts the fields and claims that the attestation itself holds.
-fn describe(exchange: &Exchange, attested: Option<(usize, usize)>, version: u32) -> Lines {
+/// The lines on one exchange. `attested` counts the fields and claims that the verifier signed.
+fn describe(exchange: &Exchange, attested: (usize, usize), version: u32) -> Lines {
     let Exchange { request, response, fields, claims, commitments, .. } = exchange;
-    let (own_fields, own_claims) = attested.unwrap_or((fields.len(), claims.len()));
+    let (own_fields, own_claims) = attested;
     let place = |selector: &str, context| place(version, selector, context);
     let names: Vec<&str> = request.headers.iter().map(|(name, _)| name.as_str()).collect();
     let mut lines = vec![
@@ -235,15 +216,6 @@ pub fn meaning(version: u32, selector: &str) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join(", and in it "))
 }
 
-pub(crate) fn target(path: &[Option<String>], query: &[(String, Option<String>)]) -> String {
-    let shown = |value: &Option<String>| value.clone().unwrap_or_else(|| "<hidden>".into());
-    let mut target = format!("/{}", path.iter().map(shown).collect::<Vec<_>>().join("/"));
-    for (index, (name, value)) in query.iter().enumerate() {
-        target += &format!("{}{name}={}", if index == 0 { '?' } else { '&' }, shown(value));
-    }
-    target
-}
-
 fn describe_body(body: &Body) -> String {
     let part = |part: &BodyPart| match part {
         BodyPart::Open(text) => quoted_up_to(text, VALUE_LIMIT),
@@ -257,7 +229,7 @@ fn describe_body(body: &Body) -> String {
     }
 }
 
-pub(crate) fn assumptions(payload: &Payload) -> Lines {
+fn assumptions(payload: &Payload) -> Lines {
     let mode = match payload.mode {
         Mode::Mpc => "The prover had neither traffic key until the answer was fixed.",
         Mode::Split => "The prover did not have the site's traffic key until the answer was fixed.",
@@ -295,44 +267,15 @@ fn option(name: &str) -> String {
     format!("{name}. {meaning}")
 }
 
-pub(crate) fn notices(attestation: &Attestation) -> Vec<Notice> {
-    let Attestation { payload, checked, .. } = attestation;
-    let any = |test: fn(&Exchange) -> bool| payload.exchanges.iter().any(test);
-    let has_row = |e: &Exchange| {
-        let stated =
-            e.fields.iter().map(|it| &it.selector).chain(e.claims.iter().map(|it| &it.selector));
-        let mut all = stated.chain(e.commitments.iter().map(|it| &it.selector));
-        all.any(|selector| selector.parse::<Selector>().is_ok_and(|it| it.row().is_some()))
-    };
-    let hides_target = |e: &Exchange| {
-        e.request.path.contains(&None) || e.request.query.iter().any(|(_, value)| value.is_none())
-    };
-    let open = !checked.template;
-    [
-        (payload.mode == Mode::Split, "split_mode", "Someone who can divert the verifier's route to the site could have changed the request."),
-        (payload.mode == Mode::Proxy, "proxy_mode", "Someone who can divert the verifier's route to the site could have forged all of this."),
-        (payload.route == Route::Prover, "prover_route", "Some server with the site's certificate answered. Its address and port are not proven, nor that it received the whole request, so an error may be the prover's doing."),
-        (payload.trust == Trust::Custom, "custom_trust", "The site's certificate comes from an authority that the verifier's operator added, not one that browsers trust."),
-        (payload.site.is_empty(), "hidden_site", "The site is hidden, and any of the listed sites could have made this answer."),
-        (any(|e| matches!(e.request.body, Some(Body::Opaque { .. } | Body::Hidden))), "opaque_body", "A request's body is hidden, and it may have changed what the answer means."),
-        (payload.differing_credential(|name| !is_login_header(name)).is_some(), "different_credentials", "The requests are not proven to carry the same credentials, so the answers may be about different people."),
-        (any(|e| header_values(&e.request.headers, LANGUAGE).any(|value| value.is_none())), "hidden_language", "A request asked for a language that is hidden, which can change how a number or a date reads."),
-        (open && any(|e| !e.ties.is_empty()), "chosen_ties", "The prover chose which values are tied. Unless those name one person, the answers may be about different people."),
-        (open && any(hides_target), "hidden_target", "A part of the address is hidden, so the answer may be about another account or record."),
-        (open && any(|e| !(200..300).contains(&e.response.status)), "unusual_status", "The site answered with a redirect or an error."),
-        (Unplaced::ContextOnly.is_in(payload), "context_only", "An earlier release made this proof. A value is proven to be in the page, between any texts shown, but not where: the prover chose the place."),
-        (any(has_row), "chosen_row", "The prover chose one row of a list. The other rows may say otherwise."),
-        (Unplaced::Filter.is_in(payload), "filter_not_unique", "An earlier release made this proof. Other elements of a list may pass a filter too, and the prover chose among them."),
-        (attestation.presented.is_some(), "presentation", "The holder named the recipient and the nonce afterwards. The site's answer may have been fetched for someone else."),
-        (payload.aud.is_none(), "no_audience", "The proof names no recipient, so anyone with a copy can pass it off as their own."),
-        (payload.aud.is_some() && !checked.audience, "audience_unchecked", "The recipient was not checked. Make sure that it is you."),
-        (payload.nonce.is_none(), "no_nonce", "The proof has no nonce, so it may have been used before."),
-        (payload.nonce.is_some() && !checked.nonce, "nonce_unchecked", "The nonce was not checked. Make sure that you issued it."),
-        (open && checked.now.saturating_sub(payload.observed_at) > OLD, "old", "The site answered more than a day ago, and its data may have changed."),
-        (open, "no_template", "No template was checked. Judge for yourself whether this request and these values mean what you need."),
-    ]
-    .into_iter()
-    .filter(|(applies, ..)| *applies)
-    .map(|(_, code, message)| Notice { code, message: message.into() })
-    .collect()
+impl Attestation {
+    /// An account for a person to read.
+    pub fn summary(&self) -> Summary {
+        Summary::new(self)
+    }
+
+    /// The summary's labelled lines on what the proof rests on, not yet made printable.
+    #[doc(hidden)]
+    pub fn assumptions(&self) -> Vec<(&'static str, String)> {
+        assumptions(&self.payload)
+    }
 }

@@ -1,41 +1,14 @@
 //! The reader's check: signature, time, audience, nonce and template.
 
-use serde_json::Value;
-
+use crate::attestation::{Checked, read_payload};
+use crate::clock::{CLOCK_SKEW, duration, timestamp};
 use crate::{
-    Jwks, Notice, Payload, Summary, Template, bundle,
+    Attestation, Jwks, Payload, Template, bundle,
     error::{Error, Result, ensure},
     jws::Token,
-    payload,
-    presentation::{self, Presented},
-    summary,
-    text::{duration, quoted, timestamp},
+    presentation,
+    text::quoted,
 };
-
-/// How far two clocks may differ, in seconds.
-pub(crate) const CLOCK_SKEW: u64 = 300;
-
-const MEMBERS: &[&str] = &[
-    "v",
-    "iss",
-    "iat",
-    "observed_at",
-    "jti",
-    "aud",
-    "nonce",
-    "cnf",
-    "mode",
-    "options",
-    "route",
-    "trust",
-    "site",
-    "sites",
-    "port",
-    "tls",
-    "certificate_sha256",
-    "same_credentials",
-    "exchanges",
-];
 
 /// What the reader expects. A program that acts on the result should give a template, an audience and a nonce.
 #[derive(Clone, Copy, Debug)]
@@ -57,87 +30,6 @@ impl Checks<'_> {
     /// Checks the signature and the dates, and nothing else until you set the other fields.
     pub fn at(now: u64) -> Self {
         Self { audience: None, nonce: None, max_age: None, template: None, now }
-    }
-}
-
-/// An attestation, a presentation or a bundle that passed [`verify`].
-#[derive(Clone, Debug)]
-pub struct Attestation {
-    pub(crate) payload: Payload,
-    pub(crate) json: Value,
-    pub(crate) kid: String,
-    pub(crate) presented: Option<Presented>,
-    pub(crate) checked: Checked,
-    /// In a bundle, the attestations after this one.
-    pub(crate) others: Vec<Attestation>,
-}
-
-/// Which of the optional checks the reader asked for.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Checked {
-    pub audience: bool,
-    pub nonce: bool,
-    pub template: bool,
-    pub now: u64,
-}
-
-impl Attestation {
-    /// What was proven. A presentation's openings and claims stand among the fields and claims, and
-    /// its audience and nonce replace the attestation's. Of a bundle, it is the first of [`Self::parts`].
-    pub fn payload(&self) -> &Payload {
-        &self.payload
-    }
-
-    /// The attestation of each host, in order. Only a bundle has more than one.
-    pub fn parts(&self) -> impl Iterator<Item = &Self> {
-        std::iter::once(self).chain(&self.others)
-    }
-
-    /// The payload as JSON, with any members that this version does not know. A presentation adds `presented_at`.
-    pub fn json(&self) -> &Value {
-        &self.json
-    }
-
-    /// The id of the verifier's key.
-    pub fn kid(&self) -> &str {
-        &self.kid
-    }
-
-    /// For a presentation, when its holder says that it was made.
-    pub fn presented_at(&self) -> Option<u64> {
-        self.presented.as_ref().map(|presented| presented.at)
-    }
-
-    /// An account for a person to read.
-    pub fn summary(&self) -> Summary {
-        Summary::new(self)
-    }
-
-    /// Whatever makes the proof weaker than it could be.
-    pub fn notices(&self) -> Vec<Notice> {
-        let mut all = Vec::new();
-        for notice in self.parts().flat_map(summary::notices) {
-            all.extend((!all.contains(&notice)).then_some(notice));
-        }
-        all
-    }
-
-    /// The summary's labelled lines on what the proof rests on, not yet made printable.
-    ///
-    /// Private to Jurat.
-    #[doc(hidden)]
-    pub fn assumptions(&self) -> Vec<(&'static str, String)> {
-        summary::assumptions(&self.payload)
-    }
-
-    /// How many of an exchange's fields and claims the verifier signed. A presentation added the rest.
-    ///
-    /// Private to Jurat.
-    #[doc(hidden)]
-    pub fn attested_counts(&self, exchange: usize) -> (usize, usize) {
-        let all = &self.payload.exchanges[exchange];
-        let all = (all.fields.len(), all.claims.len());
-        self.presented.as_ref().map_or(all, |presented| presented.attested[exchange])
     }
 }
 
@@ -209,12 +101,7 @@ pub fn unverified_payload(token: &str) -> Result<Payload> {
 /// What each part of a proof would tell its reader, **without checking the verifier's signature**, for a
 /// holder who wants to see their own. A presentation's openings and claims are checked and merged in.
 pub fn unverified_statements(token: &str) -> Result<Vec<Payload>> {
-    let unchecked = |token: &Token| {
-        let (payload, json) = read_payload(token)?;
-        let checked = Checked { audience: false, nonce: false, template: false, now: 0 };
-        let kid = token.kid.clone();
-        Ok(Attestation { payload, json, kid, presented: None, checked, others: Vec::new() })
-    };
+    let unchecked = |token: &Token| Attestation::read(token, Checked::default());
     let read = |token| match Token::parse(token)? {
         token if token.is_presentation => presentation::verify(&token, unchecked),
         token => unchecked(&token),
@@ -229,29 +116,6 @@ pub fn is_presentation(token: &str) -> Result<bool> {
         .try_fold(false, |any, token| Ok(any | Token::parse(token)?.is_presentation))
 }
 
-pub(crate) fn read_payload(token: &Token) -> Result<(Payload, Value)> {
-    ensure!(
-        !token.is_presentation,
-        "wrong_type",
-        "This is a presentation. Use the attestation that it was made from."
-    );
-    let (payload, json) = token.payload::<Payload>(payload::VERSION, MEMBERS)?;
-    ensure!(
-        payload.site.is_empty() != payload.sites.is_empty(),
-        "malformed",
-        "An attestation names either one site or a list of sites."
-    );
-    let is_operand = |value: &Value| {
-        value.as_array().map_or(value.is_string(), |items| items.iter().all(Value::is_string))
-    };
-    ensure!(
-        payload.exchanges.iter().flat_map(|e| &e.claims).all(|claim| is_operand(&claim.value)),
-        "malformed",
-        "A claim's value is a string or a list of strings."
-    );
-    Ok((payload, json))
-}
-
 fn authenticate(token: &Token, jwks: &Jwks, checks: &Checks) -> Result<Attestation> {
     let mut named = jwks.keys.iter().filter(|jwk| !jwk.kid.is_empty() && jwk.kid == token.kid);
     let (jwk, key) = named.find_map(|jwk| Some((jwk, jwk.verifying_key()?))).ok_or_else(|| {
@@ -263,7 +127,14 @@ fn authenticate(token: &Token, jwks: &Jwks, checks: &Checks) -> Result<Attestati
         "bad_signature",
         "The signature is wrong: the attestation was changed or cut short. Ask for the original file."
     );
-    let (payload, json) = read_payload(token)?;
+    let checked = Checked {
+        audience: checks.audience.is_some(),
+        nonce: checks.nonce.is_some(),
+        template: checks.template.is_some(),
+        now: checks.now,
+    };
+    let attestation = Attestation::read(token, checked)?;
+    let payload = &attestation.payload;
     let in_service = jwk.nbf.is_none_or(|made| made.saturating_sub(CLOCK_SKEW) <= payload.iat)
         && jwk.exp.is_none_or(|retired| payload.iat <= retired.saturating_add(CLOCK_SKEW));
     ensure!(
@@ -272,20 +143,7 @@ fn authenticate(token: &Token, jwks: &Jwks, checks: &Checks) -> Result<Attestati
         "The attestation is dated {}, when its key was not in service. Ask for a new proof.",
         timestamp(payload.iat)
     );
-    let checked = Checked {
-        audience: checks.audience.is_some(),
-        nonce: checks.nonce.is_some(),
-        template: checks.template.is_some(),
-        now: checks.now,
-    };
-    Ok(Attestation {
-        payload,
-        json,
-        kid: token.kid.clone(),
-        presented: None,
-        checked,
-        others: Vec::new(),
-    })
+    Ok(attestation)
 }
 
 fn check_binding(

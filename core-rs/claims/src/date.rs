@@ -8,45 +8,48 @@ const NOT_A_DATE: Error = Error::WrongType("a date of the form YYYY-MM-DD");
 /// What may follow the hours and minutes: seconds, their fraction and a zone.
 pub(crate) const TIME_TAIL: &[u8] = b"0123456789:.+-Z";
 
-/// A day of the Gregorian calendar, written `YYYY-MM-DD`.
+/// The Julian day number of 1970-01-01.
+const UNIX_EPOCH: i64 = time::UtcDateTime::UNIX_EPOCH.to_julian_day() as i64;
+
+/// A day of the Gregorian calendar in the years 0 to 9999, written `YYYY-MM-DD`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Date(u32);
+pub struct Date(time::Date);
 
 impl Date {
     /// From the integer YYYYMMDD, if there is such a day.
     pub(crate) fn from_number(number: u32) -> Option<Self> {
         let (year, month, day) = (number / 10_000, number / 100 % 100, number % 100);
-        let leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-        let days = match month {
-            1 | 3 | 5 | 7 | 8 | 10 | 12 => 31,
-            4 | 6 | 9 | 11 => 30,
-            2 => 28 + u32::from(leap),
-            _ => 0,
-        };
-        (year <= 9999 && (1..=days).contains(&day)).then_some(Self(number))
+        let month = (month as u8).try_into().ok().filter(|_| year <= 9999)?;
+        time::Date::from_calendar_date(year as i32, month, day as u8).ok().map(Self)
     }
 
     /// The integer YYYYMMDD.
     pub(crate) fn number(self) -> u32 {
-        self.0
+        let (year, month, day) = self.0.to_calendar_date();
+        year as u32 * 10_000 + month as u32 * 100 + u32::from(day)
     }
 
     /// The days since 1970-01-01.
     pub(crate) fn days(self) -> i64 {
-        let [year, month, day] = [self.0 / 10_000, self.0 / 100 % 100, self.0 % 100].map(i64::from);
-        // A year that starts in March ends with its leap day.
-        let (year, month) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
-        let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
-        365 * year + leap_days + (153 * month + 2) / 5 + day - 719_469
+        i64::from(self.0.to_julian_day()) - UNIX_EPOCH
     }
 
     /// The day that is so many after 1970-01-01, if its year has four digits.
-    pub(crate) fn from_days(days: i64) -> Option<Self> {
-        let near =
-            u32::try_from((days + 719_528) * 400 / 146_097).ok().filter(|year| *year <= 10_000)?;
-        let numbers = (near.saturating_sub(1)..=near + 1)
-            .flat_map(|year| (101..=1231).map(move |day| year * 10_000 + day));
-        numbers.filter_map(Self::from_number).find(|date| date.days() == days)
+    pub fn from_days(days: i64) -> Option<Self> {
+        let date = time::Date::from_julian_day((days + UNIX_EPOCH).try_into().ok()?).ok()?;
+        (0..=9999).contains(&date.year()).then_some(Self(date))
+    }
+
+    /// The same day, some months later. A day that this month lacks becomes its last.
+    pub fn add_months(self, months: i32) -> Option<Self> {
+        let months = u32::try_from(self.0.year() * 12 + self.0.month() as i32 - 1 + months).ok()?;
+        let first = Self::from_number(months / 12 * 10_000 + (months % 12 + 1) * 100 + 1)?.0;
+        first.replace_day(self.0.day().min(first.month().length(first.year()))).ok().map(Self)
+    }
+
+    /// The day as `25 December 2026`.
+    pub fn in_words(self) -> String {
+        format!("{} {} {}", self.0.day(), self.0.month(), self.0.year())
     }
 
     /// The date as written. A time may follow; it and its zone are ignored.
@@ -79,6 +82,6 @@ impl FromStr for Date {
 
 impl fmt::Display for Date {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:04}-{:02}-{:02}", self.0 / 10_000, self.0 / 100 % 100, self.0 % 100)
+        write!(f, "{:04}-{:02}-{:02}", self.0.year(), self.0.month() as u8, self.0.day())
     }
 }

@@ -39,7 +39,7 @@ impl Decimal {
     }
 
     /// The number `units × 10^-scale`.
-    pub(crate) fn from_units(units: i64, scale: u8) -> Self {
+    pub fn from_units(units: i128, scale: u8) -> Self {
         Self::from_parts(units < 0, &units.unsigned_abs().to_string(), "", -i32::from(scale))
     }
 

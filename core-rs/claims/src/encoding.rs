@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Date, DateFormat, Decimal, Error, Format, Instant, Notation, NumberFormat, Op, Predicate, Time,
-    Value, ValueType, notation::ReadLimits, predicate::Bound, time::DAY,
+    Date, DateFormat, Decimal, Error, Format, Instant, Notation, NumberFormat, Predicate, Time,
+    Value, ValueType, instant::DAY, notation::ReadLimits, predicate::Bound,
 };
 
 /// One committed integer, little-endian.
@@ -173,7 +173,9 @@ impl Encoding {
         let low = limbs.first().and_then(|limb| limb.first_chunk()).ok_or(Error::BadLimbs)?;
         let signed = i64::from_le_bytes(*low) ^ i64::MIN;
         let value = match self {
-            Self::Number { scale, .. } => Some(Value::Number(Decimal::from_units(signed, *scale))),
+            Self::Number { scale, .. } => {
+                Some(Value::Number(Decimal::from_units(signed.into(), *scale)))
+            }
             Self::Date | Self::Moment { .. } => match self.value_type() {
                 ValueType::Instant => Some(Value::Instant(Instant(signed.into()))),
                 ValueType::Time => {
@@ -207,16 +209,10 @@ impl Encoding {
                 ));
             }
         };
-        let (low, high) = match predicate.op() {
-            Op::Eq => (ceiling, floor),
-            Op::Ge => (ceiling, OFFSET),
-            Op::Gt => (floor + 1, OFFSET),
-            Op::Le => (-OFFSET, floor),
-            Op::Lt => (-OFFSET, ceiling - 1),
-            _ => return Err(Error::NoRange("a later claim uses == < <= > or >=")),
-        };
+        let range = predicate.op().integer_range(floor, ceiling);
+        let (low, high) = range.ok_or(Error::NoRange("a later claim uses == < <= > or >="))?;
         let low = u64::try_from((low + OFFSET).max(0));
-        let high = u64::try_from((high + OFFSET).min(u64::MAX.into()));
+        let high = u64::try_from(high.saturating_add(OFFSET).min(u64::MAX.into()));
         match (low, high) {
             (Ok(low), Ok(high)) if low <= high => Ok(low..=high),
             _ => Err(Error::NoRange("no value that this commitment can hold satisfies the claim")),

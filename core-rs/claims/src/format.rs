@@ -2,8 +2,6 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Serialize};
-
 use crate::{DateFormat, Error, Notation, Value, ValueType, amount::Amount, notation::ReadLimits};
 
 /// The decimal places between cents and whole units.
@@ -60,8 +58,7 @@ impl fmt::Display for Format {
 
 /// How a number is written: `cents` for a JSON number, and for text a sample such as `$1,234.56`,
 /// `1.234,56 €` or `1234.56 in cents`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct NumberFormat {
     /// A JSON number has none.
     pub(crate) amount: Option<Amount>,
@@ -129,16 +126,27 @@ impl fmt::Display for NumberFormat {
     }
 }
 
-impl TryFrom<String> for NumberFormat {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self, Error> {
-        text.parse()
-    }
-}
-
-impl From<NumberFormat> for String {
-    fn from(format: NumberFormat) -> Self {
-        format.to_string()
+impl Value {
+    /// A JSON number unless the format has a sample. Cents become whole units.
+    pub(crate) fn number(
+        format: Option<&NumberFormat>,
+        notation: &Notation,
+        source: &[u8],
+    ) -> Result<Self, Error> {
+        let (amount, in_cents) = NumberFormat::parts(format);
+        let number = match amount {
+            Some(_) if notation.is_bare_json(source) => {
+                Err(Error::WrongType("text, so it has no number format"))
+            }
+            Some(amount) => amount.read(&notation.decode(source, ReadLimits::NUMBER)?),
+            None if !notation.is_bare_json(source) => {
+                Err(Error::WrongType("a JSON number, and no number format was named"))
+            }
+            None if source.len() > ReadLimits::JSON_NUMBER_LEN => {
+                Err(Error::TooLong(ReadLimits::JSON_NUMBER_LEN))
+            }
+            None => str::from_utf8(source).map_err(|_| Error::WrongType("a number"))?.parse(),
+        }?;
+        Ok(Self::Number(if in_cents { number.lowered(CENT_PLACES) } else { number }))
     }
 }

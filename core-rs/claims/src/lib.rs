@@ -6,6 +6,7 @@
 
 mod affix;
 mod amount;
+mod as_text;
 mod calendar;
 #[cfg(feature = "circuits")]
 pub mod circuits;
@@ -15,13 +16,13 @@ mod encoding;
 mod entities;
 mod error;
 mod format;
+mod instant;
 mod notation;
 mod operator;
 mod predicate;
 mod reading;
 pub mod selectors;
 mod syntax;
-mod time;
 mod value;
 
 pub use affix::is_affix;
@@ -32,10 +33,10 @@ pub use decimal::Decimal;
 pub use encoding::{Encoding, Limb};
 pub use error::Error;
 pub use format::{Format, NumberFormat};
+pub use instant::{Instant, Time};
 pub use notation::{Charset, Notation, TextNotation};
 pub use operator::{Op, Operand, ValueType};
 pub use predicate::Predicate;
 pub use reading::{Reading, readings};
 pub use syntax::{ClaimSpec, CommitSpec};
-pub use time::{Instant, Time};
 pub use value::Value;

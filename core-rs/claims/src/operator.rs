@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, fmt, str::FromStr};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use crate::{Date, Error, Instant, Time};
 
@@ -10,7 +10,7 @@ use crate::{Date, Error, Instant, Time};
 macro_rules! words {
     ($(#[$doc:meta])* $name:ident, $unknown:literal, { $($variant:ident = $word:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         pub enum $name {
             $(#[doc = concat!("`", $word, "`")] #[serde(rename = $word)] $variant,)*
         }
@@ -87,6 +87,19 @@ impl Op {
         }
     }
 
+    /// The least and the greatest integer for which an ordering or `==` holds. `floor` and `ceiling` are the
+    /// integers on either side of the operand, and are equal if it is one.
+    pub fn integer_range(self, floor: i128, ceiling: i128) -> Option<(i128, i128)> {
+        Some(match self {
+            Self::Eq => (ceiling, floor),
+            Self::Ge => (ceiling, i128::MAX),
+            Self::Gt => (floor + 1, i128::MAX),
+            Self::Le => (i128::MIN, floor),
+            Self::Lt => (i128::MIN, ceiling - 1),
+            _ => return None,
+        })
+    }
+
     pub(crate) fn is_for_numbers(self) -> bool {
         !matches!(self, Self::In | Self::StartsWith | Self::EndsWith | Self::Contains)
     }
@@ -97,7 +110,8 @@ impl Op {
 }
 
 /// The public side of a claim, as text. In JSON it is a string, or an array of strings.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a string or an array of strings")]
 pub enum Operand {
     /// A number, a date, a string, `true`, `false` or `null`.
     One(String),
@@ -123,41 +137,6 @@ impl Operand {
         match self {
             Self::One(item) => std::slice::from_ref(item),
             Self::Many(items) => items,
-        }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Operand", untagged, expecting = "a string or an array of strings")]
-enum Untagged {
-    One(String),
-    Many(Vec<String>),
-}
-
-/// Binary formats cannot tell the variants apart without a tag.
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Operand")]
-enum Tagged {
-    One(String),
-    Many(Vec<String>),
-}
-
-impl Serialize for Operand {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if to.is_human_readable() {
-            Untagged::serialize(self, to)
-        } else {
-            Tagged::serialize(self, to)
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Operand {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        if from.is_human_readable() {
-            Untagged::deserialize(from)
-        } else {
-            Tagged::deserialize(from)
         }
     }
 }

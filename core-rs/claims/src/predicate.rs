@@ -2,11 +2,9 @@
 
 use std::{fmt, ops::RangeInclusive};
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
     Date, DateFormat, Decimal, Error, Format, Instant, Notation, NumberFormat, Op, Operand, Time,
-    Value, ValueType, format::CENT_PLACES, notation::ReadLimits, time::DAY,
+    Value, ValueType, format::CENT_PLACES, instant::DAY, notation::ReadLimits,
 };
 
 const MAX_DIGITS: usize = 48;
@@ -17,8 +15,7 @@ const MAX_SET_BYTES: usize = 8192;
 const LONGEST_ESCAPE: usize = 8;
 
 /// What is claimed of a value. It is canonical and bounded however it was made, deserialising included.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "Members", into = "Members")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Predicate {
     op: Op,
     value: Operand,
@@ -300,31 +297,5 @@ impl fmt::Display for Predicate {
             }
             _ => Ok(()),
         }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Members {
-    #[serde(rename = "type")]
-    value_type: ValueType,
-    op: Op,
-    value: Operand,
-    format: Option<String>,
-}
-
-impl TryFrom<Members> for Predicate {
-    type Error = Error;
-
-    fn try_from(members: Members) -> Result<Self, Error> {
-        Self::new(members.value_type, members.op, members.value, members.format.as_deref())
-    }
-}
-
-impl From<Predicate> for Members {
-    fn from(predicate: Predicate) -> Self {
-        let value_type = predicate.value_type();
-        let Predicate { op, value, format, .. } = predicate;
-        Self { value_type, op, value, format: format.map(|format| format.to_string()) }
     }
 }

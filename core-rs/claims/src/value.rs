@@ -2,10 +2,7 @@
 
 use std::fmt;
 
-use crate::{
-    Date, Decimal, Error, Instant, Notation, NumberFormat, Time, format::CENT_PLACES,
-    notation::ReadLimits,
-};
+use crate::{Date, Decimal, Error, Instant, Notation, Time, notation::ReadLimits};
 
 /// The first bytes of all JSON values but `null`.
 pub(crate) const NOT_NULL_STARTS: &[u8] = b"\"{[tf-0123456789";
@@ -30,29 +27,6 @@ pub enum Value {
 }
 
 impl Value {
-    /// A JSON number unless the format has a sample. Cents become whole units.
-    pub(crate) fn number(
-        format: Option<&NumberFormat>,
-        notation: &Notation,
-        source: &[u8],
-    ) -> Result<Self, Error> {
-        let (amount, in_cents) = NumberFormat::parts(format);
-        let number = match amount {
-            Some(_) if notation.is_bare_json(source) => {
-                Err(Error::WrongType("text, so it has no number format"))
-            }
-            Some(amount) => amount.read(&notation.decode(source, ReadLimits::NUMBER)?),
-            None if !notation.is_bare_json(source) => {
-                Err(Error::WrongType("a JSON number, and no number format was named"))
-            }
-            None if source.len() > ReadLimits::JSON_NUMBER_LEN => {
-                Err(Error::TooLong(ReadLimits::JSON_NUMBER_LEN))
-            }
-            None => str::from_utf8(source).map_err(|_| Error::WrongType("a number"))?.parse(),
-        }?;
-        Ok(Self::Number(if in_cents { number.lowered(CENT_PLACES) } else { number }))
-    }
-
     pub(crate) fn boolean(notation: &Notation, source: &[u8]) -> Result<Self, Error> {
         match (notation, source) {
             (Notation::Json, b"true" | b"false") => Ok(Self::Boolean(source == b"true")),

@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use jurat::Fault;
 use jurat_attestation::printable;
+use jurat_net::NativeProver;
 
 #[derive(Clone, Copy, Debug)]
 enum Status {
@@ -58,5 +59,25 @@ impl From<jurat::Error> for Failure {
 impl From<jurat_attestation::Error> for Failure {
     fn from(error: jurat_attestation::Error) -> Self {
         Self::refused(error.code(), error.to_string())
+    }
+}
+
+/// What is refused before anyone was reached is a matter of usage, unless a template refuses it.
+pub fn before_connecting(error: jurat::Error) -> Failure {
+    match &*error.code {
+        "template_mismatch"
+        | "credentials_differ"
+        | "hidden_site_not_allowed"
+        | "trust_not_allowed"
+        | "unprovable_template" => error.into(),
+        _ => Failure::wrong_input(error),
+    }
+}
+
+/// The failure for an error of a proof, whose status depends on whether anyone had been reached.
+pub fn explain(host: &NativeProver, error: jurat::Error) -> Failure {
+    match error.fault {
+        Fault::User if !host.has_connected() => before_connecting(error),
+        _ => error.into(),
     }
 }

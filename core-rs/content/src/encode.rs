@@ -7,6 +7,7 @@ use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use crate::url::{Url, split_authority};
 use crate::{Error, MAX_REQUESTS, MAX_SENT, Result, authority, head, quoted, sent};
+use jurat_claims::selectors::is_token;
 
 /// How much longer than the ring's longest name the host of the page that asked may be.
 const PAGE_HOST_SLACK: usize = 24;
@@ -200,7 +201,7 @@ fn is_sent(name: &str, value: &str, url: &Url) -> Result<bool> {
     if matches!(name, ":authority" | ":method" | ":path" | ":scheme") {
         return Ok(false);
     }
-    if !head::is_token(name.as_bytes()) {
+    if !is_token(name) {
         return Err(invalid(
             "a header's name is empty, or holds a space or another character that HTTP forbids. Write headers as `Name: value`",
         ));

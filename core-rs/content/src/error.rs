@@ -55,3 +55,15 @@ pub fn quoted(text: impl ToString) -> String {
         text.chars().take(160).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
     format!("`{shown}`")
 }
+
+impl From<jurat_claims::Error> for Error {
+    fn from(error: jurat_claims::Error) -> Self {
+        Self::user(error.code(), error)
+    }
+}
+
+impl From<jurat_claims::selectors::SelectorError> for Error {
+    fn from(error: jurat_claims::selectors::SelectorError) -> Self {
+        Self::user(error.code(), error)
+    }
+}

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::{Part, View};
+use jurat_claims::selectors::is_token;
 
 const MAX_HEADERS: usize = 1024;
 
@@ -90,7 +91,7 @@ impl MediaType {
     pub fn is_json(&self) -> bool {
         let subtype = self.essence().strip_prefix("application/");
         subtype.is_some_and(|subtype| {
-            is_token(subtype.as_bytes()) && (subtype == "json" || subtype.ends_with("+json"))
+            is_token(subtype) && (subtype == "json" || subtype.ends_with("+json"))
         })
     }
 
@@ -116,11 +117,6 @@ impl MediaType {
                 .any(|known| label.starts_with(known))
         })
     }
-}
-
-pub(crate) fn is_token(text: &[u8]) -> bool {
-    !text.is_empty()
-        && text.iter().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(byte))
 }
 
 pub(crate) fn has_control(value: &[u8]) -> bool {

@@ -9,8 +9,8 @@ use jurat_markup::Announcement;
 use serde::{Deserialize, Serialize};
 
 use crate::identity::{self, IdentifierUse};
-use crate::proof::Precision;
-use crate::{MAX_ITEMS, ranges};
+use crate::proof::{Accepted, Precision};
+use crate::{Error, MAX_ITEMS, Result, ranges};
 
 const MAX_RUNS: usize = 2 * MAX_CHUNKS;
 
@@ -105,6 +105,12 @@ pub(crate) enum Hint {
 }
 
 impl Item {
+    /// Whether two items are parts of one total.
+    pub fn joins(&self, other: &Self) -> bool {
+        matches!(&self.selector, Selector::Total(total) if total.spans_requests)
+            && (&self.selector, &self.purpose) == (&other.selector, &other.purpose)
+    }
+
     /// How many bytes the prover commits to for it: the window of a hidden text of a page.
     pub fn committed_len(&self) -> usize {
         let is_text =
@@ -126,29 +132,25 @@ pub(crate) enum Purpose {
     Show {
         len: usize,
     },
-    Claim(#[serde(with = "as_text")] Predicate),
+    Claim(Predicate),
     Commit(Encoding),
     Identify(IdentifierUse),
 }
 
-/// As text, a claim's size can be bounded before any of it is parsed.
-mod as_text {
-    use jurat_claims::Predicate;
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
-
-    const MAX_LEN: usize = 64 << 10;
-
-    pub fn serialize<S: Serializer>(
-        predicate: &Predicate,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(predicate)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Predicate, D::Error> {
-        match String::deserialize(deserializer)? {
-            text if text.len() > MAX_LEN => Err(D::Error::custom("a claim is longer than 64 KB")),
-            text => text.parse().map_err(D::Error::custom),
-        }
+impl Purpose {
+    /// What a total with this purpose must come to. `shown` is the result, if it is shown.
+    pub fn accepted(&self, scale: usize, shown: i128) -> Result<Accepted> {
+        let accepted = match self {
+            Self::Show { .. } => Some(Accepted::exactly(shown)),
+            Self::Claim(claim) => Accepted::by(claim, scale),
+            _ => None,
+        };
+        accepted.ok_or_else(|| {
+        Error::user(
+            "invalid_selection",
+            "a total can be revealed, or compared with a number. Its amounts are JSON numbers, also \
+             `as cents`, or with `as 1234.56` strings that are written so",
+        )
+    })
     }
 }

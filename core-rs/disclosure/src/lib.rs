@@ -8,27 +8,32 @@ mod approval;
 mod caption;
 mod check;
 mod declare;
+mod errors;
+mod exposure;
+mod headers;
 mod identity;
+mod json_origin;
 mod layout;
 mod preview;
 mod proof;
 mod ranges;
 mod selection;
+mod selector_rules;
 mod statement;
 #[cfg(test)]
 mod tests;
 
-pub use approval::Unasked;
 pub use caption::{Captioned, find_caption};
 pub use check::{ConnectionFacts, ExpectedHost, check};
 pub use declare::{Declaration, declare, declare_padded, validate, validate_padded};
+pub use exposure::{Cost, Exposure, Preview, Unasked};
 pub use identity::{IDENTIFIER_LEN, Identifiers, TiedValues};
 pub use jurat_content::{Error, Fault, Result};
 pub use layout::Layout;
-pub use preview::{Exposure, Preview, PreviewResponse, preview, preview_padded};
+pub use preview::{PreviewResponse, preview, preview_padded};
 pub use proof::PageChallenge;
 pub use selection::Selection;
-pub use statement::{Cost, HiddenValues, Statement};
+pub use statement::{HiddenValues, Statement};
 
 /// The most fields, claims and commitments in one proof, together.
 pub const MAX_ITEMS: usize = 256;
@@ -39,14 +44,3 @@ pub const MAX_HIDDEN_ITEMS: usize = 64;
 pub const MAX_GATES: u64 = 1 << 31;
 /// A frame of this size holds the layout of the greatest response, opened whole.
 pub const MAX_LAYOUT_LEN: usize = 20 << 20;
-
-fn too_complex(limit: &str) -> Error {
-    Error::user(
-        "disclosure_too_large",
-        format!("the disclosure exceeds the limit of {limit}. Select less, or make several proofs"),
-    )
-}
-
-fn claim_error(error: jurat_claims::Error) -> Error {
-    Error::user(error.code(), error)
-}

@@ -1,16 +1,15 @@
 //! What the user chose to disclose.
 
-use std::collections::BTreeSet;
-
 use jurat_claims::selectors::{Locator, Selector};
 use jurat_claims::{ClaimSpec, CommitSpec, Predicate};
-use jurat_markup::MAX_ATTRIBUTE_TESTS;
 use serde::{Deserialize, Serialize};
 
-use crate::check::accepted;
-use crate::identity::{self, IdentifierUse};
+use crate::errors::unsupported;
+use crate::identity::IdentifierUse;
 use crate::layout::Purpose;
-use crate::{Error, MAX_HIDDEN_ITEMS, MAX_ITEMS, Result, claim_error, too_complex};
+use crate::selector_rules::{check_css, check_row, within_limits};
+use crate::{Error, Result};
+use jurat_attestation::Tie;
 
 /// What to disclose of one request and its response.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,28 +78,25 @@ impl Selection {
     }
 
     fn parse(&self) -> Result<ParsedSelection> {
-        let parse = |text: &String| {
-            text.parse::<Selector>().map_err(|error| Error::user(error.code(), error))
-        };
         let mut choices = ParsedSelection::default();
         for text in &self.reveal {
-            match parse(text)? {
+            match text.parse()? {
                 Selector::AllHeaders => choices.shows_all_headers = true,
                 selector if selector.is_request() => choices.shown.push(selector),
                 selector => choices.add(selector, Intent::Show)?,
             }
         }
         for text in &self.claims {
-            let claim: ClaimSpec = text.parse().map_err(|error| claim_error(error).about(text))?;
+            let claim: ClaimSpec = text.parse().map_err(|error| Error::from(error).about(text))?;
             choices.add(claim.selector, Intent::Claim(claim.predicate))?;
         }
         for text in &self.commit {
             let commit: CommitSpec =
-                text.parse().map_err(|error| claim_error(error).about(text))?;
+                text.parse().map_err(|error| Error::from(error).about(text))?;
             choices.add(commit.selector.clone(), Intent::Commit(commit))?;
         }
         for text in &self.hide {
-            let selector = parse(text)?;
+            let selector: Selector = text.parse()?;
             if !selector.is_request() {
                 return Err(unsupported(
                     &selector,
@@ -112,7 +108,7 @@ impl Selection {
             }
             choices.hidden.push(selector);
         }
-        identity::choose(self, &mut choices)?;
+        add_identifiers(self, &mut choices)?;
         check_row(choices.intents.iter().map(|(selector, _)| selector))?;
         let zero = || Error::user("invalid_selection", "a row counts from 1");
         choices.row = self.row.map(|row| row.checked_sub(1).ok_or_else(zero)).transpose()?;
@@ -169,7 +165,8 @@ impl ParsedSelection {
         match (&selector, &intent) {
             (_, Intent::Show) => {}
             (Selector::Total(_), Intent::Claim(claim)) => {
-                accepted(&Purpose::Claim(claim.clone()), 0, 0)
+                Purpose::Claim(claim.clone())
+                    .accepted(0, 0)
                     .map_err(|error| error.about(&selector))?;
             }
             (Selector::Total(_), _) => {
@@ -188,64 +185,44 @@ impl ParsedSelection {
     }
 }
 
-pub(crate) fn within_limits(items: usize, hidden_items: usize) -> Result<()> {
-    if items > MAX_ITEMS || hidden_items > MAX_HIDDEN_ITEMS {
-        return Err(too_complex(
-            "256 values, 64 of them in claims, commitments, pseudonyms and ties",
-        ));
-    }
-    Ok(())
-}
-
-pub(crate) fn unsupported(selector: &Selector, reason: &str) -> Error {
-    Error::user("invalid_selection", reason).about(selector)
-}
-
-/// What a selector asks of a page, if it has `css:`, `text:` or `after:`. An element that `is_absent` is
-/// counted.
-pub(crate) fn in_page(selector: &Selector, is_absent: bool) -> Option<Selector> {
-    let Some(locator) = selector.locator() else {
-        return matches!(selector, Selector::Count(_)).then(|| selector.clone());
-    };
-    match locator.whole_element() {
-        Some(css) if is_absent => Some(Selector::Count(css.into())),
-        _ => (locator.element.is_some() || locator.cut.is_some())
-            .then(|| Selector::Value(locator.clone())),
-    }
-}
-
-/// Refuses selectors of one response that leave different rows to the prover. A reader would take their
-/// values for those of one row.
-pub(crate) fn check_row<'a>(selectors: impl Iterator<Item = &'a Selector>) -> Result<()> {
-    let mut rows = selectors.filter_map(Selector::row);
-    match rows.next().and_then(|first| rows.find(|row| *row != first)) {
-        Some(row) => Err(Error::user(
-            "invalid_selection",
-            "all selectors that leave a row to the user must be spelled alike up to their `any`",
-        )
-        .about(row)),
-        None => Ok(()),
-    }
-}
-
-/// Refuses CSS that is malformed, or that makes too many guesses at the attributes of a page. The verifier
-/// sees the result of each at every announced tag.
-pub(crate) fn check_css<'a>(selectors: impl Iterator<Item = &'a Selector>) -> Result<()> {
-    let mut guesses = BTreeSet::new();
-    for selector in selectors {
-        let css = match (selector, selector.locator()) {
-            (_, Some(Locator { element: Some(element), .. })) => &element.css,
-            (Selector::Count(css), _) => css,
-            _ => continue,
-        };
-        guesses.extend(
-            jurat_markup::validate_css(css).map_err(|error| Error::from(error).about(selector))?,
-        );
-    }
-    if guesses.len() > MAX_ATTRIBUTE_TESTS {
-        return Err(too_complex(
-            "32 different CSS compounds that test an id, a class or another attribute; use `:nth-child()` for the others",
-        ));
+/// Adds the pseudonyms and ties of `selection` to `choices`, which holds all else of it.
+fn add_identifiers(selection: &Selection, choices: &mut ParsedSelection) -> Result<()> {
+    let pseudonyms =
+        selection.pseudonyms.iter().map(|text| Ok((IdentifierUse::Pseudonym, text.as_str())));
+    let ties = selection.ties.iter().map(|text| match text.split_once('=') {
+        Some((name, selector)) if Tie::is_name(name) => {
+            Ok((IdentifierUse::Tie(name.into()), selector))
+        }
+        _ => {
+            let reason = format!("write a tie as NAME=SELECTOR; {}", Tie::NAME_RULE);
+            Err(Error::user("invalid_selection", reason).about(text))
+        }
+    });
+    for entry in pseudonyms.chain(ties) {
+        let (role, text) = entry?;
+        let selector = text.parse::<Selector>()?;
+        match (&selector, role) {
+            (Selector::Value(_) | Selector::Header(_) | Selector::Trailer(_), role) => {
+                choices.add(selector, Intent::Identify(role))?
+            }
+            (Selector::RequestPath(_) | Selector::RequestQuery(_), IdentifierUse::Tie(name)) => {
+                if choices.shown.contains(&selector) {
+                    return Err(unsupported(&selector, "it is both revealed and tied. Choose one"));
+                }
+                choices.hidden.push(selector.clone());
+                if !choices.request_ties.contains(&(name.clone(), selector.clone())) {
+                    choices.request_ties.push((name, selector));
+                }
+            }
+            (_, IdentifierUse::Pseudonym) => {
+                return Err(unsupported(&selector, "a pseudonym is of one value of the response"));
+            }
+            (_, IdentifierUse::Tie(_)) => {
+                let reason =
+                    "a tie is on one value of the response, a path segment or a query value";
+                return Err(unsupported(&selector, reason));
+            }
+        }
     }
     Ok(())
 }

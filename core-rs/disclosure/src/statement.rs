@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use jurat_attestation::Exchange;
 use jurat_circuits::{Plaintext, Proof};
-use serde::{Deserialize, Serialize};
 
+use crate::exposure::{Cost, ExposureParts, Preview};
 use crate::identity::{self, Identifiers};
-use crate::preview::{ExposureParts, Preview};
 use crate::proof::{Components, Direction, PageChallenge};
 
 /// Only [`check`](crate::check) makes one.
@@ -26,15 +25,6 @@ pub struct HiddenValues<W> {
     pub limbs: Vec<Vec<Vec<W>>>,
     /// The values of pseudonyms and ties.
     pub identifiers: Identifiers<W>,
-}
-
-/// Roughly what a statement takes to prove.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cost {
-    /// AND gates, without those that decrypt.
-    pub and_gates: u64,
-    /// Bytes that are decrypted inside the proof, in both directions.
-    pub bytes_read: usize,
 }
 
 impl Statement {

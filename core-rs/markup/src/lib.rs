@@ -23,7 +23,7 @@ pub use announcement::{Announcement, BLOCK_LEN};
 pub use check::{Answer, BodyFacts, CommittedText, JsonHost, PageCheck, Query, Structure};
 pub use error::Error;
 pub use proof::PageProof;
-pub use prover::{Found, Outlined, Page, Suggestion, Target, Wanted, announce};
+pub use prover::{Found, Outlined, Page, Suggestion, Target, Wanted};
 
 /// The most compounds that test attributes, in all the selectors of a proof.
 pub const MAX_ATTRIBUTE_TESTS: usize = 32;

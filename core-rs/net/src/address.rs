@@ -75,6 +75,14 @@ impl fmt::Display for Endpoint {
     }
 }
 
+/// The URL of `path` on the server at `base`, which may sit under a prefix or already end in `path`.
+pub fn route_of(base: &Url, path: &str) -> Url {
+    let prefix = base.path().trim_end_matches('/');
+    let mut url = base.clone();
+    url.set_path(&format!("{}{path}", prefix.strip_suffix(path).unwrap_or(prefix)));
+    url
+}
+
 /// curl's `--resolve HOST:PORT:ADDRESS[,ADDRESS]...`: addresses to use in place of a look-up.
 #[derive(Clone, Debug)]
 pub struct Resolution {

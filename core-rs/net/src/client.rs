@@ -7,7 +7,6 @@ use bytes::Bytes;
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::{Method, Request, header};
 use hyper_util::rt::TokioIo;
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
 use tokio_rustls::rustls::pki_types::ServerName;
@@ -19,14 +18,10 @@ use url::{Position, Url};
 use crate::address::Endpoint;
 use crate::dial::{DialError, Dialer};
 use crate::files::ExtraRoots;
-use crate::websocket::{self, WebSocket};
+use crate::websocket::{self, Stream, WebSocket};
 
 const REQUEST_TIME: Duration = Duration::from_secs(15);
 const MAX_BODY: usize = 1 << 20;
-
-/// A byte stream: TCP, with or without TLS.
-pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin + 'static {}
-impl<T: AsyncRead + AsyncWrite + Send + Unpin + 'static> Stream for T {}
 
 /// Why a request got no answer.
 #[derive(Debug, thiserror::Error)]

@@ -25,24 +25,10 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
     read().map_err(|error| format!("cannot read {}: {error}", path.display()))
 }
 
-/// Reads UTF-8, or the UTF-16 that PowerShell writes, and drops a byte-order mark.
+/// Reads a text file, decoded as [`jurat_attestation::read_text`] does.
 pub fn read_text(path: &Path) -> Result<String, String> {
-    decode(&read_bytes(path)?)
-        .ok_or_else(|| format!("{} is not Unicode text; save it as UTF-8", path.display()))
-}
-
-fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
-        (pairs, []) => {
-            char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect()
-        }
-        _ => None,
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
-    }
+    jurat_attestation::read_text(&read_bytes(path)?)
+        .map_err(|_| format!("{} is not Unicode text; save it as UTF-8", path.display()))
 }
 
 /// Certificates to trust besides the public roots.
@@ -66,21 +52,5 @@ impl ExtraRoots {
             roots.pem.push(text);
         }
         Ok(roots)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::decode;
-
-    #[test]
-    fn every_unicode_encoding_gives_the_same_text() {
-        let marked = "\u{feff}Zoë 🙂";
-        let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for bytes in [marked.as_bytes(), "Zoë 🙂".as_bytes(), &little, &big] {
-            assert_eq!(decode(bytes).as_deref(), Some("Zoë 🙂"));
-        }
-        assert_eq!(decode(b"Zo\xeb"), None);
     }
 }

@@ -14,12 +14,13 @@ pub mod websocket;
 
 use std::time::{Duration, SystemTime};
 
-pub use address::{Endpoint, Resolution, is_public};
-pub use client::{Client, ClientError, ClientResponse, Stream, crypto_provider};
+pub use address::{Endpoint, Resolution, is_public, route_of};
+pub use client::{Client, ClientError, ClientResponse, crypto_provider};
 pub use dial::{DialError, Dialer};
 pub use files::{ExtraRoots, read_bytes, read_text};
-pub use prover::{NativeProver, route_of};
+pub use prover::NativeProver;
 pub use tcp::dial_site;
+pub use websocket::Stream;
 
 /// Frames that a pipe queues each way: enough to keep a socket busy while the protocol computes.
 pub const PIPE_CAPACITY: usize = 8;

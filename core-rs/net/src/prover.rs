@@ -10,18 +10,10 @@ use tokio::task::JoinHandle;
 use url::Url;
 
 use crate::websocket::{self, WebSocket};
-use crate::{Client, ClientError, PIPE_CAPACITY, relay};
+use crate::{Client, ClientError, PIPE_CAPACITY, relay, route_of};
 
 /// How long an exiting program waits for its last frames to leave.
 const FLUSH_TIME: Duration = Duration::from_millis(500);
-
-/// The URL of `path` on the server at `base`, which may sit under a prefix or already end in `path`.
-pub fn route_of(base: &Url, path: &str) -> Url {
-    let prefix = base.path().trim_end_matches('/');
-    let mut url = base.clone();
-    url.set_path(&format!("{}{path}", prefix.strip_suffix(path).unwrap_or(prefix)));
-    url
-}
 
 type Decide = Box<dyn Fn(&[Unasked]) -> Result<(), Error>>;
 

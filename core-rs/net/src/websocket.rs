@@ -10,12 +10,11 @@ use futures::{SinkExt, StreamExt};
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
 use jurat::Pipe;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::{Instant, interval_at, timeout};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
-
-use crate::client::Stream;
 
 /// Above the protocol's largest frame, and above a whole request sent to a relay at once.
 const MAX_MESSAGE: usize = 256 << 10;
@@ -26,6 +25,10 @@ const SILENCE: Duration = Duration::from_secs(60);
 /// How long the last frames have to reach the peer once this side is done.
 pub(crate) const LINGER: Duration = Duration::from_secs(5);
 const FRAMES_PER_FLUSH: usize = 16;
+
+/// A byte stream: TCP, with or without TLS.
+pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin + 'static {}
+impl<T: AsyncRead + AsyncWrite + Send + Unpin + 'static> Stream for T {}
 
 /// An open WebSocket.
 pub type WebSocket = WebSocketStream<Box<dyn Stream>>;

@@ -20,16 +20,15 @@ use axum::{Extension, Json, Router};
 use jurat_net::websocket;
 use serde_json::json;
 
+use self::client::bearer;
 use self::error::ApiError;
 use self::listener::Connection;
 pub use self::listener::{ServerTls, serve};
-use crate::app::App;
+use crate::app::{App, AppState};
 use crate::limits::ClientId;
 use crate::refusals::{self, internal, user};
 use crate::session;
 use crate::store::KeyRole;
-
-type Shared = State<Arc<App>>;
 
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
     style-src 'self'; connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; \
@@ -67,7 +66,7 @@ pub fn routes(app: &Arc<App>) -> Router {
 /// `/metrics`.
 pub fn metrics(app: &Arc<App>) -> Router {
     const TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    let render = async |State(app): Shared| {
+    let render = async |State(app): AppState| {
         ([(header::CONTENT_TYPE, TYPE)], app.metrics.render(&app.capacity))
     };
     Router::new().route("/metrics", get(render)).with_state(app.clone())
@@ -99,14 +98,8 @@ async fn allow_any_origin(request: Request, next: Next) -> Response {
     response
 }
 
-/// The secret in `Authorization: Bearer SECRET`.
-fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, secret) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then(|| secret.trim())
-}
-
 async fn info(
-    State(app): Shared,
+    State(app): AppState,
     client: ClientId,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, ApiError> {
@@ -139,11 +132,11 @@ async fn info(
     Ok(Json(info))
 }
 
-async fn jwks(State(app): Shared) -> Result<impl IntoResponse, ApiError> {
+async fn jwks(State(app): AppState) -> Result<impl IntoResponse, ApiError> {
     Ok(Json(app.keys.jwks().map_err(internal)?))
 }
 
-async fn ready(State(app): Shared) -> Result<&'static str, ApiError> {
+async fn ready(State(app): AppState) -> Result<&'static str, ApiError> {
     if app.draining.load(Ordering::SeqCst) {
         return Err(refusals::draining().into());
     }
@@ -155,7 +148,7 @@ async fn ready(State(app): Shared) -> Result<&'static str, ApiError> {
 /// There is no Origin check: extensions call this, and a session carries no ambient credentials.
 /// Refusals come inside the session, since a browser hides the status of a failed upgrade.
 async fn open_session(
-    State(app): Shared,
+    State(app): AppState,
     Extension(connection): Extension<Arc<Connection>>,
     client: ClientId,
     mut request: Request,

@@ -4,8 +4,8 @@ use axum::extract::{Path, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Redirect, Response};
 
-use super::Shared;
 use super::error::ApiError;
+use crate::app::AppState;
 use crate::limits::ClientId;
 use crate::refusals::user;
 
@@ -71,7 +71,7 @@ pub fn request() -> Response {
 
 /// A file of a link's page, or the packed extension that the page offers.
 pub async fn request_file(
-    State(app): Shared,
+    State(app): AppState,
     client: ClientId,
     Path(name): Path<String>,
 ) -> Result<Response, ApiError> {

@@ -7,15 +7,15 @@ use jurat_attestation::{Checks, Error, Jwks, is_presentation, read_text, verify}
 use jurat_checker::Report;
 use jurat_net::unix_time;
 
-use super::Shared;
 use super::error::ApiError;
+use crate::app::AppState;
 use crate::limits::ClientId;
 use crate::refusals::{internal, user};
 
 const MAX_BODY: usize = 1 << 20;
 
 pub async fn create(
-    State(app): Shared,
+    State(app): AppState,
     client: ClientId,
     request: Request,
 ) -> Result<Json<Report>, ApiError> {

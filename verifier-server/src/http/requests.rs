@@ -19,8 +19,9 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::error::ApiError;
-use super::{Shared, pages};
+use super::pages;
 use crate::app::App;
+use crate::app::AppState;
 use crate::limits::ClientId;
 use crate::refusals::{self, internal, user};
 use crate::session::{policy, served};
@@ -47,7 +48,7 @@ impl FromRequestParts<Arc<App>> for ApiKey {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, ApiError> {
-        if let Some(secret) = super::bearer(&parts.headers)
+        if let Some(secret) = super::client::bearer(&parts.headers)
             && let Some(key) =
                 app.store.authenticate(secret, KeyRole::RelyingParty).await.map_err(internal)?
         {
@@ -60,7 +61,7 @@ impl FromRequestParts<Arc<App>> for ApiKey {
 }
 
 pub async fn create(
-    State(app): Shared,
+    State(app): AppState,
     key: ApiKey,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<impl IntoResponse, ApiError> {
@@ -86,7 +87,7 @@ pub async fn create(
 }
 
 pub async fn read(
-    State(app): Shared,
+    State(app): AppState,
     key: ApiKey,
     Path(id): Path<String>,
 ) -> Result<Json<Value>, ApiError> {
@@ -103,7 +104,7 @@ pub async fn read(
 
 /// A page for a person, or for a program what it needs to answer the request. Never the result.
 pub async fn link(
-    State(app): Shared,
+    State(app): AppState,
     client: ClientId,
     Path(id): Path<String>,
     headers: HeaderMap,

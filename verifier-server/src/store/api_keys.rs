@@ -2,11 +2,12 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use jurat_net::random;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::{Result, Store};
-use crate::util::{now, random, random_hex};
+use crate::util::{now, random_hex};
 
 /// What a key may do.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -1,9 +1,9 @@
 //! Secrets that all replicas share.
 
+use jurat_net::random;
 use zeroize::Zeroizing;
 
 use super::Store;
-use crate::util::random;
 
 impl Store {
     /// The key of pseudonyms. The first replica to start makes it, and it never changes.

@@ -4,7 +4,7 @@ use jurat_claims::{Date, NumberFormat};
 use serde_json::Value;
 
 use super::span::Line;
-use crate::{Claim, Field, text::date_in_words};
+use crate::{Claim, Field};
 
 /// The most members of an `in` list that a sentence names.
 const MAX_LISTED: usize = 12;
@@ -78,7 +78,7 @@ pub(super) fn of_claim(line: &mut Line, claim: &Claim, tense: Tense) {
 fn operand(line: &mut Line, kind: &str, text: &str, format: &Option<String>, is_bound: bool) {
     let spelled = match kind {
         "number" if is_bound || format.is_some() => amount(text, format.as_deref()),
-        "date" => text.parse::<Date>().ok().and_then(|_| date_in_words(text)),
+        "date" => text.parse::<Date>().ok().map(Date::in_words),
         _ => None,
     };
     match spelled {

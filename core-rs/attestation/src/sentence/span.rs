@@ -5,7 +5,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::text::{day_in_words, escaped_up_to, printable, timestamp};
+use crate::clock::{day_in_words, timestamp};
+use crate::text::{escaped_up_to, printable};
 
 /// The most characters of one text in a sentence. More would push the rest of the sentence out of sight.
 const MAX_QUOTED: usize = 120;

@@ -4,11 +4,10 @@ use jurat_claims::selectors::{JsonPath, PathStep, Selector};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{
-    INVALID, is_default,
-    json_match::{self, HIDDEN},
-    request::{normal_type, pairs_match, split_pairs, validate_pairs},
-};
+use super::address::{normal_type, pairs_match, split_pairs, validate_pairs};
+use super::common::INVALID;
+use super::common::is_default;
+use super::json_match::{self, HIDDEN};
 use crate::{
     Body, BodyPart,
     error::{Result, ensure},

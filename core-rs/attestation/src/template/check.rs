@@ -4,34 +4,46 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::{
-    MISMATCH, RequestTemplate, Template,
-    body::flatten,
-    relative::Times,
-    request::{Pairs, media_type, normal_type, pairs_match, path_matches},
-    rules::Rule,
-};
+use super::address::{Pairs, media_type, normal_type, pairs_match, path_matches, split_authority};
+use super::common::MISMATCH;
+use super::{RequestTemplate, Template, body::flatten, relative::Times, rules::Rule};
+use crate::Attestation;
+use crate::text::target;
 use crate::{
     Exchange, Field, Payload, Request, Response, Trust,
     error::{Error, Result, ensure},
     headers::header_values,
-    summary::target,
     text::quoted,
 };
 
 impl Template {
     /// Checks what was asked and proven. The signature, audience, nonce and age are left to
     /// [`verify`](crate::verify), which is what a reader should call.
-    ///
-    /// Private to Jurat.
     #[doc(hidden)]
     pub fn check(&self, payload: &Payload) -> Result<()> {
         self.fitted_to(payload, false).map(drop)
     }
 
+    /// Holds each of a proof's attestations against the requests of its host. Returns all
+    /// requests, with the relative dates under which they pass.
+    #[doc(hidden)]
+    pub fn check_parts(&self, proof: &Attestation) -> Result<Vec<RequestTemplate>> {
+        let (wanted, found) = (self.parts(), proof.parts().count());
+        ensure!(
+            wanted.len() == found,
+            MISMATCH,
+            "The proof has attestations of {found} host(s), and the template names {}.",
+            self.hosts().join(", ")
+        );
+        let mut requests = Vec::new();
+        for (wanted, part) in wanted.iter().zip(proof.parts()) {
+            let fitted = wanted.fitted_to(&part.payload, part.presented.is_some())?;
+            requests.extend_from_slice(fitted.requests());
+        }
+        Ok(requests)
+    }
+
     /// The template with the relative dates under which this proof passes.
-    ///
-    /// Private to Jurat.
     #[doc(hidden)]
     pub fn fitted_to(&self, payload: &Payload, is_presentation: bool) -> Result<Cow<'_, Self>> {
         let mut refusal = None;
@@ -245,12 +257,6 @@ impl RequestTemplate {
         );
         Ok(())
     }
-}
-
-/// The host and the port, which is `None` if it is not a port.
-pub(super) fn split_authority(authority: &str) -> (&str, Option<u16>) {
-    let (host, port) = authority.split_once(':').unwrap_or((authority, "443"));
-    (host, port.parse().ok().filter(|_| !port.starts_with('+')))
 }
 
 /// Every rule must be met, and ordinarily every item must meet a rule.

@@ -4,14 +4,17 @@ use jurat_claims::Encoding;
 use jurat_claims::selectors::Selector;
 use serde_json::{Value, json};
 
+use super::address::{media_type, split_authority};
+use super::common::INVALID;
+use super::model::Allow;
+use super::model::TemplateFile;
+use super::request::{HeaderRule, Implied};
 use super::{
-    Allow, INVALID, Template,
+    Template,
     body::{BodyRule, FORM, flatten, form_pairs},
-    check::split_authority,
-    headers::{BROWSER, HeaderRule},
+    headers::BROWSER,
     json_match::{self, HIDDEN},
-    request::media_type,
-    versions::{Implied, VERSION},
+    versions::VERSION,
 };
 use crate::{
     Commitment, Exchange, Mode, Payload, Request, Route, Trust,
@@ -46,13 +49,9 @@ impl Template {
         let requests = requests.collect::<Result<Vec<_>>>()?;
         let document =
             json!({ "v": VERSION, "name": payload.site, "allow": allow, "requests": requests });
-        let mut document: super::TemplateFile =
-            serde_json::from_value(document).map_err(|cause| {
-                Error::new(
-                    INVALID,
-                    format!("The attestation does not make a valid template: {cause}."),
-                )
-            })?;
+        let mut document: TemplateFile = serde_json::from_value(document).map_err(|cause| {
+            Error::new(INVALID, format!("The attestation does not make a valid template: {cause}."))
+        })?;
         document.requests.iter_mut().for_each(super::RequestTemplate::free_open_parts);
         let template = Self::new(document)?;
         template.check(payload)?;

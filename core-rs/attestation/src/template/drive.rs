@@ -6,12 +6,9 @@ use jurat_claims::selectors::Selector;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{
-    MISMATCH, RequestTemplate,
-    body::value_at,
-    request::{Pairs, is_free_segment, is_unreserved, split_pairs},
-    rules::Rule,
-};
+use super::address::{Pairs, is_free_segment, is_unreserved, split_pairs};
+use super::common::MISMATCH;
+use super::{RequestTemplate, body::value_at, rules::Rule};
 use crate::{
     Body, BodyPart, Request,
     error::{Error, Result, ensure},
@@ -26,9 +23,7 @@ const INVALID_INPUT: &str = "invalid_input";
 impl RequestTemplate {
     /// The names of the values that the template leaves to the user: `port`, or a `request:` selector.
     pub fn inputs(&self) -> Vec<String> {
-        let query = self.query.iter().filter(|(_, value)| value.is_none());
-        let query = query.map(|(name, _)| Selector::RequestQuery(name.clone()));
-        let selectors = self.free_segments().chain(query).chain(self.body_inputs());
+        let selectors = self.user_parts();
         self.port.is_none().then(|| PORT.into()).into_iter().chain(distinct(selectors)).collect()
     }
 
@@ -80,11 +75,6 @@ impl RequestTemplate {
             }
         }
         Ok(Some(json.to_string()))
-    }
-
-    /// The Content-Type with which the body must be sent.
-    pub fn body_type(&self) -> Option<&str> {
-        self.body.as_ref()?.content_type()
     }
 
     /// Checks a request of the user's own, before any work is spent on proving it.
@@ -183,14 +173,6 @@ impl RequestTemplate {
             .iter()
             .filter(move |(name, value)| !name.is_empty() && value.is_some() == fixed);
         wanted.map(|(name, _)| Selector::RequestQuery(name.clone()))
-    }
-
-    fn free_segments(&self) -> impl Iterator<Item = Selector> {
-        (0..self.path.len()).filter(|&index| self.path[index].is_none()).map(Selector::RequestPath)
-    }
-
-    fn body_inputs(&self) -> impl Iterator<Item = Selector> {
-        self.body.iter().flat_map(|body| body.inputs())
     }
 }
 

@@ -1,28 +1,18 @@
 //! What a template says of a request's headers.
 
-use serde::{Deserialize, Serialize};
-
-use super::request::{MAX_LIST_LEN, Pairs, is_token};
-use super::{INVALID, MISMATCH, RequestTemplate};
+use super::RequestTemplate;
+use super::address::Pairs;
+use super::common::{INVALID, MAX_LIST_LEN, MISMATCH};
+use super::request::HeaderRule;
 use crate::{
     error::{Result, ensure},
     headers::{LANGUAGE, header_values, is_browser_header, is_framing_header},
     text::quoted,
 };
+use jurat_claims::selectors::is_token;
 
 /// In a list of headers, it stands for those that a browser sends by itself.
 pub(super) const BROWSER: &str = "@browser";
-
-/// One entry of a request's `headers`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(untagged, expecting = "a header's name, or a list of its name and its value")]
-pub(super) enum HeaderRule {
-    /// This header may be sent, with any value.
-    Name(String),
-    /// This header must be sent once, and shown to have this value.
-    Pinned((String, String)),
-}
 
 impl RequestTemplate {
     /// The headers that must be sent with exactly these values.

@@ -1,8 +1,9 @@
 //! Templates that name several hosts. Each host has a connection and an attestation of its own.
 
-use super::{INVALID, MISMATCH, RequestTemplate, Template, TemplateFile};
+use super::common::INVALID;
+use super::model::TemplateFile;
+use super::{RequestTemplate, Template};
 use crate::{
-    Attestation,
     bundle::{MAX_PARTS, are_connected},
     error::{Result, ensure},
 };
@@ -44,8 +45,6 @@ impl TemplateFile {
 
 impl Template {
     /// The hosts, in order. A proof of several is a bundle.
-    ///
-    /// Private to Jurat.
     #[doc(hidden)]
     pub fn hosts(&self) -> Vec<&str> {
         self.0.by_host().map(|own| own[0].site()).collect()
@@ -53,34 +52,11 @@ impl Template {
 
     /// What the attestation of each host must pass. A tie may stand alone in one, so it is no
     /// template to store or to check a whole proof with.
-    ///
-    /// Private to Jurat.
     #[doc(hidden)]
     pub fn parts(&self) -> Vec<Self> {
         let part = |own: &[_]| {
             Self(TemplateFile { requests: own.to_vec(), is_part: true, ..self.0.clone() })
         };
         self.0.by_host().map(part).collect()
-    }
-
-    /// Holds each of a proof's attestations against the requests of its host. Returns all
-    /// requests, with the relative dates under which they pass.
-    ///
-    /// Private to Jurat.
-    #[doc(hidden)]
-    pub fn check_parts(&self, proof: &Attestation) -> Result<Vec<RequestTemplate>> {
-        let (wanted, found) = (self.parts(), proof.parts().count());
-        ensure!(
-            wanted.len() == found,
-            MISMATCH,
-            "The proof has attestations of {found} host(s), and the template names {}.",
-            self.hosts().join(", ")
-        );
-        let mut requests = Vec::new();
-        for (wanted, part) in wanted.iter().zip(proof.parts()) {
-            let fitted = wanted.fitted_to(&part.payload, part.presented.is_some())?;
-            requests.extend_from_slice(fitted.requests());
-        }
-        Ok(requests)
     }
 }

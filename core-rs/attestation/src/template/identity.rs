@@ -1,9 +1,10 @@
 //! The pseudonyms and ties that a template lists.
 
 use jurat_claims::selectors::Selector;
-use serde::{Deserialize, Serialize};
 
-use super::{INVALID, MISMATCH, RequestTemplate, TemplateFile};
+use super::RequestTemplate;
+use super::common::{INVALID, MISMATCH};
+use super::model::TemplateFile;
 use crate::{
     Exchange, Tie,
     error::{Error, Result, ensure},
@@ -12,27 +13,6 @@ use crate::{
 
 /// The most pseudonyms in a request, and the most ties.
 pub(super) const MAX_IDENTIFIERS: usize = 64;
-
-/// A hidden value for which the audience gets a lasting name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub(super) struct PseudonymRule {
-    #[cfg_attr(feature = "schema", schemars(with = "String"))]
-    pub selector: Selector,
-}
-
-/// A hidden value that must equal all others of the same name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub(super) struct TieRule {
-    #[cfg_attr(feature = "schema", schemars(extend("pattern" = "^[A-Za-z0-9_-]{1,32}$")))]
-    pub name: String,
-    /// A value of the response, or a path segment or a query value that is null.
-    #[cfg_attr(feature = "schema", schemars(with = "String"))]
-    pub selector: Selector,
-}
 
 impl RequestTemplate {
     /// Whether this value must equal another. If it is a part of the request, the other is a value of

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use jurat_claims::{Op, Operand, Predicate, ValueType};
 use serde::{Deserialize, Serialize};
 
-use super::{INVALID, is_default, relative::Times};
+use super::common::INVALID;
+use super::common::is_default;
+use super::relative::Times;
 use crate::{
     error::{Error, Result, ensure},
     text::quoted,

@@ -8,8 +8,8 @@ use jurat_claims::selectors::{
 };
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::common::INVALID;
 use super::{
-    INVALID,
     parameters::{Scope, is_name},
     relative::Relative,
 };

@@ -2,10 +2,7 @@
 
 use jurat_claims::{Date, Op};
 
-use crate::{
-    text::{calendar, day_number},
-    verify::CLOCK_SKEW,
-};
+use crate::clock::{CLOCK_SKEW, DAY};
 
 /// How long after it has worked out its dates a prover may take to reach the site, in seconds.
 const LEAD: u64 = 900;
@@ -43,12 +40,9 @@ impl Relative {
 
     /// As `YYYY-MM-DD`, for an answer at this time. A day that the month lacks becomes its last.
     pub fn date(self, time: u64) -> String {
-        let day = day_number(time.min(LAST_TIME)).saturating_add_signed(self.days);
-        let (year, month, day) = calendar(day);
-        let months = (year * 12 + month - 1).saturating_add_signed(self.months);
-        let written = |day| format!("{:04}-{:02}-{day:02}", months / 12, months % 12 + 1);
-        let is_real = |day: &u64| written(*day).parse::<Date>().is_ok();
-        written((1..=day).rev().find(is_real).unwrap_or(1))
+        let day = Date::from_days((time.min(LAST_TIME) / DAY) as i64 + self.days);
+        let day = day.and_then(|day| day.add_months(self.months as i32));
+        day.expect("200 years from 1970 to 9000 stay in the calendar").to_string()
     }
 }
 
@@ -76,7 +70,7 @@ impl Times {
     /// stronger, so near midnight all filters together may count from the day on the prover's clock.
     pub fn of_answer(observed_at: u64) -> impl Iterator<Item = Self> {
         let near = [observed_at.saturating_sub(LEAD), observed_at.saturating_add(CLOCK_SKEW)];
-        let other = near.into_iter().find(|time| day_number(*time) != day_number(observed_at));
+        let other = near.into_iter().find(|time| time / DAY != observed_at / DAY);
         let times = move |filter| Self { filter, earliest: observed_at, latest: observed_at };
         [observed_at].into_iter().chain(other).map(times)
     }

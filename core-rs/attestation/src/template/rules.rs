@@ -7,12 +7,13 @@ use jurat_claims::{
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::common::is_default;
+use super::common::stated;
+use super::common::{INVALID, Stated};
 use super::{
-    INVALID, Stated, is_default,
     parameters::{Given, Scope},
     place::WrittenSelector,
     relative::{Relative, is_as_strong},
-    stated,
 };
 use crate::{
     Claim, Commitment, Field,

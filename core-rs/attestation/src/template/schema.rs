@@ -9,11 +9,12 @@ use jurat_claims::selectors::MAX_SELECTOR_LEN;
 use schemars::{JsonSchema, Schema, SchemaGenerator, schema_for};
 use serde_json::{Value, json};
 
+use super::common::{MAX_LIST_LEN, MAX_REQUESTS};
+use super::model::TemplateFile;
 use super::{
-    MAX_REQUESTS, Template, TemplateFile,
+    Template,
     identity::MAX_IDENTIFIERS,
     parameters::MAX_PARAMETERS,
-    request::MAX_LIST_LEN,
     rules::{FIELD_TYPES, MAX_LABEL_LEN},
 };
 
@@ -29,8 +30,6 @@ impl JsonSchema for Template {
 
 impl Template {
     /// The schema that `docs/schemas` publishes.
-    ///
-    /// Private to Jurat.
     #[doc(hidden)]
     pub fn published_schema() -> Value {
         let mut schema = schema_for!(Template).to_value();

@@ -3,7 +3,9 @@
 
 use jurat_claims::selectors::Selector;
 
-use super::{INVALID, RequestTemplate, request::Pairs};
+use super::RequestTemplate;
+use super::address::Pairs;
+use super::common::INVALID;
 use crate::{
     error::{Error, Result, ensure},
     text::quoted,
@@ -12,19 +14,7 @@ use crate::{
 impl RequestTemplate {
     /// The parts of the request that the user fills in, and that no tie fixes.
     fn open_parts(&self) -> Vec<Selector> {
-        let names = |pairs: &Pairs| {
-            let open = pairs.iter().filter(|(_, value)| value.is_none());
-            open.map(|(name, _)| name.clone()).collect::<Vec<_>>()
-        };
-        let segments = (0..self.path.len()).filter(|&index| self.path[index].is_none());
-        let in_json = self.body.iter().flat_map(|body| &body.hidden).filter_map(Selector::as_path);
-        let in_form = self.body.iter().flat_map(|body| &body.form).flat_map(|form| names(form));
-        (segments.map(Selector::RequestPath))
-            .chain(names(&self.query).into_iter().map(Selector::RequestQuery))
-            .chain(in_json.cloned().map(Selector::RequestJson))
-            .chain(in_form.map(Selector::RequestForm))
-            .filter(|part| !self.is_tied(part))
-            .collect()
+        self.user_parts().filter(|part| !self.is_tied(part)).collect()
     }
 
     /// A count that only says that a match is the only one is no total.

@@ -2,9 +2,10 @@
 
 use jurat_claims::selectors::{Cut, Locator, Selector};
 
-use super::{
-    INVALID, MISMATCH, RequestTemplate, parameters::Given, request::media_type, rules::ClaimRule,
-};
+use super::address::media_type;
+use super::common::{INVALID, MISMATCH};
+use super::request::Implied;
+use super::{RequestTemplate, parameters::Given, rules::ClaimRule};
 use crate::{
     Exchange,
     error::{Error, Result, ensure},
@@ -23,15 +24,6 @@ pub(super) fn check_version(version: u64) -> Result<()> {
         "The template has version {version}, and this program reads up to version {VERSION}. Update Jurat."
     );
     Ok(())
-}
-
-/// What a request of version 1 means today. It is worked out on reading, and never stored.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Implied {
-    /// Its selectors may have been narrowed to fit many elements, so none may take a first match.
-    pub only_matches: Vec<ClaimRule>,
-    /// A `text:` on a page. It was written for the page's source, which is no longer what is read.
-    pub source_pattern: Option<Selector>,
 }
 
 impl RequestTemplate {

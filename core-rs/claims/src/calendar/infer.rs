@@ -2,7 +2,7 @@
 //! all its dates, and never from which date this is.
 
 use super::{DateFormat, epoch_count};
-use crate::{Error, Notation, ValueType, notation::ReadLimits, time::SECOND};
+use crate::{Error, Notation, ValueType, instant::SECOND, notation::ReadLimits};
 
 /// No text fits two of these. Dots are taken to mean that the day is first, as wherever they are in use.
 const DAYS: &str = "DD.MM.YYYY|DD. MM. YYYY|YYYY/MM/DD|YYYY.MM.DD|YYYY年M月D日|D MMM YYYY|D MMM, YYYY|\

@@ -5,11 +5,9 @@ pub(crate) mod steps;
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    Date, Decimal, Error, Instant, Notation, Time, Value, ValueType, notation::ReadLimits,
-    time::DAY,
+    Date, Decimal, Error, Instant, Notation, Time, Value, ValueType, instant::DAY,
+    notation::ReadLimits,
 };
 pub(crate) use infer::known_spellings;
 use steps::{DateField, DateToken};
@@ -35,8 +33,7 @@ const LITERALS: &str = " |.|,|/|-|T|at|年|月|日";
 
 /// How a date, an instant or a time of day is written: `epoch`, `epoch-ms`, or a pattern such as
 /// `DD.MM.YYYY`, `MMM D, YYYY h:mm A Z` or `HH:mm`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DateFormat {
     spelling: String,
     pub(crate) layout: DateLayout,
@@ -178,16 +175,28 @@ impl fmt::Display for DateFormat {
     }
 }
 
-impl TryFrom<String> for DateFormat {
-    type Error = Error;
+impl FromStr for Instant {
+    type Err = Error;
 
-    fn try_from(text: String) -> Result<Self, Error> {
-        text.parse()
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let is_padded = text.as_bytes().get(10) == Some(&b'T');
+        match is_padded.then(|| DateFormat::iso_instant().read_text(text)).flatten() {
+            Some(Value::Instant(instant)) if Date::from_days(instant.days()).is_some() => {
+                Ok(instant)
+            }
+            _ => Err(Error::Syntax("an instant has a zone, as in \"2026-03-04T09:15:00Z\"")),
+        }
     }
 }
 
-impl From<DateFormat> for String {
-    fn from(format: DateFormat) -> Self {
-        format.spelling
+impl FromStr for Time {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let is_padded = text.as_bytes().get(2) == Some(&b':');
+        match is_padded.then(|| DateFormat::iso_time().read_text(text)).flatten() {
+            Some(Value::Time(time)) => Ok(time),
+            _ => Err(Error::Syntax("a time of day is written \"09:15\" or \"21:15:30\"")),
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::{
     SPACES,
-    time::{HOUR, MINUTE, SECOND},
+    instant::{HOUR, MINUTE, SECOND},
 };
 
 const MONTHS: &str =

@@ -4,14 +4,15 @@ use std::ops::RangeInclusive;
 
 use jurat_circuits::{Bit, Builder};
 
-use super::{Byte, decimal::biased, decode::decode, gather, number, one_of, resized, text::Text};
+use super::words::{Byte, gather, one_of, resized};
+use super::{decimal::biased, decode::decode, number, text::Text};
 use crate::{
     DateFormat, Notation, ValueType,
     calendar::{
         DateLayout,
         steps::{self, DateField, DateStep},
     },
-    time::DAY,
+    instant::DAY,
 };
 
 /// Two's complement. Ten thousand years of nanoseconds fit.

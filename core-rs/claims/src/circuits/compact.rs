@@ -1,8 +1,7 @@
 //! Closing the gaps in a sequence, without showing where they were.
 
+use super::words::{gather, mask};
 use jurat_circuits::{Bit, Builder};
-
-use super::mask;
 
 /// A word, or a gap. The word of a gap is all zeros.
 #[derive(Clone, Copy)]
@@ -20,8 +19,8 @@ impl<const N: usize> Slot<N> {
 
     /// Takes the content of `other` if `condition` is set, in which case this slot must be a gap.
     pub fn fill(&mut self, b: &mut Builder, condition: Bit, other: Self) {
-        super::gather(b, std::slice::from_mut(&mut self.full), condition, &[other.full]);
-        super::gather(b, &mut self.word, condition, &other.word);
+        gather(b, std::slice::from_mut(&mut self.full), condition, &[other.full]);
+        gather(b, &mut self.word, condition, &other.word);
     }
 }
 

@@ -2,11 +2,10 @@
 
 use jurat_circuits::{Bit, Builder};
 
+use super::words::{Byte, resized};
 use super::{
-    Byte,
     decimal::from_digits,
     positions::{Matcher, Pattern, literal, sets},
-    resized,
     text::{DIGITS, Text},
 };
 use crate::{Date, date::TIME_TAIL};

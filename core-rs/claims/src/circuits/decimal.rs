@@ -2,9 +2,9 @@
 
 use jurat_circuits::{Bit, Builder};
 
+use super::words::resized;
 use super::{
     compact::{Slot, compact, increment},
-    resized,
     text::Text,
 };
 use crate::Decimal;

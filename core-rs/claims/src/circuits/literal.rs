@@ -2,7 +2,8 @@
 
 use jurat_circuits::{Bit, Builder};
 
-use super::{Byte, number::JSON_TERMINATORS, text::Text};
+use super::words::Byte;
+use super::{number::JSON_TERMINATORS, text::Text};
 use crate::value::NOT_NULL_STARTS;
 
 /// Whether the window starts with `word` and a terminator.

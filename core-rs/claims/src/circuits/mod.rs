@@ -15,8 +15,10 @@ mod decode;
 mod literal;
 mod number;
 mod positions;
+mod source;
 mod text;
 mod unescape;
+mod words;
 
 use std::ops::RangeInclusive;
 
@@ -30,9 +32,7 @@ use decimal::HiddenDecimal;
 use decode::decode;
 use positions::Matcher;
 use text::Text;
-
-/// A hidden byte, least significant bit first.
-pub type Byte = [Bit; 8];
+pub use words::Byte;
 
 /// Set only if the window holds a well-formed value and its end, and `predicate` holds of the whole value.
 pub fn claim(b: &mut Builder, predicate: &Predicate, notation: &Notation, window: &[Byte]) -> Bit {
@@ -182,27 +182,4 @@ fn is_utf8(m: &mut Matcher) -> Bit {
     let patterns = characters.map(|bytes| bytes.iter().cloned().map(Vec::from_iter).collect());
     let text = m.repeat(&m.start(), &patterns);
     m.ends_at(&text, b"\0")
-}
-
-/// `word` if `condition` is set, and zeros if not.
-fn mask<const N: usize>(b: &mut Builder, condition: Bit, word: [Bit; N]) -> [Bit; N] {
-    word.map(|bit| b.and(condition, bit))
-}
-
-/// XORs `word` into `sum` if `condition` is set. With a one-hot condition, this gathers one of many words.
-fn gather(b: &mut Builder, sum: &mut [Bit], condition: Bit, word: &[Bit]) {
-    for (sum, &bit) in sum.iter_mut().zip(word) {
-        let term = b.and(condition, bit);
-        *sum = b.xor(*sum, term);
-    }
-}
-
-/// `word`, cut or extended with zeros.
-fn resized(word: &[Bit], width: usize) -> Vec<Bit> {
-    (0..width).map(|at| word.get(at).copied().unwrap_or(Bit::ZERO)).collect()
-}
-
-/// Whether any is set, of bits of which at most one can be. Free.
-fn one_of(b: &mut Builder, bits: impl IntoIterator<Item = Bit>) -> Bit {
-    bits.into_iter().fold(Bit::ZERO, |sum, bit| b.xor(sum, bit))
 }

@@ -2,10 +2,9 @@
 
 use jurat_circuits::{Bit, Builder};
 
+use super::words::{Byte, gather, one_of};
 use super::{
-    Byte,
     decimal::{DigitRole, EXPONENT_BITS, HiddenDecimal, from_digits, negate_if},
-    gather, one_of,
     positions::{Matcher, Pattern, Positions, characters, literal, sets},
     text::{DIGITS, Text},
 };

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use jurat_circuits::{Bit, Builder};
 
-use super::{Byte, one_of};
+use super::words::{Byte, one_of};
 
 pub(super) const DIGITS: &[u8] = b"0123456789";
 

@@ -2,9 +2,9 @@
 
 use jurat_circuits::{Bit, Builder};
 
-use super::{
-    compact::Slot, decimal::from_digits, decode::Source, gather, one_of, resized, text::DIGITS,
-};
+use super::source::Source;
+use super::words::{gather, one_of, resized};
+use super::{compact::Slot, decimal::from_digits, text::DIGITS};
 use crate::entities::{Entities, MAX_DECIMAL_REFERENCE_DIGITS, MAX_HEX_REFERENCE_DIGITS};
 
 /// The escapes of JSON other than `\u`.

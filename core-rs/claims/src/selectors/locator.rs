@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use crate::selectors::{JsonPath, PathStep, path_parser};
-
-type Parsed<T> = Result<T, &'static str>;
+use crate::selectors::{JsonPath, Parsed, PathStep, path_parser};
 
 /// Narrows a body down to one value, by each of its members in turn. At least one is present.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

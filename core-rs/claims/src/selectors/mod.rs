@@ -11,12 +11,15 @@ mod total;
 
 pub use caption::{Caption, CaptionPair, CaptionRole};
 pub use locator::{Cut, Element, Locator};
-pub use path::{Comparison, Filter, JsonPath, Literal, PathStep};
-pub use selector::Selector;
+pub use path::{Filter, JsonPath, Literal, PathStep};
+pub use selector::{Selector, is_token};
 pub use total::{Aggregate, Total};
 
 /// The longest selector, in bytes.
 pub const MAX_SELECTOR_LEN: usize = 2048;
+
+/// What a parser gives: a value, or what is wrong with its text.
+type Parsed<T> = Result<T, &'static str>;
 
 /// Text that is not a selector.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

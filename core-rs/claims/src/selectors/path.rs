@@ -1,5 +1,6 @@
 //! The part of JSONPath (RFC 9535) whose results can be proven, with its one canonical spelling.
 
+use crate::Op;
 use std::fmt::{self, Write};
 
 /// A path from the root of a JSON document to one value. No steps is the root itself.
@@ -28,8 +29,8 @@ pub enum PathStep {
 /// A test of one element. Each key holds names and indexes, from the element down.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Filter {
-    /// `@.key OP value`
-    Compare(Vec<PathStep>, Comparison, Literal),
+    /// `@.key OP value`, where OP is one of `== != < <= > >=`.
+    Compare(Vec<PathStep>, Op, Literal),
     /// `@.key`: the element has this key.
     Has(Vec<PathStep>),
     /// `!`
@@ -38,18 +39,6 @@ pub enum Filter {
     All(Vec<Filter>),
     /// `||`
     Any(Vec<Filter>),
-}
-
-/// The operator of a filter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[allow(missing_docs)]
-pub enum Comparison {
-    Equal,
-    NotEqual,
-    AtMost,
-    AtLeast,
-    Less,
-    Greater,
 }
 
 /// The right-hand side of a filter.
@@ -89,17 +78,6 @@ impl PathStep {
     /// Whether this is a name or an index, which is found without reading what follows it.
     pub fn is_direct(&self) -> bool {
         matches!(self, Self::Name(_) | Self::Index(_))
-    }
-}
-
-impl Comparison {
-    /// Longer spellings come first, so that a parser can take the first that fits.
-    pub(super) const ALL: [Self; 6] =
-        [Self::Equal, Self::NotEqual, Self::AtMost, Self::AtLeast, Self::Less, Self::Greater];
-
-    /// As a filter spells it.
-    pub fn as_str(self) -> &'static str {
-        ["==", "!=", "<=", ">=", "<", ">"][self as usize]
     }
 }
 

@@ -1,9 +1,8 @@
 //! Reads JSON paths.
 
+use crate::Op;
 use crate::selectors::path::{is_name_char, is_shorthand};
-use crate::selectors::{Comparison, Filter, JsonPath, Literal, PathStep};
-
-type Parsed<T> = Result<T, &'static str>;
+use crate::selectors::{Filter, JsonPath, Literal, Parsed, PathStep};
 
 const MAX_STEPS: usize = 32;
 /// How many paths may follow each other. Each further one is JSON inside a string.
@@ -155,7 +154,8 @@ impl<'a> Cursor<'a> {
             self.eat_after_spaces(")").then_some(inner).ok_or("expected `)` in the filter")?
         } else if self.eat("@") {
             let key = self.steps(false)?;
-            match Comparison::ALL.into_iter().find(|it| self.eat_after_spaces(it.as_str())) {
+            let mut comparisons = Op::ALL.iter().copied().filter(|op| op.is_for_numbers());
+            match comparisons.find(|it| self.eat_after_spaces(it.as_str())) {
                 Some(comparison) if !is_negated => self.comparison(key, comparison)?,
                 None if self.0.starts_with([']', ')', '&', '|']) => Filter::Has(key),
                 _ => return Err(FILTER_FORM),
@@ -166,10 +166,10 @@ impl<'a> Cursor<'a> {
         Ok(if is_negated { Filter::Not(test.into()) } else { test })
     }
 
-    fn comparison(&mut self, key: Vec<PathStep>, comparison: Comparison) -> Parsed<Filter> {
+    fn comparison(&mut self, key: Vec<PathStep>, comparison: Op) -> Parsed<Filter> {
         self.0 = self.0.trim_start_matches(' ');
         let value = self.literal()?;
-        let orders = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        let orders = !matches!(comparison, Op::Eq | Op::Ne);
         if orders && matches!(value, Literal::Bool(_) | Literal::Null) {
             return Err("`true`, `false` and `null` compare only with == and !=");
         }

@@ -2,16 +2,14 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::de;
 
+use crate::Op;
 use crate::selectors::locator::{has_parent, row_of_css};
 use crate::selectors::path_parser::one_path;
 use crate::selectors::{
     Aggregate, JsonPath, Locator, MAX_SELECTOR_LEN, PathStep, SelectorError, Total,
 };
-
-const OPERATORS: [&str; 10] =
-    ["==", "!=", "<=", ">=", "<", ">", "in", "startswith", "endswith", "contains"];
 
 const TOO_LONG: &str = "it is longer than 2048 bytes";
 
@@ -110,7 +108,8 @@ impl Selector {
         let mut error = None;
         for (at, _) in text.char_indices().take_while(|(at, _)| *at <= MAX_SELECTOR_LEN + 1) {
             let (left, rest) = text.split_at(at);
-            let Some(operator) = OPERATORS.iter().find(|operator| rest.starts_with(**operator))
+            let Some(operator) =
+                Op::ALL.iter().map(|op| op.as_str()).find(|op| rest.starts_with(op))
             else {
                 continue;
             };
@@ -228,9 +227,7 @@ fn after_json_value(text: &str) -> Option<&str> {
 }
 
 fn header_name(name: &str) -> Result<String, &'static str> {
-    if name.is_empty()
-        || !name.bytes().all(|b| b.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&b))
-    {
+    if !is_token(name) {
         return Err("expected a header name, such as `Date`");
     }
     let mut starts_word = true;
@@ -279,14 +276,8 @@ impl fmt::Display for Selector {
     }
 }
 
-impl Serialize for Selector {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for Selector {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
-    }
+/// Whether `text` is a token of HTTP (RFC 9110, section 5.6.2), as the name of a header must be.
+pub fn is_token(text: impl AsRef<[u8]>) -> bool {
+    let is_allowed = |byte: &u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(byte);
+    !text.as_ref().is_empty() && text.as_ref().iter().all(is_allowed)
 }

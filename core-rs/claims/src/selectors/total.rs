@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use crate::selectors::{Filter, JsonPath, Locator, PathStep};
-
-type Parsed<T> = Result<T, &'static str>;
+use crate::selectors::{Filter, JsonPath, Locator, Parsed, PathStep};
 
 /// `sum($.tx[?@.kind=='salary'].amount)` and its kin.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,4 +1,4 @@
-use jurat_claims::{ClaimSpec, Predicate, ValueType};
+use jurat_claims::{ClaimSpec, Op, Operand, Predicate, ValueType};
 use serde_json::json;
 
 use crate::harness::for_all;
@@ -66,34 +66,33 @@ fn mistakes_are_named() {
 }
 
 #[test]
-fn the_serialised_forms_are_frozen() {
+fn a_predicate_is_sent_as_its_text() {
     let amount: Predicate = ">= 10 as $1,234.56".parse().unwrap();
-    let members = json!({"type": "number", "op": ">=", "value": "10", "format": "$1,234.56"});
-    assert_eq!(serde_json::to_value(&amount).unwrap(), members);
-    assert_eq!(serde_json::from_value::<Predicate>(members).unwrap(), amount);
-
-    let set: Predicate = r#"in ["DE","FR"]"#.parse().unwrap();
-    let wire = b"\x02\x06\x01\x02\x02DE\x02FR\x00";
-    assert_eq!(postcard::to_allocvec(&set).unwrap(), wire);
-    assert_eq!(postcard::from_bytes::<Predicate>(wire).unwrap(), set);
+    let wire = b"\x12>= 10 as $1,234.56";
+    assert_eq!(postcard::to_allocvec(&amount).unwrap(), wire);
+    assert_eq!(postcard::from_bytes::<Predicate>(wire).unwrap(), amount);
 }
 
 #[test]
 fn a_predicate_from_a_peer_is_bounded() {
-    for members in [
-        json!({"type": "number", "op": ">", "value": "1e999"}),
-        json!({"type": "number", "op": ">", "value": "1".repeat(49)}),
-        json!({"type": "number", "op": "in", "value": ["1"]}),
-        json!({"type": "number", "op": ">", "value": "1", "format": "-1,234.56"}),
-        json!({"type": "date", "op": "contains", "value": "2008-12-25"}),
-        json!({"type": "string", "op": "==", "value": "a".repeat(257)}),
-        json!({"type": "string", "op": "startswith", "value": "a\0"}),
-        json!({"type": "string", "op": "!=", "value": ["a", "b"]}),
-        json!({"type": "string", "op": "in", "value": vec!["a"; 513]}),
-        json!({"type": "string", "op": "in", "value": vec!["a".repeat(200); 50]}),
+    for text in [
+        "> 1e999".into(),
+        format!("> {}", "1".repeat(49)),
+        "in 1".into(),
+        "> 1 as -1,234.56".into(),
+        format!("== {}", json!("a".repeat(257))),
+        format!("startswith {}", json!("a\0")),
+        format!("!= {}", json!(["a", "b"])),
+        format!("in {}", json!(vec!["a"; 513])),
+        format!("in {}", json!(vec!["a".repeat(200); 50])),
+        format!("> 1{}", " ".repeat(64 << 10)),
     ] {
-        assert!(serde_json::from_value::<Predicate>(members.clone()).is_err(), "{members}");
+        assert!(serde_json::from_value::<Predicate>(json!(text)).is_err(), "{text}");
     }
+    assert!(
+        Predicate::new(ValueType::Date, Op::Contains, Operand::One("2008-12-25".into()), None)
+            .is_err()
+    );
 }
 
 #[test]

@@ -15,7 +15,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use jurat::{Batch, Fault, Job, Mode, Plan, ProofSystem, Route, Unasked};
+use jurat::{Batch, Job, Mode, Plan, ProofSystem, Route, Unasked};
 use jurat_attestation::printable;
 use jurat_net::{Endpoint, NativeProver};
 use serde_json::json;
@@ -25,6 +25,7 @@ use self::progress::Bar;
 use self::results::Results;
 use crate::curl::{self, Groups};
 use crate::failure::Failure;
+use crate::failure::{before_connecting, explain};
 use crate::network::{NetworkArgs, is_protected, server_url};
 use crate::output::Output;
 use crate::verify::read_template;
@@ -253,25 +254,6 @@ fn header_names(plan: &Plan) -> BTreeSet<String> {
     let headers = plan.requests.iter().flat_map(|request| &request.headers);
     let names = headers.map(|(name, _)| printable(&name.to_ascii_lowercase()));
     names.filter(|name| name != "content-type").collect()
-}
-
-/// What is refused before anyone was reached is a matter of usage, unless a template refuses it.
-fn before_connecting(error: jurat::Error) -> Failure {
-    match &*error.code {
-        "template_mismatch"
-        | "credentials_differ"
-        | "hidden_site_not_allowed"
-        | "trust_not_allowed"
-        | "unprovable_template" => error.into(),
-        _ => Failure::wrong_input(error),
-    }
-}
-
-fn explain(host: &NativeProver, error: jurat::Error) -> Failure {
-    match error.fault {
-        Fault::User if !host.has_connected() => before_connecting(error),
-        _ => error.into(),
-    }
 }
 
 fn route(args: &Args) -> Result<Route, Failure> {

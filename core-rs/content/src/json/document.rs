@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use jurat_claims::Decimal;
-use jurat_claims::selectors::{Comparison, Filter, JsonPath, Literal, PathStep};
+use jurat_claims::selectors::{Filter, JsonPath, Literal, PathStep};
 use serde::Deserializer;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -17,6 +17,7 @@ use zeroize::{Zeroize, Zeroizing};
 
 use super::{Hop, Layer, MemberKey, decode_string};
 use crate::{Error, Result, quoted};
+use jurat_claims::Op;
 
 /// The root, and what the proof's counter holds below it.
 const MAX_DEPTH: usize = 256;
@@ -380,15 +381,8 @@ fn only(mut matches: Vec<Child>, step: &PathStep) -> Result<Child> {
 }
 
 /// Whether two values in this order, or of different types, compare so.
-pub(super) fn accepts(comparison: Comparison, order: Option<Ordering>) -> bool {
-    order.map_or(comparison == Comparison::NotEqual, |order| match comparison {
-        Comparison::Equal => order.is_eq(),
-        Comparison::NotEqual => order.is_ne(),
-        Comparison::AtMost => order.is_le(),
-        Comparison::AtLeast => order.is_ge(),
-        Comparison::Less => order.is_lt(),
-        Comparison::Greater => order.is_gt(),
-    })
+pub(super) fn accepts(comparison: Op, order: Option<Ordering>) -> bool {
+    order.map_or(comparison == Op::Ne, |order| comparison.accepts(order))
 }
 
 /// How a value compares with a literal of its own type. Numbers compare by their exact value.

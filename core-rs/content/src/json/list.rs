@@ -7,11 +7,12 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use jurat_claims::Date;
-use jurat_claims::selectors::{Comparison, Filter, JsonPath, Literal, PathStep};
+use jurat_claims::selectors::{Filter, JsonPath, Literal, PathStep};
 
 use super::document::{accepts, order};
 use super::{Document, decode_string, type_of};
 use crate::{Error, Result, quoted};
+use jurat_claims::Op;
 
 const DAY_LEN: usize = "2026-01-31".len();
 
@@ -76,7 +77,7 @@ impl Document<'_> {
             Filter::Any(parts) => return Ok(each(parts)?.contains(&true)),
         };
         let source = self.value(element, key)?;
-        let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        let is_equality = matches!(comparison, Op::Eq | Op::Ne);
         let order = match (literal, type_of(source)) {
             (Literal::String(day), Some("string")) if day.parse::<Date>().is_ok() => Some(
                 order_of_days(source, day)

@@ -7,30 +7,10 @@ use std::collections::BTreeSet;
 
 use jurat_attestation::{BodyPart, Exchange};
 use jurat_claims::selectors::Selector;
-use serde::{Deserialize, Serialize};
 
 pub(crate) use self::ordinary::is_reason;
-use crate::declare::is_always_open;
-use crate::{Exposure, Preview, Selection};
-
-/// Text that a proof would show, although no selector asks for it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Unasked {
-    /// One of [`Self::KINDS`].
-    pub kind: String,
-    /// The text, as the site wrote it. Escape it before you print it.
-    pub text: String,
-}
-
-impl Unasked {
-    /// The name of a hidden site, with the text around it.
-    pub const SITE_NAME: &str = "site-name";
-    /// A hidden site's name, or an unusual value of one of the headers that the verifier needs in
-    /// order to read a response.
-    pub const KINDS: &[&str] =
-        &[Self::SITE_NAME, "content-type", "content-encoding", "transfer-encoding"];
-}
+use crate::headers::is_always_open;
+use crate::{Exposure, Preview, Selection, Unasked};
 
 impl Preview {
     /// Whether a user who approved this has approved `actual` too: the same request, status, values,

@@ -5,64 +5,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jurat_claims::selectors::{Cut, Locator, PathStep};
+use jurat_claims::selectors::{JsonPath, Locator, PathStep};
 use jurat_content::json::{self, Hop, Layer, Trail};
 use jurat_markup::JsonHost;
 
-use super::json_tree::Tree;
-use super::{invalid, response::ResponseCheck};
+use super::json_tree::{Tree, whitespace};
 use crate::Result;
+use crate::check::body::ResponseCheck;
+use crate::errors::invalid;
+use crate::json_origin::{Lead, Origin, WRAPPERS};
 use crate::proof::{Class, Container, Scan, Search};
-
-/// What may hold JSON in an element's place, so that it needs no entities.
-pub const WRAPPERS: [&[u8]; 2] = [b"<!--", b"<![CDATA["];
-
-/// What stands between the place that a selector names and its JSON.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Lead {
-    /// The body's start: a guard, or the name of a callback.
-    Body,
-    /// The body's start, where each line is a value.
-    Lines,
-    /// A script's start: something like `window.state =`.
-    Script,
-    /// An element's start: one of [`WRAPPERS`], or else the JSON has entities.
-    Element,
-    /// Only blanks.
-    Nothing,
-}
-
-/// Where a selector's first path begins.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Origin {
-    pub start: usize,
-    pub lead: Lead,
-    /// The outermost first. A wrapper does away with them.
-    pub layers: Vec<Layer>,
-}
-
-impl Origin {
-    /// `found` is what the selector's `css:` and `after:` lead to, if it has either.
-    pub fn new(locator: &Locator, found: Option<(usize, JsonHost)>, is_lines: bool) -> Self {
-        let Some((start, host)) = found else {
-            return Self {
-                start: 0,
-                lead: if is_lines { Lead::Lines } else { Lead::Body },
-                layers: Vec::new(),
-            };
-        };
-        let (lead, mut layers) = match host {
-            JsonHost::Raw => (Lead::Script, Vec::new()),
-            JsonHost::Text => (Lead::Element, vec![Layer::Text]),
-            JsonHost::Attribute => (Lead::Nothing, vec![Layer::Attribute]),
-        };
-        let Some(Cut::After(left)) = &locator.cut else { return Self { start, lead, layers } };
-        // Only the selector may say that the JSON is inside a string. Otherwise a string that the user
-        // wrote could pose as it.
-        layers.extend(left.contains("\\\"").then_some(Layer::String));
-        Self { start, lead: Lead::Nothing, layers }
-    }
-}
 
 /// The JSON of one response. Selectors that pass the same bytes share their scan.
 #[derive(Default)]
@@ -81,13 +33,12 @@ impl Json {
     pub fn follow(
         &mut self,
         check: &mut ResponseCheck,
-        origin: Origin,
+        found: Option<(usize, JsonHost)>,
         locator: &Locator,
         trails: &[Trail],
     ) -> Result<Container> {
-        let fits = |(path, trail): (&jurat_claims::selectors::JsonPath, &Trail)| {
-            path.0.len() == trail.hops.len()
-        };
+        let origin = Origin::new(check.response, locator, found)?;
+        let fits = |(path, trail): (&JsonPath, &Trail)| path.0.len() == trail.hops.len();
         if trails.len() != locator.paths.len() || !locator.paths.iter().zip(trails).all(fits) {
             return Err(invalid("a trail is not as long as its path"));
         }
@@ -222,11 +173,4 @@ impl Json {
             check.tasks().search(span, search)
         })
     }
-}
-
-pub fn whitespace(check: &mut ResponseCheck, range: std::ops::Range<usize>) -> Result<()> {
-    if range.start == range.end {
-        return Ok(());
-    }
-    check.scan(range, Scan::all("the whitespace before a JSON value", Class::Whitespace))
 }

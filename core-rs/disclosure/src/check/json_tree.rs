@@ -9,10 +9,10 @@ use std::collections::{BTreeMap, HashMap};
 use jurat_claims::selectors::PathStep;
 use jurat_content::json::{self, Hop};
 
-use super::json::whitespace;
-use super::{invalid, response::ResponseCheck};
 use crate::Result;
-use crate::proof::{CommaCount, Scan};
+use crate::check::body::ResponseCheck;
+use crate::errors::invalid;
+use crate::proof::{Class, CommaCount, Scan};
 use crate::ranges::starting;
 
 /// How far back from a member the comma before it is looked for.
@@ -106,4 +106,12 @@ impl Tree {
         }
         Ok((cursor, depth + 1))
     }
+}
+
+/// Has a range scanned for whitespace, unless it is empty.
+pub fn whitespace(check: &mut ResponseCheck, range: std::ops::Range<usize>) -> Result<()> {
+    if range.start == range.end {
+        return Ok(());
+    }
+    check.scan(range, Scan::all("the whitespace before a JSON value", Class::Whitespace))
 }

@@ -3,6 +3,7 @@
 //! Whatever can be decided from the open bytes is decided here. Each assumption about a hidden byte becomes
 //! a task of the proof, next to the code that makes the assumption.
 
+mod body;
 mod credentials;
 mod json;
 mod json_tree;
@@ -14,36 +15,27 @@ mod total;
 use std::collections::BTreeSet;
 
 use jurat_attestation::Exchange;
-use jurat_content::{
-    Header, MAX_RECEIVED, MAX_SENT, Part, Remark, parse_requests, parse_responses,
-};
+use jurat_content::{MAX_RECEIVED, MAX_SENT, Part, Remark, parse_requests, parse_responses};
 
 pub(crate) use self::credentials::credential_ranges;
-pub(crate) use self::json::{Lead, Origin, WRAPPERS};
+
+pub use self::request::ExpectedHost;
 use self::request::body_as_seen;
 pub(crate) use self::request::check_requests;
-use self::response::{ResponseCheck, Shared, attested_headers};
-pub(crate) use self::response::{require_ascii_structure, require_plain, the_header};
 use self::total::Totals;
-pub(crate) use self::total::accepted;
+use crate::check::body::{ResponseCheck, Shared};
+use crate::errors::{invalid, too_complex};
+use crate::exposure::ExposureParts;
+use crate::headers::{attested_headers, header_text};
+use crate::selector_rules::{check_css, within_limits};
+
 use crate::identity::{self, IdentifierUse};
 use crate::layout::{Layout, Purpose};
-use crate::preview::ExposureParts;
 use crate::proof::Tasks;
-use crate::selection::{check_css, within_limits};
-use crate::{Error, Result, Statement, too_complex};
+use crate::{Error, Result, Statement};
 
 /// Each step of a path takes a node of a tree.
 const MAX_STEPS: usize = 8192;
-
-/// The site, as the verifier knows it.
-#[derive(Clone, Copy, Debug)]
-pub enum ExpectedHost<'a> {
-    /// The name that the certificate was checked against, and the port.
-    Named { site: &'a str, port: u16 },
-    /// One of a ring. Each Host value is hidden, and has `width` bytes with its padding.
-    Hidden { width: usize },
-}
 
 /// What the verifier knows of the connection by itself.
 #[derive(Clone, Copy, Debug)]
@@ -108,8 +100,8 @@ pub fn check(layout: &Layout, facts: &ConnectionFacts) -> Result<Statement> {
         bytes_left,
         pages: layout.pages.iter(),
         committed: 0,
-        totals: Totals::default(),
     };
+    let mut totals = Totals::default();
     let (mut exchanges, mut exposure_parts, mut request_start) = (Vec::new(), Vec::new(), 0);
     for (index, (request, response)) in attested.into_iter().zip(&responses).enumerate() {
         let items = layout.items.iter().filter(|item| item.exchange == index);
@@ -117,8 +109,11 @@ pub fn check(layout: &Layout, facts: &ConnectionFacts) -> Result<Statement> {
         let items = items.filter(|item| !item.selector.is_request());
         let headers = attested_headers(response, layout.asked[index], items.clone());
         let mut exchange = Exchange::new(request, response.status, headers);
-        let (value_starts, page) =
-            ResponseCheck::new(&received, response, &mut shared).run(items, &mut exchange)?;
+        let (value_starts, page) = ResponseCheck::new(&received, response, &mut shared).run(
+            items,
+            &mut totals,
+            &mut exchange,
+        )?;
         for item in in_request {
             identity::tie_request(item, &requests[index], &mut exchange, &mut sent_tasks)?;
         }
@@ -150,7 +145,7 @@ pub fn check(layout: &Layout, facts: &ConnectionFacts) -> Result<Statement> {
     if shared.pages.len() > 0 {
         return Err(invalid("it announces a page that nothing is selected from"));
     }
-    shared.totals.finish(&exchanges, &mut shared.tasks)?;
+    totals.finish(&exchanges, &mut shared.tasks)?;
     let chunk_framing =
         responses.iter().flat_map(|response| response.body.chunk_framing()).collect();
     let hosts = requests.iter().map(|request| &request.host);
@@ -167,26 +162,6 @@ pub fn check(layout: &Layout, facts: &ConnectionFacts) -> Result<Statement> {
     })
 }
 
-/// A flaw that no honest prover's layout has.
-fn invalid(reason: &str) -> Error {
-    Error::user("invalid_layout", format!("the prover's disclosure is refused: {reason}"))
-}
-
-/// A value is attested if it is open and wanted.
-fn attested_header(header: &Header, is_wanted: bool) -> (String, Option<String>) {
-    (header.name.into(), header.value.open().filter(|_| is_wanted).map(header_text))
-}
-
-fn is_content_length(header: &Header) -> bool {
-    header.name.eq_ignore_ascii_case("content-length")
-}
-
 fn open_remark(remark: &Remark) -> Option<String> {
     remark.text.open().map(|text| header_text(text.trim_ascii()))
-}
-
-/// UTF-8, or failing that Latin-1, in which HTTP was defined.
-fn header_text(bytes: &[u8]) -> String {
-    str::from_utf8(bytes)
-        .map_or_else(|_| bytes.iter().copied().map(char::from).collect(), String::from)
 }

@@ -4,9 +4,10 @@ use jurat_claims::selectors::Selector;
 use jurat_claims::{Format, ValueType};
 use jurat_markup::{Answer, BodyFacts, CommittedText, PageCheck, Query, Structure};
 
-use super::invalid;
-use super::response::{ResponseCheck, require_plain};
 use crate::Result;
+use crate::check::body::ResponseCheck;
+use crate::errors::invalid;
+use crate::headers::require_plain;
 use crate::layout::{Item, Purpose};
 
 /// What a page says of one item, and where the item's window starts in the committed bytes.

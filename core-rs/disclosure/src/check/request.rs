@@ -9,11 +9,22 @@ use jurat_content::{
     parse_parameters,
 };
 
-use super::{ExpectedHost, attested_header, header_text, invalid, is_content_length};
+use crate::errors::invalid;
+use crate::headers::{attested_header, header_text, is_content_length};
 use crate::layout::Asked;
 use crate::proof::{Class, Scan, Tasks};
 use crate::{Error, Result, ranges};
 
+/// The site, as the verifier knows it.
+#[derive(Clone, Copy, Debug)]
+pub enum ExpectedHost<'a> {
+    /// The name that the certificate was checked against, and the port.
+    Named { site: &'a str, port: u16 },
+    /// One of a ring. Each Host value is hidden, and has `width` bytes with its padding.
+    Hidden { width: usize },
+}
+
+/// Checks each request, queues the scans of its hidden bytes, and gives what is attested of it.
 pub fn check_requests(
     view: &View,
     requests: &[SentRequest],

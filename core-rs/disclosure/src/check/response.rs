@@ -1,86 +1,31 @@
 //! The fields, claims and commitments of one response.
 
-use std::ops::Range;
-use std::slice::Iter;
-
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use jurat_attestation::{Claim, Commitment, Exchange, Field};
 use jurat_claims::selectors::{Locator, Selector};
 use jurat_claims::{Encoding, Notation, Operand};
 use jurat_content::json::{self, Layer};
-use jurat_content::{Header, MediaType, Part, ReceivedResponse, View};
-use jurat_markup::{Announcement, Answer, JsonHost, Structure};
+use jurat_content::{MediaType, Part, ReceivedResponse};
+use jurat_markup::{Answer, JsonHost, Structure};
 
-use super::json::{Json, Origin};
+use super::json::Json;
 use super::page::Placed;
 use super::total::Totals;
-use super::{attested_header, header_text, invalid, is_content_length};
-use crate::declare::is_always_open;
-use crate::layout::{Asked, Hint, Item, Purpose};
-use crate::proof::{Class, Container, Goal, Scan, Tasks, Window};
+use crate::check::body::{Found, ResponseCheck, unproven_end};
+use crate::errors::invalid;
+use crate::headers::{header_text, the_header};
+use crate::layout::{Hint, Item, Purpose};
+use crate::proof::{Class, Container, Goal, Scan, Window};
 use crate::ranges::starting;
-use crate::selection::{check_row, in_page};
-use crate::{Error, Result, claim_error, identity, too_complex};
+use crate::selector_rules::{check_row, in_page};
+use crate::{Error, Result, identity};
 
-/// What the responses of one proof share.
-pub struct Shared<'l> {
-    pub tasks: Tasks,
-    pub commitments: usize,
-    /// Selectors may overlap, so the bytes that they copy are rationed.
-    pub bytes_left: usize,
-    /// The announcements that have yet to be checked.
-    pub pages: Iter<'l, Announcement>,
-    /// How many of the committed bytes have been dealt out.
-    pub committed: usize,
-    pub totals: Totals,
-}
-
-pub struct ResponseCheck<'a, 'l> {
-    view: &'a View<'a>,
-    pub(super) response: &'a ReceivedResponse<'a>,
-    pub(super) shared: &'a mut Shared<'l>,
-    value_starts: Vec<usize>,
-}
-
-/// A selected value.
-pub(super) enum Found {
-    /// Its type and its text.
-    Shown(&'static str, String),
-    /// A count of elements, which the verifier has.
-    Count(usize),
-    /// A total, whose claim is among [`Shared::totals`].
-    Total,
-    InJson {
-        start: usize,
-        layers: Vec<Layer>,
-        /// Whether the body's end may stand for the value's terminator.
-        is_root: bool,
-    },
-    /// A text of a page, from this offset of the committed bytes on.
-    Committed(usize, Notation),
-    /// In this range of the connection.
-    InHeader(Range<usize>),
-}
-
-impl Found {
-    pub fn absent() -> Self {
-        Self::Shown(Field::ABSENT, String::new())
-    }
-}
-
-impl<'a, 'l> ResponseCheck<'a, 'l> {
-    pub fn new(
-        view: &'a View<'a>,
-        response: &'a ReceivedResponse<'a>,
-        shared: &'a mut Shared<'l>,
-    ) -> Self {
-        Self { view, response, shared, value_starts: Vec::new() }
-    }
-
+impl ResponseCheck<'_, '_> {
     /// Returns where the hidden values of JSON start in the body, ascending, and what shows of a page.
     pub fn run<'i>(
         mut self,
         items: impl Iterator<Item = &'i Item> + Clone,
+        totals: &mut Totals,
         exchange: &mut Exchange,
     ) -> Result<(Vec<usize>, Option<Structure>)> {
         // A prover can cause this answer to any request, by holding a part of it back.
@@ -105,7 +50,7 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
         let (mut placed, mut json) = (placed.into_iter(), Json::default());
         for item in items {
             let placed = asked(item).and_then(|_| placed.next());
-            let found = self.find(item, placed, &mut json);
+            let found = self.find(item, placed, &mut json, totals);
             found
                 .and_then(|found| self.attest(item, found, exchange))
                 .map_err(|error| error.about(&item.selector))?;
@@ -115,47 +60,13 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
         Ok((self.value_starts, structure))
     }
 
-    /// The body's length, if something proves that it ends there.
-    pub fn proven_len(&self) -> Result<usize> {
-        if self.response.is_open_ended { Err(unproven_end()) } else { Ok(self.response.body.len()) }
-    }
-
-    pub fn tasks(&mut self) -> &mut Tasks {
-        &mut self.shared.tasks
-    }
-
-    /// The bytes of a range of the body, which must be open.
-    pub fn open(&mut self, range: Range<usize>) -> Result<Vec<u8>> {
-        let bytes = self
-            .response
-            .body
-            .get(self.view, range)
-            .ok_or_else(|| invalid("bytes that must be open are hidden"))?;
-        self.spend(bytes.len())?;
-        Ok(bytes)
-    }
-
-    /// Has a range of the body scanned, which must not be empty.
-    pub fn scan(&mut self, range: Range<usize>, scan: Scan) -> Result<()> {
-        let span = self.span(range)?;
-        self.shared.tasks.scan(span, scan)
-    }
-
-    pub fn span(&self, range: Range<usize>) -> Result<Range<usize>> {
-        self.response
-            .body
-            .span(range)
-            .ok_or_else(|| invalid("its ranges are out of order, or outside the body"))
-    }
-
-    fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.shared.bytes_left = self.shared.bytes_left.checked_sub(bytes).ok_or_else(|| {
-            too_complex("32 MB of values, and 4 times the opened bytes plus 2 MB")
-        })?;
-        Ok(())
-    }
-
-    fn find(&mut self, item: &Item, placed: Option<Placed>, json: &mut Json) -> Result<Found> {
+    fn find(
+        &mut self,
+        item: &Item,
+        placed: Option<Placed>,
+        json: &mut Json,
+        totals: &mut Totals,
+    ) -> Result<Found> {
         let shown_len = if let Purpose::Show { len } = item.purpose { Some(len) } else { None };
         let is_optional = matches!(item.selector, Selector::Optional(_));
         if (is_optional && shown_len.is_none())
@@ -198,28 +109,13 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
                     _ => Found::Shown("bytes", URL_SAFE_NO_PAD.encode(bytes)),
                 })
             }
-            Selector::Total(total) => self.total(item, total, origin, json),
+            Selector::Total(total) => self.total(item, total, origin, json, totals),
             Selector::Value(locator) | Selector::Optional(locator) => match item.hint {
                 Hint::Absent { read_to } => self.absence(item, locator, read_to, origin, json),
                 _ => self.in_json(item, locator, origin, json),
             },
             _ => Err(invalid("this selector cannot be used so")),
         }
-    }
-
-    /// Where the paths of `locator` lead.
-    pub(super) fn follow(
-        &mut self,
-        item: &Item,
-        locator: &Locator,
-        origin: Option<(usize, JsonHost)>,
-        json: &mut Json,
-    ) -> Result<Container> {
-        require_plain(self.response)?;
-        require_ascii_structure(self.response)?;
-        let is_lines =
-            MediaType::new(self.response.headers.content_type().as_deref()).is_json_lines();
-        json.follow(self, Origin::new(locator, origin, is_lines), locator, &item.trails)
     }
 
     fn in_json(
@@ -229,7 +125,8 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
         origin: Option<(usize, JsonHost)>,
         json: &mut Json,
     ) -> Result<Found> {
-        let Container { start, layers, is_lines, .. } = self.follow(item, locator, origin, json)?;
+        let Container { start, layers, is_lines, .. } =
+            json.follow(self, origin, locator, &item.trails)?;
         let is_bare = locator.paths.last().is_some_and(|path| path.0.is_empty());
         let is_root = is_bare && item.selector.as_path().is_some() && !is_lines;
         // Outside a container, only the body's own ends show where a number starts and ends.
@@ -292,7 +189,7 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
                 self.window(found, Goal::Identifier(identity::attest(item, role, exchange)?))?;
             }
             (Purpose::Commit(encoding), found) => {
-                encoding.validate().map_err(claim_error)?;
+                encoding.validate()?;
                 self.window(found, Goal::Commit(encoding.clone(), self.shared.commitments))?;
                 self.shared.commitments += 1;
                 let scale =
@@ -353,82 +250,10 @@ impl<'a, 'l> ResponseCheck<'a, 'l> {
     }
 }
 
-/// Every header's name. A value is attested if it was asked for or says how to read the body: that the
-/// verifier sees a length, or that a value is empty, is no reason to tell every recipient.
-pub fn attested_headers<'i>(
-    response: &ReceivedResponse,
-    asked: Asked,
-    items: impl Iterator<Item = &'i Item>,
-) -> Vec<(String, Option<String>)> {
-    let shown = items.filter_map(|item| match (&item.selector, &item.purpose) {
-        (Selector::Header(name), Purpose::Show { .. }) => Some(name),
-        _ => None,
-    });
-    let shown: Vec<_> = shown.collect();
-    let is_wanted = |header: &Header| {
-        asked.all_headers
-            || (is_always_open(header.name) && !is_content_length(header))
-            || shown.iter().any(|name| name.eq_ignore_ascii_case(header.name))
-    };
-    response.headers.0.iter().map(|header| attested_header(header, is_wanted(header))).collect()
-}
-
 /// Whether a body shows by itself that it is whole.
 fn ends_itself(response: &ReceivedResponse, body: &[u8]) -> bool {
     let (media, body) =
         (MediaType::new(response.headers.content_type().as_deref()), body.trim_ascii());
     let ends_page = body.last_chunk::<7>().is_some_and(|end| end.eq_ignore_ascii_case(b"</html>"));
     ends_page || (media.is_json() && json::type_of(body).is_some_and(|kind| kind != "number"))
-}
-
-fn unproven_end() -> Error {
-    Error::site(
-        "unproven_end",
-        "the response has neither Content-Length nor chunks, so nothing proves that this was not cut short. \
-         Select a value inside the body instead",
-    )
-}
-
-/// The one header or trailer that a selector names. All names are open, so both parties can count them.
-pub fn the_header<'r>(
-    response: &'r ReceivedResponse,
-    selector: &Selector,
-) -> Result<&'r Header<'r>> {
-    let found: Vec<_> = match selector {
-        Selector::Header(name) => response.headers.named(name).collect(),
-        Selector::Trailer(name) => response.trailers.named(name).collect(),
-        _ => Vec::new(),
-    };
-    match found[..] {
-        [header] => Ok(header),
-        [] => Err(Error::user("no_match", "the response has no such header. Check its name")),
-        _ => Err(Error::user(
-            "several_matches",
-            format!(
-                "the response has {} such headers, and a selector names one value",
-                found.len()
-            ),
-        )),
-    }
-}
-
-pub fn require_plain(response: &ReceivedResponse) -> Result<()> {
-    if response.headers.is_encoded() {
-        return Err(Error::site(
-            "encoded_body",
-            "the site compressed the body although `identity` was asked, so no part of it can be proven alone. \
-             Reveal `body` to disclose all of it",
-        ));
-    }
-    Ok(())
-}
-
-pub fn require_ascii_structure(response: &ReceivedResponse) -> Result<()> {
-    if !MediaType::new(response.headers.content_type().as_deref()).keeps_ascii() {
-        return Err(Error::site(
-            "unsupported_charset",
-            "JSON fields cannot be proven in the charset that the site declares. Reveal `body` instead",
-        ));
-    }
-    Ok(())
 }

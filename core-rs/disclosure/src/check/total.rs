@@ -1,45 +1,22 @@
 //! Totals of a list, and values that are proven absent.
 
 use jurat_attestation::{Body, BodyPart, Exchange, Request};
-use jurat_claims::selectors::{Locator, Selector, Total};
+use jurat_claims::selectors::{Locator, Total};
 use jurat_markup::JsonHost;
 
-use super::invalid;
 use super::json::Json;
-use super::response::{Found, ResponseCheck};
+use crate::check::body::{Found, ResponseCheck};
+use crate::errors::invalid;
 use crate::layout::{Hint, Item, Purpose};
-use crate::proof::{Accepted, ListTotal, Tasks, TotalCheck, is_quoted};
+use crate::proof::{ListTotal, Tasks, TotalCheck, is_quoted};
 use crate::{Error, Result};
+use jurat_claims::Decimal;
 
 /// The totals of a proof, each with the items that it takes in.
 #[derive(Default)]
 pub struct Totals {
     groups: Vec<(Vec<Item>, TotalCheck)>,
     lists: usize,
-}
-
-impl Item {
-    /// Whether two items are parts of one total.
-    pub fn joins(&self, other: &Self) -> bool {
-        matches!(&self.selector, Selector::Total(total) if total.spans_requests)
-            && (&self.selector, &self.purpose) == (&other.selector, &other.purpose)
-    }
-}
-
-/// What a total with this purpose must come to. `shown` is the result, if it is shown.
-pub fn accepted(purpose: &Purpose, scale: usize, shown: i128) -> Result<Accepted> {
-    let accepted = match purpose {
-        Purpose::Show { .. } => Some(Accepted::exactly(shown)),
-        Purpose::Claim(claim) => Accepted::by(claim, scale),
-        _ => None,
-    };
-    accepted.ok_or_else(|| {
-        Error::user(
-            "invalid_selection",
-            "a total can be revealed, or compared with a number. Its amounts are JSON numbers, also \
-             `as cents`, or with `as 1234.56` strings that are written so",
-        )
-    })
 }
 
 impl ResponseCheck<'_, '_> {
@@ -49,6 +26,7 @@ impl ResponseCheck<'_, '_> {
         total: &Total,
         origin: Option<(usize, JsonHost)>,
         json: &mut Json,
+        totals: &mut Totals,
     ) -> Result<Found> {
         let Hint::Total { read_to, precision, shown } = item.hint else {
             return Err(invalid("a total does not say how far it reads"));
@@ -57,7 +35,7 @@ impl ResponseCheck<'_, '_> {
         if matches!(item.purpose, Purpose::Show { len: 1.. }) {
             return Err(invalid("a total has a length"));
         }
-        let list = self.follow(item, &total.list, origin, json)?;
+        let list = json.follow(self, origin, &total.list, &item.trails)?;
         let own = ListTotal {
             function: total.function,
             filter: total.filter.clone(),
@@ -66,7 +44,7 @@ impl ResponseCheck<'_, '_> {
             is_quoted: matches!(&item.purpose, Purpose::Claim(claim) if is_quoted(claim)),
         };
         let (scale, search) = (own.scale(), json.read_all(self, list, read_to)?);
-        let (accepted, totals) = (accepted(&item.purpose, scale, shown)?, &mut self.shared.totals);
+        let accepted = item.purpose.accepted(scale, shown)?;
         // Claims on one total share its automaton.
         let known =
             search.totals.iter().find(|(known, _)| *known == own).map(|(_, number)| *number);
@@ -87,7 +65,9 @@ impl ResponseCheck<'_, '_> {
             Some(_) => return Err(invalid("the parts of a total disagree")),
         }
         Ok(match item.purpose {
-            Purpose::Show { .. } => Found::Shown("number", decimal(shown, scale)),
+            Purpose::Show { .. } => {
+                Found::Shown("number", Decimal::from_units(shown, scale as u8).to_string())
+            }
             _ => Found::Total,
         })
     }
@@ -104,7 +84,7 @@ impl ResponseCheck<'_, '_> {
         let mut parent = locator.clone();
         let step = parent.paths.last_mut().and_then(|path| path.0.pop());
         let landing = (step.ok_or_else(|| invalid("an absent value has no parent"))?, None);
-        let parent = self.follow(item, &parent, origin, json)?;
+        let parent = json.follow(self, origin, &parent, &item.trails)?;
         let search = json.read_all(self, parent, read_to)?;
         if !search.landings.contains(&landing) {
             search.landings.push(landing);
@@ -152,12 +132,4 @@ fn differ(a: &Request, b: &Request) -> bool {
         || a.query.iter().any(in_query)
         || (a.query.len() < b.query.len() && differ(b, a))
         || in_body
-}
-
-/// `units × 10^-scale`, with no needless zero.
-fn decimal(units: i128, scale: usize) -> String {
-    let digits = format!("{:01$}", units.unsigned_abs(), scale + 1);
-    let (whole, fraction) = digits.split_at(digits.len() - scale);
-    let written = format!("{}{whole}.{fraction}", if units < 0 { "-" } else { "" });
-    written.trim_end_matches('0').trim_end_matches('.').into()
 }

@@ -9,7 +9,7 @@ use jurat_content::json::{self, Document, Extent, Trail};
 use jurat_markup::BLOCK_LEN;
 
 use crate::Result;
-use crate::check::{Lead, Origin, WRAPPERS};
+use crate::json_origin::{Lead, Origin, WRAPPERS};
 use crate::proof::Class;
 
 /// The JSON documents of one body. Each is parsed once.

@@ -16,7 +16,6 @@ use jurat_content::{
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::Zeroizing;
 
-pub(crate) use self::response::is_always_open;
 use self::response::{Drafted, ResponseDraft};
 use crate::check::{check_requests, credential_ranges};
 use crate::identity::{self, TiedValues};

@@ -6,8 +6,9 @@ use jurat_claims::selectors::Selector::{self, *};
 use jurat_content::json::{self, Document, Extent};
 use jurat_content::{MediaType, Parameter, SentRequest, View, parse_parameters, quoted};
 
+use crate::errors::{no_such_part, unsupported};
 use crate::proof::Class;
-use crate::selection::{ParsedSelection, unsupported};
+use crate::selection::ParsedSelection;
 use crate::{Error, Result};
 
 type Ranges = Vec<Range<usize>>;
@@ -169,10 +170,7 @@ impl<'a> RequestDraft<'a> {
             _ => Vec::new(),
         };
         if found.is_empty() {
-            return Err(Error::user(
-                "no_match",
-                "the request has no such part. Check its name; path segments count from 0",
-            ));
+            return Err(no_such_part());
         }
         Ok(found)
     }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use jurat_claims::Notation;
 use jurat_claims::selectors::{Locator, Selector};
-use jurat_claims::{Notation, Predicate};
 use jurat_content::json::Trail;
-use jurat_content::{MediaType, ReceivedResponse, Remark};
+use jurat_content::{ReceivedResponse, Remark};
 use jurat_markup::{Announcement, Found, JsonHost, Page};
 use zeroize::Zeroizing;
 
@@ -13,20 +13,15 @@ use super::json::{JsonDraft, Reached};
 use super::login::explain_missing;
 use super::total::{Amounts, read_amounts};
 use crate::approval::is_reason;
-use crate::check::{Origin, require_ascii_structure, require_plain, the_header};
+use crate::errors::false_claim;
+use crate::headers::{is_always_open, require_plain, the_header};
 use crate::identity::{self, TiedValues};
+use crate::json_origin::Origin;
 use crate::layout::{Hint, Item, Purpose};
 use crate::proof::{Precision, is_quoted};
-use crate::selection::{Intent, ParsedSelection, in_page};
-use crate::{Error, Result, claim_error, ranges};
-
-const ALWAYS_OPEN: [&str; 4] =
-    ["content-length", "transfer-encoding", "content-type", "content-encoding"];
-
-/// Whether the verifier needs this header of a response to read it.
-pub fn is_always_open(name: &str) -> bool {
-    ALWAYS_OPEN.iter().any(|known| name.eq_ignore_ascii_case(known))
-}
+use crate::selection::{Intent, ParsedSelection};
+use crate::selector_rules::in_page;
+use crate::{Error, Result, ranges};
 
 pub struct ResponseDraft<'a> {
     response: &'a ReceivedResponse<'a>,
@@ -171,7 +166,7 @@ impl<'a> ResponseDraft<'a> {
         tied: &mut TiedValues,
     ) -> Result<Purpose> {
         let Located { source, notation, len, .. } = located;
-        let unreadable = |error| claim_error(error).about(selector);
+        let unreadable = |error| Error::from(error).about(selector);
         Ok(match intent {
             Intent::Show => Purpose::Show { len: *len },
             // A total is known only once all of its lists are.
@@ -297,21 +292,7 @@ impl<'a> ResponseDraft<'a> {
         end: usize,
         row: usize,
     ) -> Result<Reached<'a>> {
-        require_plain(self.response)?;
-        require_ascii_structure(self.response)?;
-        let is_lines =
-            MediaType::new(self.response.headers.content_type().as_deref()).is_json_lines();
-        self.json.follow(
-            &Origin::new(locator, found, is_lines),
-            end,
-            &locator.paths,
-            row,
-            &mut self.open_in_body,
-        )
+        let origin = Origin::new(self.response, locator, found)?;
+        self.json.follow(&origin, end, &locator.paths, row, &mut self.open_in_body)
     }
-}
-
-pub fn false_claim(selector: &Selector, claim: &Predicate) -> Error {
-    let message = "the claim is false of what the site answered, so nothing is attested";
-    Error::user("false_claim", message).about(format!("{selector} {claim}"))
 }

@@ -21,10 +21,7 @@ impl ResponseDraft<'_> {
         if let Some(named) = choices.row {
             return Ok(named);
         }
-        let whole_row = (
-            row.parse::<Selector>().map_err(|error| Error::user(error.code(), error))?,
-            Intent::Show,
-        );
+        let whole_row = (row.parse::<Selector>()?, Intent::Show);
         let only_claims = of_row.iter().all(|(_, intent)| matches!(intent, Intent::Claim(_)));
         let (mut fitting, mut refusal) = (Vec::new(), None::<Error>);
         for index in 0..MAX_TRIES {

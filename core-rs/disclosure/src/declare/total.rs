@@ -4,8 +4,7 @@ use jurat_claims::selectors::{Aggregate, Selector};
 use jurat_content::json;
 use zeroize::Zeroizing;
 
-use super::response::false_claim;
-use crate::check::accepted;
+use crate::errors::false_claim;
 use crate::layout::{Hint, Item, Purpose};
 use crate::proof::Precision;
 use crate::{Error, Result};
@@ -69,7 +68,9 @@ pub fn settle(items: &mut [Item], amounts: &[Amounts]) -> Result<()> {
         })?;
         let shown = match &item.purpose {
             Purpose::Claim(claim)
-                if !accepted(&item.purpose, scale_of(precision), 0)
+                if !item
+                    .purpose
+                    .accepted(scale_of(precision), 0)
                     .map_err(about)?
                     .contains(result) =>
             {

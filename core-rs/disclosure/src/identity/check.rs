@@ -9,9 +9,9 @@ use jurat_content::{Parameter, Part, SentRequest};
 use percent_encoding::percent_decode;
 
 use super::{IDENTIFIER_LEN, IdentifierPlace, IdentifierUse};
+use crate::errors::{no_such_part, unsupported};
 use crate::layout::{Item, Purpose};
 use crate::proof::{Goal, Tasks, Window};
-use crate::selection::unsupported;
 use crate::{Error, Result};
 
 /// Rule P11: refuses a pseudonym in a proof in which it would undo another promise.
@@ -92,10 +92,7 @@ pub fn part_of_url<'a>(
             return Ok((range.clone(), *part));
         }
         [_] => Error::user("invalid_selection", "a tied part of a URL has 1 to 256 bytes"),
-        [] => Error::user(
-            "no_match",
-            "the request has no such part. Check its name; path segments count from 0",
-        ),
+        [] => no_such_part(),
         _ => Error::user("several_matches", "the request repeats it, and a tie names one value"),
     };
     Err(error.about(selector))

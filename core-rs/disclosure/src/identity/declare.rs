@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use jurat_attestation::Tie;
-use jurat_claims::selectors::Selector;
 use jurat_claims::{Notation, Value};
 use jurat_content::SentRequest;
 use percent_encoding::percent_decode;
@@ -15,8 +13,8 @@ use super::circuits::NUMBER_LEN;
 use super::{AS_TEXT, IdentifierUse};
 use crate::layout::{Item, Purpose};
 use crate::proof::Class;
-use crate::selection::{Intent, ParsedSelection, unsupported};
-use crate::{Error, Result, Selection, claim_error};
+use crate::selection::{Intent, ParsedSelection};
+use crate::{Error, Result};
 
 type Identifier = Zeroizing<Vec<u8>>;
 
@@ -45,49 +43,6 @@ impl TiedValues {
             format!("the values that are tied as `{name}` differ, so nothing is attested"),
         ))
     }
-}
-
-/// Adds the pseudonyms and ties of `selection` to `choices`, which holds all else of it.
-pub fn choose(selection: &Selection, choices: &mut ParsedSelection) -> Result<()> {
-    let pseudonyms =
-        selection.pseudonyms.iter().map(|text| Ok((IdentifierUse::Pseudonym, text.as_str())));
-    let ties = selection.ties.iter().map(|text| match text.split_once('=') {
-        Some((name, selector)) if Tie::is_name(name) => {
-            Ok((IdentifierUse::Tie(name.into()), selector))
-        }
-        _ => {
-            let reason = format!("write a tie as NAME=SELECTOR; {}", Tie::NAME_RULE);
-            Err(Error::user("invalid_selection", reason).about(text))
-        }
-    });
-    for entry in pseudonyms.chain(ties) {
-        let (role, text) = entry?;
-        let selector =
-            text.parse::<Selector>().map_err(|error| Error::user(error.code(), error))?;
-        match (&selector, role) {
-            (Selector::Value(_) | Selector::Header(_) | Selector::Trailer(_), role) => {
-                choices.add(selector, Intent::Identify(role))?
-            }
-            (Selector::RequestPath(_) | Selector::RequestQuery(_), IdentifierUse::Tie(name)) => {
-                if choices.shown.contains(&selector) {
-                    return Err(unsupported(&selector, "it is both revealed and tied. Choose one"));
-                }
-                choices.hidden.push(selector.clone());
-                if !choices.request_ties.contains(&(name.clone(), selector.clone())) {
-                    choices.request_ties.push((name, selector));
-                }
-            }
-            (_, IdentifierUse::Pseudonym) => {
-                return Err(unsupported(&selector, "a pseudonym is of one value of the response"));
-            }
-            (_, IdentifierUse::Tie(_)) => {
-                let reason =
-                    "a tie is on one value of the response, a path segment or a query value";
-                return Err(unsupported(&selector, reason));
-            }
-        }
-    }
-    Ok(())
 }
 
 /// Refuses what can be refused before the site has answered.
@@ -154,7 +109,7 @@ pub fn read(
         }
         source.to_vec().into()
     } else {
-        match AS_TEXT.read(notation, source).map_err(claim_error)? {
+        match AS_TEXT.read(notation, source)? {
             Value::Text(text) if !text.is_empty() => text.into_bytes().into(),
             _ => return Err(unreadable("the value is empty, so it identifies nobody")),
         }

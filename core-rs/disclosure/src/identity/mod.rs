@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::check::{attest, check_pseudonym_conflicts, tie_request};
 pub(crate) use self::circuits::{in_response, in_url};
 pub use self::declare::TiedValues;
-pub(crate) use self::declare::{add_request_ties, choose, read, validate};
+pub(crate) use self::declare::{add_request_ties, read, validate};
 
 /// The bytes of an identifier, with its padding.
 pub const IDENTIFIER_LEN: usize = 256;

@@ -12,9 +12,6 @@ pub const WIDTHS: [usize; 3] = [64, 8, 1];
 /// Depth is counted from the container that a gap must not leave.
 pub const DEPTH_BITS: usize = 8;
 pub const COUNT_BITS: usize = 32;
-/// These would start a string or a comment of JavaScript, or show that the JSON is escaped. Either way, a
-/// scan for double quotes would then see another structure than the site wrote.
-pub const NEVER_OUTSIDE_STRINGS: &[u8] = b"'`/\\";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Automaton {
@@ -22,7 +19,7 @@ pub enum Automaton {
     All(Class),
     /// State: failed, in a string, after a backslash, and the depth. It fails if the depth leaves its
     /// range at either end. 26 ANDs a byte. If it `counts`, the count of commas outside strings at
-    /// depth 0 follows, for 14 more. If it `is_strict`, it fails at [`NEVER_OUTSIDE_STRINGS`] too.
+    /// depth 0 follows, for 14 more. If it `is_strict`, it fails at [`Class::NeverOutsideStrings`] too.
     Nesting { counts: bool, is_strict: bool },
     /// State: whether only whitespace has come since a comma.
     Separator,

@@ -4,6 +4,11 @@ use std::collections::HashMap;
 
 use jurat_circuits::{Bit, Builder};
 
+/// These would start a string or a comment of JavaScript, or show that the JSON is escaped. Either way, a
+/// scan for double quotes would then see another structure than the site wrote.
+pub const NEVER_OUTSIDE_STRINGS: &[u8] = b"'`/\\";
+
+/// A set of bytes, in which a hidden byte is proven to lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Class {
     RequestHeader,
@@ -47,7 +52,7 @@ impl Class {
             Self::LetterU => byte == b'u',
             Self::Callback => byte.is_ascii_alphanumeric() || b"_$./* \t\r\n".contains(&byte),
             Self::Assignment => Self::Callback.contains(byte) || b"=(<!-".contains(&byte),
-            Self::NeverOutsideStrings => super::automaton::NEVER_OUTSIDE_STRINGS.contains(&byte),
+            Self::NeverOutsideStrings => NEVER_OUTSIDE_STRINGS.contains(&byte),
         }
     }
 

@@ -22,8 +22,9 @@ pub use self::search::{Container, ListTotal, Precision, Search};
 pub use self::task::{CommaCount, Goal, Scan, Window};
 use self::task::{Task, Work};
 pub use self::total::{Accepted, TotalCheck, is_quoted};
+use crate::errors::too_complex;
 use crate::layout::Opened;
-use crate::{MAX_GATES, Result, ranges, too_complex};
+use crate::{MAX_GATES, Result, ranges};
 
 /// The circuits of searches are built before anything is proven.
 const MAX_LANDINGS: usize = 1024;

@@ -31,15 +31,9 @@ impl Accepted {
             .filter(|_| is_quoted(claim))
             .unwrap_or(claim)
             .bound_in_units(scale as u8)?;
-        let (low, high) = match claim.op() {
-            Op::Eq | Op::Ne => (ceiling, floor),
-            Op::Ge => (ceiling, i128::MAX),
-            Op::Gt => (floor + 1, i128::MAX),
-            Op::Le => (i128::MIN, floor),
-            Op::Lt => (i128::MIN, ceiling - 1),
-            _ => return None,
-        };
-        Some(Self { low, high, is_inverted: claim.op() == Op::Ne })
+        let is_inverted = claim.op() == Op::Ne;
+        let op = if is_inverted { Op::Eq } else { claim.op() };
+        op.integer_range(floor, ceiling).map(|(low, high)| Self { low, high, is_inverted })
     }
 
     pub fn contains(&self, units: i128) -> bool {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Item, PageContext, Structure, within};
+use super::context::{Item, PageContext, Structure, within};
 use crate::Error;
 use crate::announcement::{BLOCK_LEN, List};
 use crate::charset::Language;

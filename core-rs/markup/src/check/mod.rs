@@ -3,21 +3,20 @@
 //! Whatever the announced tags decide is decided here, in the clear. Each assumption about a hidden byte
 //! becomes a check of the proof.
 
+mod context;
 mod list;
 mod value;
 
 use std::cell::Cell;
-use std::ops::Range;
 
 use jurat_circuits::stream::Fold;
 use jurat_circuits::{Clear, Wire, bits};
-use jurat_claims::Notation;
-use jurat_claims::selectors::Selector;
-use serde::{Deserialize, Serialize};
 
+pub use self::context::{Answer, BodyFacts, CommittedText, JsonHost, Query, Structure};
+use self::context::{Item, PageContext};
 use self::list::Outcome;
 pub(crate) use self::value::{HAS_NO_TEXT, HOLDS_ESCAPES};
-use crate::announcement::{BLOCK_LEN, BlockKind, MAX_TAGS, Place};
+use crate::announcement::{BLOCK_LEN, BlockKind, MAX_TAGS};
 use crate::charset::{Decoding, Language};
 use crate::css::{Matcher, Tests};
 use crate::proof::{Cells, PageTasks, faults};
@@ -25,73 +24,6 @@ use crate::subject::Subject;
 use crate::{Announcement, Error, PageProof};
 
 const WORK_A_QUERY: usize = 1 << 21;
-
-/// What the verifier knows of a body without any proof.
-#[derive(Clone, Copy)]
-pub struct BodyFacts<'a> {
-    /// The response's Content-Type.
-    pub content_type: Option<&'a str>,
-    /// In bytes, without chunk framing.
-    pub len: usize,
-    /// Whether a length or a last chunk proves that it ends there.
-    pub has_proven_end: bool,
-}
-
-/// One selector with `css:`, `text:` or `after:`.
-pub struct Query<'a> {
-    /// What is looked for.
-    pub selector: &'a Selector,
-    /// For a text that stays hidden.
-    pub window: Option<CommittedText>,
-}
-
-/// Where a hidden text lies among the bytes that the prover commits to.
-#[derive(Clone)]
-pub struct CommittedText {
-    /// The text is padded with zeros to fill it.
-    pub committed: Range<usize>,
-    /// Whether it will be read as a number.
-    pub is_number: bool,
-    /// Whether it will be read as a date, a time or an identifier, which a lost digit would change too.
-    pub has_digits: bool,
-    /// The decimal separator for which a tag between two digits stands, if its format says so.
-    pub raised_point: Option<u8>,
-}
-
-/// What a query finds, once the proof has passed.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Answer {
-    /// A text, decoded.
-    Shown(String),
-    /// The query's window holds the text's source.
-    Hidden(Notation),
-    /// The offset at which the query's path begins, and what stands there.
-    Json(usize, JsonHost),
-    /// How many elements match.
-    Count(usize),
-}
-
-/// What holds JSON in a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum JsonHost {
-    /// A script, or a body that is no page.
-    Raw,
-    /// An element's text, with entities.
-    Text,
-    /// An attribute's value, with entities.
-    Attribute,
-}
-
-/// What the verifier learns of a page's structure. None of it is attested.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Structure {
-    /// How many bytes the proof reads, from the body's first.
-    pub scanned: usize,
-    /// The announced tags from each anchor on, such as `<tr><td></td>`.
-    pub tags: Vec<String>,
-    /// Each compound that tests attributes, and how many of those tags pass it.
-    pub tests: Vec<(String, usize)>,
-}
 
 /// A checked announcement.
 pub struct PageCheck {
@@ -102,30 +34,6 @@ pub struct PageCheck {
     pub structure: Structure,
     /// The AND gates of its proof.
     pub and_gates: u64,
-}
-
-/// One query, or the page's declaration of its charset.
-struct Item<'a> {
-    subject: Subject,
-    place: &'a Place,
-    window: Option<CommittedText>,
-    selector: Option<&'a Selector>,
-}
-
-impl Item<'_> {
-    fn error(&self, error: Error) -> jurat_content::Error {
-        let error = jurat_content::Error::from(error);
-        self.selector.map_or(error.clone(), |selector| error.about(selector))
-    }
-}
-
-/// What all checks of one announcement share.
-struct PageContext<'a> {
-    body: BodyFacts<'a>,
-    reading: Decoding,
-    tests: Tests,
-    /// The blocks that the proof reads.
-    blocks: usize,
 }
 
 impl PageCheck {
@@ -249,24 +157,5 @@ impl PageCheck {
             }
         }
         Ok(())
-    }
-}
-
-impl PageContext<'_> {
-    /// All the blocks of the body, which the proof must read.
-    fn whole_body(&self) -> Result<Range<usize>, Error> {
-        match (self.body.has_proven_end, self.blocks == self.body.len.div_ceil(BLOCK_LEN)) {
-            (false, _) => Err(Error::UnprovenEnd),
-            (_, false) => Err(Error::Invalid("the proof does not read to the end of the body")),
-            _ => Ok(0..self.blocks),
-        }
-    }
-}
-
-/// `inner`, if it is not empty and lies in `outer`.
-fn within(inner: &Range<usize>, outer: &Range<usize>) -> Result<Range<usize>, Error> {
-    match outer.start <= inner.start && inner.start < inner.end && inner.end <= outer.end {
-        true => Ok(inner.clone()),
-        false => Err(Error::Invalid("a place lies outside the blocks that hold it")),
     }
 }

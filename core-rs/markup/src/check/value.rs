@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::context::{Answer, Item, JsonHost, PageContext, within};
 use super::list::Outcome;
-use super::{Answer, Item, JsonHost, PageContext, within};
 use crate::announcement::{BLOCK_LEN, blocks_between};
 use crate::proof::{Goal, ListCheck, Reader, Source, Value};
 use crate::subject::{Kind, Spelling};

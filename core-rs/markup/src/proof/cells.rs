@@ -11,7 +11,7 @@ use jurat_circuits::stream::{Fold, Part, Step};
 use super::faults;
 use super::list::Position;
 use super::reader::{Content, Goal, Reader, Source, Text, Value, forbid_two_readings};
-use super::tokenizer::Token;
+use super::token::Token;
 
 /// The bits of a symbol that follow its byte.
 const AFTER_BLANK: u64 = 1 << 8;

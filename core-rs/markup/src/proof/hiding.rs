@@ -6,7 +6,7 @@
 use jurat_circuits::stream::{Signal, Step, Symbol};
 
 use super::faults;
-use super::tokenizer::{Token, after_dashes};
+use super::token::{Hiding, Token};
 use crate::tree;
 
 /// The registers that say that the previous byte lay in a script, or in an inert element.
@@ -21,26 +21,6 @@ const KINDS: [usize; 5] = [STYLE, 2, 4, 5, 6];
 const KIND_BITS: usize = 3;
 const STYLE: usize = 1;
 const TEMPLATE_BITS: usize = 3;
-
-/// Where one byte stands among the elements that hide things.
-#[derive(Clone)]
-pub(super) struct Hiding<'a> {
-    /// It lies in none.
-    pub is_visible: Signal<'a>,
-    /// In a script outside templates, up to the name of its end tag.
-    pub in_script: Signal<'a>,
-    /// The `>` after which bytes are visible again.
-    pub ends: Signal<'a>,
-    /// The `>` of a visible `br`.
-    pub breaks_line: Signal<'a>,
-}
-
-impl<'a> Hiding<'a> {
-    pub fn nothing(step: &'a Step) -> Self {
-        let no = step.constant(false);
-        Self { is_visible: !no, in_script: no, ends: no, breaks_line: no }
-    }
-}
 
 /// Looks for names after every `<` and `</`, whatever state the tokenizer is in.
 pub(super) struct Names<'a> {
@@ -177,4 +157,9 @@ pub(super) fn in_style_block<'a>(step: &'a Step, byte: &Symbol<'a>) -> Hiding<'a
     step.forbid(faults::BLOCK_KIND, !(step.get(INERT) & is_style));
     step.forbid(faults::BLOCK_KIND, step.equals(&byte.bits, b'<'.into()));
     Hiding { is_visible: step.constant(false), ..Hiding::nothing(step) }
+}
+
+/// Whether the two bytes before this one are dashes.
+pub(super) fn after_dashes<'a>(step: &'a Step, byte: &Symbol<'a>) -> Signal<'a> {
+    step.chain("dashes", step.constant(true), [byte.is(b'-'); 2])[2]
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jurat_circuits::stream::{Fold, Part, Signal, Step};
 
-use super::tokenizer::Token;
+use super::token::Token;
 use super::{faults, matcher};
 use crate::announcement::List;
 

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use jurat_circuits::stream::{Part, Signal, Step};
 
 use super::faults;
-use super::tokenizer::Token;
+use super::token::Token;
 use crate::css::{AttributeTest, Operator, Test};
 use crate::entities::BLANKS;
 

@@ -9,6 +9,7 @@ mod hiding;
 mod list;
 mod matcher;
 mod reader;
+mod token;
 mod tokenizer;
 
 use std::cell::RefCell;
@@ -20,7 +21,7 @@ use jurat_circuits::{Builder, Proof};
 pub(crate) use self::cells::Cells;
 pub(crate) use self::list::ListCheck;
 pub(crate) use self::reader::{Content, Goal, Reader, Source, Value};
-use self::tokenizer::Token;
+use self::token::Token;
 pub(crate) use self::tokenizer::starts_name;
 use crate::announcement::{BLOCK_LEN, BlockKind};
 use crate::charset::{BYTE_ORDER_MARK, Language};

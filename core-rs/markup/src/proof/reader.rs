@@ -5,7 +5,7 @@ use std::ops::Range;
 use jurat_circuits::stream::{Fold, Part, Signal, Step};
 
 use super::list::Position;
-use super::tokenizer::Token;
+use super::token::Token;
 use super::{faults, matcher};
 use crate::entities::BLANKS;
 use crate::numbers::is_one_separator;

@@ -4,50 +4,11 @@
 use jurat_circuits::stream::{Signal, Step, Symbol};
 
 use super::faults;
-use super::hiding::{self, Hiding};
+use super::hiding::{self, after_dashes};
+use super::token::{Hiding, Token};
 use crate::announcement::BlockKind;
 use crate::charset::Language;
 use crate::entities::{BLANKS, LITERAL_AMPERSAND};
-
-/// What one byte is to the page. Where a signal is never used, its gates are dropped.
-#[derive(Clone)]
-pub(super) struct Token<'a> {
-    pub byte: Symbol<'a>,
-    pub is_html: bool,
-    /// The first byte of a tag's name.
-    pub starts_tag: Signal<'a>,
-    pub in_name: Signal<'a>,
-    /// The byte after a tag's name.
-    pub ends_name: Signal<'a>,
-    /// The first byte of an attribute's name.
-    pub starts_attribute: Signal<'a>,
-    /// The byte after an attribute's name.
-    pub ends_attribute_name: Signal<'a>,
-    /// The first byte of a value, or the quote that ends an empty one.
-    pub starts_value: Signal<'a>,
-    pub in_value: Signal<'a>,
-    /// The byte after a value.
-    pub ends_value: Signal<'a>,
-    /// The `>` of a tag.
-    pub ends_tag: Signal<'a>,
-    /// Whether the tag is an end tag, from its `>` back to its name.
-    pub is_end_tag: Signal<'a>,
-    /// The `>` of `/>`.
-    pub self_closes: Signal<'a>,
-    /// The `<` of a tag or a comment, or a bare one.
-    pub starts_markup: Signal<'a>,
-    /// The byte after a `<` that starts nothing.
-    pub follows_bare_bracket: Signal<'a>,
-    /// It shows that a `<` started a comment or its like.
-    pub starts_comment: Signal<'a>,
-    /// Text, also where it is hidden.
-    pub is_text: Signal<'a>,
-    /// In XML: inside a CDATA section.
-    pub in_cdata: Signal<'a>,
-    /// In XML: it shows that a `]` of a CDATA section was text, and not the section's end.
-    pub follows_dropped_bracket: Signal<'a>,
-    pub hiding: Hiding<'a>,
-}
 
 impl<'a> Token<'a> {
     /// Reads one byte of a block of this `kind`.
@@ -280,11 +241,6 @@ const STATES: [&str; 14] = [
     "bogus comment",
 ];
 const XML_STATES: [&str; 3] = ["instruction", "cdata keyword", "cdata"];
-
-/// Whether the two bytes before this one are dashes.
-pub(super) fn after_dashes<'a>(step: &'a Step, byte: &Symbol<'a>) -> Signal<'a> {
-    step.chain("dashes", step.constant(true), [byte.is(b'-'); 2])[2]
-}
 
 /// Whether a `<` before this byte starts a tag.
 pub(crate) fn starts_name(byte: u8, is_html: bool) -> bool {

@@ -33,6 +33,12 @@ use crate::{Announcement, Error, JsonHost};
 /// How far a `meta` tag with the charset is looked for. Reading that far costs a proof little.
 const META_REACH: usize = 16 * BLOCK_LEN;
 
+const DIFFERS: Error = Error::Unprovable(
+    "a browser reads the tags around the value in another way than a proof would, or the value holds a \
+     `<` that is not escaped. Start the selector at another element, or select a part of the value, as \
+     in `css:#a text:{} items`",
+);
+
 /// What a selector finds in the clear.
 pub enum Found {
     /// A text's source, as it is shown or committed to, and the places in it where a tag parts two digits.
@@ -41,16 +47,6 @@ pub enum Found {
     Json(Range<usize>, JsonHost),
     /// How many elements match.
     Count(usize),
-}
-
-/// Finds each selector's value, and says what the verifier must be told. The flag says whether a text
-/// is shown. The body is parsed once, however many selectors there are.
-pub fn announce(
-    body: &[u8],
-    content_type: Option<&str>,
-    selectors: &[(&Selector, bool)],
-) -> jurat_content::Result<(Announcement, Vec<Found>)> {
-    Page::new(body, content_type)?.announce(selectors, 0)
 }
 
 /// A body, with each of its readings made when it is first needed.
@@ -113,7 +109,8 @@ impl<'a> Page<'a> {
         matches!(count, Selector::Count(_)) && expected().is_some_and(|it| it.matches == 0)
     }
 
-    /// [`announce`], where `:any` stands for the row with this index.
+    /// Finds each selector's value, and says what the verifier must be told. The flag says whether a text
+    /// is shown, and `:any` stands for the row with the index `row`.
     pub fn announce(
         &self,
         selectors: &[(&Selector, bool)],
@@ -149,7 +146,7 @@ impl<'a> Page<'a> {
         let mut matches: Vec<_> = subjects.iter().map(|_| (0, None)).collect();
         for (list, (anchor, members)) in groups.iter().enumerate() {
             let anchor =
-                anchor.map(|test| anchors.get(&test).copied().ok_or((members[0], values::DIFFERS)));
+                anchor.map(|test| anchors.get(&test).copied().ok_or((members[0], DIFFERS)));
             let own: Vec<_> = members.iter().map(|&index| &subjects[index]).collect();
             let made = make_list(
                 &self.source,

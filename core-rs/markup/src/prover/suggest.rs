@@ -5,9 +5,9 @@ use std::iter::successors;
 use jurat_claims::selectors::Selector;
 use serde::Deserialize;
 
+use super::DIFFERS;
 use super::Page;
 use super::document::Document;
-use super::values::DIFFERS;
 use crate::check::PageCheck;
 use crate::entities::collapse;
 use crate::tree::Tree;

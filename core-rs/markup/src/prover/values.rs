@@ -7,7 +7,7 @@ use zeroize::Zeroizing;
 
 use super::lists::{Finding, Match};
 use super::source::Text;
-use super::{Expected, Found, Page};
+use super::{DIFFERS, Expected, Found, Page};
 use crate::announcement::{Place, blocks_between};
 use crate::charset::Language;
 use crate::check::{HAS_NO_TEXT, HOLDS_ESCAPES};
@@ -16,11 +16,6 @@ use crate::proof::Content;
 use crate::subject::{Kind, Spelling, Subject};
 use crate::{Error, JsonHost};
 
-pub(super) const DIFFERS: Error = Error::Unprovable(
-    "a browser reads the tags around the value in another way than a proof would, or the value holds a \
-     `<` that is not escaped. Start the selector at another element, or select a part of the value, as \
-     in `css:#a text:{} items`",
-);
 const OTHER_COUNT: Error = Error::Unprovable(
     "a browser counts other elements than a proof would, since it repairs the tags around them or \
      reads names in another way. Count with an id or a class, as in `count(css:#loans > .row)`",

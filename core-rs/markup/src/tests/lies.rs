@@ -276,8 +276,10 @@ fn s15_xml_has_no_blocks_that_skip_its_tags() {
     let xml = format!("<r><n>1</n>{}<n>9</n></r>", " ".repeat(2 * BLOCK_LEN));
     let selector = "css:n".parse().unwrap();
     let pretended = xml.replacen("<n>1</n>", "<m>1</m>", 1);
-    let (mut announcement, _) =
-        announce(pretended.as_bytes(), Some("text/xml"), &[(&selector, true)]).unwrap();
+    let (mut announcement, _) = crate::Page::new(pretended.as_bytes(), Some("text/xml"))
+        .unwrap()
+        .announce(&[(&selector, true)], 0)
+        .unwrap();
     let body = BodyFacts { content_type: Some("text/xml"), len: xml.len(), has_proven_end: true };
     for kind in [BlockKind::Script, BlockKind::Style] {
         announcement.blocks[0] = kind;

@@ -26,7 +26,8 @@ fn parsed(selectors: &[&str]) -> Vec<Selector> {
 fn announced(page: &str, selectors: &[&str]) -> Result<Announcement, Refusal> {
     let selectors = parsed(selectors);
     let shown: Vec<_> = selectors.iter().map(|selector| (selector, true)).collect();
-    announce(page.as_bytes(), Some(HTML), &shown).map(|it| it.0).map_err(|error| error.code())
+    let page = Page::new(page.as_bytes(), Some(HTML)).map_err(|error| error.code())?;
+    page.announce(&shown, 0).map(|it| it.0).map_err(|error| error.code())
 }
 
 fn plan(page: &str, selectors: &[&str], announcement: &Announcement) -> Result<PageCheck, Refusal> {

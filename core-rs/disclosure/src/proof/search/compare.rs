@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use jurat_circuits::stream::{Signal, Step};
 use jurat_claims::Decimal;
 
-use super::INEXACT;
+use super::faults::INEXACT;
 use super::lexer::Lexeme;
 
 /// How a string or a number compares with a public one. It holds at the byte that ends it.

@@ -1,10 +1,26 @@
 //! The structure of hidden JSON, one byte at a time, from the opening bracket of a container.
 
 use jurat_circuits::stream::{Signal, Step, Symbol};
+use jurat_content::json::Layer;
 
+use super::faults::{DEPTH, SYNTAX};
 use super::layers::Escapes;
-use super::{Container, DEPTH, SYNTAX};
-use crate::proof::automaton::{DEPTH_BITS, NEVER_OUTSIDE_STRINGS};
+use crate::proof::{automaton::DEPTH_BITS, class::NEVER_OUTSIDE_STRINGS};
+
+/// Where a container stands, and how it is written.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Container {
+    /// Blanks may come before its opening bracket.
+    pub start: usize,
+    /// The outermost first.
+    pub layers: Vec<Layer>,
+    /// `start` is the opening quote of the innermost layer's string.
+    pub at_quote: bool,
+    /// It is the lines of a body, which has no brackets around them.
+    pub is_lines: bool,
+    /// It lies in a page or a script, where it may turn out to be other than JSON.
+    pub is_embedded: bool,
+}
 
 /// What one byte is to the container. After the container's end, nothing is set.
 pub struct Lexeme<'a> {

@@ -5,6 +5,7 @@
 //! byte, and fails unless the step's value starts there, and where it must be the only one, nowhere else.
 
 mod compare;
+mod faults;
 mod layers;
 mod lexer;
 mod paths;
@@ -16,55 +17,17 @@ use jurat_claims::circuits::{Byte, marked_bytes};
 use jurat_claims::selectors::{MAX_SELECTOR_LEN, PathStep};
 use jurat_content::json::Layer;
 
+pub use self::faults::advice;
+use self::faults::{END, LANDING};
+pub use self::lexer::Container;
 use self::lexer::Lexeme;
 use self::paths::{Follower, Literals};
 pub use self::total::{ListTotal, Precision, RESULT_BITS};
-
-const SYNTAX: &str = "the syntax of the JSON that is searched";
-const DEPTH: &str = "the nesting of the JSON that is searched (at most 255 levels)";
-const INEXACT: &str = "the spelling of a value that a filter compares";
-const LANDING: &str = "the place at which a step of a JSON path lands";
-const UNREADABLE: &str = "the keys and values of every element of a list";
-const END: &str = "the end of the JSON that is searched";
 
 /// The most bytes between two runs of a total's arithmetic.
 const MAX_PERIOD: usize = 32;
 
 const JSON: Part = ("json", 0);
-
-/// What an honest prover tells its user if a search breaks the requirement `what`.
-pub fn advice(what: &str) -> &'static str {
-    match what {
-        INEXACT => {
-            "a filter compares a number that has an exponent, or text with an escaped emoji, which a \
-             proof cannot read. Filter on another key, or use an index"
-        }
-        UNREADABLE => {
-            "an element of the list has a key twice, or a value that is written with escapes, and a total \
-             skips no element. Use another key"
-        }
-        DEPTH => "the JSON is nested beyond the limit of 255 levels. Reveal `body` instead",
-        _ => {
-            "the JSON is written in a way that a proof cannot read, such as with a key twice, or with \
-             entities for other characters than ASCII. Reveal the value, or select it in another source"
-        }
-    }
-}
-
-/// Where a container stands, and how it is written.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Container {
-    /// Blanks may come before its opening bracket.
-    pub start: usize,
-    /// The outermost first.
-    pub layers: Vec<Layer>,
-    /// `start` is the opening quote of the innermost layer's string.
-    pub at_quote: bool,
-    /// It is the lines of a body, which has no brackets around them.
-    pub is_lines: bool,
-    /// It lies in a page or a script, where it may turn out to be other than JSON.
-    pub is_embedded: bool,
-}
 
 /// The steps that are proven from one container.
 pub struct Search {

@@ -3,12 +3,13 @@
 use std::cell::{Cell, RefCell};
 
 use jurat_circuits::stream::{Signal, Step};
-use jurat_claims::selectors::{Comparison, Filter, Literal, PathStep};
+use jurat_claims::selectors::{Filter, Literal, PathStep};
 use jurat_claims::{Date, Decimal};
 
-use super::UNREADABLE;
 use super::compare::{Comparer, Order, digits};
+use super::faults::UNREADABLE;
 use super::lexer::Lexeme;
+use jurat_claims::Op;
 
 /// Says at each byte which values start there, and which elements pass.
 pub struct Follower<'a, 'l> {
@@ -229,14 +230,14 @@ impl<'a, 'l> Follower<'a, 'l> {
                     step.forbid(UNREADABLE, children.ends & !is_readable);
                 }
                 let holds = in_this_child(self.holds(starts, *comparison, literal, is_strict));
-                if *comparison == Comparison::NotEqual { !holds } else { holds }
+                if *comparison == Op::Ne { !holds } else { holds }
             }
         }
     }
 
     /// Whether a value with this first byte has the literal's type. `null` differs from anything, and is
     /// neither less nor greater.
-    fn can_compare(&self, comparison: Comparison, literal: &Literal) -> Signal<'a> {
+    fn can_compare(&self, comparison: Op, literal: &Literal) -> Signal<'a> {
         let (lexeme, byte) = (self.lexeme, &self.lexeme.byte);
         let is_own = match literal {
             Literal::Null => return self.step.constant(true),
@@ -244,7 +245,7 @@ impl<'a, 'l> Follower<'a, 'l> {
             Literal::String(_) => lexeme.opens_string,
             Literal::Number(_) => lexeme.is_digit ^ byte.is(b'-'),
         };
-        let takes_null = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        let takes_null = matches!(comparison, Op::Eq | Op::Ne);
         is_own ^ (byte.is(b'n') & self.step.constant(takes_null))
     }
 
@@ -252,12 +253,12 @@ impl<'a, 'l> Follower<'a, 'l> {
     fn holds(
         &self,
         starts: Signal<'a>,
-        comparison: Comparison,
+        comparison: Op,
         literal: &Literal,
         is_strict: bool,
     ) -> Signal<'a> {
         let (lexeme, byte) = (self.lexeme, &self.lexeme.byte);
-        let needs_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        let needs_order = !matches!(comparison, Op::Eq | Op::Ne);
         let (has_type, ends, order) = match literal {
             Literal::Bool(_) | Literal::Null => {
                 return starts & byte.is(literal.to_string().as_bytes()[0]);
@@ -285,11 +286,12 @@ impl<'a, 'l> Follower<'a, 'l> {
         self.comparer.rely_on(&order, is_settled);
         is_settled
             & match comparison {
-                Comparison::Equal | Comparison::NotEqual => order.is_equal,
-                Comparison::Less => order.is_less,
-                Comparison::AtLeast => !order.is_less,
-                Comparison::AtMost => order.is_less ^ order.is_equal,
-                Comparison::Greater => !(order.is_less ^ order.is_equal),
+                Op::Eq | Op::Ne => order.is_equal,
+                Op::Lt => order.is_less,
+                Op::Ge => !order.is_less,
+                Op::Le => order.is_less ^ order.is_equal,
+                Op::Gt => !(order.is_less ^ order.is_equal),
+                _ => unreachable!("the parser of filters takes no other operator"),
             }
     }
 }

@@ -9,7 +9,7 @@ use jurat_circuits::{Bit, Builder, Wire};
 use jurat_claims::selectors::{Aggregate, Filter, PathStep};
 use serde::{Deserialize, Serialize};
 
-use super::UNREADABLE;
+use super::faults::UNREADABLE;
 use super::lexer::Lexeme;
 use super::paths::{Children, Follower};
 

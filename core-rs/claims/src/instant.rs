@@ -1,8 +1,8 @@
 //! Instants and times of day, exact to the nanosecond.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
 
-use crate::{Date, DateFormat, Error, Value};
+use crate::Date;
 
 pub(crate) const SECOND: i64 = 1_000_000_000;
 pub(crate) const MINUTE: i64 = 60 * SECOND;
@@ -27,32 +27,6 @@ impl Instant {
     /// The days since 1970-01-01, in UTC.
     pub(crate) fn days(self) -> i64 {
         self.0.div_euclid(DAY) as i64
-    }
-}
-
-impl FromStr for Instant {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let is_padded = text.as_bytes().get(10) == Some(&b'T');
-        match is_padded.then(|| DateFormat::iso_instant().read_text(text)).flatten() {
-            Some(Value::Instant(instant)) if Date::from_days(instant.days()).is_some() => {
-                Ok(instant)
-            }
-            _ => Err(Error::Syntax("an instant has a zone, as in \"2026-03-04T09:15:00Z\"")),
-        }
-    }
-}
-
-impl FromStr for Time {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let is_padded = text.as_bytes().get(2) == Some(&b':');
-        match is_padded.then(|| DateFormat::iso_time().read_text(text)).flatten() {
-            Some(Value::Time(time)) => Ok(time),
-            _ => Err(Error::Syntax("a time of day is written \"09:15\" or \"21:15:30\"")),
-        }
     }
 }
 
