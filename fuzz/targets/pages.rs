@@ -4,7 +4,7 @@
 use jurat_claims::selectors::{Element, Locator, Selector};
 use jurat_fuzz::samples::{PAGE, PAGE_SELECTORS, TRICKY_PAGE, TRICKY_SELECTORS};
 use jurat_fuzz::{first_parts, mutated, plant, seed};
-use jurat_markup::{Announcement, Answer, BodyFacts, PageCheck, Query, Page};
+use jurat_markup::{Announcement, Answer, BodyFacts, Page, PageCheck, Query};
 use scraper::{ElementRef, Html};
 
 /// Greater plans are not run.
@@ -58,7 +58,13 @@ struct Case<'a> {
 
 impl Case<'_> {
     fn announce(&self, page: &[u8]) -> Option<Announcement> {
-        Some(Page::new(page, Some(self.content_type)).ok()?.announce(&[(&self.selector, true)], 0).ok()?.0)
+        Some(
+            Page::new(page, Some(self.content_type))
+                .ok()?
+                .announce(&[(&self.selector, true)], 0)
+                .ok()?
+                .0,
+        )
     }
 
     /// What the verifier accepts of the true page.

@@ -5,7 +5,7 @@
 use jurat_claims::Op;
 use std::cmp::Ordering;
 
-use jurat_claims::selectors::{ Filter, JsonPath, Literal, Locator, PathStep, Selector};
+use jurat_claims::selectors::{Filter, JsonPath, Literal, Locator, PathStep, Selector};
 use jurat_content::encode_requests;
 use jurat_disclosure::Layout;
 use jurat_fuzz::connection::{Connection, showing};
@@ -123,7 +123,7 @@ fn passes(node: &Value, filter: &Filter) -> bool {
                 Op::Ge => order.is_some_and(Ordering::is_ge),
                 Op::Lt => order.is_some_and(Ordering::is_lt),
                 Op::Gt => order.is_some_and(Ordering::is_gt),
-other => panic!("a filter was parsed with {other}"),
+                other => panic!("a filter was parsed with {other}"),
             }
         }
     }

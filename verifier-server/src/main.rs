@@ -1,6 +1,7 @@
 //! `jurat-verifier`: checks Jurat proofs and signs attestations.
 
 mod admin;
+mod api;
 mod app;
 mod config;
 mod http;

@@ -11,6 +11,7 @@ use time::format_description::well_known::Rfc3339;
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
+use crate::api::{Event, EventData, FULFILLED};
 use crate::app::App;
 use crate::store::Delivery;
 use crate::util::now;
@@ -70,17 +71,10 @@ async fn attempt(app: &App, delivery: &Delivery) -> sqlx::Result<()> {
 
 async fn send(app: &App, delivery: &Delivery) -> Result<(), String> {
     let time = OffsetDateTime::from_unix_timestamp(delivery.fulfilled_at).ok();
-    let body = json!({
-        "type": "request.fulfilled",
-        "timestamp": time.and_then(|time| time.format(&Rfc3339).ok()),
-        "data": {
-            "id": delivery.request,
-            "audience": delivery.audience,
-            "nonce": delivery.nonce,
-            "attestation": delivery.attestation,
-        },
-    })
-    .to_string();
+    let Delivery { request: id, audience, nonce, attestation, .. } = delivery;
+    let timestamp = time.and_then(|time| time.format(&Rfc3339).ok());
+    let data = EventData { id, audience, nonce, attestation };
+    let body = json!(Event { kind: FULFILLED, timestamp, data }).to_string();
     let (id, sent_at) = (format!("msg_{}", delivery.request), now());
     let signature = Webhook::new(&delivery.secret)
         .and_then(|webhook| webhook.sign(&id, sent_at, body.as_bytes()))

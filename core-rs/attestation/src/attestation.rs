@@ -78,7 +78,8 @@ impl Attestation {
         std::iter::once(self).chain(&self.others)
     }
 
-    /// The payload as JSON, with any members that this version does not know. A presentation adds `presented_at`.
+    /// The payload as JSON, with any members that this version does not know. A presentation adds
+    /// `presented_at`.
     pub fn json(&self) -> &Value {
         &self.json
     }
@@ -88,7 +89,7 @@ impl Attestation {
         &self.kid
     }
 
-    /// For a presentation, when its holder says that it was made.
+    /// When a presentation was made, by its holder's clock. It is `None` for an attestation.
     pub fn presented_at(&self) -> Option<u64> {
         self.presented.as_ref().map(|presented| presented.at)
     }

@@ -46,7 +46,8 @@ pub(crate) fn tokens(file: &str) -> Result<Vec<&str>> {
     Ok(tokens)
 }
 
-/// Rule S22: what makes the parts of a proof one. Of a lone attestation, it checks the ties.
+/// Checks that the attestations of a bundle belong together (rule S22). Of a single attestation, it checks
+/// only the ties.
 pub(crate) fn check_unity(proof: &Attestation) -> Result<()> {
     let payloads: Vec<_> = proof.parts().map(Attestation::payload).collect();
     let first = payloads[0];

@@ -1,6 +1,5 @@
-//! Makes a payload's parts, which other crates cannot spell out because they may grow.
-//!
-//! Each constructor takes what has no safe default.
+//! Constructors of a payload's parts, for the verifier. Other crates need them because the types are
+//! non-exhaustive.
 
 use crate::{
     Claim, Commitment, Exchange, Field, Mode, Payload, Pseudonym, Request, Response, Route, Tie,
@@ -11,7 +10,7 @@ type Pairs = Vec<(String, Option<String>)>;
 
 #[doc(hidden)]
 impl Payload {
-    /// Private to Jurat. It has no site and no dates yet, so no reader accepts it.
+    /// A payload with no site and no dates yet. No reader accepts it until those are set.
     pub fn new(mode: Mode, route: Route, trust: Trust, tls: Tls, exchanges: Vec<Exchange>) -> Self {
         Self {
             v: VERSION,
@@ -39,7 +38,7 @@ impl Payload {
 
 #[doc(hidden)]
 impl Tls {
-    /// Private to Jurat.
+    /// The parameters of a connection, by their IANA names.
     pub fn new(version: &str, suite: &str, group: &str) -> Self {
         Self { version: version.into(), suite: suite.into(), group: group.into() }
     }
@@ -47,7 +46,7 @@ impl Tls {
 
 #[doc(hidden)]
 impl Exchange {
-    /// Private to Jurat.
+    /// An exchange of which nothing is proven yet.
     pub fn new(request: Request, status: u16, headers: Pairs) -> Self {
         let response = Response { status, headers };
         Self {
@@ -64,7 +63,6 @@ impl Exchange {
 
 #[doc(hidden)]
 impl Request {
-    /// Private to Jurat.
     pub fn new(
         method: String,
         path: Vec<Option<String>>,
@@ -78,10 +76,9 @@ impl Request {
 
 #[doc(hidden)]
 impl Field {
-    /// Private to Jurat. The type of an optional field that is proven not to be there.
+    /// The type of an optional field that is proven not to be there.
     pub const ABSENT: &str = "absent";
 
-    /// Private to Jurat.
     pub fn new(selector: String, kind: String, value: String) -> Self {
         Self { selector, kind, value, format: None, context: None }
     }
@@ -89,7 +86,6 @@ impl Field {
 
 #[doc(hidden)]
 impl Claim {
-    /// Private to Jurat.
     pub fn new(
         selector: String,
         kind: String,
@@ -103,7 +99,7 @@ impl Claim {
 
 #[doc(hidden)]
 impl Commitment {
-    /// Private to Jurat. The points are made last.
+    /// A commitment whose points are added once the proof has passed.
     pub fn new(selector: String, kind: String, scale: Option<u8>, format: Option<String>) -> Self {
         Self { selector, kind, scale, format, context: None, points: Vec::new() }
     }
@@ -111,7 +107,7 @@ impl Commitment {
 
 #[doc(hidden)]
 impl Pseudonym {
-    /// Private to Jurat. The value is made last.
+    /// A pseudonym whose value is added once the proof has passed.
     pub fn new(selector: String) -> Self {
         Self { selector, value: String::new() }
     }
@@ -119,15 +115,15 @@ impl Pseudonym {
 
 #[doc(hidden)]
 impl Tie {
-    /// Private to Jurat. The digest is made last.
+    /// A tie whose digest is added once the proof has passed.
     pub fn new(name: String, selector: String) -> Self {
         Self { name, selector, digest: String::new() }
     }
 
-    /// Private to Jurat: what [`Self::is_name`] accepts.
+    /// The rule of [`Self::is_name`], for error messages.
     pub const NAME_RULE: &str = "a tie's name has 1 to 32 letters, digits, `_` or `-`";
 
-    /// Private to Jurat.
+    /// Whether a tie may have this name.
     pub fn is_name(name: &str) -> bool {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
         (1..=32).contains(&name.len()) && name.bytes().all(is_plain)

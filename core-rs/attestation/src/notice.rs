@@ -65,7 +65,7 @@ fn notices(attestation: &Attestation) -> Vec<Notice> {
 }
 
 impl Attestation {
-    /// Whatever makes the proof weaker than it could be.
+    /// The weaknesses of the proof, such as a weaker mode or an unchecked nonce.
     pub fn notices(&self) -> Vec<Notice> {
         let mut all = Vec::new();
         for notice in self.parts().flat_map(notices) {

@@ -1,4 +1,8 @@
-//! Pedersen commitments on ristretto255: `limb·G + blinding·H`.
+//! Pedersen commitments on ristretto255: `point = limb·G + blinding·H`.
+//!
+//! A limb is one integer of a committed value. `G` is the base point and `H` is hashed to the curve, so
+//! nobody knows the logarithm of `H`, and a point opens to one limb only. A random `blinding` hides the
+//! limb.
 
 use std::sync::LazyLock;
 

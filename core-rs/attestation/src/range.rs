@@ -1,6 +1,9 @@
-//! Proofs that a committed 64-bit limb lies between two bounds.
+//! Proofs that a committed 64-bit limb lies in a range from `low` to `high`.
 //!
-//! One aggregated Bulletproofs+ proof shows that `limb − low` and `high − limb` both fit 64 bits.
+//! Given `point = limb·G + blinding·H`, both parties compute `point − low·G` and `high·G − point`. These
+//! commit to `limb − low` and `high − limb`, with the blindings `blinding` and `−blinding`. One aggregated
+//! Bulletproofs+ proof shows that both fit 64 bits. Its transcript starts with the attestation, the
+//! audience and the nonce.
 
 use std::{ops::RangeInclusive, sync::LazyLock};
 
@@ -34,7 +37,8 @@ impl Binding {
         Self(transcript)
     }
 
-    /// `None` if the limb is out of range, or does not open the point.
+    /// Proves that the `limb` in `point` lies in `range`. `None` if it does not, or does not open the
+    /// point.
     pub fn prove(
         &self,
         point: &RistrettoPoint,
@@ -56,6 +60,7 @@ impl Binding {
         Some(proof.ok()?.to_bytes())
     }
 
+    /// Whether `proof` shows that the limb in `point` lies in `range`.
     pub fn verify(
         &self,
         point: &RistrettoPoint,

@@ -1,4 +1,4 @@
-//! Sets, made with little code.
+//! Builds sets with less code than the standard library's way.
 
 use std::collections::BTreeSet;
 

@@ -29,7 +29,7 @@ pub struct Summary {
     /// Groups of labelled lines: the origin, then each exchange, then the assumptions.
     #[doc(hidden)]
     pub sections: Vec<Vec<(&'static str, String)>>,
-    /// Whatever makes the proof weaker than it could be.
+    /// The weaknesses of the proof.
     pub notices: Vec<Notice>,
 }
 
@@ -194,7 +194,8 @@ fn place(version: u32, selector: &str, context: &Option<Context>) -> String {
     }
 }
 
-/// Which value a selector is proven to name, where more than one could come to mind.
+/// Says in words which value a selector is proven to name, such as "the first element that matches". It is
+/// `None` where that is plain.
 pub fn meaning(version: u32, selector: &str) -> Option<String> {
     let selector: Selector = selector.parse().ok().filter(|_| version > 1)?;
     let locator = match &selector {
@@ -268,12 +269,13 @@ fn option(name: &str) -> String {
 }
 
 impl Attestation {
-    /// An account for a person to read.
+    /// What the proof says, as text for a person to read.
     pub fn summary(&self) -> Summary {
         Summary::new(self)
     }
 
-    /// The summary's labelled lines on what the proof rests on, not yet made printable.
+    /// The summary's labelled lines on the proof's mode, route and assumptions. The caller must make them
+    /// printable.
     #[doc(hidden)]
     pub fn assumptions(&self) -> Vec<(&'static str, String)> {
         assumptions(&self.payload)

@@ -27,7 +27,8 @@ pub struct Checks<'a> {
 }
 
 impl Checks<'_> {
-    /// Checks the signature and the dates, and nothing else until you set the other fields.
+    /// Checks for the time `now`. They cover only the signature and the dates until you set the other
+    /// fields.
     pub fn at(now: u64) -> Self {
         Self { audience: None, nonce: None, max_age: None, template: None, now }
     }

@@ -7,7 +7,8 @@ use crate::{Error, entities::Entities};
 /// No page holds this byte. In a value it stands for an `&` that starts no entity, and is not read.
 pub(crate) const ESCAPE: u8 = 0x1b;
 
-/// Where a hidden value stands. The verifier derives this from what was opened; it is never sent.
+/// How a hidden value is written, and what ends it. The verifier derives this from what was opened; it is
+/// never sent.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notation {
     /// A JSON number, up to its terminator, or a JSON string with its quotes.
@@ -18,7 +19,8 @@ pub enum Notation {
     Text(TextNotation),
 }
 
-/// A value that the prover has committed to, padded with zeros. It has no blank at either end.
+/// How the text of a page is written. The prover commits to it without blanks at either end, padded with
+/// zeros.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextNotation {
     /// What the value's bytes mean.
@@ -60,8 +62,8 @@ impl ReadLimits {
 }
 
 impl Notation {
-    /// The reach of a string. A long one has room for the escapes of 256 decoded bytes: in JSON for all, and
-    /// in a page, where a byte costs three times the gates, for as many as one circuit may hold.
+    /// The limits for a string. Long ones leave room for the escapes of 256 decoded bytes: in JSON for all,
+    /// and in a page, where a byte costs three times the gates, for as many as one circuit may hold.
     pub(crate) fn text_limits(&self, is_long: bool) -> ReadLimits {
         let source = match self {
             Self::Json if is_long => 6 * ReadLimits::TEXT.text,
@@ -71,12 +73,12 @@ impl Notation {
         ReadLimits { source, ..ReadLimits::TEXT }
     }
 
-    /// Whether a string needs the long reach.
+    /// Whether a string needs the long limits.
     pub(crate) fn is_long(&self, source: &[u8]) -> bool {
         source.len() > ReadLimits::TEXT.source + if *self == Self::Json { 2 } else { 0 }
     }
 
-    /// The bytes that hold the longest value within reach, and its end.
+    /// The bytes that hold the longest value within the limits, and its end.
     pub(crate) fn window(&self, limits: ReadLimits) -> usize {
         limits.source
             + match self {
@@ -89,7 +91,7 @@ impl Notation {
         *self == Self::Json && !source.starts_with(b"\"")
     }
 
-    /// The value's text, which must be within reach.
+    /// The value's text, which must be within the limits.
     pub(crate) fn decode(
         &self,
         source: &[u8],

@@ -145,8 +145,8 @@ impl Predicate {
         Some(bound.units(u16::from(scale) + u16::from(if in_cents { CENT_PLACES } else { 0 })))
     }
 
-    /// This predicate with the format in which `source` is written, and a window that holds it. Refuses
-    /// to guess.
+    /// Fills in the format in which `source` is written, and widens the window if it must. An ambiguous
+    /// value is an error.
     pub fn settle(&self, notation: &Notation, source: &[u8]) -> Result<Self, Error> {
         let mut settled = self.clone();
         match &mut settled.bound {

@@ -1,4 +1,4 @@
-//! A list from a peer takes many times its encoded size in memory, so it is cut off while it is read.
+//! Deserialises lists of bounded length. A list from a peer takes many times its encoded size in memory.
 
 use std::{fmt, marker::PhantomData};
 

@@ -55,7 +55,7 @@ impl<'a> ReceivedResponse<'a> {
         self.reason.iter().chain(&self.remarks)
     }
 
-    /// Why this response may lack what the user saw in the browser, if its head tells.
+    /// An error that says why this response may lack what the user saw in the browser, such as a redirect.
     pub fn explanation(&self) -> Option<Error> {
         let has = |name| self.headers.named(name).next().is_some();
         let (code, advice) = match self.status {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// A byte string with holes.
+/// A byte string of which only some runs are known.
 #[derive(Clone)]
 pub struct View<'a> {
     len: usize,

@@ -40,7 +40,8 @@ pub struct Exposure {
     pub response_len: usize,
     /// In bytes, without chunk framing.
     pub body_len: usize,
-    /// The words after the status, such as `OK`. Only usual ones are opened, by `body` with `header:*`.
+    /// The reason phrase after the status, such as `OK`. Only a usual one is opened, and only by `body`
+    /// with `header:*`.
     pub reason: String,
     /// The words after interim statuses, each once. They are opened likewise.
     pub remarks: Vec<String>,

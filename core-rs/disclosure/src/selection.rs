@@ -34,7 +34,7 @@ pub struct Selection {
     pub row: Option<usize>,
 }
 
-/// What is wanted of one value of a response.
+/// What the user wants done with one value of a response.
 #[derive(PartialEq)]
 pub(crate) enum Intent {
     Show,

@@ -9,7 +9,8 @@ use crate::exposure::{Cost, ExposureParts, Preview};
 use crate::identity::{self, Identifiers};
 use crate::proof::{Components, Direction, PageChallenge};
 
-/// Only [`check`](crate::check) makes one.
+/// What an attestation will say, and what must be proven of the hidden bytes first. Only
+/// [`check`](crate::check) makes one.
 pub struct Statement {
     pub(crate) exchanges: Vec<Exchange>,
     pub(crate) exposure_parts: Vec<ExposureParts>,

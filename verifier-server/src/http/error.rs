@@ -5,6 +5,8 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use jurat::{Error, Fault};
 
+use crate::api::ErrorBody;
+
 pub struct ApiError(Error);
 
 impl From<Error> for ApiError {
@@ -31,6 +33,8 @@ impl IntoResponse for ApiError {
             _ if self.0.fault == Fault::Verifier => (StatusCode::SERVICE_UNAVAILABLE, None),
             _ => (StatusCode::BAD_REQUEST, None),
         };
-        (status, header.map(|header| [header]), Json(self.0)).into_response()
+        let Error { code, fault, message, .. } = self.0;
+        (status, header.map(|header| [header]), Json(ErrorBody { code, fault, message }))
+            .into_response()
     }
 }

@@ -3,6 +3,7 @@
 mod client;
 mod error;
 mod listener;
+mod openapi;
 mod pages;
 mod report;
 mod requests;
@@ -18,12 +19,12 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use jurat_net::websocket;
-use serde_json::json;
 
 use self::client::bearer;
 use self::error::ApiError;
 use self::listener::Connection;
 pub use self::listener::{ServerTls, serve};
+use crate::api::Info;
 use crate::app::{App, AppState};
 use crate::limits::ClientId;
 use crate::refusals::{self, internal, user};
@@ -39,7 +40,7 @@ pub fn routes(app: &Arc<App>) -> Router {
     let public = Router::new()
         .route("/v1/info", get(info))
         .route("/.well-known/jwks.json", get(jwks))
-        .route("/openapi.json", get(pages::openapi))
+        .route("/openapi.json", get(openapi::serve))
         .route("/r/{id}", get(requests::link))
         .layer(middleware::from_fn(allow_any_origin));
     let router = public
@@ -104,30 +105,32 @@ async fn info(
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, ApiError> {
     let (policy, limits) = (&app.config.policy, &app.config.limits);
-    let mut info = json!({
-        "issuer": app.issuer,
-        "version": env!("CARGO_PKG_VERSION"),
-        "protocol_versions": jurat::PROTOCOL_VERSIONS,
-        "modes": policy.modes,
-        "options": app.config.options(),
-        "anonymous": policy.anonymous,
-        "limits": {
-            "request_bytes": jurat::MAX_REQUEST_BYTES,
-            "response_bytes": jurat::MAX_RESPONSE_BYTES,
-            "upload_bytes": limits.upload_bytes(),
-            "prepare_seconds": limits.prepare_seconds,
-            "approval_seconds": limits.approval_seconds,
-            "connect_seconds": limits.connect_seconds,
-            "prove_seconds": limits.prove_seconds,
-            "batch_proofs": limits.max_batch.min(jurat::MAX_BATCH),
-            "batch_seconds": limits.batch_seconds,
-        },
-    });
+    let mut info = Info {
+        issuer: app.issuer.clone(),
+        version: env!("CARGO_PKG_VERSION"),
+        protocol_versions: jurat::PROTOCOL_VERSIONS,
+        modes: policy.modes.clone(),
+        options: app.config.options(),
+        anonymous: policy.anonymous,
+        token_accepted: None,
+        limits: [
+            ("request_bytes", jurat::MAX_REQUEST_BYTES as u64),
+            ("response_bytes", jurat::MAX_RESPONSE_BYTES as u64),
+            ("upload_bytes", limits.upload_bytes()),
+            ("prepare_seconds", limits.prepare_seconds),
+            ("approval_seconds", limits.approval_seconds),
+            ("connect_seconds", limits.connect_seconds),
+            ("prove_seconds", limits.prove_seconds),
+            ("batch_proofs", limits.max_batch.min(jurat::MAX_BATCH) as u64),
+            ("batch_seconds", limits.batch_seconds),
+        ]
+        .into(),
+    };
     if let Some(token) = bearer(&headers) {
         // A guess costs as much here as in a session.
         app.capacity.charge(client)?;
         let key = app.store.authenticate(token, KeyRole::Prover).await.map_err(internal)?;
-        info["token_accepted"] = key.is_some().into();
+        info.token_accepted = Some(key.is_some());
     }
     Ok(Json(info))
 }

@@ -79,7 +79,3 @@ pub async fn request_file(
     app.capacity.charge(client)?;
     Ok(([(CONTENT_TYPE, "application/zip")], zip).into_response())
 }
-
-pub async fn openapi() -> impl IntoResponse {
-    ([(CONTENT_TYPE, "application/json")], include_str!("../../openapi.json"))
-}

@@ -13,36 +13,23 @@ use axum::response::{IntoResponse, Response};
 use jurat::Error;
 use jurat_attestation::{Template, printable};
 use jurat_net::{Endpoint, unix_time};
-use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use url::Url;
 
 use super::error::ApiError;
 use super::pages;
+use crate::api::{
+    Link, MAX_LIFETIME, MAX_WEBHOOK_URL, NewRequest, RequestResult, RequestState, USUAL_LIFETIME,
+};
 use crate::app::App;
 use crate::app::AppState;
 use crate::limits::ClientId;
 use crate::refusals::{self, internal, user};
 use crate::session::{policy, served};
-use crate::store::{ApiKey, KeyRole, ProofRequest, Status};
+use crate::store::{ApiKey, KeyRole, ProofRequest};
 use crate::util::{check_audience, now, random_hex};
 
 pub const MAX_BODY: usize = 256 << 10;
-const USUAL_LIFETIME: i64 = 3600;
-const MAX_LIFETIME: i64 = 30 * 86_400;
-const MAX_WEBHOOK_URL: usize = 2048;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct NewRequest {
-    template: Box<RawValue>,
-    #[serde(default)]
-    parameters: BTreeMap<String, String>,
-    audience: Option<String>,
-    expires_in: Option<i64>,
-    webhook: Option<String>,
-}
 
 impl FromRequestParts<Arc<App>> for ApiKey {
     type Rejection = ApiError;
@@ -83,23 +70,23 @@ pub async fn create(
         fulfilled_at: None,
     };
     app.store.create_request(&request, app.retention()).await.map_err(internal)?;
-    Ok((StatusCode::CREATED, Json(describe(&app, &request))))
+    Ok((StatusCode::CREATED, Json(describe(&app, request, None))))
 }
 
 pub async fn read(
     State(app): AppState,
     key: ApiKey,
     Path(id): Path<String>,
-) -> Result<Json<Value>, ApiError> {
+) -> Result<Json<RequestState>, ApiError> {
     let request = app.store.request(&id).await.map_err(internal)?;
     let request = request.filter(|it| it.owner == key.id).ok_or_else(refusals::unknown_request)?;
-    let mut answer = describe(&app, &request);
-    if request.status() == Status::Fulfilled {
-        answer["fulfilled_at"] = request.fulfilled_at.into();
-        answer["attestation"] = app.store.attestation(&id).await.map_err(internal)?.into();
-        answer["webhook_status"] = app.store.delivery_status(&id).await.map_err(internal)?.into();
-    }
-    Ok(Json(answer))
+    let Some(fulfilled_at) = request.fulfilled_at else {
+        return Ok(Json(describe(&app, request, None)));
+    };
+    let attestation = app.store.attestation(&id).await.map_err(internal)?;
+    let webhook_status = app.store.delivery_status(&id).await.map_err(internal)?;
+    let result = RequestResult { fulfilled_at, attestation, webhook_status };
+    Ok(Json(describe(&app, request, Some(result))))
 }
 
 /// A page for a person, or for a program what it needs to answer the request. Never the result.
@@ -114,16 +101,12 @@ pub async fn link(
         return Ok(pages::request());
     }
     app.capacity.charge(client)?;
-    let request = policy::pending_request(&app, &id).await?;
-    let answer = json!({
-        "id": request.id,
-        "verifier": app.issuer,
-        "template": serde_json::from_str::<Value>(&request.template).map_err(internal)?,
-        "audience": request.audience,
-        "nonce": request.nonce,
-        "expires_at": request.expires_at,
-        "page": page(&app, &request.template).map_err(internal)?,
-    });
+    let ProofRequest { id, template, audience, nonce, expires_at, .. } =
+        policy::pending_request(&app, &id).await?;
+    let page = page(&app, &template).map_err(internal)?;
+    let template = serde_json::from_str(&template).map_err(internal)?;
+    let answer =
+        Link { id, verifier: app.issuer.clone(), template, audience, nonce, expires_at, page };
     Ok(Json(answer).into_response())
 }
 
@@ -141,15 +124,10 @@ fn page(app: &App, template: &str) -> Result<Value, jurat_attestation::Error> {
     }))
 }
 
-fn describe(app: &App, request: &ProofRequest) -> Value {
-    json!({
-        "id": request.id,
-        "status": request.status(),
-        "link": format!("{}/r/{}", app.issuer, request.id),
-        "audience": request.audience,
-        "nonce": request.nonce,
-        "expires_at": request.expires_at,
-    })
+fn describe(app: &App, request: ProofRequest, result: Option<RequestResult>) -> RequestState {
+    let (status, link) = (request.status(), format!("{}/r/{}", app.issuer, request.id));
+    let ProofRequest { id, audience, nonce, expires_at, .. } = request;
+    RequestState { id, status, link, audience, nonce, expires_at, result }
 }
 
 fn invalid(cause: impl std::fmt::Display) -> Error {

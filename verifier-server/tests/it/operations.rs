@@ -27,6 +27,17 @@ fn every_route_of_the_openapi_document_answers_as_it_says() {
             assert_eq!(is_public, public.contains(&&**path), "{path}");
         }
     }
+    let schemas = &document["components"]["schemas"];
+    for rest in document.to_string().split("\"#/components/schemas/").skip(1) {
+        assert!(schemas[rest.split('"').next().unwrap()].is_object(), "{rest}");
+    }
+    let info = verifier.get("/v1/info").expect(200);
+    assert!(
+        info.as_object()
+            .unwrap()
+            .keys()
+            .all(|name| schemas["Info"]["properties"][name].is_object())
+    );
     verifier.get("/nothing").refuses(404, "not_found");
 }
 

@@ -24,8 +24,8 @@ impl Template {
         self.fitted_to(payload, false).map(drop)
     }
 
-    /// Holds each of a proof's attestations against the requests of its host. Returns all
-    /// requests, with the relative dates under which they pass.
+    /// Checks each attestation of a proof against the requests of its host. Returns all requests, with the
+    /// relative dates under which they pass.
     #[doc(hidden)]
     pub fn check_parts(&self, proof: &Attestation) -> Result<Vec<RequestTemplate>> {
         let (wanted, found) = (self.parts(), proof.parts().count());
@@ -140,7 +140,7 @@ impl Template {
 }
 
 impl RequestTemplate {
-    /// Each listed field with each attested one that meets it, as their indices.
+    /// Pairs the index of each field of the template with that of each attested field which meets it.
     pub fn matching_fields(&self, fields: &[Field]) -> impl Iterator<Item = (usize, usize)> {
         self.fields.iter().enumerate().flat_map(move |(listed, rule)| {
             let met = fields.iter().enumerate().filter(|(_, field)| rule.admits(field));

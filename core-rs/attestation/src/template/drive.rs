@@ -1,4 +1,4 @@
-//! What a prover needs in order to follow a template.
+//! Turns a template into the requests and selectors of a prover.
 
 use std::collections::{BTreeMap, BTreeSet};
 

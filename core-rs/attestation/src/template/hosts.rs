@@ -50,8 +50,8 @@ impl Template {
         self.0.by_host().map(|own| own[0].site()).collect()
     }
 
-    /// What the attestation of each host must pass. A tie may stand alone in one, so it is no
-    /// template to store or to check a whole proof with.
+    /// Splits the template into one for each host. A part may hold one end of a tie, so it must not be
+    /// stored, or used to check a whole proof.
     #[doc(hidden)]
     pub fn parts(&self) -> Vec<Self> {
         let part = |own: &[_]| {

@@ -11,7 +11,8 @@ use crate::{Mode, Route, clock::DAY};
 /// The age limit, in seconds, when neither the template nor the reader states one.
 const DEFAULT_MAX_AGE: u64 = DAY;
 
-/// What a proof must consist of. It is valid however it was made, deserialising included.
+/// A description of what a proof must consist of. Every way of making one validates it, deserialising
+/// included.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(transparent)]
 pub struct Template(pub(super) TemplateFile);
@@ -99,17 +100,17 @@ impl Template {
         serde_json::to_string_pretty(self).expect("templates have string keys only")
     }
 
-    /// A title that its author chose. It is not checked against what is asked.
+    /// The title that the template's author chose. It is not checked against what is asked.
     pub fn name(&self) -> Option<&str> {
         self.0.name.as_deref()
     }
 
-    /// Its author's account of it, which is not checked either.
+    /// The description that the template's author wrote. It is not checked against what is asked.
     pub fn description(&self) -> Option<&str> {
         self.0.description.as_deref()
     }
 
-    /// Where its author says that the user can log in.
+    /// The URL at which the user can log in, according to the template's author.
     pub fn login_url(&self) -> Option<&str> {
         self.0.login_url.as_deref()
     }
@@ -147,7 +148,8 @@ impl Template {
         &self.0.allow.hidden_among
     }
 
-    /// The age limit in force, given the reader's own.
+    /// The greatest age in seconds that a proof may have, by the template's limit and the reader's
+    /// together.
     pub fn age_limit(&self, reader: Option<u64>) -> Option<u64> {
         match self.0.max_age {
             None => reader.or(Some(DEFAULT_MAX_AGE)),

@@ -118,7 +118,7 @@ impl RequestTemplate {
         &self.site
     }
 
-    /// For example `GET`.
+    /// The HTTP method, such as `GET`.
     pub fn method(&self) -> &str {
         &self.method
     }

@@ -1,4 +1,8 @@
-//! Hidden dates, instants and times in a [`DateFormat`].
+//! Reads hidden dates, instants and times in a [`DateFormat`].
+//!
+//! A format is a row of steps, each a choice among literals that have a `value`. A one-hot cursor takes the
+//! steps in turn. The result is `Σ worth(field, value)` over the choices taken: YYYYMMDD for a date, or
+//! else nanoseconds.
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,5 @@
-//! Hidden dates.
+//! Reads a hidden `YYYY-MM-DD`. A regular expression accepts only real days, and the eight digits compare
+//! as one integer.
 
 use jurat_circuits::{Bit, Builder};
 

@@ -1,4 +1,7 @@
-//! Hidden decimals, in the same normal form as [`Decimal`]: comparing them needs no arithmetic.
+//! Hidden decimals, as `±0.d₁d₂… × 10^exponent` with `d₁ ≠ 0`: the normal form of [`Decimal`].
+//!
+//! The sizes of two such numbers are ordered as their pairs `(exponent, digits)` are, so one unsigned
+//! comparison decides a claim. A commitment's limb is `value × 10^scale + 2^63`.
 
 use jurat_circuits::{Bit, Builder};
 

@@ -14,7 +14,7 @@ use crate::{
     notation::{ESCAPE, ReadLimits},
 };
 
-/// Whether the window holds a readable value and its end, and `reach.text` bytes of zero-padded UTF-8.
+/// Whether the window holds a readable value and its end, and `limits.text` bytes of zero-padded UTF-8.
 pub(super) fn decode(
     b: &mut Builder,
     notation: &Notation,

@@ -10,7 +10,7 @@ const BLANKS: &[u8] = b" \t\n\x0c\r";
 /// The source of a value, and the ways found so far in which it may be broken.
 pub(super) struct Source {
     pub text: Text,
-    /// For each byte within reach, whether it belongs to the value: ones, then zeros.
+    /// For each byte within the limits, whether it belongs to the value: ones, then zeros.
     inside: Vec<Bit>,
     pub faults: Vec<Bit>,
 }

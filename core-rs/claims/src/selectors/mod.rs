@@ -1,4 +1,5 @@
-//! The grammar of selectors, which name one part of an HTTP exchange.
+//! The grammar of selectors. A selector names one part of an HTTP exchange, such as `$.balance` or
+//! `header:Date`.
 
 mod caption;
 mod locator;

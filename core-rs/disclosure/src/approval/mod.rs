@@ -1,4 +1,4 @@
-//! Which parts of a preview need the user's word before the verifier sees them.
+//! Finds the parts of a preview that the user must approve before the verifier sees them.
 
 mod ordinary;
 mod site_name;

@@ -1,4 +1,5 @@
-//! Several requests are of one login, so that one user's name cannot stand beside another's balance.
+//! Finds the credentials of several requests. They are proven equal, so that one user's name cannot stand
+//! beside another's balance.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

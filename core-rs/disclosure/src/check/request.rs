@@ -1,4 +1,4 @@
-//! Hidden bytes of a request cannot add a header, a parameter or a request.
+//! Checks the requests, so that their hidden bytes cannot add a header, a parameter or a request.
 
 use std::ops::Range;
 
@@ -15,7 +15,7 @@ use crate::layout::Asked;
 use crate::proof::{Class, Scan, Tasks};
 use crate::{Error, Result, ranges};
 
-/// The site, as the verifier knows it.
+/// What the Host header of each request must be.
 #[derive(Clone, Copy, Debug)]
 pub enum ExpectedHost<'a> {
     /// The name that the certificate was checked against, and the port.

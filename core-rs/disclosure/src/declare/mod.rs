@@ -1,4 +1,4 @@
-//! The honest prover's layout.
+//! Makes the honest prover's layout: which bytes it opens, and where the selected values lie.
 
 mod json;
 mod login;
@@ -26,15 +26,15 @@ use crate::{
     ConnectionFacts, ExpectedHost, MAX_HIDDEN_ITEMS, Result, Selection, Statement, check, ranges,
 };
 
-/// What the prover makes of a finished connection.
+/// The prover's layout for a finished connection, with the secrets that its proof needs.
 pub struct Declaration {
-    /// For the verifier.
+    /// What is sent to the verifier.
     pub layout: Layout,
     /// What [`check`] makes of it.
     pub statement: Statement,
     /// What the prover must commit to if the layout needs a challenge: the hidden texts of pages.
     pub committed: Zeroizing<Vec<u8>>,
-    /// What the ties hold.
+    /// The decoded values of the ties.
     pub tied: TiedValues,
 }
 

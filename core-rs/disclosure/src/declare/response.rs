@@ -90,7 +90,7 @@ impl<'a> ResponseDraft<'a> {
         self.shows_all_headers = kept.is_empty();
     }
 
-    /// Adds an item for each wish.
+    /// Adds an item for each intent.
     pub fn add(
         &mut self,
         exchange: usize,
@@ -128,7 +128,7 @@ impl<'a> ResponseDraft<'a> {
         Ok(())
     }
 
-    /// What the page says to each wish that asks it something.
+    /// What the page says to each intent that asks it something.
     fn find_in_page(
         &mut self,
         intents: &[&(Selector, Intent)],

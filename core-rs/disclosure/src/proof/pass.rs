@@ -151,7 +151,7 @@ impl Direction {
         Ok(())
     }
 
-    /// Cuts a piece where seams start and end, and says of each stretch whether it is in one.
+    /// Cuts a piece where chunk framing starts and ends, and says of each stretch whether it is framing.
     fn stretches(&self, piece: Range<usize>) -> Vec<(Range<usize>, bool)> {
         let content = ranges::without(piece.clone(), &self.chunk_framing);
         let chunk_framing = ranges::without(piece, &content).into_iter().map(|seam| (seam, true));

@@ -195,8 +195,8 @@ fn s17_absence_is_proven_from_a_parent_that_exists() {
         (HTML, page, "optional(css:#a .y, #b .y)", Err("no_match")),
         (HTML, page, "count(css:#a .x, #b .x)", Err("no_match")),
         (HTML, page, "count(css:#a .x:any)", Err("unprovable_selector")),
-        (HTML, page, "css:#a .x:ANY", Err("invalid_selection")),
-        (HTML, page, "optional(css:#b)", Err("invalid_selection")),
+        (HTML, page, "css:#a .x:ANY", Err("invalid_selector")),
+        (HTML, page, "optional(css:#b)", Err("invalid_selector")),
     ] {
         assert_eq!(field(content_type, body, selector), expected.map(String::from), "{selector}");
     }

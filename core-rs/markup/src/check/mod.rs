@@ -25,7 +25,7 @@ use crate::{Announcement, Error, PageProof};
 
 const WORK_A_QUERY: usize = 1 << 21;
 
-/// A checked announcement.
+/// An announcement that has been checked: the answers that it implies, and what must be proven of the page.
 pub struct PageCheck {
     checks: PageTasks,
     /// One for each query.
@@ -37,7 +37,7 @@ pub struct PageCheck {
 }
 
 impl PageCheck {
-    /// Time and memory are bounded whatever the announcement holds.
+    /// Checks an announcement against the queries. Time and memory are bounded whatever it holds.
     pub fn new(
         announcement: &Announcement,
         body: BodyFacts,

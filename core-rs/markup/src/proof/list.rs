@@ -1,4 +1,8 @@
-//! Folds the tags of a page from an anchor on, to compare them with the announced list.
+//! Proves that the tags of a page, from an anchor on, are the announced list.
+//!
+//! The bytes of each tag's name, and its `>` with its flags and test bits, are absorbed into a [`Fold`]: a
+//! hash under the verifier's random value. Both parties fold the announced tags in the clear, and the two
+//! results must be equal.
 
 use std::ops::Range;
 

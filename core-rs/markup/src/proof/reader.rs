@@ -1,4 +1,7 @@
-//! Marks the bytes of one value and folds them, or checks where the JSON that holds it starts.
+//! Proves the text of one value, or where the JSON that holds it starts.
+//!
+//! An automaton marks the bytes between the `left` and `right` sides of the source, and absorbs them into a
+//! [`Fold`]. That must equal the fold of the shown or committed text, followed by one of [`Reader::tails`].
 
 use std::ops::Range;
 
