@@ -71,7 +71,7 @@ test('a page that shifts is proven as it is, and a changed value is confirmed ag
   await expect(button(window, 'Make the proof')).toBeEnabled();
   sites.account.owner.name = 'Zoë Müller-Lüdenscheidt';
   const [shifted] = (await check(await user.finish(window))).exchanges;
-  expect(shifted?.fields).toMatchObject([{ value: sites.account.iban }]);
+  expect(shifted?.fields.map(({ value }) => value)).toEqual([sites.account.iban, 'IBAN']);
 
   await user.provePage(page);
   await user.point(page, '#balance');
