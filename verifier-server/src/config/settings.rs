@@ -4,7 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
-use clap::{ArgAction, Args, Parser, ValueEnum, value_parser};
+use clap::{ArgAction, Args, ValueEnum, value_parser};
 use ipnet::IpNet;
 use jurat::Mode;
 use jurat_net::{Endpoint, Resolution};
