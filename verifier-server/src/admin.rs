@@ -26,11 +26,11 @@ pub async fn api_keys(command: ApiKeysCommand, config: &Config) -> Result<(), St
     match command {
         ApiKeysCommand::Create { name, role, audience } => {
             let key = store.create_api_key(&name, role, audience.as_deref()).await;
-            println!("{}", json!(key.map_err(failed)?));
+            println!("{}", key.map_err(failed)?);
         }
         ApiKeysCommand::List => {
             for key in store.list_api_keys().await.map_err(failed)? {
-                println!("{}", json!(key));
+                println!("{key}");
             }
         }
         ApiKeysCommand::Revoke { id } => {

@@ -72,6 +72,7 @@ pub struct Link {
     pub nonce: String,
     pub expires_at: i64,
     /// What the link's own page shows. It may change in any release.
+    #[schemars(with = "Map<String, Value>")]
     pub page: Value,
 }
 

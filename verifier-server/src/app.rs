@@ -1,11 +1,9 @@
 //! What every connection and session shares.
 
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use axum::extract::State;
-
 use jurat::Roots;
 use jurat_net::{Client, Dialer, ExtraRoots};
 use tokio::sync::{Notify, watch};
@@ -19,9 +17,9 @@ use crate::metrics::Metrics;
 use crate::store::Store;
 
 /// The extractor by which a route gets the [`App`].
-pub type AppState = State<Arc<App>>;
+pub type AppState = State<&'static App>;
 
-/// The server's settings, keys, database and limits.
+/// The server's settings, keys, database and limits. There is one, which lasts as long as the process.
 pub struct App {
     pub config: Config,
     /// The public URL, with no slash at its end.

@@ -1,7 +1,8 @@
 //! Where a link's page sends a person who lacks the extension.
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use axum::body::Bytes;
 use serde_json::{Value, json};
@@ -9,54 +10,37 @@ use serde_json::{Value, json};
 use crate::config::Config;
 
 /// For each browser, its store's page or else the packed extension, which this verifier then serves.
-pub struct Install([(&'static str, Option<Source>); 2]);
-
-enum Source {
-    Store(String),
-    Zip(Bytes),
+#[derive(Default)]
+pub struct Install {
+    /// For each browser `{"store": URL}`, `{"zip": NAME}` or null.
+    pub sources: Value,
+    /// The packed extensions, by name.
+    pub zips: BTreeMap<String, Bytes>,
 }
 
 impl Install {
-    /// Looks for each zip in the data folder, and then beside this program, where the build puts it.
     pub fn new(config: &Config, data_dir: &Path) -> Result<Self, String> {
-        let beside = std::env::current_exe().ok().and_then(|it| Some(it.parent()?.into()));
-        let folders: Vec<PathBuf> = [data_dir.into()].into_iter().chain(beside).collect();
-        let find = |browser, store: &Option<String>| -> Result<_, String> {
-            let source = match store {
-                Some(url) => Some(Source::Store(url.clone())),
-                None => read_zip(&folders, browser)?.map(Source::Zip),
+        let mut install = Self::default();
+        let stores = [("chrome", &config.chrome_store), ("firefox", &config.firefox_store)];
+        for (browser, store) in stores {
+            let name = format!("jurat-{browser}.zip");
+            install.sources[browser] = if let Some(url) = store {
+                json!({ "store": url })
+            } else if let Some(zip) = read_zip(data_dir, &name)? {
+                install.zips.insert(name.clone(), zip);
+                json!({ "zip": name })
+            } else {
+                Value::Null
             };
-            Ok((browser, source))
-        };
-        Ok(Self([find("chrome", &config.chrome_store)?, find("firefox", &config.firefox_store)?]))
-    }
-
-    /// For each browser `{"store": URL}`, `{"zip": NAME}` or null.
-    pub fn describe(&self) -> Value {
-        let describe = |(browser, source): &(&str, Option<Source>)| {
-            let source = source.as_ref().map(|source| match source {
-                Source::Store(url) => json!({ "store": url }),
-                Source::Zip(_) => json!({ "zip": zip_name(browser) }),
-            });
-            (browser.to_string(), source.unwrap_or_default())
-        };
-        Value::Object(self.0.iter().map(describe).collect())
-    }
-
-    pub fn zip(&self, name: &str) -> Option<Bytes> {
-        self.0.iter().find_map(|(browser, source)| match source {
-            Some(Source::Zip(bytes)) if zip_name(browser) == name => Some(bytes.clone()),
-            _ => None,
-        })
+        }
+        Ok(install)
     }
 }
 
-fn zip_name(browser: &str) -> String {
-    format!("jurat-{browser}.zip")
-}
-
-fn read_zip(folders: &[PathBuf], browser: &str) -> Result<Option<Bytes>, String> {
-    for path in folders.iter().map(|folder| folder.join(zip_name(browser))) {
+/// Looks in the data folder, and then beside this program, where the build puts it.
+fn read_zip(data_dir: &Path, name: &str) -> Result<Option<Bytes>, String> {
+    let beside = std::env::current_exe().map(|program| program.with_file_name(name));
+    for path in [data_dir.join(name)].into_iter().chain(beside) {
         match std::fs::read(&path) {
             Ok(bytes) => return Ok(Some(bytes.into())),
             Err(cause) if cause.kind() == ErrorKind::NotFound => {}

@@ -7,14 +7,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
-use jurat::{Error, Fault};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use jurat::Error;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::config::Limits;
+use crate::refusals::{busy, user};
 
 const QUEUE_TIME: Duration = Duration::from_secs(3);
-/// Connections that one client may hold besides those of its running sessions.
-pub const SPARE_CONNECTIONS: usize = 64;
 
 /// Whom limits apply to: an IPv4 address, or the /64 that one IPv6 subscriber holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,108 +29,81 @@ impl From<IpAddr> for ClientId {
 }
 
 /// How much each client holds of something.
-type Holdings = Arc<Mutex<HashMap<ClientId, usize>>>;
+#[derive(Clone, Default)]
+pub struct Holdings(Arc<Mutex<HashMap<ClientId, usize>>>);
 
-fn locked(holdings: &Holdings) -> MutexGuard<'_, HashMap<ClientId, usize>> {
-    holdings.lock().unwrap_or_else(PoisonError::into_inner)
+/// A part of one client's holding, given back on drop.
+pub struct Share {
+    of: Holdings,
+    client: ClientId,
+    amount: usize,
 }
 
-fn give_back(holdings: &Holdings, client: ClientId, amount: usize) {
-    let mut held = locked(holdings);
-    if let Some(rest @ 1..) = held.remove(&client).map(|all| all - amount) {
-        held.insert(client, rest);
-    }
-}
-
-/// Counts what each client holds, up to a limit.
-#[derive(Clone)]
-pub struct PerClient {
-    limit: usize,
-    held: Holdings,
-}
-
-/// One unit of a [`PerClient`], given back on drop.
-pub struct Share(PerClient, ClientId);
-
-impl PerClient {
-    pub fn new(limit: usize) -> Self {
-        Self { limit, held: Arc::default() }
-    }
-
-    pub fn take(&self, client: ClientId) -> Option<Share> {
-        let mut held = locked(&self.held);
-        let count = held.entry(client).or_default();
-        (*count < self.limit).then(|| {
-            *count += 1;
-            Share(self.clone(), client)
+impl Holdings {
+    /// One unit more for `client`, unless it has `limit` already.
+    pub fn take_one(&self, client: ClientId, limit: usize) -> Option<Share> {
+        let mut held = self.lock();
+        let count = held.get(&client).map_or(1, |count| count + 1);
+        (count <= limit).then(|| {
+            held.insert(client, count);
+            Share { of: self.clone(), client, amount: 1 }
         })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<ClientId, usize>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Drop for Share {
     fn drop(&mut self) {
-        give_back(&self.0.held, self.1, 1);
+        let mut held = self.of.lock();
+        if let Some(rest @ 1..) = held.remove(&self.client).map(|all| all - self.amount) {
+            held.insert(self.client, rest);
+        }
     }
 }
 
 /// The server's capacity for sessions.
 pub struct Capacity {
-    slots: Arc<Semaphore>,
-    max_sessions: usize,
+    limits: Limits,
+    slots: Semaphore,
     queue: Semaphore,
-    clients: PerClient,
-    sockets: PerClient,
+    sessions: Holdings,
+    sockets: Holdings,
+    memory: Holdings,
     rate: Option<DefaultKeyedRateLimiter<ClientId>>,
-    memory_budget: usize,
-    memory_reserved: Holdings,
 }
 
 /// A running session's slot and memory, given back on drop.
-pub struct Slot {
-    _permit: OwnedSemaphorePermit,
-    share: Share,
-    bytes: usize,
-    budget: usize,
-    reserved: Holdings,
-}
-
-fn busy() -> Error {
-    Error::new("verifier_busy", Fault::Verifier, "The verifier is busy. Try again in a moment.")
+pub struct Slot<'a> {
+    _place: (SemaphorePermit<'a>, Share),
+    memory: Share,
+    memory_budget: usize,
 }
 
 impl Capacity {
     pub fn new(limits: &Limits) -> Self {
-        Self {
-            slots: Arc::new(Semaphore::new(limits.max_sessions)),
-            max_sessions: limits.max_sessions,
-            queue: Semaphore::new(limits.max_queued.into()),
-            clients: PerClient::new(limits.max_client_sessions),
-            sockets: PerClient::new(limits.max_client_sessions + SPARE_CONNECTIONS),
-            rate: NonZeroU32::new(limits.rate_limit)
-                .map(|rate| RateLimiter::keyed(Quota::per_minute(rate))),
-            memory_budget: limits.memory_mb.saturating_mul(1 << 20),
-            memory_reserved: Arc::default(),
-        }
+        let (sessions, sockets, memory) = Default::default();
+        let slots = Semaphore::new(limits.max_sessions);
+        let queue = Semaphore::new(limits.max_queued.into());
+        let rate =
+            NonZeroU32::new(limits.rate_limit).map(Quota::per_minute).map(RateLimiter::keyed);
+        Self { limits: limits.clone(), slots, queue, sessions, sockets, memory, rate }
     }
 
     /// Counts one call against the client's rate.
     pub fn charge(&self, client: ClientId) -> Result<(), Error> {
-        match &self.rate {
-            Some(rate) if rate.check_key(&client).is_err() => Err(Error::new(
-                "rate_limited",
-                Fault::User,
-                "Too many calls have come from your address. Try again in a minute.",
-            )),
-            _ => Ok(()),
-        }
+        let message = "Too many calls have come from your address. Try again in a minute.";
+        let Some(rate) = &self.rate else { return Ok(()) };
+        rate.check_key(&client).map_err(|_| user("rate_limited", message))
     }
 
     /// Counts a WebSocket from its upgrade on. Behind a proxy, the listener cannot tell whose it is.
     pub fn open_socket(&self, client: ClientId) -> Result<Share, Error> {
-        self.sockets.take(client).ok_or_else(|| {
-            let message = "Your address has too many connections open. Close some, and try again.";
-            Error::new("rate_limited", Fault::User, message)
-        })
+        let message = "Your address has too many connections open. Close some, and try again.";
+        let share = self.sockets.take_one(client, self.limits.max_client_connections());
+        share.ok_or_else(|| user("rate_limited", message))
     }
 
     /// Forgets clients that have been quiet.
@@ -143,67 +115,56 @@ impl Capacity {
     }
 
     /// A slot, after a short wait if the queue has room.
-    pub async fn enter(&self, client: ClientId) -> Result<Slot, Error> {
-        let share = self.clients.take(client).ok_or_else(|| {
-            let limit = self.clients.limit;
+    pub async fn enter(&self, client: ClientId) -> Result<Slot<'_>, Error> {
+        let limit = self.limits.max_client_sessions;
+        let session = self.sessions.take_one(client, limit).ok_or_else(|| {
             let message = format!("Your address has {limit} proofs running. Wait for one to end.");
-            Error::new("rate_limited", Fault::User, message)
+            user("rate_limited", message)
         })?;
-        let permit = match self.slots.clone().try_acquire_owned() {
+        let permit = match self.slots.try_acquire() {
             Ok(permit) => permit,
             Err(_) => {
                 let _place = self.queue.try_acquire().map_err(|_| busy())?;
-                let waited = tokio::time::timeout(QUEUE_TIME, self.slots.clone().acquire_owned());
+                let waited = tokio::time::timeout(QUEUE_TIME, self.slots.acquire());
                 waited.await.ok().and_then(Result::ok).ok_or_else(busy)?
             }
         };
-        Ok(Slot {
-            _permit: permit,
-            share,
-            bytes: 0,
-            budget: self.memory_budget,
-            reserved: self.memory_reserved.clone(),
-        })
+        let memory = Share { of: self.memory.clone(), client, amount: 0 };
+        let memory_budget = self.limits.memory_mb.saturating_mul(1 << 20);
+        Ok(Slot { _place: (permit, session), memory, memory_budget })
     }
 
     pub fn sessions(&self) -> usize {
-        self.max_sessions - self.slots.available_permits()
+        self.limits.max_sessions - self.slots.available_permits()
     }
 
     pub fn memory_reserved(&self) -> usize {
-        locked(&self.memory_reserved).values().sum()
+        self.memory.lock().values().sum()
     }
 }
 
-impl Slot {
+impl Slot<'_> {
     /// Raises this session's reservation to `bytes` in all.
     pub fn reserve(&mut self, bytes: usize) -> Result<(), Error> {
-        if bytes > self.budget {
-            let (needed, budget) = (bytes.div_ceil(1 << 20), self.budget >> 20);
+        let (budget, Share { of, client, amount }) = (self.memory_budget, &mut self.memory);
+        if bytes > budget {
+            let (needed, budget) = (bytes.div_ceil(1 << 20), budget >> 20);
             let message = format!(
                 "This proof needs {needed} MiB of the verifier's memory, and its limit is \
                  {budget} MiB. Send fewer headers, or use another mode."
             );
-            return Err(Error::new("memory_limit", Fault::User, message));
+            return Err(user("memory_limit", message));
         }
-        let more = bytes.saturating_sub(self.bytes);
-        let (client, mut reserved) = (self.share.1, locked(&self.reserved));
-        let own = reserved.get(&client).copied().unwrap_or(0);
+        let (more, mut reserved) = (bytes.saturating_sub(*amount), of.lock());
+        let own = reserved.get(client).copied().unwrap_or(0);
         // One client's sessions together leave a quarter to the others.
-        let is_greedy =
-            own > self.bytes && more > (self.budget - self.budget / 4).saturating_sub(own);
-        if is_greedy || more > self.budget - reserved.values().sum::<usize>() {
+        let is_greedy = own > *amount && more > (budget - budget / 4).saturating_sub(own);
+        if is_greedy || more > budget - reserved.values().sum::<usize>() {
             return Err(busy());
         }
-        reserved.insert(client, own + more);
-        self.bytes += more;
+        reserved.insert(*client, own + more);
+        *amount += more;
         Ok(())
-    }
-}
-
-impl Drop for Slot {
-    fn drop(&mut self) {
-        give_back(&self.reserved, self.share.1, self.bytes);
     }
 }
 
@@ -237,7 +198,7 @@ mod tests {
         );
         assert_eq!([code(queued), code(refused)], ["ok", "verifier_busy"]);
         assert_eq!(capacity.sessions(), 0);
-        assert!(locked(&capacity.clients.held).is_empty());
+        assert!(capacity.sessions.lock().is_empty());
     }
 
     #[tokio::test]
@@ -263,6 +224,6 @@ mod tests {
         drop(second);
         assert_eq!(code(first.reserve(12 << 20)), "ok");
         drop(first);
-        assert!(locked(&capacity.memory_reserved).is_empty());
+        assert!(capacity.memory.lock().is_empty());
     }
 }

@@ -15,6 +15,10 @@ pub fn internal(cause: impl Display) -> Error {
     Error::new("verifier_unavailable", Fault::Verifier, message)
 }
 
+pub fn busy() -> Error {
+    Error::new("verifier_busy", Fault::Verifier, "The verifier is busy. Try again in a moment.")
+}
+
 pub fn draining() -> Error {
     Error::new("verifier_busy", Fault::Verifier, "The verifier is restarting. Try again.")
 }

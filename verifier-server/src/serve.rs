@@ -2,11 +2,11 @@
 
 use std::io::{IsTerminal, stderr};
 use std::net::SocketAddr;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use tokio::net::TcpListener;
+use tokio::sync::watch;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
@@ -14,37 +14,36 @@ use tracing_subscriber::util::SubscriberInitExt;
 
 use crate::app::App;
 use crate::config::{Config, LogFormat};
-use crate::http::{self, ServerTls};
-use crate::webhooks;
+use crate::{http, webhooks};
 
 const HOUSEKEEPING: Duration = Duration::from_secs(60);
 
 pub async fn run(config: Config) -> Result<(), String> {
     start_log(config.log_format);
     let mut signals = Signals::new().map_err(|error| format!("cannot catch signals: {error}"))?;
-    let tls = ServerTls::default();
-    load_certificate(&config, &tls)?;
+    let (certificate, tls) = watch::channel(http::load_certificate(&config)?);
     let (listener, address) = bind(config.listen).await?;
     let url = format!("{}://{address}", if config.tls_cert.is_some() { "https" } else { "http" });
     if config.issuer.is_none() && !address.ip().is_loopback() {
         tracing::warn!("attestations and links will name {url}; set --issuer to the public URL");
     }
     let issuer = config.issuer.clone().unwrap_or_else(|| url.clone());
-    let app = Arc::new(App::new(config, issuer).await?);
+    let app: &App = Box::leak(Box::new(App::new(config, issuer).await?));
 
     if let Some(address) = app.config.metrics_listen {
         let (listener, address) = bind(address).await?;
         tracing::info!(%address, "serving metrics");
-        tokio::spawn(http::serve(listener, ServerTls::default(), http::metrics(&app), app.clone()));
+        tokio::spawn(http::serve(listener, || None, http::metrics(app), app));
     }
-    tokio::spawn(http::serve(listener, tls.clone(), http::routes(&app), app.clone()));
-    tokio::spawn(webhooks::run(app.clone()));
-    tokio::spawn(keep_house(app.clone()));
+    tokio::spawn(http::serve(listener, move || tls.borrow().clone(), http::routes(app), app));
+    tokio::spawn(webhooks::run(app));
+    tokio::spawn(keep_house(app));
     println!("listening on {url}");
 
     while signals.next().await == Signal::Reload {
-        if let Err(error) = load_certificate(&app.config, &tls) {
-            tracing::error!(error, "keeping the old certificate");
+        match http::load_certificate(&app.config) {
+            Ok(new) => drop(certificate.send_replace(new)),
+            Err(error) => tracing::error!(error, "keeping the old certificate"),
         }
     }
     // Everything but new sessions is still served, so that /readyz can tell the load balancer.
@@ -67,15 +66,7 @@ async fn bind(address: SocketAddr) -> Result<(TcpListener, SocketAddr), String> 
     Ok((listener, address))
 }
 
-fn load_certificate(config: &Config, tls: &ServerTls) -> Result<(), String> {
-    match (&config.tls_cert, &config.tls_key) {
-        (Some(chain), Some(key)) => tls.load(chain, key),
-        (None, None) => Ok(()),
-        _ => Err("--tls-cert and --tls-key go together".into()),
-    }
-}
-
-async fn keep_house(app: Arc<App>) {
+async fn keep_house(app: &'static App) {
     loop {
         app.capacity.tidy();
         if let Err(error) = app.store.purge().await {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use jurat_net::ClientError;
+use jurat_net::{ClientError, Method};
 use serde_json::json;
 use standardwebhooks::Webhook;
 use time::OffsetDateTime;
@@ -26,14 +26,13 @@ const POLL: Duration = Duration::from_secs(1);
 const AT_ONCE: usize = 16;
 
 /// Works on the queue until the process ends.
-pub async fn run(app: Arc<App>) {
+pub async fn run(app: &'static App) {
     let slots = Arc::new(Semaphore::new(AT_ONCE));
     while let Ok(slot) = slots.clone().acquire_owned().await {
         match app.store.claim_delivery(now() + LEASE_SECONDS).await {
             Ok(Some(delivery)) => {
-                let app = app.clone();
                 tokio::spawn(async move {
-                    if let Err(error) = attempt(&app, &delivery).await {
+                    if let Err(error) = attempt(app, &delivery).await {
                         tracing::error!(%error, "cannot record a webhook's outcome");
                     }
                     drop(slot);
@@ -86,9 +85,9 @@ async fn send(app: &App, delivery: &Delivery) -> Result<(), String> {
         ("webhook-signature", &signature),
     ];
     let url = delivery.url.parse().map_err(|_| "the stored URL is damaged")?;
-    match app.webhook_client.post(&url, &headers, body).await.map(|response| response.status) {
-        Ok(200..=299) => Ok(()),
-        Ok(status) => Err(format!("the receiver answered {status}")),
+    match app.webhook_client.send(Method::POST, &url, &headers, body).await.map(|it| it.status()) {
+        Ok(status) if status.is_success() => Ok(()),
+        Ok(status) => Err(format!("the receiver answered {}", status.as_u16())),
         // An error's own text may name the receiver, and the cause is logged.
         Err(ClientError::Dial(_)) => Err("the receiver is unreachable or not allowed".into()),
         Err(ClientError::Timeout) => Err("the receiver did not answer in time".into()),

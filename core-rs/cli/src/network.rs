@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use jurat::{Error, Fault};
-use jurat_net::{Client, ClientResponse, Dialer, Endpoint, ExtraRoots, Resolution};
+use jurat_net::{Client, Dialer, Endpoint, ExtraRoots, Method, Resolution};
 use url::Url;
 
 use crate::failure::Failure;
@@ -39,16 +39,18 @@ pub fn is_protected(url: &Url) -> bool {
         || Endpoint::of_url(url).is_ok_and(|to| to.is_loopback())
 }
 
-/// Fetches JSON that the user will rely on, so not over plain HTTP from another machine.
-pub async fn fetch_json(client: &Client, url: &Url, what: &str) -> Result<ClientResponse, Failure> {
+/// Fetches JSON that the user will rely on, so not over plain HTTP from another machine. Returns the
+/// status and the body.
+pub async fn fetch_json(client: &Client, url: &Url, what: &str) -> Result<(u16, Vec<u8>), Failure> {
     if !is_protected(url) {
         return Err(Failure::usage(format!(
             "{what} could be changed on its way over http://; use https://"
         )));
     }
-    let cause = match client.get(url, &[("accept", "application/json")]).await {
-        Ok(response) if response.status < 500 => return Ok(response),
-        Ok(response) => format!("the server answered with HTTP status {}", response.status),
+    let answer = client.send(Method::GET, url, &[("accept", "application/json")], String::new());
+    let cause = match answer.await.map(|it| (it.status().as_u16(), it.into_body())) {
+        Ok((status @ ..500, body)) => return Ok((status, body.into())),
+        Ok((status, _)) => format!("the server answered with HTTP status {status}"),
         Err(error) => error.to_string(),
     };
     let message = format!("Cannot fetch {what}: {cause}.");

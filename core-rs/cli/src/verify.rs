@@ -81,12 +81,11 @@ async fn read_jwks(source: &str, network: NetworkArgs) -> Result<Jwks, Failure> 
         Ok(url) => {
             let url =
                 if url.path() == "/" { route_of(&url, "/.well-known/jwks.json") } else { url };
-            let response = fetch_json(&network.load()?.0, &url, "the key set").await?;
-            if response.status != 200 {
-                let status = response.status;
+            let (status, body) = fetch_json(&network.load()?.0, &url, "the key set").await?;
+            if status != 200 {
                 return Err(Failure::usage(format!("{url} answered with HTTP status {status}")));
             }
-            String::from_utf8_lossy(&response.body).into_owned()
+            String::from_utf8_lossy(&body).into_owned()
         }
     };
     Jwks::from_json(&text).map_err(|error| Failure::wrong_input(error).within(source))

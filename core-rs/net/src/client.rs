@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use http_body_util::{BodyExt, Full, Limited};
-use hyper::{Method, Request, header};
+use http_body_util::{BodyExt, Limited};
+use hyper::client::conn::http1;
+use hyper::{Method, Request, Response, header};
 use hyper_util::rt::TokioIo;
 use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
@@ -50,19 +51,11 @@ pub fn crypto_provider() -> Arc<crypto::CryptoProvider> {
     crypto::ring::default_provider().into()
 }
 
-/// An HTTP response.
-#[derive(Debug)]
-pub struct ClientResponse {
-    /// The status code.
-    pub status: u16,
-    /// The body, of at most 1 MiB.
-    pub body: Bytes,
-}
-
 /// Makes one connection for each request, and follows no redirect.
 #[derive(Clone)]
 pub struct Client {
-    dialer: Dialer,
+    /// Makes this client's connections.
+    pub dialer: Dialer,
     tls: TlsConnector,
 }
 
@@ -77,30 +70,6 @@ impl Client {
             .with_root_certificates(roots)
             .with_no_client_auth();
         Self { dialer, tls: Arc::new(config).into() }
-    }
-
-    /// The dialer that makes this client's connections.
-    pub fn dialer(&self) -> &Dialer {
-        &self.dialer
-    }
-
-    /// Sends a GET.
-    pub async fn get(
-        &self,
-        url: &Url,
-        headers: &[(&str, &str)],
-    ) -> Result<ClientResponse, ClientError> {
-        in_time(self.send(Method::GET, url, headers, Bytes::new())).await
-    }
-
-    /// Sends a POST.
-    pub async fn post(
-        &self,
-        url: &Url,
-        headers: &[(&str, &str)],
-        body: String,
-    ) -> Result<ClientResponse, ClientError> {
-        in_time(self.send(Method::POST, url, headers, body.into())).await
     }
 
     /// Opens a WebSocket. `http` and `https` URLs stand for `ws` and `wss`.
@@ -133,13 +102,14 @@ impl Client {
         Ok(Box::new(tls.map_err(|error| failed(format!("TLS with {endpoint} failed: {error}")))?))
     }
 
-    async fn send(
+    /// Sends one request. The answer's body may have up to 1 MiB.
+    pub async fn send(
         &self,
         method: Method,
         url: &Url,
         headers: &[(&str, &str)],
-        body: Bytes,
-    ) -> Result<ClientResponse, ClientError> {
+        body: String,
+    ) -> Result<Response<Bytes>, ClientError> {
         let mut request = Request::builder()
             .method(method)
             .uri(&url[Position::BeforePath..Position::AfterQuery])
@@ -149,17 +119,19 @@ impl Client {
         for &(name, value) in headers {
             request = request.header(name, value);
         }
-        let request = request.body(Full::new(body)).map_err(failed)?;
-        let io = TokioIo::new(self.connect(url).await?);
-        let (mut sender, connection) =
-            hyper::client::conn::http1::handshake(io).await.map_err(failed)?;
-        let exchange = async move {
-            let (head, body) = sender.send_request(request).await.map_err(failed)?.into_parts();
-            let body = Limited::new(body, MAX_BODY).collect().await.map_err(failed)?;
-            Ok(ClientResponse { status: head.status.as_u16(), body: body.to_bytes() })
-        };
-        // A failure of the connection also fails the exchange, which says more.
-        tokio::join!(exchange, connection).0
+        let request = request.body(body).map_err(failed)?;
+        in_time(async {
+            let io = TokioIo::new(self.connect(url).await?);
+            let (mut sender, connection) = http1::handshake(io).await.map_err(failed)?;
+            let exchange = async move {
+                let (head, body) = sender.send_request(request).await.map_err(failed)?.into_parts();
+                let body = Limited::new(body, MAX_BODY).collect().await.map_err(failed)?;
+                Ok(Response::from_parts(head, body.to_bytes()))
+            };
+            // A failure of the connection also fails the exchange, which says more.
+            tokio::join!(exchange, connection).0
+        })
+        .await
     }
 }
 

@@ -15,9 +15,10 @@ pub mod websocket;
 use std::time::{Duration, SystemTime};
 
 pub use address::{Endpoint, Resolution, is_public, route_of};
-pub use client::{Client, ClientError, ClientResponse, crypto_provider};
+pub use client::{Client, ClientError, crypto_provider};
 pub use dial::{DialError, Dialer};
 pub use files::{ExtraRoots, read_bytes, read_text};
+pub use hyper::Method;
 pub use prover::NativeProver;
 pub use tcp::dial_site;
 pub use websocket::Stream;

@@ -22,8 +22,10 @@ pub struct NativeProver {
     client: Client,
     verifier: Option<Url>,
     relay: Option<Url>,
-    on_progress: Box<dyn Fn(Progress)>,
-    on_unasked: Decide,
+    /// Hears how far the proof has come.
+    pub on_progress: Box<dyn Fn(Progress)>,
+    /// Says whether a proof may show text that nobody asked for. By default, none may.
+    pub on_unasked: Decide,
     pumps: RefCell<Vec<JoinHandle<()>>>,
 }
 
@@ -33,16 +35,6 @@ impl NativeProver {
     pub fn new(client: Client, verifier: Option<Url>, relay: Option<Url>) -> Self {
         let (on_progress, on_unasked) = (Box::new(drop), Box::new(jurat::refuse_unasked));
         Self { client, verifier, relay, on_progress, on_unasked, pumps: RefCell::default() }
-    }
-
-    /// Reports progress to `report`.
-    pub fn on_progress(self, report: impl Fn(Progress) + 'static) -> Self {
-        Self { on_progress: Box::new(report), ..self }
-    }
-
-    /// Lets `decide` say whether a proof may show text that nobody asked for. Without it, none may.
-    pub fn on_unasked(self, decide: impl Fn(&[Unasked]) -> Result<(), Error> + 'static) -> Self {
-        Self { on_unasked: Box::new(decide), ..self }
     }
 
     /// Whether a verifier or a relay has been reached.
@@ -79,7 +71,7 @@ impl Host for NativeProver {
         Box::pin(async move {
             match &self.relay {
                 Some(url) => Ok(self.pipe_to(relay::connect(&self.client, url, site, port).await?)),
-                None => crate::dial_site(self.client.dialer(), site, port).await,
+                None => crate::dial_site(&self.client.dialer, site, port).await,
             }
         })
     }

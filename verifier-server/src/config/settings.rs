@@ -91,7 +91,7 @@ pub struct Policy {
     pub anonymous: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Limits")]
 pub struct Limits {
     /// Sessions at once
@@ -167,6 +167,11 @@ impl Config {
 }
 
 impl Limits {
+    /// One client may hold 64 connections besides those of its running sessions.
+    pub fn max_client_connections(&self) -> usize {
+        self.max_client_sessions + 64
+    }
+
     pub fn upload_bytes(&self) -> u64 {
         (self.max_upload_mb as u64) << 20
     }

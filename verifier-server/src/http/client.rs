@@ -12,12 +12,12 @@ use super::listener::Connection;
 use crate::app::App;
 use crate::limits::ClientId;
 
-impl FromRequestParts<Arc<App>> for ClientId {
+impl FromRequestParts<&'static App> for ClientId {
     type Rejection = ExtensionRejection;
 
     async fn from_request_parts(
         parts: &mut Parts,
-        app: &Arc<App>,
+        app: &&'static App,
     ) -> Result<Self, Self::Rejection> {
         let connection = Extension::<Arc<Connection>>::from_request_parts(parts, app).await?;
         Ok(origin(connection.peer, &parts.headers, |ip| app.is_trusted_proxy(ip)).into())

@@ -1,8 +1,7 @@
 //! Accepts connections, with or without TLS, and keeps their number and their idle time bounded.
 
 use std::net::IpAddr;
-use std::path::Path;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::{Extension, Router};
@@ -20,7 +19,8 @@ use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use zeroize::Zeroizing;
 
 use crate::app::App;
-use crate::limits::{PerClient, SPARE_CONNECTIONS, Share};
+use crate::config::Config;
+use crate::limits::{Holdings, Share};
 
 /// For the TLS handshake, and for each request's head.
 const HEAD_TIME: Duration = Duration::from_secs(10);
@@ -35,38 +35,36 @@ pub struct Connection {
     _share: Option<Share>,
 }
 
-/// The certificate and key in use, if the server speaks TLS.
-#[derive(Clone, Default)]
-pub struct ServerTls(Arc<RwLock<Option<TlsAcceptor>>>);
-
-impl ServerTls {
-    /// Reads both files, and uses them for new connections.
-    pub fn load(&self, chain_path: &Path, key_path: &Path) -> Result<(), String> {
-        let chain = CertificateDer::pem_slice_iter(jurat_net::read_text(chain_path)?.as_bytes())
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(|_| format!("{} is not a PEM certificate chain", chain_path.display()))?;
-        let key = Zeroizing::new(jurat_net::read_text(key_path)?);
-        let key = PrivateKeyDer::from_pem_slice(key.as_bytes())
-            .map_err(|_| format!("{} is not an unencrypted PEM key", key_path.display()))?;
-        let mut config = ServerConfig::builder_with_provider(jurat_net::crypto_provider())
-            .with_safe_default_protocol_versions()
-            .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key))
-            .map_err(|error| format!("--tls-cert and --tls-key are not a usable pair: {error}"))?;
-        config.alpn_protocols = vec![b"http/1.1".to_vec()];
-        *self.0.write().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(config).into());
-        Ok(())
-    }
-
-    fn current(&self) -> Option<TlsAcceptor> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
-    }
+/// Reads `--tls-cert` and `--tls-key`. With neither, the server speaks plain HTTP.
+pub fn load_certificate(config: &Config) -> Result<Option<TlsAcceptor>, String> {
+    let (chain_path, key_path) = match (&config.tls_cert, &config.tls_key) {
+        (Some(chain), Some(key)) => (chain, key),
+        (None, None) => return Ok(None),
+        _ => return Err("--tls-cert and --tls-key go together".into()),
+    };
+    let chain = CertificateDer::pem_slice_iter(jurat_net::read_text(chain_path)?.as_bytes())
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(|_| format!("{} is not a PEM certificate chain", chain_path.display()))?;
+    let key = Zeroizing::new(jurat_net::read_text(key_path)?);
+    let key = PrivateKeyDer::from_pem_slice(key.as_bytes())
+        .map_err(|_| format!("{} is not an unencrypted PEM key", key_path.display()))?;
+    let mut config = ServerConfig::builder_with_provider(jurat_net::crypto_provider())
+        .with_safe_default_protocol_versions()
+        .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key))
+        .map_err(|error| format!("--tls-cert and --tls-key are not a usable pair: {error}"))?;
+    config.alpn_protocols = vec![b"http/1.1".to_vec()];
+    Ok(Some(Arc::new(config).into()))
 }
 
-/// Serves `router` until the process ends.
-pub async fn serve(listener: TcpListener, tls: ServerTls, router: Router, app: Arc<App>) {
+/// Serves `router` until the process ends. `tls` gives each new connection the current certificate.
+pub async fn serve(
+    listener: TcpListener,
+    tls: impl Fn() -> Option<TlsAcceptor>,
+    router: Router,
+    app: &App,
+) {
     let limits = &app.config.limits;
-    let permits = Arc::new(Semaphore::new(limits.max_connections));
-    let peers = PerClient::new(limits.max_client_sessions + SPARE_CONNECTIONS);
+    let (permits, peers) = (Arc::new(Semaphore::new(limits.max_connections)), Holdings::default());
     while let Ok(permit) = permits.clone().acquire_owned().await {
         let (stream, peer) = match listener.accept().await {
             Ok((stream, address)) => (stream, address.ip().to_canonical()),
@@ -76,10 +74,10 @@ pub async fn serve(listener: TcpListener, tls: ServerTls, router: Router, app: A
                 continue;
             }
         };
-        let share = peers.take(peer.into());
+        let share = peers.take_one(peer.into(), limits.max_client_connections());
         if share.is_some() || peer.is_loopback() || app.is_trusted_proxy(peer) {
             let connection = Arc::new(Connection { peer, _permit: permit, _share: share });
-            tokio::spawn(converse(stream, tls.current(), router.clone(), connection));
+            tokio::spawn(converse(stream, tls(), router.clone(), connection));
         }
     }
 }

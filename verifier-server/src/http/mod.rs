@@ -15,7 +15,7 @@ use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::header::{self, HeaderMap, HeaderValue};
 use axum::http::{Method, StatusCode};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use jurat_net::websocket;
@@ -23,7 +23,7 @@ use jurat_net::websocket;
 use self::client::bearer;
 use self::error::ApiError;
 use self::listener::Connection;
-pub use self::listener::{ServerTls, serve};
+pub use self::listener::{load_certificate, serve};
 use crate::api::Info;
 use crate::app::{App, AppState};
 use crate::limits::ClientId;
@@ -36,7 +36,7 @@ const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe
     frame-ancestors 'none'";
 
 /// Everything that the main address serves.
-pub fn routes(app: &Arc<App>) -> Router {
+pub fn routes(app: &'static App) -> Router {
     let public = Router::new()
         .route("/v1/info", get(info))
         .route("/.well-known/jwks.json", get(jwks))
@@ -47,15 +47,16 @@ pub fn routes(app: &Arc<App>) -> Router {
         .route("/v1/session", get(open_session))
         .route("/v1/requests", post(requests::create))
         .route("/v1/requests/{id}", get(requests::read))
-        .route("/", get(pages::home))
+        // Redirects are relative, so that they work behind a proxy that adds a prefix.
+        .route("/", get(async || Redirect::temporary("verify")))
+        .route("/verify/", get(async || Redirect::temporary("../verify")))
         .route("/verify", get(pages::verify))
-        .route("/verify/", get(pages::verify_without_slash))
         .route("/verify/report", post(report::create))
         .route("/verify/{name}", get(pages::verify_file))
         .route("/request/{name}", get(pages::request_file))
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(ready))
-        .with_state(app.clone());
+        .with_state(app);
     let router =
         if app.config.metrics_listen.is_none() { router.merge(metrics(app)) } else { router };
     router
@@ -65,12 +66,12 @@ pub fn routes(app: &Arc<App>) -> Router {
 }
 
 /// `/metrics`.
-pub fn metrics(app: &Arc<App>) -> Router {
+pub fn metrics(app: &'static App) -> Router {
     const TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
     let render = async |State(app): AppState| {
         ([(header::CONTENT_TYPE, TYPE)], app.metrics.render(&app.capacity))
     };
-    Router::new().route("/metrics", get(render)).with_state(app.clone())
+    Router::new().route("/metrics", get(render)).with_state(app)
 }
 
 async fn protect(mut response: Response) -> Response {

@@ -27,6 +27,7 @@ fn document() -> Value {
     ].map(|schema| in_json(schema.to_value()));
     let (object, string) = (in_json(json!({ "type": "object" })), json!({ "type": "string" }));
     let text = |media_type: &str| json!({ media_type: { "schema": string } });
+    let keys = in_json(json!({ "type": "object", "required": ["keys"], "properties": { "keys": { "type": "array", "items": { "type": "object" } } } }));
     link["text/html"] = json!({ "schema": string });
 
     // An operation has one status of success, and one for each way in which it is refused.
@@ -52,8 +53,8 @@ fn document() -> Value {
             &[(404, "There is no such request."), (410, "It is fulfilled or has expired."), TOO_MANY]) },
         "/v1/session": { "get": operation("openSession", "One proof, over a WebSocket. Later refusals come inside it", (101, &json!({})),
             &[(400, "The request is not a WebSocket upgrade."), TOO_MANY, (503, "This replica is draining.")]) },
-        "/v1/info": { "get": operation("info", "Protocol versions, modes and limits", (200, &info), &[]) },
-        "/.well-known/jwks.json": { "get": operation("keys", "A JSON Web Key Set of current and retired keys. nbf and exp bound what each may have signed", (200, &object), &[]) },
+        "/v1/info": { "get": operation("info", "Protocol versions, modes and limits", (200, &info), &[TOO_MANY]) },
+        "/.well-known/jwks.json": { "get": operation("keys", "A JSON Web Key Set of current and retired keys. nbf and exp bound what each may have signed", (200, &keys), &[]) },
         "/verify": { "get": operation("verifyPage", "A page that checks a proof", (200, &text("text/html")), &[]) },
         "/verify/report": { "post": operation("verifyPageReport", "Check an attestation for the /verify page. No template, audience or nonce is checked and the report may change, so a program must not act on it", (200, &object),
             &[(400, "The attestation is not valid, or is a presentation."), (413, "The body is larger than 1 MiB."), TOO_MANY]) },

@@ -2,7 +2,7 @@
 
 use axum::extract::{Path, State};
 use axum::http::header::CONTENT_TYPE;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Response};
 
 use super::error::ApiError;
 use crate::app::AppState;
@@ -48,15 +48,6 @@ fn file(files: Files, wanted: &str) -> Response {
     }
 }
 
-// Redirects are relative, so that they work behind a proxy that adds a prefix.
-pub async fn home() -> Redirect {
-    Redirect::temporary("verify")
-}
-
-pub async fn verify_without_slash() -> Redirect {
-    Redirect::temporary("../verify")
-}
-
 pub async fn verify() -> Response {
     file(VERIFY, "index.html")
 }
@@ -75,7 +66,7 @@ pub async fn request_file(
     client: ClientId,
     Path(name): Path<String>,
 ) -> Result<Response, ApiError> {
-    let Some(zip) = app.install.zip(&name) else { return Ok(file(REQUEST, &name)) };
+    let Some(zip) = app.install.zips.get(&name) else { return Ok(file(REQUEST, &name)) };
     app.capacity.charge(client)?;
-    Ok(([(CONTENT_TYPE, "application/zip")], zip).into_response())
+    Ok(([(CONTENT_TYPE, "application/zip")], zip.clone()).into_response())
 }

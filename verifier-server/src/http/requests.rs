@@ -1,7 +1,6 @@
 //! Proof requests: the relying party's API, and the link that its user opens.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use axum::Json;
 use axum::body::Bytes;
@@ -21,8 +20,7 @@ use super::pages;
 use crate::api::{
     Link, MAX_LIFETIME, MAX_WEBHOOK_URL, NewRequest, RequestResult, RequestState, USUAL_LIFETIME,
 };
-use crate::app::App;
-use crate::app::AppState;
+use crate::app::{App, AppState};
 use crate::limits::ClientId;
 use crate::refusals::{self, internal, user};
 use crate::session::{policy, served};
@@ -31,10 +29,10 @@ use crate::util::{check_audience, now, random_hex};
 
 pub const MAX_BODY: usize = 256 << 10;
 
-impl FromRequestParts<Arc<App>> for ApiKey {
+impl FromRequestParts<&'static App> for ApiKey {
     type Rejection = ApiError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, ApiError> {
+    async fn from_request_parts(parts: &mut Parts, app: &&'static App) -> Result<Self, ApiError> {
         if let Some(secret) = super::client::bearer(&parts.headers)
             && let Some(key) =
                 app.store.authenticate(secret, KeyRole::RelyingParty).await.map_err(internal)?
@@ -61,16 +59,16 @@ pub async fn create(
     }
     let request = ProofRequest {
         id: random_hex::<16>(),
-        template: template(&app, new.template.get(), &new.parameters)?.to_json(),
+        template: template(app, new.template.get(), &new.parameters)?.to_json(),
         audience: audience(&key, new.audience)?,
         owner: key.id,
         nonce: random_hex::<16>(),
-        webhook: new.webhook.map(|url| webhook(&app, &url)).transpose()?,
+        webhook: new.webhook.map(|url| webhook(app, &url)).transpose()?,
         expires_at: now() + lifetime,
         fulfilled_at: None,
     };
     app.store.create_request(&request, app.retention()).await.map_err(internal)?;
-    Ok((StatusCode::CREATED, Json(describe(&app, request, None))))
+    Ok((StatusCode::CREATED, Json(describe(app, request, None))))
 }
 
 pub async fn read(
@@ -81,12 +79,12 @@ pub async fn read(
     let request = app.store.request(&id).await.map_err(internal)?;
     let request = request.filter(|it| it.owner == key.id).ok_or_else(refusals::unknown_request)?;
     let Some(fulfilled_at) = request.fulfilled_at else {
-        return Ok(Json(describe(&app, request, None)));
+        return Ok(Json(describe(app, request, None)));
     };
     let attestation = app.store.attestation(&id).await.map_err(internal)?;
     let webhook_status = app.store.delivery_status(&id).await.map_err(internal)?;
     let result = RequestResult { fulfilled_at, attestation, webhook_status };
-    Ok(Json(describe(&app, request, Some(result))))
+    Ok(Json(describe(app, request, Some(result))))
 }
 
 /// A page for a person, or for a program what it needs to answer the request. Never the result.
@@ -102,8 +100,8 @@ pub async fn link(
     }
     app.capacity.charge(client)?;
     let ProofRequest { id, template, audience, nonce, expires_at, .. } =
-        policy::pending_request(&app, &id).await?;
-    let page = page(&app, &template).map_err(internal)?;
+        policy::pending_request(app, &id).await?;
+    let page = page(app, &template).map_err(internal)?;
     let template = serde_json::from_str(&template).map_err(internal)?;
     let answer =
         Link { id, verifier: app.issuer.clone(), template, audience, nonce, expires_at, page };
@@ -120,7 +118,7 @@ fn page(app: &App, template: &str) -> Result<Value, jurat_attestation::Error> {
         "description": template.description().map(|it| printable(&it.replace(['\r', '\n'], " "))),
         "hidden_among": template.hidden_among(),
         "requests": Value::from_iter(requests),
-        "install": app.install.describe(),
+        "install": app.install.sources,
     }))
 }
 
@@ -162,7 +160,7 @@ fn audience(key: &ApiKey, asked: Option<String>) -> Result<String, Error> {
 /// The guard decides at each delivery. This only refuses early what it would never let through.
 fn webhook(app: &App, text: &str) -> Result<String, Error> {
     let passes = |url: &Url| {
-        let dialer = app.webhook_client.dialer();
+        let dialer = &app.webhook_client.dialer;
         let Ok(endpoint) = Endpoint::of_url(url) else { return false };
         let is_plain = url.username().is_empty() && url.password().is_none();
         let has_scheme =

@@ -19,7 +19,7 @@ use crate::refusals;
 const OVERHEAD: usize = 4 << 20;
 
 pub struct SessionHost {
-    pub app: Arc<App>,
+    pub app: &'static App,
     pub meter: Arc<UploadMeter>,
     client: ClientId,
     /// Known once the prover has said what it wants.
@@ -28,12 +28,12 @@ pub struct SessionHost {
     pub phase: Cell<Option<(Phase, Instant)>>,
     /// In a batch: when its current proof began.
     pub batch: Cell<Option<Instant>>,
-    slot: RefCell<Option<Slot>>,
+    slot: RefCell<Option<Slot<'static>>>,
     answering: RefCell<Option<Answering>>,
 }
 
 impl SessionHost {
-    pub fn new(app: Arc<App>, meter: Arc<UploadMeter>, client: ClientId) -> Self {
+    pub fn new(app: &'static App, meter: Arc<UploadMeter>, client: ClientId) -> Self {
         let (mode, phase, batch, slot, answering) = Default::default();
         Self { app, meter, client, mode, phase, batch, slot, answering }
     }
@@ -63,7 +63,7 @@ impl VerifierHost for SessionHost {
             self.mode.set(Some(admission.mode));
             self.batch.set(admission.batch.map(|_| Instant::now()));
             self.app.capacity.charge(self.client)?;
-            self.answering.replace(policy::admit(&self.app, admission).await?);
+            self.answering.replace(policy::admit(self.app, admission).await?);
             if self.slot.borrow().is_some() {
                 // The next proof of a batch.
                 return Ok(());
@@ -98,6 +98,6 @@ impl VerifierHost for SessionHost {
     }
 
     fn issue(&self, verified: Verified) -> LocalBoxFuture<'_, Result<String, Error>> {
-        policy::issue(&self.app, verified, self.answering.take()).boxed_local()
+        policy::issue(self.app, verified, self.answering.take()).boxed_local()
     }
 }

@@ -26,7 +26,7 @@ const WATCH_EVERY: Duration = Duration::from_millis(250);
 const LEAST_PROGRESS: u64 = 16 << 10;
 
 /// Serves one session to its end.
-pub async fn run(app: Arc<App>, socket: WebSocket, client: ClientId) {
+pub async fn run(app: &'static App, socket: WebSocket, client: ClientId) {
     let (near, far) = Pipe::pair(PIPE_CAPACITY);
     let meter = Arc::new(UploadMeter::new());
     let (runtime, thread_meter) = (Handle::current(), meter.clone());

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use jurat_net::random;
-use serde::Serialize;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{Result, Store};
@@ -34,24 +34,8 @@ pub struct ApiKey {
     pub audience: Option<String>,
 }
 
-/// A new key, with the secrets that are shown once.
-#[derive(Serialize)]
-pub struct NewApiKey {
-    pub id: String,
-    pub key: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub webhook_secret: Option<String>,
-}
-
-/// One line of `api-keys list`.
-#[derive(Serialize)]
-pub struct ListedKey {
-    pub id: String,
-    pub name: String,
-    pub role: String,
-    pub audience: Option<String>,
-    pub revoked: bool,
-}
+/// A key's id, name, role and audience, and when it was revoked.
+type Listed = (String, String, String, Option<String>, Option<i64>);
 
 /// A key has 256 random bits, so a fast hash is enough and the look-up's timing tells nothing.
 fn hash(secret: &str) -> String {
@@ -59,32 +43,33 @@ fn hash(secret: &str) -> String {
 }
 
 impl Store {
+    /// Returns the new key's id and its secrets, which are shown only this once.
     pub async fn create_api_key(
         &self,
         name: &str,
         role: KeyRole,
         audience: Option<&str>,
-    ) -> Result<NewApiKey> {
-        let key = NewApiKey {
-            id: random_hex::<6>(),
-            key: format!("jurat_{}", random_hex::<32>()),
-            webhook_secret: (role == KeyRole::RelyingParty)
-                .then(|| format!("whsec_{}", BASE64_STANDARD.encode(random::<32>()))),
-        };
+    ) -> Result<Value> {
+        let (id, key) = (random_hex::<6>(), format!("jurat_{}", random_hex::<32>()));
+        let mut shown = json!({ "id": id, "key": key });
+        if role == KeyRole::RelyingParty {
+            let secret = BASE64_STANDARD.encode(random::<32>());
+            shown["webhook_secret"] = format!("whsec_{secret}").into();
+        }
         sqlx::query(
             "INSERT INTO api_keys (id, name, role, hash, audience, webhook_secret, created_at)
              VALUES ($1, $2, $3, $4, $5, $6, $7)",
         )
-        .bind(&key.id)
+        .bind(id)
         .bind(name)
         .bind(role.name())
-        .bind(hash(&key.key))
+        .bind(hash(&key))
         .bind(audience)
-        .bind(key.webhook_secret.as_deref())
+        .bind(shown["webhook_secret"].as_str())
         .bind(now())
         .execute(&self.pool)
         .await?;
-        Ok(key)
+        Ok(shown)
     }
 
     /// The key with this secret, if it has this role and was not revoked.
@@ -111,18 +96,16 @@ impl Store {
         Ok(done.rows_affected() == 1)
     }
 
-    pub async fn list_api_keys(&self) -> Result<Vec<ListedKey>> {
-        let rows: Vec<(_, _, _, _, Option<i64>)> = sqlx::query_as(
+    /// Every key, without its secrets.
+    pub async fn list_api_keys(&self) -> Result<Vec<Value>> {
+        let rows: Vec<Listed> = sqlx::query_as(
             "SELECT id, name, role, audience, revoked_at FROM api_keys ORDER BY created_at, id",
         )
         .fetch_all(&self.pool)
         .await?;
-        let listed = rows.into_iter().map(|(id, name, role, audience, revoked_at)| ListedKey {
-            id,
-            name,
-            role,
-            audience,
-            revoked: revoked_at.is_some(),
+        let listed = rows.iter().map(|(id, name, role, audience, revoked_at)| {
+            let revoked = revoked_at.is_some();
+            json!({ "id": id, "name": name, "role": role, "audience": audience, "revoked": revoked })
         });
         Ok(listed.collect())
     }

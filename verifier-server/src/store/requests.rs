@@ -1,7 +1,5 @@
 //! Proof requests and their results.
 
-use sqlx::Row;
-
 use super::{Result, Store};
 use crate::util::now;
 
@@ -66,7 +64,7 @@ impl Store {
         if !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Ok(None);
         }
-        let row = sqlx::query(
+        let row = sqlx::query_as(
             "SELECT r.owner, r.template, r.audience, r.nonce, r.webhook, r.expires_at,
                     r.fulfilled_at
              FROM requests r JOIN api_keys k ON k.id = r.owner
@@ -76,16 +74,9 @@ impl Store {
         .bind(now())
         .fetch_optional(&self.pool)
         .await?;
-        let Some(row) = row else { return Ok(None) };
-        Ok(Some(ProofRequest {
-            id: id.to_owned(),
-            owner: row.try_get("owner")?,
-            template: row.try_get("template")?,
-            audience: row.try_get("audience")?,
-            nonce: row.try_get("nonce")?,
-            webhook: row.try_get("webhook")?,
-            expires_at: row.try_get("expires_at")?,
-            fulfilled_at: row.try_get("fulfilled_at")?,
+        Ok(row.map(|(owner, template, audience, nonce, webhook, expires_at, fulfilled_at)| {
+            let id = id.to_owned();
+            ProofRequest { id, owner, template, audience, nonce, webhook, expires_at, fulfilled_at }
         }))
     }
 

@@ -10,78 +10,57 @@ use clap::{ArgAction, ArgMatches, Args, value_parser};
 pub use self::request::parse_url;
 use crate::failure::Failure;
 
-/// One flag that belongs to the requests between two `--next`.
-struct Flag {
-    name: &'static str,
-    short: Option<char>,
-    /// The name of its value, if it takes one.
-    value: Option<&'static str>,
-    /// Without it the flag is left out of `--help`.
-    help: Option<&'static str>,
-}
-
-const fn flag(
-    name: &'static str,
-    short: Option<char>,
-    value: &'static str,
-    help: &'static str,
-) -> Flag {
-    let value = if value.is_empty() { None } else { Some(value) };
-    Flag { name, short, value, help: if help.is_empty() { None } else { Some(help) } }
-}
+/// One flag that belongs to the requests between two `--next`: its name, its letter, the name of its
+/// value if it takes one, and its help. With no help it is left out of `--help`.
+type Flag = (&'static str, Option<char>, &'static str, &'static str);
 
 const REQUEST_FLAGS: &[Flag] = &[
-    flag("request-method", Some('X'), "METHOD", "The method [default: GET, or POST with data]"),
-    flag("header", Some('H'), "NAME: VALUE", "A header, or @FILE with one on each line"),
-    flag("cookie", Some('b'), "COOKIES|FILE", "'name=value; ...', or a cookies.txt file"),
-    flag("data", Some('d'), "DATA", "Body data, or @FILE without its line breaks"),
-    flag("data-raw", None, "DATA", "Body data, in which @ means nothing"),
-    flag("data-binary", None, "DATA", "Body data, or @FILE as it is"),
-    flag("data-urlencode", None, "DATA", "Body data to percent-encode, as [NAME=]TEXT"),
-    flag("json", None, "DATA", "A JSON body, or @FILE"),
-    flag("get", Some('G'), "", "Put the data into the query"),
-    flag("head", Some('I'), "", "Send HEAD"),
-    flag("user", Some('u'), "USER:PASSWORD", "Basic authentication"),
-    flag("user-agent", Some('A'), "TEXT", "The User-Agent header"),
-    flag("referer", Some('e'), "URL", "The Referer header"),
-    flag("next", Some(':'), "", "Start another request, with flags and selectors of its own"),
-    flag("site", None, "HOST", "Send these flags only to this one of a template's hosts"),
-    flag("url", None, "URL", ""),
-    flag("oauth2-bearer", None, "TOKEN", ""),
+    ("request-method", Some('X'), "METHOD", "The method [default: GET, or POST with data]"),
+    ("header", Some('H'), "NAME: VALUE", "A header, or @FILE with one on each line"),
+    ("cookie", Some('b'), "COOKIES|FILE", "'name=value; ...', or a cookies.txt file"),
+    ("data", Some('d'), "DATA", "Body data, or @FILE without its line breaks"),
+    ("data-raw", None, "DATA", "Body data, in which @ means nothing"),
+    ("data-binary", None, "DATA", "Body data, or @FILE as it is"),
+    ("data-urlencode", None, "DATA", "Body data to percent-encode, as [NAME=]TEXT"),
+    ("json", None, "DATA", "A JSON body, or @FILE"),
+    ("get", Some('G'), "", "Put the data into the query"),
+    ("head", Some('I'), "", "Send HEAD"),
+    ("user", Some('u'), "USER:PASSWORD", "Basic authentication"),
+    ("user-agent", Some('A'), "TEXT", "The User-Agent header"),
+    ("referer", Some('e'), "URL", "The Referer header"),
+    ("next", Some(':'), "", "Start another request, with flags and selectors of its own"),
+    ("site", None, "HOST", "Send these flags only to this one of a template's hosts"),
+    ("url", None, "URL", ""),
+    ("oauth2-bearer", None, "TOKEN", ""),
     // Refused, with the reason.
-    flag("insecure", Some('k'), "", ""),
-    flag("form", Some('F'), "DATA", ""),
+    ("insecure", Some('k'), "", ""),
+    ("form", Some('F'), "DATA", ""),
     // Accepted, and without effect here.
-    flag("compressed", None, "", ""),
-    flag("fail", Some('f'), "", ""),
-    flag("globoff", Some('g'), "", ""),
-    flag("http1.1", None, "", ""),
-    flag("http2", None, "", ""),
-    flag("include", Some('i'), "", ""),
-    flag("location", Some('L'), "", ""),
-    flag("path-as-is", None, "", ""),
-    flag("show-error", Some('S'), "", ""),
-    flag("verbose", Some('v'), "", ""),
+    ("compressed", None, "", ""),
+    ("fail", Some('f'), "", ""),
+    ("globoff", Some('g'), "", ""),
+    ("http1.1", None, "", ""),
+    ("http2", None, "", ""),
+    ("include", Some('i'), "", ""),
+    ("location", Some('L'), "", ""),
+    ("path-as-is", None, "", ""),
+    ("show-error", Some('S'), "", ""),
+    ("verbose", Some('v'), "", ""),
 ];
 
 const SELECTOR_FLAGS: &[Flag] = &[
-    flag("reveal", None, "SELECTOR", "Show a value, such as '$.owner.name' or 'css:#balance'"),
-    flag("claim", None, "CLAIM", "Prove a fact about a hidden value, such as '$.balance >= 10000'"),
-    flag("commit", None, "SELECTOR", "Commit to a hidden value, for `jurat present`"),
-    flag(
+    ("reveal", None, "SELECTOR", "Show a value, such as '$.owner.name' or 'css:#balance'"),
+    ("claim", None, "CLAIM", "Prove a fact about a hidden value, such as '$.balance >= 10000'"),
+    ("commit", None, "SELECTOR", "Commit to a hidden value, for `jurat present`"),
+    (
         "pseudonym",
         None,
         "SELECTOR",
         "Give the audience a lasting name for a hidden value, such as '$.id'",
     ),
-    flag("tie", None, "NAME=SELECTOR", "Prove that all hidden values with this NAME are equal"),
-    flag("hide", None, "SELECTOR", "Hide a part of the request, such as 'request:path:2'"),
-    flag(
-        "status",
-        None,
-        "N",
-        "Accept only an answer with this status [default: any of 200 to 299]",
-    ),
+    ("tie", None, "NAME=SELECTOR", "Prove that all hidden values with this NAME are equal"),
+    ("hide", None, "SELECTOR", "Hide a part of the request, such as 'request:path:2'"),
+    ("status", None, "N", "Accept only an answer with this status [default: any of 200 to 299]"),
 ];
 
 /// The flags between two `--next`, in the order in which they were given.
@@ -137,6 +116,11 @@ impl Group {
         Ok(urls)
     }
 
+    /// Whether the user gave a URL, even one that cannot be read.
+    pub fn has_urls(&self) -> bool {
+        !self.urls().is_ok_and(|urls| urls.is_empty())
+    }
+
     /// The host to which alone these flags apply.
     pub fn site(&self) -> Result<Option<&str>, Failure> {
         self.only("site")
@@ -153,7 +137,7 @@ impl Group {
 
     /// Whether any flag chooses what to disclose.
     pub fn has_selectors(&self) -> bool {
-        SELECTOR_FLAGS.iter().any(|flag| self.has(flag.name))
+        SELECTOR_FLAGS.iter().any(|(name, ..)| self.has(name))
     }
 }
 
@@ -167,18 +151,18 @@ pub struct Groups(pub Vec<Group>);
 
 impl Args for Groups {
     fn augment_args(command: clap::Command) -> clap::Command {
-        let arg = |flag: &Flag, heading| {
-            let arg = clap::Arg::new(flag.name)
-                .long(flag.name)
-                .short(flag.short)
-                .help(flag.help.unwrap_or_default())
-                .hide(flag.help.is_none())
+        let arg = |&(name, short, value, help): &Flag, heading| {
+            let arg = clap::Arg::new(name)
+                .long(name)
+                .short(short)
+                .help(help)
+                .hide(help.is_empty())
                 .help_heading(heading)
                 .action(ArgAction::Append)
                 .value_parser(value_parser!(OsString));
-            match flag.value {
-                Some(name) => arg.value_name(name).allow_hyphen_values(true),
-                None => arg.num_args(0).default_missing_value(""),
+            match value {
+                "" => arg.num_args(0).default_missing_value(""),
+                _ => arg.value_name(value).allow_hyphen_values(true),
             }
         };
         let urls = clap::Arg::new("urls")
@@ -200,7 +184,7 @@ impl Args for Groups {
 impl clap::FromArgMatches for Groups {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut given = Vec::new();
-        for id in REQUEST_FLAGS.iter().chain(SELECTOR_FLAGS).map(|flag| flag.name).chain(["urls"]) {
+        for id in REQUEST_FLAGS.iter().chain(SELECTOR_FLAGS).map(|flag| flag.0).chain(["urls"]) {
             let name = if id == "urls" { "url" } else { id };
             let positions = matches.indices_of(id).into_iter().flatten();
             let values = matches.get_many::<OsString>(id).into_iter().flatten();

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use jurat::Request;
 use jurat_net::{read_bytes, read_text};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use url::Url;
@@ -13,17 +14,8 @@ use crate::failure::Failure;
 
 const NOT_IN_TARGET: &AsciiSet = &CONTROLS.add(b' ');
 
-/// A request as curl would send it, less the framing headers.
-pub struct HttpRequest {
-    pub method: String,
-    pub url: Url,
-    /// The path and query as they were typed: a signed URL breaks if it is normalised.
-    pub target: String,
-    pub headers: Vec<(String, String)>,
-    pub body: Option<Vec<u8>>,
-}
-
-/// Reads an `https` URL, whose scheme may be left out, and its target.
+/// Reads an `https` URL, whose scheme may be left out. With it come the path and query as they were
+/// typed: a signed URL breaks if it is normalised.
 pub fn parse_url(text: &str) -> Result<(Url, String), Failure> {
     // The messages leave the URL out: its query may hold a secret.
     let rest = match text.trim().split_once("://") {
@@ -54,17 +46,9 @@ pub fn parse_url(text: &str) -> Result<(Url, String), Failure> {
     Ok((url, target))
 }
 
-impl From<HttpRequest> for jurat::Request {
-    fn from(HttpRequest { method, url, target, headers, body }: HttpRequest) -> Self {
-        let mut request = Self::new(method, url.origin().ascii_serialization() + &target);
-        (request.headers, request.body) = (headers, body);
-        request
-    }
-}
-
 impl Group {
-    /// The request that these flags make of `url`.
-    pub fn request(&self, url: &str) -> Result<HttpRequest, Failure> {
+    /// The request that curl would make of `url` with these flags, less the framing headers.
+    pub fn request(&self, url: &str) -> Result<Request, Failure> {
         if self.has("insecure") {
             return Err(Failure::usage(
                 "-k is refused: the site's certificate is what a proof rests on. \
@@ -87,8 +71,9 @@ impl Group {
             None if body.is_some() => "POST",
             None => "GET",
         };
-        let headers = self.headers(&url, body.is_some())?;
-        Ok(HttpRequest { method: method.into(), url, target, headers, body })
+        let mut request = Request::new(method, url.origin().ascii_serialization() + &target);
+        (request.headers, request.body) = (self.headers(&url, body.is_some())?, body);
+        Ok(request)
     }
 
     fn body(&self) -> Result<Option<Vec<u8>>, Failure> {

@@ -1,6 +1,6 @@
 use clap::{Args, FromArgMatches};
+use jurat::Request;
 
-use super::request::HttpRequest;
 use super::{Group, Groups};
 
 fn groups(args: &[&str]) -> Vec<Group> {
@@ -8,11 +8,11 @@ fn groups(args: &[&str]) -> Vec<Group> {
     Groups::from_arg_matches(&command.try_get_matches_from(args).unwrap()).unwrap().0
 }
 
-fn request(group: &Group) -> HttpRequest {
+fn request(group: &Group) -> Request {
     group.request(group.urls().unwrap()[0]).unwrap()
 }
 
-fn headers(request: &HttpRequest) -> Vec<String> {
+fn headers(request: &Request) -> Vec<String> {
     request.headers.iter().map(|(name, value)| format!("{name}: {value}")).collect()
 }
 
@@ -22,8 +22,8 @@ fn a_pasted_command_keeps_its_target_and_cookie() {
     let pasted = ["curl", url, "-H", "accept: text/html", "-H", "x-empty;", "-H", "User-Agent:"];
     let request =
         request(&groups(&[&pasted[..], &["-b", "id=YWJj==", "--compressed"]].concat())[0]);
-    assert_eq!((&*request.method, request.url.host_str()), ("GET", Some("bank.example")));
-    assert_eq!(request.target, "/a/../b%2fc?q='x'&ids[]=1%20%C3%A9");
+    assert_eq!(request.method, "GET");
+    assert_eq!(request.url, "https://bank.example:8443/a/../b%2fc?q='x'&ids[]=1%20%C3%A9");
     assert_eq!(headers(&request), ["accept: text/html", "x-empty: ", "Cookie: id=YWJj=="]);
 }
 
@@ -35,7 +35,7 @@ fn data_flags_join_in_order_and_imply_post() {
     assert!(headers(&post).contains(&"Content-Type: application/x-www-form-urlencoded".into()));
 
     let get = request(&groups(&["-G", "u:p%40@a.example?x=1", "-d", "y=2"])[0]);
-    assert_eq!((&*get.method, &*get.target, &get.body), ("GET", "/?x=1&y=2", &None));
+    assert_eq!((&*get.method, &*get.url, &get.body), ("GET", "https://a.example/?x=1&y=2", &None));
     assert_eq!(headers(&get)[0], "Authorization: Basic dTpwQA==");
 }
 
@@ -56,7 +56,7 @@ fn next_keeps_flags_and_selectors_apart() {
         "--reveal",
         "$.c",
     ]);
-    let methods: Vec<_> = groups.iter().map(|group| request(group).method).collect();
+    let methods: Vec<_> = groups.iter().map(|group| request(group).method.clone()).collect();
     assert_eq!(methods, ["HEAD", "GET", "PUT"]);
     let reveals: Vec<_> = groups.iter().map(|group| group.values("reveal").unwrap()).collect();
     assert_eq!(reveals, [vec!["$.a"], vec![], vec!["$.c"]]);

@@ -9,8 +9,7 @@ use serde_json::json;
 use super::progress::Bar;
 use super::results::Results;
 use super::stats;
-use crate::failure::Failure;
-use crate::failure::explain;
+use crate::failure::{Failure, explain};
 use crate::output::Output;
 
 /// Each attestation is written as soon as it is made. A proof that fails is reported at once, and

@@ -36,7 +36,7 @@ pub fn refuse_lone_ties(plan: &Plan) -> Result<(), Failure> {
 /// The names of the ties whose values the user has left to be looked up. Only a template's own URLs
 /// have any.
 pub fn to_look_up(template: &Template, groups: &[Group], inputs: &[String]) -> Vec<String> {
-    if groups.iter().any(|group| !group.urls().is_ok_and(|urls| urls.is_empty())) {
+    if groups.iter().any(Group::has_urls) {
         return Vec::new();
     }
     let for_others: Vec<_> = template.requests().iter().flat_map(untied_inputs).collect();

@@ -33,7 +33,7 @@ pub async fn fetch(client: &Client, link: &str) -> Result<ProofRequest, Failure>
     let link = server_url(link.trim()).map_err(|_| {
         Failure::usage("--request takes a link such as https://verifier.example/r/ID")
     })?;
-    let body = fetch_json(client, &link, "the proof request").await?.body;
+    let (_, body) = fetch_json(client, &link, "the proof request").await?;
     if let Ok(refusal) = serde_json::from_slice::<jurat::Error>(&body) {
         return Err(refusal.into());
     }
@@ -103,7 +103,7 @@ pub fn get_consent(
             false => Err(Failure::refused("declined", "Nothing was sent.")),
         };
     }
-    if shows_header || groups.iter().any(|group| group.urls().is_ok_and(|urls| urls.is_empty())) {
+    if shows_header || !groups.iter().all(Group::has_urls) {
         return Err(Failure::usage("there is no terminal to ask on; if you agree, add --yes"));
     }
     Ok(())

@@ -24,8 +24,7 @@ use url::Url;
 use self::progress::Bar;
 use self::results::Results;
 use crate::curl::{self, Groups};
-use crate::failure::Failure;
-use crate::failure::{before_connecting, explain};
+use crate::failure::{Failure, before_connecting, explain};
 use crate::network::{NetworkArgs, is_protected, server_url};
 use crate::output::Output;
 use crate::verify::read_template;
@@ -203,10 +202,10 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     if lost_origin && !header_names(&job.plan).contains("origin") {
         bar.say("Not sent, since its echo would tell the hidden site: origin.");
     }
-    let mut host =
-        NativeProver::new(client, Some(args.verifier), args.relay).on_progress(bar.updater());
+    let mut host = NativeProver::new(client, Some(args.verifier), args.relay);
+    host.on_progress = Box::new(bar.updater());
     if questions::has_terminal() {
-        host = host.on_unasked(questions::about_unasked(bar.clone()));
+        host.on_unasked = Box::new(questions::about_unasked(bar.clone()));
     }
     if !unknown.is_empty() {
         if tells {

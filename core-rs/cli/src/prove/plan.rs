@@ -26,7 +26,7 @@ pub fn from_flags(groups: &[Group]) -> Result<Plan, Failure> {
         let list =
             |flag| Ok::<_, Failure>(group.values(flag)?.into_iter().map(String::from).collect());
         for url in urls {
-            plan.requests.push(group.request(url)?.into());
+            plan.requests.push(group.request(url)?);
             let mut selection = Selection::default();
             [selection.reveal, selection.claims, selection.commit, selection.hide] =
                 [list("reveal")?, list("claim")?, list("commit")?, list("hide")?];
@@ -52,8 +52,7 @@ pub fn from_template(
     }
     let wanted = template.requests();
     identity::keep_logins_apart(template, groups)?;
-    let has_urls = groups.iter().any(|group| !group.urls().is_ok_and(|urls| urls.is_empty()));
-    let requests = match has_urls {
+    let requests = match groups.iter().any(Group::has_urls) {
         false => {
             let unknown = identity::to_look_up(template, groups, inputs);
             let given = parse_inputs(wanted, inputs)?;
@@ -83,7 +82,7 @@ pub fn at_own_site(
     inputs: &[String],
 ) -> Result<Plan, Failure> {
     // The template's own site is its author's choice, and so no secret from them.
-    if groups.first().map(Group::urls).transpose()?.unwrap_or_default().is_empty() {
+    if !groups.first().is_some_and(Group::has_urls) {
         return Err(Failure::usage("--hide-among needs the URL at your own site"));
     }
     from_template(template, groups, inputs)
@@ -154,5 +153,5 @@ fn build(
     } else if wanted.inputs().iter().any(fills_body) {
         return Err(Failure::usage("give either the URL with its body, or --input, not both"));
     }
-    Ok(request.into())
+    Ok(request)
 }
