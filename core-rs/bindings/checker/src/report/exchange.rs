@@ -43,70 +43,47 @@ pub(super) fn details(attestation: &Attestation, index: usize) -> Section {
 fn items(exchange: &Exchange, (own_fields, own_claims): (usize, usize), version: u32) -> Vec<Item> {
     let Exchange { fields, claims, commitments, .. } = exchange;
     let mut items = Vec::new();
+    let mut add = |label, selector: &str, said, format: &Option<String>, context: &Option<_>| {
+        let mut statement = vec![code(selector), words(" ")];
+        statement.extend::<Vec<_>>(said);
+        statement.extend(format.iter().flat_map(|it| [words(", read like "), code(it)]));
+        items.push(Item { label, statement, place: place(version, selector, context.as_ref()) });
+    };
     for (index, field) in fields.iter().enumerate() {
         let label = if index < own_fields { "Shown" } else { "Opened by the holder" };
         let said = match field.kind.as_str() {
             Field::ABSENT => vec![words("is absent")],
             _ => vec![words("is "), value(&field.value)],
         };
-        items.push(item(version, label, &field.selector, said, &field.format, &field.context));
+        add(label, &field.selector, said, &field.format, &field.context);
     }
     for (index, claim) in claims.iter().enumerate() {
         let label = if index < own_claims { "Proven, not shown" } else { "Proven by the holder" };
-        items.push(item(
-            version,
-            label,
-            &claim.selector,
-            predicate(claim),
-            &claim.format,
-            &claim.context,
-        ));
+        add(label, &claim.selector, predicate(claim), &claim.format, &claim.context);
     }
     for commitment in commitments {
         if !fields.iter().any(|field| field.selector == commitment.selector) {
             let said = vec![words("is hidden, and can be presented later")];
-            items.push(item(
-                version,
-                "Committed",
-                &commitment.selector,
-                said,
-                &None,
-                &commitment.context,
-            ));
+            add("Committed", &commitment.selector, said, &None, &commitment.context);
         }
     }
     for pseudonym in &exchange.pseudonyms {
         let said = vec![words("is hidden, and the recipient knows it as "), code(&pseudonym.value)];
-        items.push(item(version, "Pseudonym", &pseudonym.selector, said, &None, &None));
+        add("Pseudonym", &pseudonym.selector, said, &None, &None);
     }
     for tie in &exchange.ties {
         let said = vec![words("is hidden, and equals all else that is tied as "), code(&tie.name)];
-        items.push(item(version, "Tied", &tie.selector, said, &None, &None));
+        add("Tied", &tie.selector, said, &None, &None);
     }
     items
 }
 
-fn item(
-    version: u32,
-    label: &'static str,
-    selector: &str,
-    said: Vec<Span>,
-    format: &Option<String>,
-    context: &Option<Context>,
-) -> Item {
-    let mut statement = vec![code(selector), words(" ")];
-    statement.extend(said);
-    if let Some(format) = format {
-        statement.extend([words(", read like "), code(format)]);
-    }
-    let between = |context: &Context| {
-        [words("Between "), code(&context.before), words(" and "), code(&context.after)]
-    };
-    let place = match context {
-        Some(context) => between(context).into(),
+/// Where a value stands: between two texts, or at what its selector means.
+fn place(version: u32, selector: &str, context: Option<&Context>) -> Vec<Span> {
+    match context {
+        Some(it) => vec![words("Between "), code(&it.before), words(" and "), code(&it.after)],
         None => Vec::from_iter(meaning(version, selector).map(|it| words(&format!("From {it}")))),
-    };
-    Item { label, statement, place }
+    }
 }
 
 fn predicate(claim: &Claim) -> Vec<Span> {
