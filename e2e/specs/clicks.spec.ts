@@ -30,7 +30,7 @@ async function bundle(): Promise<string> {
     build: {
       write: false,
       minify: false,
-      lib: { entry: inExtension('src/find/trial.ts'), name: 'trial', formats: ['iife'] },
+      lib: { entry: inExtension('test/trial.ts'), name: 'trial', formats: ['iife'] },
     },
   })) as Rolldown.RolldownOutput[];
   return built?.output[0].code ?? '';

@@ -1,5 +1,5 @@
 // Keeps the list of jobs that the badge and the popup show.
-import { isActive, type JobState } from '../shared/jobs.ts';
+import { isActive, isCancelled, type JobState } from '../shared/jobs.ts';
 import { isAttended } from '../shared/presence.ts';
 import { jobs, viewers } from '../storage/session.ts';
 import { askWindowClosed, jobEnded, waitsOnClosedWindow } from './asks.ts';
@@ -8,8 +8,7 @@ import { showWindow, windowClosed } from './windows.ts';
 /** Takes in a job's new status. */
 export async function recordJob(state: JobState): Promise<void> {
   const delivery = isActive(state) ? undefined : await jobEnded(state);
-  const cancelled = state.status === 'failed' && state.problem.code === 'cancelled';
-  await (cancelled ? jobs.remove(state.id) : jobs.set(state.id, { ...state, delivery }));
+  await (isCancelled(state) ? jobs.remove(state.id) : jobs.set(state.id, { ...state, delivery }));
   if (state.status === 'changed' && !(await isAttended(`job:${state.id}`))) {
     await showWindow(`job/${state.id}`);
   }

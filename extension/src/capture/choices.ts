@@ -11,7 +11,7 @@ import {
   type ValueType,
   type Way,
 } from '../find/place.ts';
-import { shifted } from '../find/ways.ts';
+import { times } from '../find/ways.ts';
 import { type Address, hiddenInAddress, NOTHING_CHANGED } from './address.ts';
 
 export type { ValueType };
@@ -61,7 +61,7 @@ export function blankStatement(type: ValueType): Statement {
 
 /** The part of a claim after its selector. */
 export function statementText({ type, op, operand }: Statement): string {
-  if (type === 'number') return `${op} ${shifted(operand, 0)}`;
+  if (type === 'number') return `${op} ${times(operand, '1')}`;
   const list = operand.split(',').map((item) => item.trim());
   return `${op} ${JSON.stringify(op === 'in' ? list.filter(Boolean) : operand)}`;
 }

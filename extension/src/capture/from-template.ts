@@ -1,5 +1,7 @@
 // Fills in a template's requests from the user's own visit to the site.
+
 import { browser } from 'wxt/browser';
+import { uniqueBy } from '../shared/collections.ts';
 import { ProblemError } from '../shared/problem.ts';
 import type { Header } from '../shared/protocol.ts';
 import { parseUrl, siteOf } from '../shared/urls.ts';
@@ -28,7 +30,7 @@ function homeOf({ site, port }: TemplateRequest, page?: string | null): string {
 /** Where the user logs in: one address for each site that the template is about. */
 export function homesOf({ requests }: Template, page?: string | null): string[] {
   const homes = requests.map((request) => homeOf(request, page));
-  return homes.filter((home, at) => homes.findIndex((it) => siteOf(it) === siteOf(home)) === at);
+  return uniqueBy(homes, siteOf);
 }
 
 /** The site's tabs that share the login of the one used last, which may be a container's. */

@@ -1,5 +1,7 @@
 // What an answer holds: elements, JSON, or both.
+
 import { contentTypeOf, type Source } from '../capture/source.ts';
+import { cached } from '../shared/collections.ts';
 import { type Problem, toProblem } from '../shared/problem.ts';
 import type { Core } from './core.ts';
 import { countLeads, jsonInPage, valuesAfterLeads } from './embedded.ts';
@@ -9,6 +11,7 @@ import { unpacked } from './packed.ts';
 
 export interface Content {
   source: Source;
+  core: Core;
   text: string;
   /** Empty unless it is HTML or XML. */
   page: SentElement[];
@@ -26,13 +29,8 @@ function inCode(root: JsonValue): JsonValue {
   const scripts = leaves(root).filter(
     (it) => it.text.includes('":') && !originOf(it).ending.includes(' $'),
   );
-  const script = {
-    counts: countLeads(
-      scripts.map(({ text }) => text),
-      true,
-    ),
-    isEscaped: true,
-  };
+  const texts = scripts.map(({ text }) => text);
+  const script = { counts: countLeads(texts, true), isEscaped: true };
   return scripts.reduce((into, it) => valuesAfterLeads(it.text, script, into), container('object'));
 }
 
@@ -60,14 +58,12 @@ export function contentOf(source: Source, core: Core): Content {
   const roots = parsed.roots.filter(({ children }) => children.length > 0).map(unpacked);
   const starts = new Map<string, string>();
   /** The core finds an element's CSS by trying it, which takes a parse of the page. */
-  function startAt(element: number, json: string): string {
-    const known = starts.get(element + json);
-    if (known) return known;
-    const [found] = core.suggest(source, [{ element, wanted: { json } }]);
-    if (!found || 'problem' in found) throw found?.problem;
-    starts.set(element + json, found.selector);
-    return found.selector;
-  }
+  const startAt = (element: number, json: string) =>
+    cached(starts, element + json, () => {
+      const [found] = core.suggest(source, [{ element, wanted: { json } }]);
+      if (!found || 'problem' in found) throw found?.problem;
+      return found.selector;
+    });
   function selectorOf(value: JsonValue): string {
     const { element, ending, isPattern } = originOf(value);
     if (element === undefined) return core.canonicalSelector(ending);
@@ -75,5 +71,5 @@ export function contentOf(source: Source, core: Core): Content {
     const [, start = '', path] = /^(.*? \$)(?=$|[[ ])(.*)$/s.exec(ending) ?? [];
     return core.canonicalSelector(startAt(element, start) + path);
   }
-  return { ...parsed, source, text, roots, leaves: roots.flatMap(leaves), selectorOf };
+  return { ...parsed, source, core, text, roots, leaves: roots.flatMap(leaves), selectorOf };
 }

@@ -1,5 +1,7 @@
 // What the search for a value asks of the Rust core, which alone knows what a proof can read.
+
 import { contentTypeOf, type Source } from '../capture/source.ts';
+import { cached } from '../shared/collections.ts';
 import type { Problem } from '../shared/problem.ts';
 import type { Preview } from '../shared/protocol.ts';
 import { encodeJob, type Loaded } from '../worker/wasm.ts';
@@ -35,9 +37,7 @@ export function coreOf(rust: Loaded['bindings']) {
   return {
     readings(text: string): Reading[] {
       if (text.length > 64 || !/\d/.test(text)) return [];
-      const readings = known.get(text) ?? JSON.parse(rust.readings(text));
-      known.set(text, readings);
-      return readings;
+      return cached(known, text, () => JSON.parse(rust.readings(text)));
     },
     canonicalSelector: rust.canonicalSelector,
     jsonGuard: rust.jsonGuard,

@@ -122,26 +122,15 @@ export function sentDates(text: string, core: Core): SentDate[] {
   if (/^-?\d{9,13}(\.\d+)?$/.test(text)) {
     const isInSeconds = Math.abs(Number(text)) < 1e10;
     const instant = Number(text) * (isInSeconds ? 1000 : 1);
-    return [
-      {
-        written: isoOf(instant),
-        instant,
-        format: isInSeconds ? 'epoch' : 'epoch-ms',
-        hasZone: true,
-      },
-    ];
+    const format = isInSeconds ? 'epoch' : 'epoch-ms';
+    return [{ written: isoOf(instant), instant, format, hasZone: true }];
   }
   const [, day, time, zone] = ISO.exec(text) ?? [];
   if (day) {
     // A time without a zone is most often UTC's.
-    const instant = time ? Date.parse(`${day}T${time}${zone ?? 'Z'}`) : Number.NaN;
-    return [
-      {
-        written: time ? `${day}T${time}` : day,
-        instant: Number.isNaN(instant) ? undefined : instant,
-        hasZone: !!zone,
-      },
-    ];
+    const parsed = time ? Date.parse(`${day}T${time}${zone ?? 'Z'}`) : Number.NaN;
+    const instant = Number.isNaN(parsed) ? undefined : parsed;
+    return [{ written: time ? `${day}T${time}` : day, instant, hasZone: !!zone }];
   }
   const readings = /\d{4}/.test(text) ? core.readings(text) : [];
   return readings

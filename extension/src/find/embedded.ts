@@ -5,6 +5,7 @@ import {
   container,
   isContainer,
   type JsonValue,
+  type Parsed,
   parseStart,
   parseWhole,
   rooted,
@@ -67,33 +68,17 @@ const SCALAR =
   /^(\s*(["']?))((?<=")[^"\\\n]+|(?<=')[^'\\\n]+|-?\d+(?:\.\d+)?|true|false)(\2)\s*([,;)}\]])/;
 
 /** A path cannot end where it starts, so a lone value is cut out by a pattern. */
-function scalarAfter(
-  left: string,
-  rest: string,
-  { own, isEscaped }: Script,
-): [JsonValue, number] | undefined {
+function scalarAfter(left: string, rest: string, { own, isEscaped }: Script): Parsed | undefined {
   const [all, opening = '', quote, text = '', , end = ''] = SCALAR.exec(rest.slice(0, 2048)) ?? [];
   if (!all) return undefined;
   const written = (side: string) => (isEscaped ? escaped(side) : side);
   const ending = `${own ? ' ' : ''}text:${left}${written(opening.replace(/\s+/, ' '))}{}${written(quote || end)}`;
   const type = quote ? 'string' : /\d/.test(text) ? 'number' : 'boolean';
-  return [
-    {
-      name: '',
-      type,
-      text,
-      children: [],
-      origin: { element: own?.element, ending, isPattern: true },
-    },
-    all.length - 1,
-  ];
+  const origin = { element: own?.element, ending, isPattern: true };
+  return [{ name: '', type, text, children: [], origin }, all.length - 1];
 }
 
-function containerAfter(
-  left: string,
-  rest: string,
-  { own }: Script,
-): [JsonValue, number] | undefined {
+function containerAfter(left: string, rest: string, { own }: Script): Parsed | undefined {
   const found = parseStart(rest);
   if (!found || !isContainer(found[0])) return undefined;
   found[0].origin = own?.isNamed
@@ -160,12 +145,7 @@ function inScripts(scripts: SentElement[]): (JsonValue | undefined)[] {
   });
 }
 
-function inElement({
-  index: element,
-  name,
-  attributes,
-  texts,
-}: SentElement): (JsonValue | undefined)[] {
+function inElement({ index: element, name, attributes, texts }: SentElement) {
   const holders = [...attributes].map(([attribute, value]) => ({
     ending: `@${attribute} $`,
     value,

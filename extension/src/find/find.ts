@@ -1,5 +1,7 @@
 // Finds the source of a clicked value among the site's answers. It runs in the window's worker.
+
 import { isSafe, nameOf, type Source } from '../capture/source.ts';
+import { uniqueBy } from '../shared/collections.ts';
 import type { Picked } from '../shared/messages.ts';
 import { type Problem, toProblem } from '../shared/problem.ts';
 import { type Click, clickOf } from './click.ts';
@@ -33,13 +35,9 @@ function winnerOf<C extends Either>(level: C[]): C | undefined {
 const CACHE_BUSTER =
   /(?<=[?&])(?:\d{10,}|(?:_+|t|ts|timestamp|cb|nocache|rand\w*)=[\d.]{6,})(?:&|$)/g;
 
-/** Of the repeats of one request, the newest. */
-function withoutRepeats(sources: Source[]): Source[] {
-  const requests = sources.map(
-    ({ url, body }) => url.replace(CACHE_BUSTER, '').replace(/[?&]$/, '') + body,
-  );
-  return sources.filter((_, at) => requests.indexOf(requests[at] ?? '') === at);
-}
+/** What the repeats of one request have in common. */
+const requestOf = ({ url, body }: Source) =>
+  url.replace(CACHE_BUSTER, '').replace(/[?&]$/, '') + body;
 
 function refusalOf(contents: Content[], click: Click): Refusal {
   const { text, setting } = click.picked;
@@ -60,11 +58,10 @@ export function find(
   languages: readonly string[],
 ): Finding {
   const click = clickOf(picked, core, languages);
-  const contents = withoutRepeats(sources).map((source) => contentOf(source, core));
-  const [inPages, inJson] = [
-    rank(candidatesInPages(contents, click)),
-    rank(candidatesInJson(contents, click)),
-  ];
+  // Of the repeats of one request, the newest comes first.
+  const contents = uniqueBy(sources, requestOf).map((source) => contentOf(source, core));
+  const inPages = rank(candidatesInPages(contents, click));
+  const inJson = rank(candidatesInJson(contents, click));
 
   const answers = new Map<Candidate, Answer | undefined>();
   let problem: Problem | undefined;

@@ -3,10 +3,10 @@ import type { Click } from './click.ts';
 import type { Content } from './content.ts';
 import { type JsonValue, within } from './json.ts';
 import { placeOfJson } from './json-place.ts';
-import { isList, membersOf, rowsAround, rowsOf } from './json-rows.ts';
+import { type IsOnScreen, isList, membersOf, rowsAround, rowsOf } from './json-rows.ts';
 import { type Match, rarityOf } from './match.ts';
 import { type Cover, coversIn } from './parts.ts';
-import type { Answer, Place } from './place.ts';
+import type { Answer } from './place.ts';
 import { placeOfTotal, selectorOfTotal, sumsOf, type Total, totalOf } from './totals.ts';
 import { OTHER_SIGN, showOnly } from './ways.ts';
 
@@ -42,6 +42,13 @@ function valueHits(content: Content, click: Click): Hit[] {
   });
 }
 
+function coverHits(content: Content, click: Click): Hit[] {
+  return coversIn(content, click).map((cover) => {
+    const values = cover.parts.map(({ value }) => value) as Hit['values'];
+    return { content, cover, values, certainty: cover.isWhole ? 'exact' : 'doubtful' };
+  });
+}
+
 function totalHits(content: Content, click: Click): Hit[] {
   if (click.own.numbers.length === 0) return [];
   const lists = content.roots
@@ -57,17 +64,8 @@ function totalHits(content: Content, click: Click): Hit[] {
       const match = click.matchOwn(total.value);
       const fits =
         match?.number?.unit === 'same' || (match?.number?.unit === 'cents' && total.amount);
-      return fits
-        ? [
-            {
-              content,
-              values: [list],
-              match,
-              total,
-              certainty: match?.certainty === 'exact' ? 'loose' : 'doubtful',
-            },
-          ]
-        : [];
+      const certainty = match?.certainty === 'exact' ? 'loose' : 'doubtful';
+      return fits ? [{ content, values: [list], match, total, certainty }] : [];
     });
   });
 }
@@ -80,28 +78,28 @@ export function hitsIn(contents: Content[], click: Click): Hit[] {
   const values = all.filter(
     ({ match, values: [value] }) => !(match?.isAlike && holders.has(value.parent)),
   );
-  const covers = values.some(({ certainty }) => certainty === 'exact')
-    ? []
-    : contents.flatMap((content) =>
-        coversIn(content, click).map(
-          (cover): Hit => ({
-            ...{ content, cover, values: cover.parts.map(({ value }) => value) as Hit['values'] },
-            certainty: cover.isWhole ? 'exact' : 'doubtful',
-          }),
-        ),
-      );
+  const hasExact = values.some(({ certainty }) => certainty === 'exact');
+  const covers = hasExact ? [] : contents.flatMap((content) => coverHits(content, click));
   return [...values, ...covers, ...contents.flatMap((content) => totalHits(content, click))];
 }
 
+function placeOfTotalHit({ content, values, match }: Hit, total: Total, isOnScreen: IsOnScreen) {
+  // A total of amounts in text can only be claimed, so the list's count stands in for it.
+  const amount = total.amount?.type === 'string' ? undefined : total.amount;
+  const selector = selectorOfTotal({ ...total, amount }, content);
+  content.core.read(content.source, selector);
+  const rows = rowsOf(values[0], selector, content, isOnScreen);
+  const place = { ...placeOfTotal(total, match?.number?.unit === 'cents', content), rows };
+  const hasOtherSign = match?.number?.hasOtherSign && place.actions.includes('show');
+  return hasOtherSign ? { ...place, ...showOnly(OTHER_SIGN) } : place;
+}
+
 /** Throws if no proof can read it. */
-export function answerOf(
-  { content, values: [value], match, cover, total }: Hit,
-  click: Click,
-  isOnScreen: (it: JsonValue) => boolean,
-): Answer {
-  const { core, picked } = click;
-  const named = (place: Place): Place => ({ ...place, label: picked.label || place.label });
-  const shown = picked.setting?.sign ? click.own.text : picked.text;
+export function answerOf(hit: Hit, { picked, own }: Click, isOnScreen: IsOnScreen): Answer {
+  const { content, match, cover, total } = hit;
+  const [value] = hit.values;
+  const shown = picked.setting?.sign ? own.text : picked.text;
+  if (total) return { places: [{ ...placeOfTotalHit(hit, total, isOnScreen), shown }], beside: [] };
   const record = rowsAround(value)[0] ?? value.parent;
   const beside = (record ? membersOf(record) : [])
     .filter((it) => it !== value && it.text && it.text.length <= 40 && typeof it.name === 'string')
@@ -113,35 +111,8 @@ export function answerOf(
     /^.{4,40}$/.test(text),
   );
   beside.push(...asked.slice(0, 2).map((pair) => pair.join(' ')));
-  if (cover)
-    return {
-      places: cover.parts.map((part) =>
-        placeOfJson(part.value, content, core, { ...part, isOnScreen }),
-      ),
-      beside,
-    };
-  if (!total)
-    return {
-      places: [named(placeOfJson(value, content, core, { shown, match, isOnScreen }))],
-      beside,
-    };
-  // A total of amounts in text can only be claimed, so the list's count stands in for it.
-  const selector = selectorOfTotal(
-    { ...total, amount: total.amount?.type === 'string' ? undefined : total.amount },
-    content,
-    core,
-  );
-  core.read(content.source, selector);
-  const rows = rowsOf(value, selector, content, core, isOnScreen);
-  const place = placeOfTotal(total, match?.number?.unit === 'cents', rows, content, core);
-  return {
-    places: [
-      {
-        ...place,
-        shown,
-        ...(match?.number?.hasOtherSign && place.actions.includes('show') && showOnly(OTHER_SIGN)),
-      },
-    ],
-    beside: [],
-  };
+  const places = cover?.parts.map((it) => placeOfJson(it.value, content, { ...it, isOnScreen }));
+  if (places) return { places, beside };
+  const place = placeOfJson(value, content, { shown, match, isOnScreen });
+  return { places: [{ ...place, label: picked.label || place.label }], beside };
 }

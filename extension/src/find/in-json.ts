@@ -4,14 +4,13 @@ import type { Content } from './content.ts';
 import type { Candidate } from './evidence.ts';
 import { answerOf, type Hit, hitsIn } from './hits.ts';
 import { type JsonValue, lineageOf } from './json.ts';
-import { rowsAround } from './json-rows.ts';
-import { rarityOf } from './match.ts';
+import { rowAmongOthers, rowsAround } from './json-rows.ts';
+import { CERTAINTY, rarityOf } from './match.ts';
 import { isId, isNoAmount, namesOf, namesRater } from './names.ts';
 import { type Column, surroundingsOf } from './surroundings.ts';
 
 /** With more than this many, the click is held against only some, so none can be singled out. */
 const MAX_CANDIDATES = 5000;
-const CERTAINTY = { exact: 2, loose: 1, doubtful: 0 };
 const TRANSLATIONS = /\/(locales?|i18n|l10n|langs?|translations?)[/.]/i;
 
 export interface JsonCandidate extends Candidate {
@@ -23,6 +22,14 @@ export interface JsonCandidate extends Candidate {
   /** Its object, if it is a text and all of its column is on the screen. */
   twinOf?: JsonValue;
 }
+
+const NO_EVIDENCE = {
+  near: [],
+  signs: [0, 0, 0],
+  isCredible: () => false,
+  isConfirmed: false,
+  isInPosition: false,
+};
 
 /** A catalogue of the words of a page's own interface says nothing of its user. */
 function isWording(value: JsonValue, { source }: Content): boolean {
@@ -47,7 +54,7 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
   const { own, picked } = click;
   const all = hitsIn(contents, click);
   const hits = all.slice(0, MAX_CANDIDATES);
-  const { isContradicted, columnOf, ringsTo, nearOf, around, isAmongRows } = surroundingsOf(click);
+  const { isContradicted, columnOf, ringsTo, nearOf, around } = surroundingsOf(click);
   const depths = hits.flatMap(({ values }) => columnOf(values[0])?.depth ?? []);
   const rings = ringsTo(depths.length > 0 ? Math.min(...depths) : undefined);
   const rateNames = namesRater(picked, own.isMoney, own.words > 0);
@@ -60,30 +67,16 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
       : namesOf(value, content.source.url);
     if (own.isMoney && isNoAmount(total?.amount ? names.slice(1) : names)) return [];
     const answer = () => answerOf(hit, click, around(rings));
-    if (value.type === 'string' && isWording(value, content)) {
-      return [
-        {
-          content,
-          near: [],
-          signs: [0, 0, 0],
-          isCredible: () => false,
-          isConfirmed: false,
-          isInPosition: false,
-          answer,
-        },
-      ];
-    }
-    const [near, column, [row]] = [
-      nearOf(values, rings, content.source.url),
-      columnOf(value),
-      rowsAround(value),
-    ];
+    if (value.type === 'string' && isWording(value, content))
+      return [{ ...NO_EVIDENCE, content, answer }];
+    const near = nearOf(values, rings, content.source.url);
+    const column = columnOf(value);
     const named = rateNames(names);
     if (isId(names) && isMereId(hit, click, column)) return [];
     const rarity = cover ? 'rare' : rarityOf(own);
     const isAccompanied = (near.at(-1) ?? 0) >= 0.5;
     // A row of which the screen shows nothing else is most likely another row.
-    const isStranger = isAmongRows(value) && rings.length > 0 && !isAccompanied;
+    const isStranger = !!rowAmongOthers(value) && rings.length > 0 && !isAccompanied;
     const isConfirmed =
       !isStranger &&
       (named >= 1 ||
@@ -92,6 +85,7 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
     // A round amount under another name may be a limit that merely equals the balance.
     const isMisnamed =
       !!hit.match?.number && rarity !== 'rare' && picked.label !== '' && named === 0 && !column;
+    const isText = hit.match && !own.date && own.numbers.length === 0;
     const isEnough = {
       exact: isConfirmed || (rarity === 'rare' && !isStranger),
       loose: isConfirmed || (rarity === 'rare' && !!total),
@@ -111,15 +105,8 @@ export function candidatesInJson(contents: Content[], click: Click): JsonCandida
           all.length === hits.length &&
           !isContradicted(values, rings, content.source.url),
         isInPosition: lineageOf(value).some((it) => it === column?.row),
-        twinOf:
-          column?.isVaried &&
-          column.share === 1 &&
-          !own.date &&
-          own.numbers.length === 0 &&
-          hit.match
-            ? value.parent
-            : undefined,
-        list: column?.list ?? row?.parent,
+        twinOf: isText && column?.isVaried && column.share === 1 ? value.parent : undefined,
+        list: column?.list ?? rowsAround(value)[0]?.parent,
       },
     ];
   });

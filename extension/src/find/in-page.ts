@@ -1,4 +1,5 @@
 // The elements of the pages that the site sent which could be the clicked one.
+import { cached } from '../shared/collections.ts';
 import { type Alignment, align, type Surround } from './alignment.ts';
 import type { Click } from './click.ts';
 import type { Content } from './content.ts';
@@ -90,8 +91,7 @@ export function candidatesInPages(contents: Content[], click: Click): PageCandid
       .filter(({ sent, step }) => step.texts.length > 0 && sent.size <= MAX_RING_ELEMENTS)
       .slice(0, RINGS)
       .map(({ sent, step }) => {
-        const own = known.get(sent) ?? new Set(textsIn(page, sent).map(squeeze));
-        known.set(sent, own);
+        const own = cached(known, sent, () => new Set(textsIn(page, sent).map(squeeze)));
         return {
           found: step.texts.filter((text) => own.has(squeeze(text))).length,
           all: step.texts.length,

@@ -1,10 +1,9 @@
 // From a JSON value to all that the screens offer for it.
 import type { Content } from './content.ts';
-import type { Core } from './core.ts';
 import { isContainer, type JsonValue } from './json.ts';
 import { fieldOf, isList, membersOf, pointersOf, rowsAround, rowsOf } from './json-rows.ts';
 import type { Match } from './match.ts';
-import type { Place, Row } from './place.ts';
+import { barePlace, type Place } from './place.ts';
 import { isKind, placeOfTotal, totalOf } from './totals.ts';
 import { usesOf } from './ways.ts';
 
@@ -15,13 +14,7 @@ export interface Seen {
   isOnScreen?(member: JsonValue): boolean;
 }
 
-function totalsFor(
-  value: JsonValue,
-  own: Place,
-  content: Content,
-  core: Core,
-  { isOnScreen }: Seen,
-): Place[] {
+function totalsFor(value: JsonValue, own: Place, content: Content, { isOnScreen }: Seen): Place[] {
   const [row] = rowsAround(value);
   if (!row || !isList(row.parent) || row.origin || row.parent.children.length < 2) return [];
   const way = own.ways[0];
@@ -33,40 +26,27 @@ function totalsFor(
     const count = totalOf(row, undefined, kind)?.rows ?? 0;
     return count > 1 && count < (row.parent?.children.length ?? 0);
   };
-  const outer: Row[] = own.rows.filter(({ id }) => id !== content.selectorOf(row));
+  const rows = own.rows.filter(({ id }) => id !== content.selectorOf(row));
   return [undefined, ...kinds.filter(isSome).slice(0, 2)]
     .flatMap((kind) => amounts.map((amount) => totalOf(row, amount, kind)))
     .filter((total) => total !== undefined)
-    .map((total) => placeOfTotal(total, !!way?.format?.endsWith('cents'), outer, content, core));
+    .map((total) => ({ ...placeOfTotal(total, !!way?.format?.endsWith('cents'), content), rows }));
 }
 
 /** Throws if no proof can read the value. */
-export function placeOfJson(
-  value: JsonValue,
-  content: Content,
-  core: Core,
-  seen: Seen = {},
-): Place {
-  const { source } = content;
+export function placeOfJson(value: JsonValue, content: Content, seen: Seen = {}): Place {
+  const { source, core } = content;
   const field = fieldOf(value, content);
   const { shown = field.value, match, isOnScreen = () => false } = seen;
   core.read(source, field.selector);
+  const type = value.origin?.isPattern && value.type === 'number' ? 'string' : value.type;
   const place: Place = {
-    ...{ ...field, source, shown, totals: [] },
-    ...usesOf(
-      {
-        ...field,
-        type: value.origin?.isPattern && value.type === 'number' ? 'string' : value.type,
-      },
-      match,
-      shown,
-      core,
-    ),
+    ...barePlace(source, field, shown, usesOf({ ...field, type }, match, shown, core)),
     companions: pointersOf(value, content),
-    rows: rowsOf(value, field.selector, content, core, isOnScreen),
+    rows: rowsOf(value, field.selector, content, isOnScreen),
     leaf: content.leaves.indexOf(value),
   };
-  return { ...place, totals: totalsFor(value, place, content, core, seen) };
+  return { ...place, totals: totalsFor(value, place, content, seen) };
 }
 
 /** A JSON value as the list of the page's data shows it. */

@@ -3,7 +3,6 @@
 import { looksLikeSecret } from '../capture/secrets.ts';
 import { labelFor } from '../shared/labels.ts';
 import type { Content } from './content.ts';
-import type { Core } from './core.ts';
 import { sentDates } from './dates.ts';
 import { follow, isContainer, type JsonValue, lineageOf, pathOf, stepsTo, within } from './json.ts';
 import { wordsOf } from './names.ts';
@@ -14,6 +13,8 @@ const MAX_KEYS = 4;
 const MAX_FILTERED_BYTES = 280_000;
 const PRIVATE = /iban|account_?n|card|ssn|tax|mail|phone|address|birth|passw|token|secret|hash/i;
 const CHANGING = /updated|modified|last|expir|seen|position|index|rank|order|sort|cursor/i;
+
+export type IsOnScreen = (member: JsonValue) => boolean;
 
 const lists = new WeakMap<JsonValue, boolean>();
 
@@ -32,6 +33,10 @@ export function isList(value: JsonValue | undefined): value is JsonValue {
 export const rowsAround = (value: JsonValue): JsonValue[] =>
   lineageOf(value).filter((it) => isList(it.parent));
 
+/** The innermost row around a value that is not alone in its list. */
+export const rowAmongOthers = (value: JsonValue): JsonValue | undefined =>
+  rowsAround(value).find(({ parent }) => (parent?.children.length ?? 0) > 1);
+
 /** A row's own values: those of its objects too, but not of its lists. */
 export const membersOf = (row: JsonValue): JsonValue[] =>
   [...within(row, (it) => it.type === 'object' && stepsTo(it, row).length < 3)].filter(
@@ -42,13 +47,8 @@ export function fieldOf(value: JsonValue, content: Content): Field {
   const names = lineageOf(value).flatMap(({ name }) =>
     typeof name === 'string' && name ? [name] : [],
   );
-  const path = names.slice(
-    0,
-    /^(value|amount|count|total|name|state|status)$/.test(names[0] ?? '') &&
-      !isList(value.parent?.parent)
-      ? 2
-      : 1,
-  );
+  const isGeneric = /^(value|amount|count|total|name|state|status)$/.test(names[0] ?? '');
+  const path = names.slice(0, isGeneric && !isList(value.parent?.parent) ? 2 : 1);
   const label = labelFor(`$.${path.reverse().join('.')}`);
   return { selector: content.selectorOf(value), value: value.text, label };
 }
@@ -71,12 +71,7 @@ export function filterOf(row: JsonValue, members: JsonValue[]): string {
 }
 
 /** How fit a member is to name its row: the lower the better, and nothing if it is unfit. */
-function rankOf(
-  member: JsonValue,
-  row: JsonValue,
-  isOnScreen: boolean,
-  core: Core,
-): number | undefined {
+function rankOf(member: JsonValue, row: JsonValue, isOnScreen: boolean, { core }: Content) {
   const { text, type } = member;
   const steps = stepsTo(member, row);
   const name = steps
@@ -105,11 +100,7 @@ function rankOf(
 }
 
 /** Sets of members that no other row has, the steadiest first. */
-function uniqueMembers(
-  row: JsonValue,
-  isOnScreen: (it: JsonValue) => boolean,
-  core: Core,
-): JsonValue[][] {
+function uniqueMembers(row: JsonValue, content: Content, isOnScreen: IsOnScreen): JsonValue[][] {
   const others = row.parent?.children.filter((it) => it !== row) ?? [];
   const isUnique = (members: JsonValue[]) => {
     const paths = members.map((member) => [stepsTo(member, row), member.text] as const);
@@ -117,15 +108,8 @@ function uniqueMembers(
       paths.every(([steps, text]) => follow(other, steps)?.text === text),
     );
   };
-  const fit = membersOf(row)
-    .slice(0, 200)
-    .flatMap((member) => {
-      const rank = rankOf(member, row, isOnScreen(member), core);
-      return rank === undefined ? [] : [{ member, rank }];
-    })
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ member }) => member);
-  return uniqueSets(fit, isUnique).slice(0, MAX_KEYS);
+  const rank = (member: JsonValue) => rankOf(member, row, isOnScreen(member), content);
+  return uniqueSets(membersOf(row).slice(0, 200), rank, isUnique).slice(0, MAX_KEYS);
 }
 
 /** About how long a value is as JSON. */
@@ -140,16 +124,16 @@ export function rowsOf(
   value: JsonValue,
   selector: string,
   content: Content,
-  core: Core,
-  isOnScreen: (member: JsonValue) => boolean,
-): Row[] {
+  isOnScreen: IsOnScreen,
+) {
+  const { core, source } = content;
   // A list that starts with a number or a word is a tuple, and one that holds only a tuple wraps it.
   const rows = rowsAround(value).filter(
     (row) => !row.origin && (row.type === 'object' || (row.parent?.children.length ?? 0) > 1),
   );
-  return rows.map((row) => {
+  return rows.map((row): Row => {
     const id = content.selectorOf(row);
-    const sets = uniqueMembers(row, isOnScreen, core);
+    const sets = uniqueMembers(row, content, isOnScreen);
     const filtered = (members: JsonValue[]) =>
       core.canonicalSelector(
         `${content.selectorOf(row.parent ?? row)}${filterOf(row, members)}${row.isInString ? ' $' : ''}`,
@@ -158,10 +142,8 @@ export function rowsOf(
       try {
         if (!first || row.packed || row.isInString) return false;
         if (lengthOf(row.parent ?? row) > MAX_FILTERED_BYTES) return false;
-        core.read(
-          content.source,
-          selector.replace(id, () => filtered(first)),
-        );
+        const withFilter = selector.replace(id, () => filtered(first));
+        core.read(source, withFilter);
         return true;
       } catch {
         // The list holds something that a filter cannot compare.

@@ -48,10 +48,14 @@ export const container = (type: 'object' | 'array', name: string | number = ''):
   children: [],
 });
 
-/** The value that `source` starts with, and its length. */
-export function parseStart(source: string, stringsDeep = 0): [JsonValue, number] | undefined {
+/** A value, and the length of its text. */
+export type Parsed = [JsonValue, number];
+
+/** The value that `source` starts with. */
+export function parseStart(source: string, stringsDeep = 0): Parsed | undefined {
   const open: JsonValue[] = [];
-  let [key, result]: [string, [JsonValue, number] | undefined] = ['', undefined];
+  let key = '';
+  let result: Parsed | undefined;
   function add(value: JsonValue): JsonValue {
     const parent = open.at(-1);
     return parent
@@ -128,11 +132,8 @@ export function parseJson(document: string, guard: string): JsonValue | undefine
 /** Parses an answer with an object or a list on each line, as the list of them. */
 export function parseJsonLines(document: string): JsonValue {
   const root = { ...container('array'), origin: { ending: '$' } };
-  for (const [index, line] of document
-    .split('\n')
-    .filter((it) => it.trim())
-    .entries()) {
-    adopt(root, parseWhole(line) ?? container('object'), index);
+  for (const line of document.split('\n').filter((it) => it.trim())) {
+    adopt(root, parseWhole(line) ?? container('object'), root.children.length);
   }
   return root;
 }

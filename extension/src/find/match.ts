@@ -1,5 +1,6 @@
 // Whether a text on the screen means a value of the site's data. A date matches only a date, and an
 // amount only a number: digits that merely recur count for nothing.
+import { cached } from '../shared/collections.ts';
 import type { Core, Reading } from './core.ts';
 import {
   type DateMatch,
@@ -36,16 +37,18 @@ export interface Shown {
   words: number;
 }
 
+/** How a number is written, and how the screen's differs from it. */
+export interface NumberMatch {
+  reading: Reading;
+  unit: 'same' | 'cents' | 'fraction' | 'scaled';
+  factor: number;
+  hasOtherSign: boolean;
+}
+
 export interface Match {
   /** A loose match needs more evidence than an exact one, and a doubtful one needs the user's word. */
   certainty: 'exact' | 'loose' | 'doubtful';
-  /** For a number: how it is written, and how the screen's differs from it. */
-  number?: {
-    reading: Reading;
-    unit: 'same' | 'cents' | 'fraction' | 'scaled';
-    factor: number;
-    hasOtherSign: boolean;
-  };
+  number?: NumberMatch;
   date?: DateMatch;
   /** Only the letters and digits are the same. */
   isAlike?: boolean;
@@ -151,11 +154,12 @@ function matchNumber(shown: Shown, reading: Reading): Match | undefined {
   return best(found);
 }
 
-const RANKS = { exact: 0, loose: 1, doubtful: 2 };
+/** More is surer. */
+export const CERTAINTY = { exact: 2, loose: 1, doubtful: 0 };
 const best = (matches: (Match | undefined)[]) =>
   matches
     .filter((it) => it !== undefined)
-    .sort((a, b) => RANKS[a.certainty] - RANKS[b.certainty])[0];
+    .sort((a, b) => CERTAINTY[b.certainty] - CERTAINTY[a.certainty])[0];
 
 function matchText({ plain, numbers }: Shown, value: string): Match | undefined {
   if (value.length > 8000) return undefined;
@@ -208,11 +212,7 @@ export function matcherFor(core: Core, languages: readonly string[]) {
   }
 
   return {
-    shown(text: string): Shown {
-      const shown = known.get(text) ?? read(text);
-      known.set(text, shown);
-      return shown;
-    },
+    shown: (text: string): Shown => cached(known, text, () => read(text)),
     match(shown: Shown, value: string): Match | undefined {
       if (!value || !shown.plain) return undefined;
       const meant = byMeaning(shown, value);

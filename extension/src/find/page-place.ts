@@ -6,9 +6,9 @@ import type { Content } from './content.ts';
 import type { Target } from './core.ts';
 import { type Match, readablePart, squeeze } from './match.ts';
 import { ancestry, type SentElement } from './outline.ts';
-import { rowOf } from './page-rows.ts';
-import type { Answer, Field, Place, Row } from './place.ts';
-import { anyUse, OTHER_SIGN, showOnly, type Uses, usesOf, waysOfText } from './ways.ts';
+import { rowOf, type SentRow } from './page-rows.ts';
+import { type Answer, barePlace, type Field, type Place, type Row, type Uses } from './place.ts';
+import { anyUse, OTHER_SIGN, showOnly, usesOf, waysOfText } from './ways.ts';
 
 /** A text or an attribute of the page that could be the clicked value. */
 export interface Spot {
@@ -42,6 +42,12 @@ function headingOf(cell: SentElement): string {
   return (isOver && own && first?.children[own.parent?.children.indexOf(own) ?? 0]?.text) || 'Row';
 }
 
+const usesOfCount = ({ selector, value }: Field): Uses => ({
+  actions: ['show', 'claim'],
+  ways: [{ selector, type: 'number', meaning: value }],
+  remark: 'The verifier learns the exact number, even if the proof says less.',
+});
+
 /** Throws if no proof can read the spot. */
 export function answerInPage(
   { content, element, wanted, match, alignment }: Spot,
@@ -54,10 +60,11 @@ export function answerInPage(
   const row = alignment && rowOf(element, alignment, page, click);
   const cells = [...new Set(row?.keys.flat())];
   const part = wanted === 'text' && !match ? readablePart(text, core) : undefined;
-  const [signed, time] = [
-    sign ? signBeside(element, sign) : undefined,
-    element.attributes.get('datetime') ?? '',
-  ];
+  const signed = sign ? signBeside(element, sign) : undefined;
+  const hasTime = core.readings(element.attributes.get('datetime') ?? '').length > 0;
+  const isCountable = row?.row.parent?.children.every(
+    (it) => it.name !== 'tr' || it.children.some(({ name }) => name === 'td'),
+  );
   const isRaised =
     squeeze(picked.text).replace(/[.,](?=\d\d\D*$)/, '') === squeeze(written) &&
     squeeze(picked.text) !== squeeze(written);
@@ -66,19 +73,9 @@ export function answerInPage(
   const asked: Record<string, [SentElement | undefined, Target['wanted']]> = {
     own: [element, wanted],
     part: [part && part.part !== text ? element : undefined, { part: part?.part ?? '' }],
-    time: [
-      !part && core.readings(time).length > 0 ? element : undefined,
-      { attribute: 'datetime' },
-    ],
+    time: [!part && hasTime ? element : undefined, { attribute: 'datetime' }],
     sign: [signed, 'text'],
-    count: [
-      row?.row.parent?.children.every(
-        (it) => it.name !== 'tr' || it.children.some(({ name }) => name === 'td'),
-      )
-        ? row.row
-        : undefined,
-      'count',
-    ],
+    count: [isCountable ? row?.row : undefined, 'count'],
     ...Object.fromEntries(cells.map((cell) => [cell.index, [cell, 'text']])),
   };
   const targets = Object.entries(asked).flatMap(([name, [it, wanted]]) =>
@@ -122,38 +119,18 @@ export function answerInPage(
     return anyUse(isText ? [{ selector, type: 'string', meaning: value }, ...ways] : ways);
   }
 
-  const rows: Row[] = row
-    ? [
-        {
-          id: ancestry(row.row)
-            .map(({ name, position }) => name + position)
-            .join(' '),
-          keys: row.keys
-            .map((key) => key.map((cell) => fieldOf(cell.index, headingOf(cell))))
-            .filter((fields): fields is Field[] => fields.every(Boolean))
-            .map((fields) => ({ fields })),
-        },
-      ]
-    : [];
-  const base = { source, companions: [], rows: [], totals: [] };
+  function namedRow({ row, keys }: SentRow): Row {
+    const steps = ancestry(row).map(({ name, position }) => name + position);
+    const fields = keys.map((key) => key.map((cell) => fieldOf(cell.index, headingOf(cell))));
+    const provable = fields.filter((key): key is Field[] => key.every(Boolean));
+    return { id: steps.join(' '), keys: provable.map((fields) => ({ fields })) };
+  }
   const count = fieldOf('count', 'Number of rows');
-  const totals: Place[] = count
-    ? [
-        {
-          ...{ ...base, ...count, shown: count.value, actions: ['show', 'claim'] },
-          ways: [{ selector: count.selector, type: 'number', meaning: count.value }],
-          remark: 'The verifier learns the exact number, even if the proof says less.',
-        },
-      ]
-    : [];
   const companion = fieldOf('sign', `Sign of ${own.label}`);
   const place: Place = {
-    ...base,
-    ...own,
-    ...uses(own),
-    rows,
-    totals,
-    shown: sign ? click.own.text : picked.text,
+    ...barePlace(source, own, sign ? click.own.text : picked.text, uses(own)),
+    rows: row ? [namedRow(row)] : [],
+    totals: count ? [barePlace(source, count, count.value, usesOfCount(count))] : [],
     companions: companion ? [companion] : [],
   };
   const holder = row?.row ?? ancestry(element).find((it) => it.text !== text);

@@ -19,13 +19,16 @@ export interface SentRow {
   keys: SentElement[][];
 }
 
-function rankOf(cell: SentElement, click: Click): number | undefined {
+function rankOf(cell: SentElement, value: SentElement, click: Click): number | undefined {
   const { text = '' } = cell;
   const { date, numbers, words } = click.shown(text);
   if (text.length < 2 || text.length > 80 || CHANGING.test(text) || looksLikeSecret('', text))
     return undefined;
-  if (date) return 1;
-  if (numbers.length > 0 && words === 0) return text.startsWith('#') ? 1 : undefined;
+  const isNumber = !date && numbers.length > 0 && words === 0;
+  if (isNumber && !text.startsWith('#')) return undefined;
+  // The clicked value is the key that discloses least.
+  if (cell === value) return 0;
+  if (date || isNumber) return 1;
   return /\d{4} ?\d{4}|@/.test(text) ? 3 : 2;
 }
 
@@ -52,21 +55,11 @@ function keysOf(
   const isInnermost = (it: SentElement) => it.texts.some((text) => text.trim());
   const holdsValue = (it: SentElement) =>
     ancestry(value).includes(it) || ancestry(it).includes(value);
-  const fit = page
+  const isSeen = (it: SentElement) => isDrawn(it) && onScreen.has(squeeze(it.text ?? ''));
+  const cells = page
     .slice(row.index, row.index + row.size)
-    .filter(
-      (it) =>
-        it === value ||
-        (isInnermost(it) && !holdsValue(it) && isDrawn(it) && onScreen.has(squeeze(it.text ?? ''))),
-    )
-    .flatMap((cell) => {
-      const rank = rankOf(cell, click);
-      // The clicked value is the key that discloses least.
-      return rank === undefined ? [] : [{ cell, rank: cell === value ? 0 : rank }];
-    })
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ cell }) => cell);
-  return uniqueSets(fit, isUnique).slice(0, MAX_KEYS);
+    .filter((it) => it === value || (isInnermost(it) && !holdsValue(it) && isSeen(it)));
+  return uniqueSets(cells, (cell) => rankOf(cell, value, click), isUnique).slice(0, MAX_KEYS);
 }
 
 /** The row of a table or of a list in which `value` lies, unless an id of its own names it. */

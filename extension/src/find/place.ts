@@ -75,6 +75,8 @@ export interface Place extends Field {
   leaf?: number;
 }
 
+export type Uses = Pick<Place, 'actions' | 'ways' | 'remark'>;
+
 /** One source of what was clicked. A text that is made of several fields has a place for each. */
 export interface Answer {
   places: Place[];
@@ -101,10 +103,26 @@ export interface Finding {
 export const idOf = ({ source, selector }: Pick<Place, 'source' | 'selector'>): string =>
   `${source.key} ${selector}`;
 
-/** The single values that tell a row from all others, and then the pairs that do. */
-export function uniqueSets<T>(values: T[], isUnique: (set: T[]) => boolean): T[][] {
-  const single = values.filter((it) => isUnique([it]));
-  const shared = values.filter((it) => !single.includes(it)).slice(0, 4);
+/** A place with no companion, row or total. */
+export const barePlace = (source: Source, field: Field, shown: string, uses: Uses): Place => ({
+  ...{ ...field, ...uses, source, shown },
+  ...{ companions: [], rows: [], totals: [] },
+});
+
+/**
+ * The single values that tell a row from all others, and then the pairs that do. Those of a lower
+ * rank come first, and one without a rank is unfit.
+ */
+export function uniqueSets<T>(
+  values: T[],
+  rankOf: (value: T) => number | undefined,
+  isUnique: (set: T[]) => boolean,
+): T[][] {
+  const ranks = new Map(values.map((it) => [it, rankOf(it) ?? -1]));
+  const ranked = [...ranks].filter(([, rank]) => rank >= 0).sort(([, a], [, b]) => a - b);
+  const fit = ranked.map(([value]) => value);
+  const single = fit.filter((it) => isUnique([it]));
+  const shared = fit.filter((it) => !single.includes(it)).slice(0, 4);
   const pairs = shared.flatMap((a, at) => shared.slice(at + 1).map((b) => [a, b]));
   return [...single.map((it) => [it]), ...pairs.filter(isUnique)];
 }

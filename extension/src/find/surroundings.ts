@@ -1,8 +1,9 @@
 // Holds what stands around a click against what stands around a JSON value. The other values of a row
 // or a card should be members of the same object, and the rest of a column those of the same list.
+import { cached } from '../shared/collections.ts';
 import type { Click } from './click.ts';
 import { follow, isContainer, type JsonValue, lineageOf, stepsTo, within } from './json.ts';
-import { isList, rowsAround } from './json-rows.ts';
+import { isList, rowAmongOthers } from './json-rows.ts';
 import { rarityOf, type Shown } from './match.ts';
 
 /** Where no row is known, this many texts count as the click's card. */
@@ -41,6 +42,15 @@ function isIndex({ type, children }: JsonValue): boolean {
     .slice(0, 4)
     .map((it) => it.type === 'object' && it.children.map(({ name }) => name).join());
   return type === 'object' && shapes.length > 1 && shapes.every((it) => it && it === shapes[0]);
+}
+
+/** The first values in an object and in its objects, but not those of its lists. */
+function relativesIn(holder: JsonValue): JsonValue[] {
+  const own: JsonValue[] = [];
+  for (const it of within(holder, (inner) => !isList(inner) && !isIndex(inner))) {
+    if (!isContainer(it) && own.push(it) >= MAX_RELATIVES) break;
+  }
+  return own;
 }
 
 export function surroundingsOf(click: Click) {
@@ -98,33 +108,22 @@ export function surroundingsOf(click: Click) {
         parent.children.length > 1 &&
         !(parent === value.parent && isList(parent.parent)),
     );
-    if (!row?.parent) return undefined;
+    const list = row?.parent;
+    if (!list) return undefined;
     const steps = stepsTo(value, row);
-    const [known, path] = [
-      columns.get(row.parent) ?? new Map(),
-      JSON.stringify(steps.map(({ name }) => name)),
-    ];
-    if (!known.has(path)) columns.set(row.parent, known.set(path, holdColumn(row.parent, steps)));
-    return known.get(path);
+    const known = cached(columns, list, () => new Map<string, Column | undefined>());
+    const path = JSON.stringify(steps.map(({ name }) => name));
+    return cached(known, path, () => holdColumn(list, steps));
   }
 
   /** The members of `holder` that mean a text on the screen, or are a part of it. */
   function meaning(holder: JsonValue, shown: Shown): JsonValue[] {
-    if (!members.has(holder)) {
-      const own: JsonValue[] = [];
-      for (const it of within(holder, (inner) => !isList(inner) && !isIndex(inner))) {
-        if (!isContainer(it) && own.push(it) >= MAX_RELATIVES) break;
-      }
-      members.set(holder, own);
-    }
-    const known = matching.get(holder) ?? new Map<Shown, JsonValue[]>();
+    const relatives = cached(members, holder, () => relativesIn(holder));
+    const known = cached(matching, holder, () => new Map<Shown, JsonValue[]>());
     const isPart = ({ type, text }: JsonValue) =>
       type === 'string' && (hasWords(shown.text, text) || hasWords(text, shown.text));
-    const found =
-      known.get(shown) ??
-      (members.get(holder) ?? []).filter((it) => matches(shown, it.text) || isPart(it));
-    matching.set(holder, known.set(shown, found));
-    return found;
+    const fits = (it: JsonValue) => matches(shown, it.text) || isPart(it);
+    return cached(known, shown, () => relatives.filter(fits));
   }
 
   /** The objects whose members belong with a value: those up to its row, and then only outer rows. */
@@ -184,7 +183,7 @@ export function surroundingsOf(click: Click) {
    */
   function isContradicted(values: JsonValue[], rings: Shown[][], url: string): boolean {
     const [value] = values;
-    const row = value && rowsAround(value).find(({ parent }) => (parent?.children.length ?? 0) > 1);
+    const row = value && rowAmongOthers(value);
     if (!value || !row?.parent || rings.length === 0) return false;
     const [own, column, steps] = [nearOf(values, rings, url), columnOf(value), stepsTo(value, row)];
     const others = row.parent.children.slice(0, MAX_ROWS).filter((it) => it !== row);
@@ -210,7 +209,5 @@ export function surroundingsOf(click: Click) {
 
   const around = (rings: Shown[][]) => (member: JsonValue) =>
     [click.own, ...rings.flat()].some((shown) => matches(shown, member.text));
-  const isAmongRows = (value: JsonValue) =>
-    rowsAround(value).some(({ parent }) => (parent?.children.length ?? 0) > 1);
-  return { isContradicted, columnOf, ringsTo, nearOf, around, isAmongRows };
+  return { isContradicted, columnOf, ringsTo, nearOf, around };
 }

@@ -9,17 +9,17 @@ import { type Listed, listOf, placeOfJson } from './json-place.ts';
 import { squeeze } from './match.ts';
 import type { Field, Finding, Place } from './place.ts';
 
-export function findingTools(rust: () => Loaded['bindings']) {
+export function findingTools(rust: Loaded['bindings']) {
   function captioned<F extends Field>(field: F, source: Source): F {
     const caption = JSON.parse(
-      rust().findCaption(source.bytes, contentTypeOf(source), field.selector),
+      rust.findCaption(source.bytes, contentTypeOf(source), field.selector),
     );
     return caption ? { ...field, caption } : field;
   }
   return {
     /** `sources` starts with the document in which the user clicked. */
     find: (sources: Source[], picked: Picked, languages: readonly string[]): Finding =>
-      find(sources, picked, coreOf(rust()), languages),
+      find(sources, picked, coreOf(rust), languages),
 
     /** The place with the site's captions. Each takes several parses of the page, so only a chosen one gets them. */
     withCaptions(place: Place, { label, setting }: Picked): Place {
@@ -45,20 +45,19 @@ export function findingTools(rust: () => Loaded['bindings']) {
       };
     },
 
-    listData: (source: Source): Listed[] => listOf(contentOf(source, coreOf(rust()))),
+    listData: (source: Source): Listed[] => listOf(contentOf(source, coreOf(rust))),
 
     /** The value with this number in `listData`. */
     placeInData(source: Source, leaf: number): Place {
-      const core = coreOf(rust());
-      const content = contentOf(source, core);
+      const content = contentOf(source, coreOf(rust));
       const value = content.leaves[leaf];
       if (!value) throw new Error('the answer has no such value');
-      return placeOfJson(value, content, core);
+      return placeOfJson(value, content);
     },
 
     /** Whether a newer answer still has these values in their places. */
     stillHas(source: Source, fields: Field[]): boolean {
-      const core = coreOf(rust());
+      const core = coreOf(rust);
       try {
         return fields.every(({ selector, value }) => core.read(source, selector).value === value);
       } catch {

@@ -1,14 +1,13 @@
 // Totals and counts of a JSON list: those that a page worked out itself, and those offered for a value.
+import Big from 'big.js';
 import type { Content } from './content.ts';
-import type { Core } from './core.ts';
 import { follow, type JsonValue, pathOf, stepsTo } from './json.ts';
 import { fieldOf, filterOf, membersOf } from './json-rows.ts';
-import type { Place, Row, Way } from './place.ts';
-import { shifted } from './ways.ts';
+import { barePlace, type Place } from './place.ts';
+import { times } from './ways.ts';
 
 /** As a proof reads an amount of a total. */
 const AMOUNT = /^-?\d{1,18}(\.\d{1,12})?$/;
-const SCALE = 12;
 
 export interface Total {
   /** One of the rows that count. */
@@ -35,9 +34,9 @@ export function totalOf(row: JsonValue, amount?: JsonValue, kind?: JsonValue): T
   const steps = stepsTo(amount, row);
   const amounts = rows.map((it) => follow(it, steps));
   if (!amounts.every((it) => it?.type === amount.type && AMOUNT.test(it.text))) return undefined;
-  const units = amounts.map((it) => BigInt(shifted(it?.text ?? '', SCALE))).filter(Boolean);
-  const value = shifted(String(units.reduce((sum, it) => sum + it, 0n)), -SCALE);
-  return { row, amount, kind, value, rows: units.length };
+  const terms = amounts.map((it) => Big(it?.text ?? 0)).filter((it) => !it.eq(0));
+  const value = terms.reduce((sum, it) => sum.plus(it), Big(0)).toFixed();
+  return { row, amount, kind, value, rows: terms.length };
 }
 
 /** Whether a member can sort rows into kinds, as a status or a payee does. */
@@ -47,9 +46,8 @@ export const isKind = ({ type, text }: JsonValue): boolean =>
 /** The sums of each of a list's amounts: of all rows, and of those of each kind. */
 export function sumsOf({ children: rows }: JsonValue): Total[] {
   const [first] = rows;
-  const members =
-    first && rows.length > 1 && rows.length <= 5000 ? membersOf(first).slice(0, 40) : [];
-  if (!first) return [];
+  if (!first || rows.length < 2 || rows.length > 5000) return [];
+  const members = membersOf(first).slice(0, 40);
   const kinds = members.filter(isKind).flatMap((member) => {
     const steps = stepsTo(member, first);
     const examples = new Map(
@@ -68,41 +66,28 @@ export function sumsOf({ children: rows }: JsonValue): Total[] {
   return sums.filter((it): it is Total => it !== undefined && it.rows > 1);
 }
 
-export function selectorOfTotal(
-  { row, amount, kind }: Total,
-  content: Content,
-  core: Core,
-): string {
+export function selectorOfTotal({ row, amount, kind }: Total, content: Content): string {
   const elements = content.selectorOf(row.parent ?? row) + (kind ? filterOf(row, [kind]) : '[*]');
-  return core.canonicalSelector(
+  return content.core.canonicalSelector(
     amount ? `sum(${elements}${pathOf(stepsTo(amount, row))})` : `count(${elements})`,
   );
 }
 
-/** `rows` are those around the list. */
-export function placeOfTotal(
-  total: Total,
-  isInCents: boolean,
-  rows: Row[],
-  content: Content,
-  core: Core,
-): Place {
+export function placeOfTotal(total: Total, isInCents: boolean, content: Content): Place {
   const { row, amount, kind, value } = total;
-  const selector = selectorOfTotal(total, content, core);
+  const selector = selectorOfTotal(total, content);
   const nameOf = (it: JsonValue) => fieldOf(it, content).label.toLowerCase();
   const what = amount
     ? `Total ${nameOf(amount)}`
     : `Number of ${row.parent?.name ? nameOf(row.parent) : 'rows'}`;
   const [isText, inCents] = [amount?.type === 'string', isInCents && amount !== undefined];
   const format = isText ? `1234.56${inCents ? ' in cents' : ''}` : inCents ? 'cents' : undefined;
-  const way: Way = { selector, type: 'number', format, meaning: shifted(value, inCents ? -2 : 0) };
-  return {
-    ...{ source: content.source, selector, value, shown: way.meaning, rows, ways: [way] },
-    label: kind ? `${what} where ${nameOf(kind)} is ${kind.text}` : what,
+  const meaning = times(value, inCents ? '0.01' : '1');
+  const label = kind ? `${what} where ${nameOf(kind)} is ${kind.text}` : what;
+  return barePlace(content.source, { selector, value, label }, meaning, {
     // Only a claim can say that the amounts are written as text.
     actions: isText ? ['claim'] : ['show', 'claim'],
+    ways: [{ selector, type: 'number', format, meaning }],
     remark: `It covers the list in this one answer, and shows none of its rows.${inCents ? ' The site sends the amounts in cents.' : ''}`,
-    companions: [],
-    totals: [],
-  };
+  });
 }

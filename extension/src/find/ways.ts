@@ -1,10 +1,9 @@
 // What can be done with a value, so that a fact about it means what the screen shows.
+import Big from 'big.js';
 import type { Core, Reading } from './core.ts';
-import { sentDates, zoneOf } from './dates.ts';
-import type { Match } from './match.ts';
-import type { Action, Place, Way } from './place.ts';
-
-export type Uses = Pick<Place, 'actions' | 'ways' | 'remark'>;
+import { type DateMatch, type SentDate, sentDates, zoneOf } from './dates.ts';
+import type { Match, NumberMatch } from './match.ts';
+import type { Action, Uses, Way } from './place.ts';
 
 export const showOnly = (remark?: string): Uses => ({ actions: ['show'], ways: [], remark });
 export const anyUse = (ways: Way[], remark?: string): Uses => ({
@@ -16,33 +15,16 @@ export const anyUse = (ways: Way[], remark?: string): Uses => ({
 export const OTHER_SIGN =
   'The site sends this amount apart from its sign. A fact about the amount alone would mislead, so it can only be shown.';
 
+const IN_SCREEN_UNITS = { same: '1', scaled: '1', cents: '0.01', fraction: '100' };
+
 /** Account and phone numbers have digits but no size. */
 const isName = (text: string) => /^0\d|\d{13}|^\+\d{7}/.test(text);
 
-/** A decimal with its point moved to the right by `places`, exactly. */
-export function shifted(decimal: string, places: number): string {
-  const [, sign = '', whole = '', fraction = '', power = '0'] =
-    /^(-?)(\d*)\.?(\d*)(?:e([-+]?\d{1,2}))?$/i.exec(decimal.trim()) ?? [];
-  if (!whole && !fraction) return decimal;
-  const by = places + Number(power);
-  const padding = '0'.repeat(Math.abs(by));
-  const [digits, point] = [
-    padding + whole + fraction + padding,
-    padding.length + whole.length + by,
-  ];
-  const [left, right] = [
-    digits.slice(0, point).replace(/^0+/, ''),
-    digits.slice(point).replace(/0+$/, ''),
-  ];
-  return `${sign}${left || '0'}${right && `.${right}`}`;
-}
+const DECIMAL = /^-?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i;
 
-/** The product of two decimals, exactly. */
-export function times(a: string, b: string): string {
-  const places = Math.max(...[a, b].map((it) => shifted(it, 0).split('.')[1]?.length ?? 0));
-  const [left = '', right = ''] = [a, b].map((it) => shifted(it, places));
-  return /^-?\d+$/.test(left) ? shifted(String(BigInt(left) * BigInt(right)), -2 * places) : a;
-}
+/** An exact product, as a plain decimal. A text that is no number stays as it is, for the core to refuse. */
+export const times = (decimal: string, factor: string): string =>
+  DECIMAL.test(decimal.trim()) ? Big(decimal.trim()).times(factor).toFixed() : decimal;
 
 /** The ways to read a text by itself: one for each number or day that it can mean, or else as text. */
 export function waysOfText(selector: string, text: string, readings: Reading[]): Way[] {
@@ -66,46 +48,37 @@ interface Sent {
   type: string;
 }
 
-function usesOfNumber(
-  { selector, type }: Sent,
-  { reading, unit, factor, hasOtherSign }: NonNullable<Match['number']>,
-): Uses {
+function usesOfNumber({ selector, type }: Sent, match: NumberMatch): Uses {
+  const { reading, unit, factor, hasOtherSign } = match;
   if (hasOtherSign) return showOnly(OTHER_SIGN);
   const written = type === 'number' ? undefined : (reading.format ?? undefined);
   const format = unit === 'cents' ? (written ? `${written} in cents` : 'cents') : written;
-  const meaning = shifted(reading.value, { same: 0, scaled: 0, cents: -2, fraction: 2 }[unit]);
+  const meaning = times(reading.value, IN_SCREEN_UNITS[unit]);
   const way: Way = { selector, type: 'number', format, meaning };
   if (unit === 'same' || unit === 'cents')
     return anyUse([way], unit === 'cents' ? 'The site sends it in cents.' : undefined);
   // A seal would not remember the screen's unit.
   const actions: Action[] = ['show', 'claim'];
+  const inUnits = (ways: Way[], remark: string) => ({ actions, ways, remark });
   if (unit === 'fraction')
-    return {
-      actions,
-      ways: [{ ...way, unit: '0.01' }],
-      remark: 'The site sends it as a fraction of 1.',
-    };
+    return inUnits([{ ...way, unit: '0.01' }], 'The site sends it as a fraction of 1.');
   const shortened = String(Number((Number(meaning) / factor).toPrecision(4)));
-  return {
-    actions,
-    ways: [{ ...way, meaning: shortened, unit: String(factor) }],
-    remark: 'The site sends it unshortened.',
-  };
+  const scaled = { ...way, meaning: shortened, unit: String(factor) };
+  return inUnits([scaled], 'The site sends it unshortened.');
 }
 
-function usesOfDate(
-  { selector }: Sent,
-  { sent, offset, certainty }: NonNullable<Match['date']>,
-): Uses {
+const asDate = (selector: string, { format, written }: SentDate): Way => ({
+  selector,
+  type: 'date',
+  format,
+  meaning: written.slice(0, 10),
+});
+
+function usesOfDate({ selector }: Sent, { sent, offset, certainty }: DateMatch): Uses {
   const remark = sent.format?.startsWith('epoch')
     ? 'The site sends it as the time since 1970.'
     : undefined;
-  const way: Way = {
-    selector,
-    type: 'date',
-    format: sent.format,
-    meaning: sent.written.slice(0, 10),
-  };
+  const way = asDate(selector, sent);
   if (offset === undefined) return anyUse([way], remark);
   if (!sent.hasZone || certainty === 'doubtful')
     return showOnly('The site sends it in another time zone, in which it falls on another day.');
@@ -127,12 +100,5 @@ export function usesOf(sent: Sent, match: Match | undefined, shown: string, core
     ? sentDates(value, core)
     : [];
   const asNumber: Way = { selector, type: 'number', meaning: value };
-  return anyUse(
-    date
-      ? [
-          { selector, type: 'date', format: date.format, meaning: date.written.slice(0, 10) },
-          asNumber,
-        ]
-      : [asNumber],
-  );
+  return anyUse(date ? [asDate(selector, date), asNumber] : [asNumber]);
 }

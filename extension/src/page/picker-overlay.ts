@@ -32,8 +32,6 @@ function barOf(hint: HTMLElement, { list, cancel }: Buttons): HTMLElement {
   );
 }
 
-export type Overlay = ReturnType<typeof createOverlay>;
-
 /** Without `buttons`, as in a frame, the bar is there only for the focus and for screen readers. */
 export function createOverlay(buttons?: Buttons) {
   const outline = create('div', 'outline', { hidden: true });

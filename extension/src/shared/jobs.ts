@@ -56,3 +56,5 @@ export type JobState = JobStatus & {
 export const JOB_CHANNEL = 'jurat-jobs';
 
 export const isActive = ({ status }: JobStatus) => status === 'running' || status === 'changed';
+export const isCancelled = (it: JobStatus) =>
+  it.status === 'failed' && it.problem.code === 'cancelled';

@@ -8,14 +8,10 @@ export function attend(subject: Subject, signal: AbortSignal): void {
   void navigator.locks.request(subject, { mode: 'shared' }, () => ended);
 }
 
-export async function isAttended(subject: Subject): Promise<boolean> {
+/** Whether a window shows the subject, or without one, any subject. */
+export async function isAttended(subject?: Subject): Promise<boolean> {
   const { held = [] } = await navigator.locks.query();
-  return held.some(({ name }) => name === subject);
-}
-
-export async function isAnyAttended(): Promise<boolean> {
-  const { held = [] } = await navigator.locks.query();
-  return held.some(({ name = '' }) => /^(job|tab):/.test(name));
+  return held.some(({ name = '' }) => (subject ? name === subject : /^(job|tab):/.test(name)));
 }
 
 /** Resolves once no window shows the subject. */

@@ -1,5 +1,6 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
 import * as v from 'valibot';
+import { fromByteString } from '../page/bytes.ts';
 import { ProblemError } from '../shared/problem.ts';
 import type { Payload } from '../shared/protocol.ts';
 import { jobs } from './session.ts';
@@ -54,8 +55,7 @@ export function payloadOf(attestation: string): Payload {
   const base64 = (tokensOf(attestation)[0]?.split('.')[1] ?? '')
     .replaceAll('-', '+')
     .replaceAll('_', '/');
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  return JSON.parse(new TextDecoder().decode(bytes));
+  return JSON.parse(new TextDecoder().decode(fromByteString(atob(base64))));
 }
 
 export const getProof = (id: string) => withDatabase((database) => database.get('proofs', id));

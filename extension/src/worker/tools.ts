@@ -94,51 +94,29 @@ export interface Sentence {
   note: Span[];
 }
 
-export interface Presentation {
-  attestation: string;
-  openings: string;
-  opens: string[];
-  claims: string[];
-  audience: string;
-  nonce: string;
-}
-
-/** Wraps the module's exports. Each is described in core-rs/bindings/wasm. */
-export function createTools(loaded: () => Loaded) {
-  const rust = () => loaded().bindings;
-  const readTemplate = (json: string): Template => JSON.parse(rust().readTemplate(json));
+/** The module's exports, with types for those that take or give JSON. See core-rs/bindings/wasm. */
+export function createTools(rust: Loaded['bindings']) {
+  const readTemplate = (json: string): Template => JSON.parse(rust.readTemplate(json));
   function preview(job: Job, answers: Answered[]): Forecast {
     const heads = answers.map(({ status, responseHeaders }) => ({
       status,
       headers: responseHeaders,
     }));
     const bodies = answers.map(({ bytes }) => bytes);
-    return JSON.parse(rust().preview(...encodeJob(job), JSON.stringify(heads), bodies));
+    return JSON.parse(rust.preview(...encodeJob(job), JSON.stringify(heads), bodies));
   }
   return {
+    ...rust,
     ...findingTools(rust),
     preview: (job: Job, answers: Answered[]) => previewByHost(job, answers, preview),
     probeMember: async (url: string, extraRoots: string[], network: Network): Promise<SiteReport> =>
-      JSON.parse(await rust().probeMember(url, extraRoots, hostOf(network))),
+      JSON.parse(await rust.probeMember(url, extraRoots, hostOf(network))),
     readTemplate,
-    checkProvable: (json: string, isLink: boolean) => rust().checkProvable(json, isLink),
-    templateAt: (json: string, site: string) => readTemplate(rust().templateAt(json, site)),
-    templateFits: (json: string, index: number, method: string, url: string, body: string) =>
-      rust().templateFits(json, index, method, url, body),
-    templateAllowsHeader: (json: string, index: number, name: string) =>
-      rust().templateAllowsHeader(json, index, name),
+    templateAt: (json: string, site: string) => readTemplate(rust.templateAt(json, site)),
     templateAdmits: (json: string, index: number, listed: number, fields: Exchange['fields']) =>
-      rust().templateAdmits(json, index, listed, JSON.stringify(fields)),
-    templateFrom: (attestation: string) => rust().templateFrom(attestation),
+      rust.templateAdmits(json, index, listed, JSON.stringify(fields)),
     templateToRepeat: (attestation: string, way: Pick<Job, 'mode' | 'route'>) =>
-      readTemplate(rust().templateToRepeat(attestation, JSON.stringify(way))),
-    checkWellFormed: (attestation: string) => rust().checkWellFormed(attestation),
-    readSentences: (token: string): Sentence[] => JSON.parse(rust().readSentences(token)),
-    checkOpenings: (attestation: string, openings: string) =>
-      rust().checkOpenings(attestation, openings),
-    checkRoots: (pem: string) => rust().checkRoots(pem),
-    protocolVersions: () => [...rust().protocolVersions()],
-    present: ({ attestation, openings, opens, claims, audience, nonce }: Presentation) =>
-      rust().present(attestation, openings, opens, claims, audience, nonce),
+      readTemplate(rust.templateToRepeat(attestation, JSON.stringify(way))),
+    readSentences: (token: string): Sentence[] => JSON.parse(rust.readSentences(token)),
   };
 }

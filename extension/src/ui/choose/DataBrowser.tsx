@@ -2,7 +2,8 @@ import { useState } from 'react';
 import { without } from '../../capture/choices.ts';
 import { nameOf, type Source } from '../../capture/source.ts';
 import type { Listed } from '../../find/json-place.ts';
-import type { Place } from '../../find/place.ts';
+import { barePlace, type Place } from '../../find/place.ts';
+import { showOnly } from '../../find/ways.ts';
 import { formatBytes, labelFor } from '../../shared/labels.ts';
 import { tools } from '../../worker/client.ts';
 import { useAction, useLoad } from '../common/hooks.ts';
@@ -75,8 +76,8 @@ function Children(props: NodeProps) {
 
 function wholeOf(source: Source): Place {
   const value = new TextDecoder().decode(source.bytes.subarray(0, 80));
-  const field = { selector: 'body', value, shown: value, label: labelFor('body'), leaf: WHOLE };
-  return { ...field, source, actions: ['show'], ways: [], companions: [], rows: [], totals: [] };
+  const field = { selector: 'body', value, label: labelFor('body') };
+  return { ...barePlace(source, field, value, showOnly()), leaf: WHOLE };
 }
 
 function Answer({ source, choosing }: { source: Source; choosing: Choosing }) {

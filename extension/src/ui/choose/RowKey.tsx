@@ -1,5 +1,6 @@
 import { type Chosen, keyId, keyOf, rowId, usableKeys } from '../../capture/choices.ts';
 import type { Key, Place, Row } from '../../find/place.ts';
+import { uniqueBy } from '../../shared/collections.ts';
 import { visible } from '../../shared/labels.ts';
 
 const BY_POSITION = 'position';
@@ -66,7 +67,7 @@ function rowsOf(chosen: Chosen) {
       key: keyOf(place, row, chosen),
     })),
   );
-  return rows.filter(({ id }, at) => rows.findIndex((it) => it.id === id) === at);
+  return uniqueBy(rows, ({ id }) => id);
 }
 
 export const asksForKey = (chosen: Chosen): boolean =>

@@ -58,19 +58,14 @@ async function findIn({ ownSources }: PageView, picked: Picked): Promise<Finding
 async function findAfterReload(tabId: number, picked: Picked) {
   const deadline = Date.now() + RELOAD_WAIT_MS;
   await browser.tabs.reload(tabId);
-  let [page, finding, quiet]: [PageView | undefined, Finding | undefined, number] = [
-    undefined,
-    undefined,
-    0,
-  ];
+  let page: PageView | undefined;
+  let finding: Finding | undefined;
+  let quiet = 0;
   for (;;) {
     await pause(POLL_MS);
     const known: Source[] = page?.sources ?? [];
-    page = await readPage(
-      tabId,
-      picked.frame,
-      known.find(({ isDocument }) => isDocument),
-    );
+    const document = known.find(({ isDocument }) => isDocument);
+    page = await readPage(tabId, picked.frame, document);
     const isNew = page.sources.some(({ key }) => !known.some((it) => it.key === key));
     if (isNew) finding = await findIn(page, picked);
     quiet = isNew ? 0 : quiet + 1;
@@ -147,17 +142,11 @@ export function usePage(
     /** Takes the answer with this index, or else none of them. */
     answer(at: number | undefined): void {
       if (!picked || !finding) return;
-      if (at === undefined)
-        setState({
-          ...state,
-          finding: {
-            ...finding,
-            answers: [],
-            refusal:
-              finding.refusal.reason === 'unprovable' ? finding.refusal : { reason: 'none-taken' },
-          },
-        });
-      else void run(picked, () => onAnswer(finding, at, picked).then(() => ({})));
+      if (at !== undefined)
+        return void run(picked, () => onAnswer(finding, at, picked).then(() => ({})));
+      const isUnprovable = finding.refusal.reason === 'unprovable';
+      const refusal = isUnprovable ? finding.refusal : ({ reason: 'none-taken' } as const);
+      setState({ ...state, finding: { ...finding, answers: [], refusal } });
     },
   };
 }

@@ -43,14 +43,10 @@ function sealedIn({ attestation, labels }: Proof): Sealed[] {
 /** A fact whose bound is not yet typed stays sealed. */
 async function present(proof: Proof, values: Sealed[], audience: string, nonce: string) {
   const facts = values.filter(({ action, statement }) => action === 'claim' && statement.operand);
-  return (await tools()).present({
-    attestation: proof.attestation,
-    openings: proof.openings ?? '',
-    opens: values.filter(({ action }) => action === 'show').map(({ selector }) => selector),
-    claims: facts.map(({ selector, statement }) => `${selector} ${statementText(statement)}`),
-    audience,
-    nonce,
-  });
+  const claims = facts.map(({ selector, statement }) => `${selector} ${statementText(statement)}`);
+  const opens = values.filter(({ action }) => action === 'show').map(({ selector }) => selector);
+  const { attestation, openings = '' } = proof;
+  return (await tools()).present(attestation, openings, opens, claims, audience, nonce);
 }
 
 /** What the file holds besides its sentences, since it has the whole proof inside. */

@@ -1,17 +1,10 @@
 import { useEffect, useRef, useState } from 'react';
 import { browser } from 'wxt/browser';
 import { type Draft, type Terms, taskOf } from '../../capture/draft.ts';
-import { isActive, JOB_CHANNEL, type JobState } from '../../shared/jobs.ts';
+import { isActive, isCancelled, JOB_CHANNEL, type JobState } from '../../shared/jobs.ts';
 import { send } from '../../shared/messages.ts';
 import { jobs, viewers } from '../../storage/session.ts';
 import { useAttend, useStored } from '../common/hooks.ts';
-
-/** Calls `listener` with every state that the engine announces. Returns how to stop. */
-function watchJobs(listener: (state: JobState) => void): () => void {
-  const channel = new BroadcastChannel(JOB_CHANNEL);
-  channel.onmessage = ({ data }) => listener(data);
-  return () => channel.close();
-}
 
 /** The jobs that are running, or whose end the user has not seen. */
 export function useStoredJobs(): JobState[] {
@@ -49,10 +42,11 @@ export function useJob(id: string) {
       setState((newer) => (newer?.id === id ? newer : stored));
       if (stored && isActive(stored)) void send({ type: 'announce', id });
     });
-    return watchJobs((next) => {
-      const cancelled = next.status === 'failed' && next.problem.code === 'cancelled';
-      if (next.id === id) setState(cancelled ? undefined : next);
-    });
+    const channel = new BroadcastChannel(JOB_CHANNEL);
+    channel.onmessage = ({ data: next }: MessageEvent<JobState>) => {
+      if (next.id === id) setState(isCancelled(next) ? undefined : next);
+    };
+    return () => channel.close();
   }, [id]);
 
   useDismissal(id, state !== undefined && state.status !== 'running');

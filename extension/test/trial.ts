@@ -1,14 +1,13 @@
 // For the browser tests, which bundle it: from a click to a proof's preview, with no window and no proof.
 import * as rust from '#wasm-single/jurat.js';
-import { NOTHING_CHOSEN, withPlaces } from '../capture/choices.ts';
-import { draftOf } from '../capture/chosen-draft.ts';
-import { type Source, toSource } from '../capture/source.ts';
-import { describe, valueElement } from '../page/reading.ts';
-import { toProblem } from '../shared/problem.ts';
-import { createTools } from '../worker/tools.ts';
-import type { Loaded } from '../worker/wasm.ts';
+import { NOTHING_CHOSEN, withPlaces } from '../src/capture/choices.ts';
+import { draftOf } from '../src/capture/chosen-draft.ts';
+import { type Source, toSource } from '../src/capture/source.ts';
+import { describe, valueElement } from '../src/page/reading.ts';
+import { toProblem } from '../src/shared/problem.ts';
+import { createTools } from '../src/worker/tools.ts';
 
-const tools = createTools(() => ({ bindings: rust }) as unknown as Loaded);
+const tools = createTools(rust);
 
 export const load = (url: string): Promise<unknown> => rust.default({ module_or_path: url });
 
