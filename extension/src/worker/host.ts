@@ -9,12 +9,10 @@ export interface Network {
   close(socket: number): void;
 }
 
-/** The clock and the sockets, as core-rs/bindings/wasm/src/host.rs calls them. */
+/** The sockets, as core-rs/bindings/wasm/src/host.rs calls them. */
 export function hostOf(proxied: Network) {
   const network = proxied as unknown as Remote<Network>;
   return {
-    now: () => performance.timeOrigin + performance.now(),
-    sleep: (ms: number) => new Promise((resolve) => setTimeout(resolve, ms)),
     connect: () => network.connect(),
     dial: (site: string, port: number) => network.dial(site, port),
     send: (socket: number, bytes: Uint8Array<ArrayBuffer>) =>

@@ -10,6 +10,7 @@ use js_sys::{Array, Promise, Uint8Array};
 use jurat::{Error, Host, Pipe, Plan, Preview, Progress, ProverHost};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::WorkerGlobalScope;
 
 use crate::boundary::{from_json, rejection, to_json};
 
@@ -19,15 +20,11 @@ const QUEUED_FRAMES: usize = 64;
 
 #[wasm_bindgen]
 extern "C" {
-    /// The extension's own object with sockets, timers and the user's answers. It is made in
+    /// The extension's own object with its sockets and the user's answers. It is made in
     /// extension/src/worker/prove.ts. The sockets are not in this worker, so they send while it computes.
     #[derive(Clone)]
     pub type JsHost;
 
-    #[wasm_bindgen(method)]
-    fn now(this: &JsHost) -> f64;
-    #[wasm_bindgen(method)]
-    fn sleep(this: &JsHost, milliseconds: f64) -> Promise;
     #[wasm_bindgen(method)]
     fn connect(this: &JsHost) -> Promise;
     #[wasm_bindgen(method)]
@@ -81,6 +78,10 @@ impl BrowserHost {
     }
 }
 
+fn worker() -> WorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
 async fn resolved(promise: Promise) -> Result<JsValue, Error> {
     JsFuture::from(promise).await.map_err(rejection)
 }
@@ -107,7 +108,8 @@ async fn receive_all(js: JsHost, socket: JsValue, mut frames: mpsc::Sender<Vec<u
 
 impl Host for BrowserHost {
     fn now(&self) -> Duration {
-        Duration::from_secs_f64(self.js.now() / 1000.0)
+        let clock = worker().performance().expect("every worker has a clock");
+        Duration::from_secs_f64((clock.time_origin() + clock.now()) / 1000.0)
     }
 
     fn entropy(&self) -> [u8; 32] {
@@ -117,7 +119,11 @@ impl Host for BrowserHost {
     }
 
     fn sleep(&self, duration: Duration) -> LocalBoxFuture<'_, ()> {
-        resolved(self.js.sleep(duration.as_secs_f64() * 1000.0)).map(drop).boxed_local()
+        let ms = duration.as_millis().try_into().unwrap_or(i32::MAX);
+        let timer = Promise::new(&mut |wake, _| {
+            worker().set_timeout_with_callback_and_timeout_and_arguments_0(&wake, ms).ok();
+        });
+        resolved(timer).map(drop).boxed_local()
     }
 
     fn dial<'a>(&'a self, site: &'a str, port: u16) -> LocalBoxFuture<'a, Result<Pipe, Error>> {

@@ -66,25 +66,17 @@ fn describe(request: &RequestTemplate, likely_port: u16) -> Value {
     })
 }
 
-/// Whether the template has a request at `index` that passes a test.
-fn request_passes(
-    text: &str,
-    index: usize,
-    test: impl FnOnce(&RequestTemplate) -> bool,
-) -> Result<bool> {
-    Ok(Template::from_json(text)?.requests().get(index).is_some_and(test))
-}
-
 /// Whether a request that the user's browser made fits the template's request at `index`.
 #[wasm_bindgen(js_name = templateFits)]
 pub fn fits(text: &str, index: usize, method: &str, url: &str, body: &str) -> Result<bool> {
-    request_passes(text, index, |request| request.fits(method, url, body.as_bytes()).is_ok())
+    let fits = |request: &RequestTemplate| request.fits(method, url, body.as_bytes()).is_ok();
+    Ok(Template::from_json(text)?.requests().get(index).is_some_and(fits))
 }
 
 /// Whether the template's request at `index` may carry a header.
 #[wasm_bindgen(js_name = templateAllowsHeader)]
 pub fn allows_header(text: &str, index: usize, name: &str) -> Result<bool> {
-    request_passes(text, index, |request| request.allows_header(name))
+    Ok(Template::from_json(text)?.requests().get(index).is_some_and(|it| it.allows_header(name)))
 }
 
 /// Whether one of `fields` has the selector, type and value that the template demands in its field
