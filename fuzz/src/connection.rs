@@ -13,7 +13,7 @@ pub struct Connection {
 
 impl Connection {
     pub fn declare(&self, selections: &[Selection]) -> Result<Declaration> {
-        declare(&self.sent.bytes, &self.received, self.close_notify, selections)
+        declare(&self.sent.bytes, &self.received, self.close_notify, selections, None)
     }
 
     pub fn check(&self, layout: &Layout) -> Result<Statement> {

@@ -69,7 +69,7 @@ fn sample() -> Connection {
 fn honest(content_type: u8, chunk_len: u8, data: &[u8]) {
     let ([wishes, text], [_, _, body]) = (texts(data), first_parts(data));
     let (requests, selections) = ([request(&text).header("Cookie", COOKIE)], [selection(&wishes)]);
-    if validate(&requests, &selections).is_err() {
+    if validate(&requests, &selections, None).is_err() {
         return;
     }
     let received = match CONTENT_TYPES.get(usize::from(content_type % (RAW + 1))) {

@@ -1,6 +1,9 @@
 //! All that a site can send: hellos, flights, records and tickets. Also files of roots and rings.
 #![no_main]
 
+#[path = "../../core-rs/testkit/src/gcm.rs"]
+mod gcm;
+
 use std::sync::LazyLock;
 
 use jurat_fuzz::site::{self, *};
@@ -156,7 +159,10 @@ fn raw_flight(hello: &ClientHello, mut bytes: &[u8]) -> Option<()> {
         Greeting::Tls12(flight) => {
             // The seeds hold the only signature that there is.
             let share = ephemeral(Group::X25519).share();
-            assert_eq!((flight.site().key_share(), flight.site_random()), (&share[..], RANDOM));
+            assert_eq!(
+                (&flight.site().key_share()[..], flight.site_random()),
+                (&share[..], RANDOM)
+            );
             let awaiting = flight.exchange(&share).unwrap().finish(&[0; 12]);
             drive(awaiting, &mut bytes, tls12::AwaitFinished::feed).map(drop)
         }
@@ -261,7 +267,15 @@ fn records(choice: u8, mut bytes: &[u8]) -> Option<()> {
         drop(Alert::parse(record.payload).map(|alert| alert.error(true).to_string()));
         let (sealed, mut content) = (sequence.next(record).ok()?, Vec::new());
         let opens = key.open(&sealed, &mut content).is_ok();
-        assert_eq!(sealed.check_tag(&key.hash_key(), &key.mask(sealed.counter)).is_ok(), opens);
+        assert_eq!(
+            sealed
+                .check_tag(
+                    &gcm::hash_key(key.key()),
+                    &gcm::mask(key.key(), jurat_tls::nonce(key.iv(), sealed.counter))
+                )
+                .is_ok(),
+            opens
+        );
         assert_eq!(content, if opens { &b"text"[..] } else { &[] });
     }
 }
@@ -273,7 +287,12 @@ fn padded(inner: &[u8]) -> Option<()> {
     let mut bytes = key.seal(0, ApplicationData, rest);
     bytes[HEADER_LEN + rest.len()] ^= last ^ ApplicationData as u8;
     let mut sealed = RecordSequence::new(version).next(Record::parse(&bytes).ok()??).unwrap();
-    sealed.tag = tag(&key.hash_key(), &key.mask(0), &sealed.aad(), sealed.ciphertext);
+    sealed.tag = tag(
+        &gcm::hash_key(key.key()),
+        &gcm::mask(key.key(), jurat_tls::nonce(key.iv(), 0)),
+        &sealed.aad(),
+        sealed.ciphertext,
+    );
     let mut content = Vec::new();
     let opened = key.open(&sealed, &mut content).ok()?;
     assert_eq!([content, vec![opened.content_type as u8], vec![0; opened.padding]].concat(), inner);

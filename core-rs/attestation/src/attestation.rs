@@ -2,12 +2,9 @@
 
 use serde_json::Value;
 
-use crate::{
-    Payload,
-    error::{Result, ensure},
-    jws::Token,
-    payload,
-};
+use crate::error::{Result, ensure};
+use crate::jws::Token;
+use crate::{Payload, payload};
 
 /// The payload's members that this release knows, and so that `crit` may name.
 const MEMBERS: &[&str] = &[

@@ -3,13 +3,11 @@
 //! The file is `jurat-bundle-1` and then each attestation after a `~`. It has no signature of its
 //! own, so all that joins its parts is checked here.
 
+use crate::error::{Error, Result, ensure, error};
 use crate::file::without_bom;
-use crate::{
-    Attestation, Payload, Tie,
-    error::{Error, Result, ensure},
-    jws::MAX_TOKEN_LEN,
-    text::quoted,
-};
+use crate::jws::MAX_TOKEN_LEN;
+use crate::text::quoted;
+use crate::{Attestation, Payload, Tie};
 
 const NAME: &str = "jurat-bundle-";
 const VERSION: &str = "1";
@@ -95,9 +93,10 @@ fn ties(payload: &Payload) -> impl Iterator<Item = &Tie> {
 }
 
 fn disjoint(fault: &str) -> Error {
-    let message =
-        format!("The bundle's attestations are not one proof: {fault}. Ask for a new proof.");
-    Error::new("disjoint_bundle", message)
+    error!(
+        "disjoint_bundle",
+        "The bundle's attestations are not one proof: {fault}. Ask for a new proof."
+    )
 }
 
 /// Whether every host can be reached from any other. Each is given as the names of its ties.

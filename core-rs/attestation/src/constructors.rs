@@ -1,9 +1,10 @@
 //! Constructors of a payload's parts, for the verifier. Other crates need them because the types are
 //! non-exhaustive.
 
+use crate::payload::VERSION;
 use crate::{
     Claim, Commitment, Exchange, Field, Mode, Payload, Pseudonym, Request, Response, Route, Tie,
-    Tls, Trust, payload::VERSION,
+    Tls, Trust,
 };
 
 type Pairs = Vec<(String, Option<String>)>;
@@ -12,27 +13,7 @@ type Pairs = Vec<(String, Option<String>)>;
 impl Payload {
     /// A payload with no site and no dates yet. No reader accepts it until those are set.
     pub fn new(mode: Mode, route: Route, trust: Trust, tls: Tls, exchanges: Vec<Exchange>) -> Self {
-        Self {
-            v: VERSION,
-            iss: String::new(),
-            iat: 0,
-            observed_at: 0,
-            jti: String::new(),
-            aud: None,
-            nonce: None,
-            cnf: None,
-            mode,
-            options: Vec::new(),
-            route,
-            trust,
-            site: String::new(),
-            sites: Vec::new(),
-            port: None,
-            tls,
-            certificate_sha256: None,
-            same_credentials: false,
-            exchanges,
-        }
+        Self { v: VERSION, mode, route, trust, tls, exchanges, ..Self::default() }
     }
 }
 
@@ -48,16 +29,7 @@ impl Tls {
 impl Exchange {
     /// An exchange of which nothing is proven yet.
     pub fn new(request: Request, status: u16, headers: Pairs) -> Self {
-        let response = Response { status, headers };
-        Self {
-            request,
-            response,
-            fields: vec![],
-            claims: vec![],
-            commitments: vec![],
-            pseudonyms: vec![],
-            ties: vec![],
-        }
+        Self { request, response: Response { status, headers }, ..Self::default() }
     }
 }
 

@@ -23,23 +23,24 @@ impl Error {
     }
 }
 
-#[doc(hidden)]
-impl From<jurat_claims::selectors::SelectorError> for Error {
-    fn from(error: jurat_claims::selectors::SelectorError) -> Self {
-        Self::new(error.code(), error.to_string())
-    }
+/// An error with this code, and a message as `format!` takes it.
+macro_rules! error {
+    ($code:expr, $($message:tt)+) => {
+        $crate::Error::new($code, format!($($message)+))
+    };
 }
 
-/// Returns an error with this code and message unless the condition holds.
+/// Returns that [`error!`] unless the condition holds.
 macro_rules! ensure {
-    ($condition:expr, $code:expr, $($message:tt)+) => {
+    ($condition:expr, $($error:tt)+) => {
         if !$condition {
-            return Err($crate::Error::new($code, format!($($message)+)));
+            return Err($crate::error::error!($($error)+));
         }
     };
 }
 
 pub(crate) use ensure;
+pub(crate) use error;
 
 #[doc(hidden)]
 impl From<jurat_claims::Error> for Error {

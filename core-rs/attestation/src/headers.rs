@@ -1,6 +1,7 @@
 //! The kinds of request header, and whether several requests were made with one login.
 
-use crate::{Payload, sets::set_of};
+use crate::Payload;
+use crate::sets::set_of;
 
 /// It can change how a site writes numbers and dates, so a proof shows its value or leaves it out.
 pub(crate) const LANGUAGE: &str = "accept-language";

@@ -3,14 +3,16 @@
 //! Left to itself, serde takes a list for a struct and an object for a name, tells `1.0` from `1`, and in some
 //! builds reads the text under a magic key as JSON.
 
-use std::{cell::Cell, fmt, ptr};
+use std::cell::Cell;
+use std::{fmt, ptr};
 
+use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, IntoDeserializer, MapAccess,
     SeqAccess, Visitor,
-    value::{MapDeserializer, SeqDeserializer},
 };
-use serde_json::{Error, Map, Value, value::Index};
+use serde_json::value::Index;
+use serde_json::{Error, Map, Value};
 
 /// The greatest integer that every JSON parser reads exactly.
 pub const MAX_INTEGER: u64 = (1 << 53) - 1;

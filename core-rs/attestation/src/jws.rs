@@ -2,20 +2,17 @@
 
 use std::cell::Cell;
 
-use p256::ecdsa::{
-    Signature, SigningKey, VerifyingKey,
-    signature::{Signer, Verifier},
-};
-use serde::{Serialize, de::DeserializeOwned};
+use p256::ecdsa::signature::{Signer, Verifier};
+use p256::ecdsa::{Signature, SigningKey, VerifyingKey};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::base64url;
+use crate::error::{Error, Result, ensure, error};
 use crate::file::without_bom;
-use crate::{
-    base64url,
-    error::{Error, Result, ensure},
-    json::{self, Repeats},
-    text::quoted,
-};
+use crate::json::{self, Repeats};
+use crate::text::quoted;
 
 pub const ATTESTATION: &str = "jurat+jwt";
 pub const PRESENTATION: &str = "jurat-presentation+jwt";
@@ -125,10 +122,7 @@ impl Token {
             }
         }
         let typed = json::typed(&json).map_err(|cause| {
-            Error::new(
-                "malformed",
-                format!("The token's content is not valid: {}.", quoted(&cause.to_string())),
-            )
+            error!("malformed", "The token's content is not valid: {}.", quoted(&cause.to_string()))
         })?;
         Ok((typed, json))
     }

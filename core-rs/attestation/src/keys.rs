@@ -1,24 +1,21 @@
 //! P-256 keys: the private form that a verifier stores, and the public set that readers trust.
 
-use std::fmt;
-
 use p256::ecdsa::{self, VerifyingKey};
 use rand_core::CryptoRng;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
+use crate::error::{Error, Result, ensure, error};
 use crate::file::without_bom;
-use crate::{
-    Confirmation, Payload, base64url,
-    error::{Error, Result, ensure},
-    json::{self, Repeats},
-    jws,
-};
+use crate::json::{self, Repeats};
+use crate::{Confirmation, Payload, base64url, jws};
 
 /// A private key that signs attestations. It is wiped when dropped.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("SigningKey {{ kid: {:?}, .. }}", self.kid())]
 pub struct SigningKey(pub(crate) ecdsa::SigningKey);
 
 /// A private JWK with a version. Its public half is stored too, so that damage shows.
@@ -86,12 +83,6 @@ impl SigningKey {
     }
 }
 
-impl fmt::Debug for SigningKey {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("SigningKey").field("kid", &self.kid()).finish_non_exhaustive()
-    }
-}
-
 /// Parses a versioned file that holds secrets. The parser's errors quote their input, so they are dropped.
 pub(crate) fn read_secret<T: DeserializeOwned>(
     text: &str,
@@ -103,8 +94,7 @@ pub(crate) fn read_secret<T: DeserializeOwned>(
         v: u32,
     }
     let text = without_bom(text);
-    let invalid =
-        |_| Error::new(code, format!("This is not a Jurat {what} file, or it is damaged."));
+    let invalid = |_| error!(code, "This is not a Jurat {what} file, or it is damaged.");
     let Versioned { v } = serde_json::from_str(text).map_err(invalid)?;
     ensure!(
         v == 1,
@@ -122,6 +112,7 @@ pub(crate) fn write_secret(value: &impl Serialize, capacity: usize) -> Zeroizing
 }
 
 /// A public P-256 key, with the time in which it signed.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Jwk {
     kty: String,
@@ -131,15 +122,12 @@ pub struct Jwk {
     /// The id that tokens name.
     #[serde(default)]
     pub kid: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     alg: Option<String>,
-    #[serde(default, rename = "use", skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "use")]
     usage: Option<String>,
     /// When the key was made, in seconds since 1970. It vouches for nothing dated earlier.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nbf: Option<u64>,
     /// When the key was retired. What it signed until then stays valid.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exp: Option<u64>,
 }
 
@@ -175,17 +163,11 @@ impl Jwk {
 }
 
 /// The keys of the verifiers that a reader trusts.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, derive_more::From)]
 #[non_exhaustive]
 pub struct Jwks {
     /// Current and retired keys. A revoked key is left out.
     pub keys: Vec<Jwk>,
-}
-
-impl From<Vec<Jwk>> for Jwks {
-    fn from(keys: Vec<Jwk>) -> Self {
-        Self { keys }
-    }
 }
 
 impl Jwks {

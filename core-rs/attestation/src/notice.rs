@@ -3,12 +3,10 @@
 use jurat_claims::selectors::Selector;
 use serde::Serialize;
 
-use crate::{
-    Attestation, Body, Exchange, Mode, Route, Trust,
-    clock::DAY,
-    headers::{LANGUAGE, header_values, is_login_header},
-    unplaced::Unplaced,
-};
+use crate::clock::DAY;
+use crate::headers::{LANGUAGE, header_values, is_login_header};
+use crate::unplaced::Unplaced;
+use crate::{Attestation, Body, Exchange, Mode, Route, Trust};
 
 /// A weakness that the reader should weigh.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -1,19 +1,16 @@
 //! The holder's secrets: what opens an attestation's commitments, and the key that presents them.
 
-use std::fmt;
-
 use rand_core::CryptoRng;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::{
-    Confirmation, SigningKey, base64url,
-    error::{Error, Result},
-    keys::{StoredKey, read_secret, write_secret},
-};
+use crate::error::{Error, Result};
+use crate::keys::{StoredKey, read_secret, write_secret};
+use crate::{Confirmation, SigningKey, base64url};
 
 /// Everything that the holder needs to present an attestation. It is wiped when dropped.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Openings {{ commitments: {}, .. }}", commitments.len())]
 pub struct Openings {
     pub(crate) key: SigningKey,
     pub(crate) commitments: Vec<Opening>,
@@ -88,14 +85,6 @@ impl Openings {
         let stored =
             Stored { v: 1, key: self.key.to_stored(), commitments: self.commitments.clone() };
         write_secret(&stored, 512 + self.commitments.iter().map(room).sum::<usize>())
-    }
-}
-
-impl fmt::Debug for Openings {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Openings")
-            .field("commitments", &self.commitments.len())
-            .finish_non_exhaustive()
     }
 }
 

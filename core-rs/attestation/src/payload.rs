@@ -1,16 +1,20 @@
 //! What an attestation says. `None` stands for a value that stayed hidden.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, text::quoted};
+use crate::Error;
+use crate::error::error;
+use crate::text::quoted;
 
 /// The version of the attestation format that this crate writes. It reads all earlier ones too.
 pub(crate) const VERSION: u32 = 2;
 
 /// The signed content of an attestation.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde_with::skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Payload {
@@ -25,13 +29,10 @@ pub struct Payload {
     /// A unique id.
     pub jti: String,
     /// Whom the proof is for.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub aud: Option<String>,
     /// The audience's challenge.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nonce: Option<String>,
     /// The key that signs presentations of this attestation.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cnf: Option<Confirmation>,
     /// How the proof was made.
     pub mode: Mode,
@@ -49,13 +50,11 @@ pub struct Payload {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sites: Vec<String>,
     /// Present only if the verifier dialled.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub port: Option<u16>,
     /// What the connection used.
     pub tls: Tls,
     /// The SHA-256 of the site's certificate in hexadecimal, by which logs and revocations can be
     /// looked up. Absent if the site is hidden, and in version 1.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub certificate_sha256: Option<String>,
     /// Whether several requests are proven to carry the same Cookie, the same Authorization, and the
     /// same value in each other hidden header that is not a browser's own.
@@ -75,10 +74,11 @@ pub struct Confirmation {
 }
 
 /// Which application keys the prover is kept from until the connection is over.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[display("{}", self.as_str())]
 pub enum Mode {
     /// Both. A forger has to break the cryptography.
     #[default]
@@ -90,10 +90,11 @@ pub enum Mode {
 }
 
 /// Who dialled the site.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[display("{}", self.as_str())]
 pub enum Route {
     /// The verifier resolved the name and dialled.
     #[default]
@@ -112,19 +113,13 @@ macro_rules! named {
             }
         }
 
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str(self.as_str())
-            }
-        }
-
         impl FromStr for $type {
             type Err = Error;
 
             fn from_str(name: &str) -> Result<Self, Error> {
                 match name {
                     $($name => Ok(Self::$variant),)+
-                    _ => Err(Error::new("unknown_name", format!("{} is not {}.", quoted(name), $expected))),
+                    _ => Err(error!("unknown_name", "{} is not {}.", quoted(name), $expected)),
                 }
             }
         }
@@ -135,7 +130,7 @@ named!(Mode, "a mode; use mpc, split or proxy", Mpc = "mpc", Split = "split", Pr
 named!(Route, "a route; use verifier or prover", Verifier = "verifier", Prover = "prover");
 
 /// Where the site's certificate chain ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -143,11 +138,12 @@ pub enum Trust {
     /// In a root that browsers trust.
     Webpki,
     /// In a root that the verifier's operator added.
+    #[default]
     Custom,
 }
 
 /// The connection's parameters, by their IANA names.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Tls {
@@ -160,7 +156,7 @@ pub struct Tls {
 }
 
 /// One request, its response, and what was proven of them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Exchange {
@@ -183,7 +179,7 @@ pub struct Exchange {
 }
 
 /// An HTTP request.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Request {
@@ -235,7 +231,8 @@ pub enum BodyPart {
 
 /// How [`Body::Hidden`] is written.
 mod opaque {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     #[derive(Serialize, Deserialize)]
     #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -254,7 +251,7 @@ mod opaque {
 }
 
 /// The head of an HTTP response.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Response {
@@ -265,6 +262,7 @@ pub struct Response {
 }
 
 /// A value that was shown.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -277,10 +275,8 @@ pub struct Field {
     /// Decoded text for strings and HTML, and the exact source text for other JSON.
     pub value: String,
     /// For a number or date that a presentation opens, how it was written. The prover chose this.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
     /// For HTML and text selectors.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub context: Option<Context>,
 }
 
@@ -296,6 +292,7 @@ pub struct Context {
 }
 
 /// A statement that was proven of a hidden value.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -311,14 +308,13 @@ pub struct Claim {
     #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Operand"))]
     pub value: serde_json::Value,
     /// How a number or date was written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
     /// For HTML and text selectors.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub context: Option<Context>,
 }
 
 /// Pedersen commitments to a hidden value.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -329,13 +325,10 @@ pub struct Commitment {
     #[serde(rename = "type")]
     pub kind: String,
     /// For a number, the decimal places in its committed integer.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scale: Option<u8>,
     /// How a number or date was written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
     /// For HTML and text selectors.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub context: Option<Context>,
     /// One compressed ristretto255 point for each limb of the value, in base64url.
     pub points: Vec<String>,

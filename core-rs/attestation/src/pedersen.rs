@@ -6,11 +6,11 @@
 
 use std::sync::LazyLock;
 
-use curve25519_dalek::{RistrettoPoint, Scalar, ristretto::CompressedRistretto};
-use tari_bulletproofs_plus::{
-    PedersenGens, generators::pedersen_gens::ExtensionDegree,
-    ristretto::create_pedersen_gens_with_extension_degree,
-};
+use curve25519_dalek::ristretto::CompressedRistretto;
+use curve25519_dalek::{RistrettoPoint, Scalar};
+use tari_bulletproofs_plus::PedersenGens;
+use tari_bulletproofs_plus::generators::pedersen_gens::ExtensionDegree;
+use tari_bulletproofs_plus::ristretto::create_pedersen_gens_with_extension_degree;
 use zeroize::Zeroizing;
 
 use crate::base64url;

@@ -10,15 +10,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::attestation::{Presented, read_payload};
-use crate::{
-    Attestation, Claim, Commitment, Field, Openings, Payload, base64url,
-    error::{Error, Result, ensure},
-    jws::{self, Token},
-    openings::Opening,
-    pedersen,
-    range::Binding,
-    text::quoted,
-};
+use crate::error::{Error, Result, ensure, error};
+use crate::jws::{self, Token};
+use crate::openings::Opening;
+use crate::range::Binding;
+use crate::text::quoted;
+use crate::{Attestation, Claim, Commitment, Field, Openings, Payload, base64url, pedersen};
 
 const VERSION: u32 = 1;
 /// The most openings, and the most claims, in one presentation.
@@ -240,14 +237,8 @@ impl RangeClaim {
             quoted(&self.selector)
         );
         let Commitment { selector, format, context, .. } = commitment.clone();
-        Ok(Claim {
-            selector,
-            kind: kind.to_string(),
-            op: self.op.to_string(),
-            value: json!(self.value),
-            format,
-            context,
-        })
+        let (kind, op, value) = (kind.to_string(), self.op.to_string(), json!(self.value));
+        Ok(Claim { selector, kind, op, value, format, context })
     }
 }
 
@@ -267,10 +258,7 @@ fn holder_key(payload: &Payload) -> Result<p256::ecdsa::VerifyingKey> {
 fn committed<'a>(payload: &'a Payload, exchange: usize, selector: &str) -> Result<&'a Commitment> {
     let commitments = payload.exchanges.get(exchange).map_or(&[][..], |e| &e.commitments);
     commitments.iter().find(|commitment| commitment.selector == selector).ok_or_else(|| {
-        Error::new(
-            "not_committed",
-            format!("The attestation has no commitment to {}.", quoted(selector)),
-        )
+        error!("not_committed", "The attestation has no commitment to {}.", quoted(selector))
     })
 }
 
@@ -311,7 +299,13 @@ fn open(commitment: &Commitment, opening: &Opening) -> Result<Value> {
             zeroize::Zeroizing::new(opening.limbs.iter().map(|limb| limb.0).collect::<Vec<_>>());
         encoding.decode(&limbs).ok()
     };
-    value().ok_or_else(|| Error::new("bad_opening", format!("The value given for {} is not the one that was committed. Ask for a new presentation.", quoted(&commitment.selector))))
+    value().ok_or_else(|| {
+        error!(
+            "bad_opening",
+            "The value given for {} is not the one that was committed. Ask for a new presentation.",
+            quoted(&commitment.selector)
+        )
+    })
 }
 
 /// The commitment's point, and the range in which its limb lies exactly when the claim holds.
@@ -344,11 +338,9 @@ fn bounds(
 }
 
 fn damaged(selector: &str) -> Error {
-    Error::new(
+    error!(
         "wrong_openings",
-        format!(
-            "The openings do not fit the commitment to {}. Prove the page again.",
-            quoted(selector)
-        ),
+        "The openings do not fit the commitment to {}. Prove the page again.",
+        quoted(selector)
     )
 }

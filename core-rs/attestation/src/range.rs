@@ -5,16 +5,19 @@
 //! Bulletproofs+ proof shows that both fit 64 bits. Its transcript starts with the attestation, the
 //! audience and the nonce.
 
-use std::{ops::RangeInclusive, sync::LazyLock};
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use curve25519_dalek::{RistrettoPoint, Scalar};
 use rand_core::CryptoRng;
 use sha2::{Digest, Sha256};
-use tari_bulletproofs_plus::{
-    Transcript, commitment_opening::CommitmentOpening, range_parameters::RangeParameters,
-    range_proof::VerifyAction, range_statement::RangeStatement, range_witness::RangeWitness,
-    ristretto::RistrettoRangeProof,
-};
+use tari_bulletproofs_plus::Transcript;
+use tari_bulletproofs_plus::commitment_opening::CommitmentOpening;
+use tari_bulletproofs_plus::range_parameters::RangeParameters;
+use tari_bulletproofs_plus::range_proof::VerifyAction;
+use tari_bulletproofs_plus::range_statement::RangeStatement;
+use tari_bulletproofs_plus::range_witness::RangeWitness;
+use tari_bulletproofs_plus::ristretto::RistrettoRangeProof;
 
 use crate::pedersen;
 

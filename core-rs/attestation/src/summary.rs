@@ -5,14 +5,12 @@ use std::fmt;
 use jurat_claims::selectors::{PathStep, Selector};
 use serde_json::Value;
 
-use crate::Notice;
 use crate::clock::{duration, timestamp};
-use crate::text::target;
+use crate::headers::header_values;
+use crate::text::{quoted, quoted_up_to, target};
 use crate::{
-    Attestation, Body, BodyPart, Claim, Context, Exchange, Field, Mode, Payload, Pseudonym, Route,
-    headers::header_values,
+    Attestation, Body, BodyPart, Claim, Context, Exchange, Field, Mode, Notice, Pseudonym, Route,
     printable, sentences,
-    text::{quoted, quoted_up_to},
 };
 
 /// The most characters shown of one value.
@@ -35,27 +33,59 @@ pub struct Summary {
 
 type Lines = Vec<(&'static str, String)>;
 
-impl Summary {
-    pub(crate) fn new(attestation: &Attestation) -> Self {
+impl Attestation {
+    /// What the proof says, as text for a person to read.
+    pub fn summary(&self) -> Summary {
         let (mut sections, mut said) = (Vec::new(), Vec::new());
-        for attestation in attestation.parts() {
+        for attestation in self.parts() {
             let payload = &attestation.payload;
             sections.push(origin(attestation));
             for (index, exchange) in payload.exchanges.iter().enumerate() {
                 said.extend(sentences(payload, exchange).iter().map(ToString::to_string));
                 sections.push(describe(exchange, attestation.attested_counts(index), payload.v));
             }
-            sections.push(assumptions(payload));
+            sections.push(attestation.assumptions());
         }
         for (_, text) in sections.iter_mut().flatten() {
             *text = printable(text);
         }
-        let title = match (&attestation.presented, &attestation.others[..]) {
+        let title = match (&self.presented, &self.others[..]) {
             (Some(_), _) => "Valid presentation",
             (None, []) => "Valid attestation",
             (None, _) => "Valid bundle",
         };
-        Self { title, sentences: said, sections, notices: attestation.notices() }
+        Summary { title, sentences: said, sections, notices: self.notices() }
+    }
+
+    /// The summary's labelled lines on the proof's mode, route and assumptions. The caller must make them
+    /// printable.
+    #[doc(hidden)]
+    pub fn assumptions(&self) -> Lines {
+        let payload = &self.payload;
+        let mode = match payload.mode {
+            Mode::Mpc => "The prover had neither traffic key until the answer was fixed.",
+            Mode::Split => {
+                "The prover did not have the site's traffic key until the answer was fixed."
+            }
+            Mode::Proxy => {
+                "The prover had both traffic keys, and the verifier recorded the connection."
+            }
+        };
+        let route = match payload.route {
+            Route::Verifier => "The verifier looked the site up and dialled it.",
+            Route::Prover => "The prover dialled the site.",
+        };
+        let mut lines = vec![("Mode", format!("{}. {mode}", payload.mode))];
+        lines.extend(payload.options.iter().map(|name| ("Option", option(name))));
+        lines.push(("Route", format!("{}. {route}", payload.route)));
+        if payload.same_credentials {
+            lines.push(("Login", "All requests carried the same credentials.".into()));
+        }
+        if let Some(hash) = &payload.certificate_sha256 {
+            lines.push(("Certificate", format!("SHA-256 {}", name(hash))));
+        }
+        lines.push(("Assumes", "The verifier did not collude with the prover.".into()));
+        lines
     }
 }
 
@@ -87,11 +117,9 @@ fn origin(attestation: &Attestation) -> Lines {
         ("When", format!("{} ({age} ago)", timestamp(payload.observed_at))),
         ("Vouched by", format!("{} (key {kid})", payload.iss)),
     ];
-    lines.extend(
-        attestation
-            .presented_at()
-            .map(|at| ("Presented", format!("{}, by the attestation's holder", timestamp(at)))),
-    );
+    if let Some(at) = attestation.presented_at() {
+        lines.push(("Presented", format!("{}, by the attestation's holder", timestamp(at))));
+    }
     lines.extend(payload.aud.as_deref().map(|audience| ("Made for", quoted(audience))));
     lines.extend(payload.nonce.as_deref().map(|nonce| ("Nonce", quoted(nonce))));
     lines
@@ -230,34 +258,6 @@ fn describe_body(body: &Body) -> String {
     }
 }
 
-fn assumptions(payload: &Payload) -> Lines {
-    let mode = match payload.mode {
-        Mode::Mpc => "The prover had neither traffic key until the answer was fixed.",
-        Mode::Split => "The prover did not have the site's traffic key until the answer was fixed.",
-        Mode::Proxy => {
-            "The prover had both traffic keys, and the verifier recorded the connection."
-        }
-    };
-    let route = match payload.route {
-        Route::Verifier => "The verifier looked the site up and dialled it.",
-        Route::Prover => "The prover dialled the site.",
-    };
-    let mut lines = vec![("Mode", format!("{}. {mode}", payload.mode))];
-    lines.extend(payload.options.iter().map(|name| ("Option", option(name))));
-    lines.push(("Route", format!("{}. {route}", payload.route)));
-    if payload.same_credentials {
-        lines.push(("Login", "All requests carried the same credentials.".into()));
-    }
-    lines.extend(
-        payload
-            .certificate_sha256
-            .iter()
-            .map(|hash| ("Certificate", format!("SHA-256 {}", name(hash)))),
-    );
-    lines.push(("Assumes", "The verifier did not collude with the prover.".into()));
-    lines
-}
-
 fn option(name: &str) -> String {
     let meaning = match name {
         "hidden-site" => "The verifier was shown only that one of the listed sites answered.",
@@ -266,18 +266,4 @@ fn option(name: &str) -> String {
         _ => return quoted(name),
     };
     format!("{name}. {meaning}")
-}
-
-impl Attestation {
-    /// What the proof says, as text for a person to read.
-    pub fn summary(&self) -> Summary {
-        Summary::new(self)
-    }
-
-    /// The summary's labelled lines on the proof's mode, route and assumptions. The caller must make them
-    /// printable.
-    #[doc(hidden)]
-    pub fn assumptions(&self) -> Vec<(&'static str, String)> {
-        assumptions(&self.payload)
-    }
 }

@@ -2,13 +2,10 @@
 
 use crate::attestation::{Checked, read_payload};
 use crate::clock::{CLOCK_SKEW, duration, timestamp};
-use crate::{
-    Attestation, Jwks, Payload, Template, bundle,
-    error::{Error, Result, ensure},
-    jws::Token,
-    presentation,
-    text::quoted,
-};
+use crate::error::{Result, ensure, error};
+use crate::jws::Token;
+use crate::text::quoted;
+use crate::{Attestation, Jwks, Payload, Template, bundle, presentation};
 
 /// What the reader expects. A program that acts on the result should give a template, an audience and a nonce.
 #[derive(Clone, Copy, Debug)]
@@ -76,20 +73,8 @@ fn verify_part(token: &str, jwks: &Jwks, checks: &Checks) -> Result<Attestation>
     };
     let payload = &attestation.payload;
     let strict = checks.template.is_some();
-    check_binding(
-        "audience",
-        ["audience_mismatch", "audience_required"],
-        &payload.aud,
-        checks.audience,
-        strict,
-    )?;
-    check_binding(
-        "nonce",
-        ["nonce_mismatch", "nonce_required"],
-        &payload.nonce,
-        checks.nonce,
-        strict,
-    )?;
+    check_binding(AUDIENCE, &payload.aud, checks.audience, strict)?;
+    check_binding(NONCE, &payload.nonce, checks.nonce, strict)?;
     check_age(&attestation, checks)?;
     Ok(attestation)
 }
@@ -121,7 +106,7 @@ fn authenticate(token: &Token, jwks: &Jwks, checks: &Checks) -> Result<Attestati
     let mut named = jwks.keys.iter().filter(|jwk| !jwk.kid.is_empty() && jwk.kid == token.kid);
     let (jwk, key) = named.find_map(|jwk| Some((jwk, jwk.verifying_key()?))).ok_or_else(|| {
         let kid = quoted(&token.kid);
-        Error::new("unknown_key", format!("The key {kid} is not in the key set. Another verifier signed this, or the key was revoked."))
+        error!("unknown_key", "The key {kid} is not in the key set. Another verifier signed this, or the key was revoked.")
     })?;
     ensure!(
         token.is_signed_by(&key),
@@ -147,36 +132,32 @@ fn authenticate(token: &Token, jwks: &Jwks, checks: &Checks) -> Result<Attestati
     Ok(attestation)
 }
 
+/// What binds a proof to its reader: its name, and the codes for a wrong one and for an unchecked one.
+type Binding = [&'static str; 3];
+const AUDIENCE: Binding = ["audience", "audience_mismatch", "audience_required"];
+const NONCE: Binding = ["nonce", "nonce_mismatch", "nonce_required"];
+
 fn check_binding(
-    name: &str,
-    [mismatch, required]: [&'static str; 2],
+    [name, mismatch, required]: Binding,
     found: &Option<String>,
     expected: Option<&str>,
     strict: bool,
 ) -> Result<()> {
-    let (code, message) = match (found.as_deref(), expected) {
-        (Some(found), Some(expected)) if found != expected => (
+    if found.as_deref() == expected || (expected.is_none() && !strict) {
+        return Ok(());
+    }
+    Err(match (found.as_deref().map(quoted), expected.map(quoted)) {
+        (Some(found), Some(expected)) => {
+            error!(mismatch, "The proof's {name} is {found}, not {expected}. Ask for a new proof.")
+        }
+        (None, Some(expected)) => error!(
             mismatch,
-            format!(
-                "The proof's {name} is {}, not {}. Ask for a new proof.",
-                quoted(found),
-                quoted(expected)
-            ),
+            "The proof has no {name}. Ask for one that is made with the {name} {expected}."
         ),
-        (None, Some(expected)) => (
-            mismatch,
-            format!(
-                "The proof has no {name}. Ask for one that is made with the {name} {}.",
-                quoted(expected)
-            ),
-        ),
-        (Some(_), None) if strict => (
-            required,
-            format!("The proof is bound to its {name}. Supply the {name} that you expect."),
-        ),
-        _ => return Ok(()),
-    };
-    Err(Error::new(code, message))
+        (_, None) => {
+            error!(required, "The proof is bound to its {name}. Supply the {name} that you expect.")
+        }
+    })
 }
 
 fn check_age(attestation: &Attestation, checks: &Checks) -> Result<()> {

@@ -4,6 +4,7 @@
 use crate::spec::BatchSpec;
 
 /// One bucket and a share of the checked circuits, which are sent together in preparation.
+#[derive(Clone, Default)]
 pub struct Round {
     /// They are spread over the rounds, so that neither party waits long for the other.
     pub checked: Vec<usize>,
@@ -15,8 +16,7 @@ pub struct Round {
 pub fn rounds(spec: &BatchSpec, seed: &[u8; 32]) -> Vec<Round> {
     let executions = spec.parameters.executions;
     let mut prg = spec.oracle.child("cut").prg(seed);
-    let mut rounds: Vec<Round> =
-        (0..executions).map(|_| Round { checked: Vec::new(), bucket: Vec::new() }).collect();
+    let mut rounds = vec![Round::default(); executions];
     let mut first = 0;
     for buckets in [spec.parameters.main, spec.parameters.recovery] {
         let mut order: Vec<usize> = (first..first + buckets.total).collect();

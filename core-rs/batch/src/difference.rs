@@ -92,7 +92,7 @@ pub struct ClaimedDifferences {
     oracle: Domain,
     challenge: Challenge,
     first: Option<Secrets<u8>>,
-    digest: Digest,
+    pub digest: Digest,
 }
 
 impl ClaimedDifferences {
@@ -128,9 +128,5 @@ impl ClaimedDifferences {
             );
         }
         self.digest = self.oracle.digest(0, &[bytemuck::bytes_of(&self.digest), &claim]);
-    }
-
-    pub fn digest(&self) -> Digest {
-        self.digest
     }
 }

@@ -10,6 +10,8 @@
 //! Every check of the evaluator's is on values that do not depend on its input, and it does the
 //! same work and sends the same messages whether or not the circuits disagreed.
 
+#![warn(missing_docs)]
+
 mod bundle;
 mod cut;
 mod difference;
@@ -47,7 +49,9 @@ pub const MAX_BITS: usize = 8192;
 /// What is computed. The circuit's inputs are the garbler's bits, and then the evaluator's.
 #[derive(Clone, Copy)]
 pub struct Function<'a> {
+    /// The function as a circuit.
     pub circuit: &'a Circuit,
+    /// How many of its inputs are the garbler's.
     pub garbler_bits: usize,
 }
 

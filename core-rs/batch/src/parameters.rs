@@ -35,6 +35,7 @@ pub struct CutSizes {
 /// The sizes of a batch. Both parties compute them alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Parameters {
+    /// The number of buckets: the paper's N.
     pub executions: usize,
     /// For the function itself.
     pub main: CutSizes,

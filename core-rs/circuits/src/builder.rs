@@ -4,7 +4,7 @@ use crate::Circuit;
 use crate::schedule::{self, Node};
 
 /// A constant or a wire of the circuit being built. `!bit` is free.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Bit(u32);
 
 impl Bit {

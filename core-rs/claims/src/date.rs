@@ -1,6 +1,6 @@
 //! Calendar dates.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use crate::{Error, decimal::all_digits};
 
@@ -12,7 +12,8 @@ pub(crate) const TIME_TAIL: &[u8] = b"0123456789:.+-Z";
 const UNIX_EPOCH: i64 = time::UtcDateTime::UNIX_EPOCH.to_julian_day() as i64;
 
 /// A day of the Gregorian calendar in the years 0 to 9999, written `YYYY-MM-DD`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Display)]
+#[display("{:04}-{:02}-{:02}", _0.year(), _0.month() as u8, _0.day())]
 pub struct Date(time::Date);
 
 impl Date {
@@ -77,11 +78,5 @@ impl FromStr for Date {
             return Err(NOT_A_DATE);
         }
         digits.parse().ok().and_then(Self::from_number).ok_or(NOT_A_DATE)
-    }
-}
-
-impl fmt::Display for Date {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:04}-{:02}-{:02}", self.0.year(), self.0.month() as u8, self.0.day())
     }
 }

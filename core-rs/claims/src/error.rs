@@ -1,10 +1,10 @@
-//! Why a claim cannot be stated, or a value cannot be read.
+//! Why a selector or a claim cannot be stated, or a value cannot be read.
 
 /// A refusal. No message quotes the hidden value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The selector in front of the claim is malformed.
+    /// A selector is malformed.
     #[error("{0}")]
     Selector(String),
     /// The claim or commitment is malformed.

@@ -8,7 +8,7 @@ use crate::{DateFormat, Error, Notation, Value, ValueType, amount::Amount, notat
 pub(crate) const CENT_PLACES: u8 = 2;
 
 /// How a hidden value is written.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Display)]
 pub enum Format {
     /// Of a number.
     Number(NumberFormat),
@@ -44,15 +44,6 @@ impl Format {
     pub fn raised_point(&self) -> Option<u8> {
         let Self::Number(NumberFormat { amount: Some(amount), .. }) = self else { return None };
         amount.is_raised.then_some(amount.style.point as u8)
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Number(format) => format.fmt(f),
-            Self::Date(format) => format.fmt(f),
-        }
     }
 }
 

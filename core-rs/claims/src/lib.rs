@@ -4,6 +4,8 @@
 //! A value is read twice: in the clear by the prover, who needs to know why a claim fails, and by the
 //! circuits of the `circuits` feature, which the verifier trusts. Both refuse what they cannot read exactly.
 
+#![warn(missing_docs)]
+
 mod affix;
 mod amount;
 mod as_text;
@@ -24,6 +26,7 @@ mod reading;
 pub mod selectors;
 mod syntax;
 mod value;
+mod words;
 
 pub use affix::is_affix;
 pub use amount::{MINUSES, SPACES};

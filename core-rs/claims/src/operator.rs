@@ -1,48 +1,11 @@
 //! The words of a claim: its type, operator and operand.
 
-use std::{cmp::Ordering, fmt, str::FromStr};
+use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Date, Error, Instant, Time};
-
-/// An enum whose variants each have one spelling, in text and in serde.
-macro_rules! words {
-    ($(#[$doc:meta])* $name:ident, $unknown:literal, { $($variant:ident = $word:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-        pub enum $name {
-            $(#[doc = concat!("`", $word, "`")] #[serde(rename = $word)] $variant,)*
-        }
-
-        impl $name {
-            /// Every variant.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-
-            /// Its spelling in claims and attestations.
-            pub fn as_str(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $word,)*
-                }
-            }
-        }
-
-        impl FromStr for $name {
-            type Err = Error;
-
-            fn from_str(text: &str) -> Result<Self, Error> {
-                let found = Self::ALL.iter().find(|word| word.as_str() == text);
-                found.copied().ok_or(Error::Syntax($unknown))
-            }
-        }
-
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str(self.as_str())
-            }
-        }
-    };
-}
+use crate::words::words;
+use crate::{Date, Instant, Time};
 
 words! {
     /// What a hidden value is read as.

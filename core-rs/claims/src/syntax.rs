@@ -12,7 +12,8 @@ use crate::{
 };
 
 /// `SELECTOR OP VALUE [as FORMAT]`, where VALUE is JSON.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{selector} {predicate}")]
 pub struct ClaimSpec {
     /// The hidden value.
     pub selector: Selector,
@@ -24,15 +25,8 @@ impl FromStr for ClaimSpec {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let (selector, rest) =
-            Selector::split_prefix(text).map_err(|error| Error::Selector(error.to_string()))?;
+        let (selector, rest) = Selector::split_prefix(text)?;
         Ok(Self { selector, predicate: rest.parse()? })
-    }
-}
-
-impl fmt::Display for ClaimSpec {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} {}", self.selector, self.predicate)
     }
 }
 

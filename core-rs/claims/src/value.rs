@@ -1,14 +1,12 @@
 //! A hidden value, read in the clear.
 
-use std::fmt;
-
 use crate::{Date, Decimal, Error, Instant, Notation, Time, notation::ReadLimits};
 
 /// The first bytes of all JSON values but `null`.
 pub(crate) const NOT_NULL_STARTS: &[u8] = b"\"{[tf-0123456789";
 
 /// What a value's source bytes mean.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
 pub enum Value {
     /// A JSON number, or formatted text.
     Number(Decimal),
@@ -23,6 +21,7 @@ pub enum Value {
     /// `true` or `false`.
     Boolean(bool),
     /// Whether a JSON value is `null`.
+    #[display("{}", if *_0 { "null" } else { "not null" })]
     IsNull(bool),
 }
 
@@ -52,19 +51,5 @@ impl Value {
         limits: ReadLimits,
     ) -> Result<Self, Error> {
         Ok(Self::Text(std::mem::take(&mut *notation.decode(source, limits)?)))
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(f),
-            Self::Date(date) => date.fmt(f),
-            Self::Instant(instant) => instant.fmt(f),
-            Self::Time(time) => time.fmt(f),
-            Self::Text(text) => text.fmt(f),
-            Self::Boolean(value) => value.fmt(f),
-            Self::IsNull(is_null) => f.write_str(if *is_null { "null" } else { "not null" }),
-        }
     }
 }

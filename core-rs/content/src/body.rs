@@ -19,13 +19,9 @@ impl BodyMap {
     }
 
     /// The length without chunk framing.
+    #[expect(clippy::len_without_is_empty, reason = "no caller asks")]
     pub fn len(&self) -> usize {
         self.chunks.last().map_or(0, |(offset, chunk)| offset + chunk.len())
-    }
-
-    /// Whether the body has no bytes.
-    pub fn is_empty(&self) -> bool {
-        self.chunks.is_empty()
     }
 
     /// The ranges of the connection that hold `range` of the body, cut at the body's end.

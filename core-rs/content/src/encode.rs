@@ -1,7 +1,6 @@
 //! Turns what the user asked for into the bytes that are sent.
 
-use std::fmt;
-
+use derive_more::Debug;
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
@@ -13,18 +12,21 @@ use jurat_claims::selectors::is_token;
 const PAGE_HOST_SLACK: usize = 24;
 
 /// An HTTP request. It holds credentials, so it is wiped when dropped and `Debug` shows no value.
-#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
 #[non_exhaustive]
 pub struct Request {
     /// For example `GET`.
     pub method: String,
     /// An `https://` URL. Its path and query are sent as they are written.
+    #[debug(skip)]
     pub url: String,
     /// Names and values, in order. Host and the framing headers are added.
     #[serde(default)]
+    #[debug("{:?}", Vec::from_iter(headers.iter().map(|(name, _)| name)))]
     pub headers: Vec<(String, String)>,
     /// The body, if there is one.
     #[serde(default)]
+    #[debug(skip)]
     pub body: Option<Vec<u8>>,
 }
 
@@ -43,16 +45,6 @@ impl Request {
     pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.headers.push((name.into(), value.into()));
         self
-    }
-}
-
-impl fmt::Debug for Request {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let names: Vec<&str> = self.headers.iter().map(|(name, _)| name.as_str()).collect();
-        f.debug_struct("Request")
-            .field("method", &self.method)
-            .field("headers", &names)
-            .finish_non_exhaustive()
     }
 }
 

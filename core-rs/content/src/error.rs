@@ -1,7 +1,7 @@
 //! Why something cannot be sent, parsed or disclosed.
 
 /// The result of everything in this crate.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Who has to do something differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,12 +58,6 @@ pub fn quoted(text: impl ToString) -> String {
 
 impl From<jurat_claims::Error> for Error {
     fn from(error: jurat_claims::Error) -> Self {
-        Self::user(error.code(), error)
-    }
-}
-
-impl From<jurat_claims::selectors::SelectorError> for Error {
-    fn from(error: jurat_claims::selectors::SelectorError) -> Self {
         Self::user(error.code(), error)
     }
 }

@@ -35,6 +35,10 @@ impl<'a> Headers<'a> {
         self.0.iter().filter(move |header| header.name.eq_ignore_ascii_case(name))
     }
 
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.named(name).next().is_some()
+    }
+
     /// The value of a header that has to be open, and may come only once.
     pub(crate) fn single(&self, name: &str) -> Result<Option<&'a [u8]>, Flaw> {
         let mut found = self.named(name);
@@ -67,6 +71,11 @@ impl<'a> Headers<'a> {
         Some(String::from_utf8_lossy(self.named("content-type").last()?.value.open()?))
     }
 
+    /// What kind of body [`Self::content_type`] announces. Text that is no media type is of no kind.
+    pub fn media_type(&self) -> MediaType {
+        MediaType(self.content_type().unwrap_or_default().to_ascii_lowercase())
+    }
+
     /// Whether Content-Encoding names anything but `identity`.
     pub fn is_encoded(&self) -> bool {
         let is_plain = |value: &[u8]| value.is_empty() || value.eq_ignore_ascii_case(b"identity");
@@ -78,11 +87,6 @@ impl<'a> Headers<'a> {
 pub struct MediaType(String);
 
 impl MediaType {
-    /// Any text is taken; what is not a media type is simply none of the kinds below.
-    pub fn new(content_type: Option<&str>) -> Self {
-        Self(content_type.unwrap_or_default().to_ascii_lowercase())
-    }
-
     fn essence(&self) -> &str {
         self.0.split(';').next().unwrap_or_default().trim()
     }

@@ -4,6 +4,8 @@
 //! The HTTP parsers read a [`View`], in which bytes may be hidden. So the prover, who sees every byte,
 //! and the verifier, who sees a few, find the same boundaries with the same code.
 
+#![warn(missing_docs)]
+
 mod body;
 mod bounded;
 mod encode;

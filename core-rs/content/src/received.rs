@@ -57,7 +57,7 @@ impl<'a> ReceivedResponse<'a> {
 
     /// An error that says why this response may lack what the user saw in the browser, such as a redirect.
     pub fn explanation(&self) -> Option<Error> {
-        let has = |name| self.headers.named(name).next().is_some();
+        let has = |name| self.headers.has(name);
         let (code, advice) = match self.status {
             _ if has("cf-mitigated")
                 || has("x-amzn-waf-action")
@@ -131,18 +131,15 @@ pub fn parse_responses<'a>(
 
 /// Whether each request in `sent` has its whole response. An error means that waiting cannot help.
 pub fn responses_complete(sent: &[u8], received: &[u8], close_notify: bool) -> Result<bool> {
-    match parse_responses(
-        &View::whole(received),
-        &parse_requests(&View::whole(sent))?,
-        close_notify,
-    ) {
+    let requests = parse_requests(&View::whole(sent))?;
+    match parse_responses(&View::whole(received), &requests, close_notify) {
         Ok(_) => Ok(true),
         Err(error) if error.code() == "truncated" => Ok(false),
         Err(error) => Err(error),
     }
 }
 
-type Parsed<T> = std::result::Result<T, Flaw>;
+type Parsed<T> = Result<T, Flaw>;
 
 struct Parser<'v, 'a> {
     view: &'v View<'a>,
@@ -171,8 +168,8 @@ impl<'a> Parser<'_, 'a> {
                 _ => {
                     let is_bodiless = to_head || matches!(status, 204 | 304);
                     let (body, trailers) = self.body(&headers, is_old, is_bodiless)?;
-                    let has = |name| headers.named(name).next().is_some();
-                    let is_framed = has("content-length") || has("transfer-encoding");
+                    let is_framed =
+                        headers.has("content-length") || headers.has("transfer-encoding");
                     return Ok(ReceivedResponse {
                         status,
                         reason,

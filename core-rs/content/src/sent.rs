@@ -71,7 +71,7 @@ fn refusal(flaw: Flaw) -> Error {
     Error::user("invalid_request", format!("the request cannot be attested: {reason}"))
 }
 
-fn request<'a>(view: &View<'a>, at: &mut usize) -> std::result::Result<SentRequest<'a>, Flaw> {
+fn request<'a>(view: &View<'a>, at: &mut usize) -> Result<SentRequest<'a>, Flaw> {
     let line = head::line(view, at)?;
     let method = view.find(line.clone(), b" ").and_then(|space| view.get(line.start..space));
     let method =
@@ -104,7 +104,7 @@ fn request<'a>(view: &View<'a>, at: &mut usize) -> std::result::Result<SentReque
     if headers.0.iter().any(|header| header.value.open().is_some_and(head::has_control)) {
         return Err(Malformed("a header value holds a control character"));
     }
-    if headers.named("content_length").next().is_some() {
+    if headers.has("content_length") {
         return Err(Malformed("a framing header is misspelt"));
     }
     // A proxy drops every header that Connection names, Content-Length and its own among them.
@@ -129,10 +129,7 @@ fn request<'a>(view: &View<'a>, at: &mut usize) -> std::result::Result<SentReque
     Ok(SentRequest { method, path, query, headers, host, body })
 }
 
-fn parameters<'a>(
-    view: &View<'a>,
-    range: Range<usize>,
-) -> std::result::Result<Vec<Parameter<'a>>, Flaw> {
+fn parameters<'a>(view: &View<'a>, range: Range<usize>) -> Result<Vec<Parameter<'a>>, Flaw> {
     let parameter = |whole: Range<usize>| {
         let equals = view.find(whole.clone(), b"=");
         let name = view

@@ -51,13 +51,9 @@ impl<'a> View<'a> {
     }
 
     /// The number of bytes, open or not.
+    #[expect(clippy::len_without_is_empty, reason = "no caller asks")]
     pub fn len(&self) -> usize {
         self.len
-    }
-
-    /// Whether there are no bytes at all.
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
     }
 
     /// The open runs inside `range`, each with its offset.

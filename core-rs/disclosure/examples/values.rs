@@ -29,7 +29,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 fn prove(responses: &[PreviewResponse], selector: String) -> Value {
     let mut selection = Selection::default();
     selection.reveal.push(selector);
-    match preview(&[Request::get("https://pages.example/")], responses, &[selection]) {
+    match preview(&[Request::get("https://pages.example/")], responses, &[selection], None) {
         Ok(shown) => json!({ "value": shown.exchanges[0].fields[0].value }),
         Err(error) => json!({ "refusal": error.to_string() }),
     }

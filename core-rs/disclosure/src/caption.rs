@@ -33,7 +33,7 @@ pub fn find_caption(body: &[u8], content_type: &str, selector: &str) -> Option<C
     let show = |selectors: &[Locator]| {
         let reveal = selectors.iter().map(ToString::to_string).collect();
         let selection = [Selection { reveal, ..Selection::default() }];
-        let shown = preview(&[Request::get("https://site.example/")], &response, &selection);
+        let shown = preview(&[Request::get("https://site.example/")], &response, &selection, None);
         Some(shown.ok()?.exchanges.pop()?.fields)
     };
     candidates.first()?;

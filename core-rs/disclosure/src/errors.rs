@@ -17,9 +17,14 @@ pub fn invalid(reason: &str) -> Error {
     Error::user("invalid_layout", format!("the prover's disclosure is refused: {reason}"))
 }
 
+/// A selection that cannot be proven as it is.
+pub fn invalid_selection(reason: impl ToString) -> Error {
+    Error::user("invalid_selection", reason)
+}
+
 /// A selector that cannot be used in this way.
 pub fn unsupported(selector: &Selector, reason: &str) -> Error {
-    Error::user("invalid_selection", reason).about(selector)
+    invalid_selection(reason).about(selector)
 }
 
 /// A claim that does not hold of the answer.

@@ -59,16 +59,11 @@ pub struct Exposure {
 
 /// What a statement keeps of an exchange, to make its [`Exposure`] when asked.
 pub(crate) struct ExposureParts {
-    pub request_len: usize,
-    pub request_body: Vec<BodyPart>,
-    pub response_len: usize,
-    pub reason: String,
-    pub remarks: Vec<String>,
+    /// All but its `body`, which is a copy of every opened byte.
+    pub exposure: Exposure,
     pub body: BodyMap,
     /// Where in the body the values of claims and commitments start, ascending.
     pub value_starts: Vec<usize>,
-    pub other_names: Vec<String>,
-    pub page: Option<Structure>,
 }
 
 impl ExposureParts {
@@ -93,17 +88,7 @@ impl ExposureParts {
         }
         body.extend(self.hidden(end..offset));
         body.retain(|part| *part != BodyPart::Hidden(0));
-        Exposure {
-            request_len: self.request_len,
-            request_body: self.request_body.clone(),
-            response_len: self.response_len,
-            body_len: offset,
-            reason: self.reason.clone(),
-            remarks: self.remarks.clone(),
-            body,
-            other_names: self.other_names.clone(),
-            page: self.page.clone(),
-        }
+        Exposure { body, ..self.exposure.clone() }
     }
 
     fn hidden(&self, gap: Range<usize>) -> impl Iterator<Item = BodyPart> {

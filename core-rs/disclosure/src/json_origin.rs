@@ -1,8 +1,8 @@
 //! Where the JSON of a selector begins in a body, and what may stand before it. Both parties use this.
 
 use jurat_claims::selectors::{Cut, Locator};
-use jurat_content::{MediaType, ReceivedResponse, json::Layer};
-use jurat_markup::JsonHost;
+use jurat_content::{ReceivedResponse, json::Layer};
+use jurat_markup::Spelling;
 
 use crate::headers::require_plain;
 use crate::{Error, Result};
@@ -40,10 +40,10 @@ impl Origin {
     pub fn new(
         response: &ReceivedResponse,
         locator: &Locator,
-        found: Option<(usize, JsonHost)>,
+        found: Option<(usize, Spelling)>,
     ) -> Result<Self> {
         require_plain(response)?;
-        let media = MediaType::new(response.headers.content_type().as_deref());
+        let media = response.headers.media_type();
         if !media.keeps_ascii() {
             let message = "JSON fields cannot be proven in the charset that the site declares. Reveal `body` instead";
             return Err(Error::site("unsupported_charset", message));
@@ -53,9 +53,9 @@ impl Origin {
             return Ok(Self { start: 0, lead, layers: Vec::new() });
         };
         let (lead, mut layers) = match host {
-            JsonHost::Raw => (Lead::Script, Vec::new()),
-            JsonHost::Text => (Lead::Element, vec![Layer::Text]),
-            JsonHost::Attribute => (Lead::Nothing, vec![Layer::Attribute]),
+            Spelling::Raw => (Lead::Script, Vec::new()),
+            Spelling::Text => (Lead::Element, vec![Layer::Text]),
+            Spelling::Attribute => (Lead::Nothing, vec![Layer::Attribute]),
         };
         let Some(Cut::After(left)) = &locator.cut else { return Ok(Self { start, lead, layers }) };
         // Only the selector may say that the JSON is inside a string. Otherwise a string that the user

@@ -8,9 +8,10 @@ use jurat_content::{MAX_CHUNKS, MAX_REQUESTS, View, at_most, json::Trail};
 use jurat_markup::Announcement;
 use serde::{Deserialize, Serialize};
 
+use crate::errors::invalid_selection;
 use crate::identity::{self, IdentifierUse};
 use crate::proof::{Accepted, Precision};
-use crate::{Error, MAX_ITEMS, Result, ranges};
+use crate::{MAX_ITEMS, Result, ranges};
 
 const MAX_RUNS: usize = 2 * MAX_CHUNKS;
 
@@ -146,9 +147,7 @@ impl Purpose {
             _ => None,
         };
         accepted.ok_or_else(|| {
-        Error::user(
-            "invalid_selection",
-            "a total can be revealed, or compared with a number. Its amounts are JSON numbers, also \
+        invalid_selection("a total can be revealed, or compared with a number. Its amounts are JSON numbers, also \
              `as cents`, or with `as 1234.56` strings that are written so",
         )
     })

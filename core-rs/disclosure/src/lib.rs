@@ -4,6 +4,8 @@
 //! The prover [`declare`]s a [`Layout`]. Both parties [`check`] it, which trusts nothing in it, and get
 //! the same [`Statement`]. What the statement says is true only once [`Statement::prove`] has passed.
 
+#![warn(missing_docs)]
+
 mod approval;
 mod caption;
 mod check;
@@ -25,12 +27,12 @@ mod tests;
 
 pub use caption::{Captioned, find_caption};
 pub use check::{ConnectionFacts, ExpectedHost, check};
-pub use declare::{Declaration, declare, declare_padded, validate, validate_padded};
+pub use declare::{Declaration, declare, validate};
 pub use exposure::{Cost, Exposure, Preview, Unasked};
 pub use identity::{IDENTIFIER_LEN, Identifiers, TiedValues};
 pub use jurat_content::{Error, Fault, Result};
 pub use layout::Layout;
-pub use preview::{PreviewResponse, preview, preview_padded};
+pub use preview::{PreviewResponse, preview};
 pub use proof::PageChallenge;
 pub use selection::Selection;
 pub use statement::{HiddenValues, Statement};

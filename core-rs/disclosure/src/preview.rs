@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use crate::Preview;
-use crate::{Error, Result, Selection, declare_padded};
+use crate::errors::invalid_selection;
+use crate::{Result, Selection, declare};
 
 /// A response as a browser saw it.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -20,35 +21,23 @@ pub struct PreviewResponse {
     pub body: Vec<u8>,
 }
 
-/// What a proof would disclose if the site answered as it answered the browser.
+/// What a proof would disclose if the site answered as it answered the browser. With a `host_width` the
+/// site is hidden, and Host values are padded to that many bytes.
 pub fn preview(
     requests: &[Request],
     responses: &[PreviewResponse],
     selections: &[Selection],
+    host_width: Option<usize>,
 ) -> Result<Preview> {
-    preview_padded(requests, responses, selections, None)
-}
-
-/// As [`preview`]. With a `host_width` the site is hidden, and Host values are padded to that many bytes.
-pub fn preview_padded(
-    requests: &[Request],
-    responses: &[PreviewResponse],
-    selections: &[Selection],
-    host_width: impl Into<Option<usize>>,
-) -> Result<Preview> {
-    let host_width = host_width.into();
     if responses.len() != requests.len() {
-        return Err(Error::user(
-            "invalid_selection",
-            "a preview needs one response for each request",
-        ));
+        return Err(invalid_selection("a preview needs one response for each request"));
     }
     let mut received = Zeroizing::new(Vec::new());
     for (request, response) in requests.iter().zip(responses) {
         response.write(&mut received, request.method == "HEAD");
     }
     let sent = encode_requests_padded(requests, host_width.unwrap_or(0))?;
-    Ok(declare_padded(&sent.bytes, &received, false, selections, host_width)?.statement.preview())
+    Ok(declare(&sent.bytes, &received, false, selections, host_width)?.statement.preview())
 }
 
 impl PreviewResponse {

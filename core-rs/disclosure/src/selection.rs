@@ -4,6 +4,7 @@ use jurat_claims::selectors::{Locator, Selector};
 use jurat_claims::{ClaimSpec, CommitSpec, Predicate};
 use serde::{Deserialize, Serialize};
 
+use crate::errors::invalid_selection;
 use crate::errors::unsupported;
 use crate::identity::IdentifierUse;
 use crate::layout::Purpose;
@@ -44,6 +45,26 @@ pub(crate) enum Intent {
 }
 
 impl Intent {
+    /// Why this cannot be done with the value that `selector` names.
+    fn objection(&self, selector: &Selector) -> Option<&'static str> {
+        let is_whole = matches!(selector, Selector::Body | Selector::AllHeaders);
+        Some(match (selector, self) {
+            (Selector::Value(Locator { element: Some(_), cut: None, paths }), _) if matches!(&paths[..], [only] if only.0.is_empty()) => {
+                "name a value inside the JSON, or leave out `$` to select all of its text"
+            }
+            (_, Self::Show) | (Selector::Total(_), Self::Claim(_)) => return None,
+            _ if selector.is_request() || is_whole => {
+                "claims and commitments are on one value of the response. Select one, or reveal this"
+            }
+            (Selector::Count(_), Self::Commit(_)) => {
+                "the verifier learns a count of elements, so reveal it or claim it"
+            }
+            (Selector::Total(_), _) => "a total can only be revealed or claimed",
+            (Selector::Optional(_), _) => "an optional value can only be revealed",
+            _ => return None,
+        })
+    }
+
     /// The decimal separator for which a tag between two digits stands, if the named format says so.
     pub fn raised_point(&self) -> Option<u8> {
         match self {
@@ -110,7 +131,7 @@ impl Selection {
         }
         add_identifiers(self, &mut choices)?;
         check_row(choices.intents.iter().map(|(selector, _)| selector))?;
-        let zero = || Error::user("invalid_selection", "a row counts from 1");
+        let zero = || invalid_selection("a row counts from 1");
         choices.row = self.row.map(|row| row.checked_sub(1).ok_or_else(zero)).transpose()?;
         Ok(choices)
     }
@@ -120,10 +141,7 @@ impl ParsedSelection {
     /// Parses one selection for each of `requests` requests.
     pub fn of(selections: &[Selection], requests: usize) -> Result<Vec<Self>> {
         if selections.len() != requests {
-            return Err(Error::user(
-                "invalid_selection",
-                "each request needs one selection, even an empty one",
-            ));
+            return Err(invalid_selection("each request needs one selection, even an empty one"));
         }
         let all = selections.iter().map(Selection::parse).collect::<Result<Vec<_>>>()?;
         let intents = || all.iter().flat_map(|choices| &choices.intents);
@@ -132,50 +150,17 @@ impl ParsedSelection {
         within_limits(intents().count() + in_requests, hidden + in_requests)?;
         check_css(intents().map(|(selector, _)| selector))?;
         if all.iter().any(|it| it.row.is_some()) && intents().all(|(it, _)| it.row().is_none()) {
-            return Err(Error::user(
-                "invalid_selection",
-                "a row is named, and no selector has `[any]` or `:any`",
-            ));
+            return Err(invalid_selection("a row is named, and no selector has `[any]` or `:any`"));
         }
         Ok(all)
     }
 
     pub fn add(&mut self, selector: Selector, intent: Intent) -> Result<()> {
-        let is_whole = matches!(selector, Selector::Body | Selector::AllHeaders);
-        if intent != Intent::Show && (selector.is_request() || is_whole) {
-            return Err(unsupported(
-                &selector,
-                "claims and commitments are on one value of the response. Select one, or reveal this",
-            ));
+        if let Some(reason) = intent.objection(&selector) {
+            return Err(unsupported(&selector, reason));
         }
-        let starts_at_element = matches!(&selector, Selector::Value(Locator { element: Some(_), cut: None, paths })
-            if matches!(&paths[..], [only] if only.0.is_empty()));
-        if starts_at_element {
-            return Err(unsupported(
-                &selector,
-                "name a value inside the JSON, or leave out `$` to select all of its text",
-            ));
-        }
-        if matches!((&selector, &intent), (Selector::Count(_), Intent::Commit(_))) {
-            return Err(unsupported(
-                &selector,
-                "the verifier learns a count of elements, so reveal it or claim it",
-            ));
-        }
-        match (&selector, &intent) {
-            (_, Intent::Show) => {}
-            (Selector::Total(_), Intent::Claim(claim)) => {
-                Purpose::Claim(claim.clone())
-                    .accepted(0, 0)
-                    .map_err(|error| error.about(&selector))?;
-            }
-            (Selector::Total(_), _) => {
-                return Err(unsupported(&selector, "a total can only be revealed or claimed"));
-            }
-            (Selector::Optional(_), _) => {
-                return Err(unsupported(&selector, "an optional value can only be revealed"));
-            }
-            _ => {}
+        if let (Selector::Total(_), Intent::Claim(claim)) = (&selector, &intent) {
+            Purpose::Claim(claim.clone()).accepted(0, 0).map_err(|error| error.about(&selector))?;
         }
         let entry = (selector, intent);
         if !self.intents.contains(&entry) {
@@ -195,7 +180,7 @@ fn add_identifiers(selection: &Selection, choices: &mut ParsedSelection) -> Resu
         }
         _ => {
             let reason = format!("write a tie as NAME=SELECTOR; {}", Tie::NAME_RULE);
-            Err(Error::user("invalid_selection", reason).about(text))
+            Err(invalid_selection(reason).about(text))
         }
     });
     for entry in pseudonyms.chain(ties) {

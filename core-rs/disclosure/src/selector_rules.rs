@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use jurat_claims::selectors::{Locator, Selector};
 use jurat_markup::MAX_ATTRIBUTE_TESTS;
 
+use crate::errors::invalid_selection;
 use crate::errors::too_complex;
 use crate::{Error, MAX_HIDDEN_ITEMS, MAX_ITEMS, Result};
 
@@ -36,8 +37,7 @@ pub(crate) fn in_page(selector: &Selector, is_absent: bool) -> Option<Selector> 
 pub(crate) fn check_row<'a>(selectors: impl Iterator<Item = &'a Selector>) -> Result<()> {
     let mut rows = selectors.filter_map(Selector::row);
     match rows.next().and_then(|first| rows.find(|row| *row != first)) {
-        Some(row) => Err(Error::user(
-            "invalid_selection",
+        Some(row) => Err(invalid_selection(
             "all selectors that leave a row to the user must be spelled alike up to their `any`",
         )
         .about(row)),

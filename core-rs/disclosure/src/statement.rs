@@ -11,10 +11,15 @@ use crate::proof::{Components, Direction, PageChallenge};
 
 /// What an attestation will say, and what must be proven of the hidden bytes first. Only
 /// [`check`](crate::check) makes one.
+#[derive(getset::CopyGetters, getset::Getters)]
 pub struct Statement {
     pub(crate) exchanges: Vec<Exchange>,
     pub(crate) exposure_parts: Vec<ExposureParts>,
+    /// Where the requests' Host values lie, if the site is hidden. The caller must prove what they are.
+    #[getset(get = "pub")]
     pub(crate) hidden_hosts: Vec<Range<usize>>,
+    /// Whether the proof shows that several requests all carry the same credentials.
+    #[getset(get_copy = "pub")]
     pub(crate) same_credentials: bool,
     pub(crate) sent: Direction,
     pub(crate) received: Direction,
@@ -35,11 +40,6 @@ impl Statement {
         &self.exchanges
     }
 
-    /// Whether the proof shows that several requests all carry the same credentials.
-    pub fn same_credentials(&self) -> bool {
-        self.same_credentials
-    }
-
     /// What the verifier learns.
     pub fn preview(&self) -> Preview {
         let view = self.received.view();
@@ -57,11 +57,6 @@ impl Statement {
     pub fn cost(&self) -> Cost {
         let bytes_read = self.sent.reads.iter().chain(&self.received.reads).map(Range::len).sum();
         Cost { and_gates: self.sent.and_gates + self.received.and_gates, bytes_read }
-    }
-
-    /// Where the requests' Host values lie, if the site is hidden. The caller must prove what they are.
-    pub fn hidden_hosts(&self) -> &[Range<usize>] {
-        &self.hidden_hosts
     }
 
     /// Whether the layout holds every byte that was received, as `body` with `header:*` makes it do.

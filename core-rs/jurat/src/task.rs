@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use jurat_attestation::{Payload, Tls, Trust};
 use jurat_content::{Encoded, encode_requests_padded};
-use jurat_disclosure::{TiedValues, validate_padded};
+use jurat_disclosure::{TiedValues, validate};
 
 use crate::digests::{self, SaltSeed};
 use crate::identity::{self, ProverIdentity};
@@ -131,7 +131,7 @@ fn encode(
     let encoded =
         encode_requests_padded(requests, width.unwrap_or(0)).map_err(Error::from_content)?;
     identity.accept(&encoded.site)?;
-    validate_padded(requests, selections, width).map_err(Error::from_content)?;
+    validate(requests, selections, width).map_err(Error::from_content)?;
     if selections.iter().any(|selection| !selection.pseudonyms.is_empty()) {
         digests::require_audience(audience)?;
     }

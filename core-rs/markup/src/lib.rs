@@ -5,6 +5,8 @@
 //! selectors. What the plan says is true only once its [`PageProof`] has passed: that tokenizes the hidden
 //! bytes inside the proof, and compares what it finds with what was announced.
 
+#![warn(missing_docs)]
+
 mod announcement;
 mod charset;
 mod check;
@@ -20,10 +22,11 @@ mod tests;
 mod tree;
 
 pub use announcement::{Announcement, BLOCK_LEN};
-pub use check::{Answer, BodyFacts, CommittedText, JsonHost, PageCheck, Query, Structure};
+pub use check::{Answer, BodyFacts, CommittedText, PageCheck, Query, Structure};
 pub use error::Error;
 pub use proof::PageProof;
 pub use prover::{Found, Outlined, Page, Suggestion, Target, Wanted};
+pub use subject::Spelling;
 
 /// The most compounds that test attributes, in all the selectors of a proof.
 pub const MAX_ATTRIBUTE_TESTS: usize = 32;

@@ -29,11 +29,13 @@ pub(crate) enum Kind {
 }
 
 /// How the bytes of a value are written.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Spelling {
-    /// As they are, as in a script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    /// As they are: in a script, or in a body that is no page.
     Raw,
+    /// As an element's text, with entities.
     Text,
+    /// As an attribute's value, with entities.
     Attribute,
 }
 
@@ -119,11 +121,16 @@ impl Subject {
         }
     }
 
+    /// Whether its element's end must be known, since text is read or searched up to there.
+    pub fn needs_end(&self) -> bool {
+        self.attribute.is_none() && (self.kind == Kind::Text || !self.left.is_empty())
+    }
+
     /// The bytes that the value may not hold. A pattern knows no escapes, and in XML's bytes no tags.
-    pub fn forbidden(&self, content: Content, spelling: Spelling) -> &'static [u8] {
-        match spelling {
+    pub fn forbidden(&self, language: Language, element: Option<&[u8]>) -> &'static [u8] {
+        match self.spelling(language, element) {
             Spelling::Raw if !(self.left.is_empty() && self.right.is_empty()) => b"\\",
-            Spelling::Text if content == Content::Bytes => b"<",
+            Spelling::Text if self.content(language, element) == Content::Bytes => b"<",
             _ => b"",
         }
     }
@@ -131,7 +138,7 @@ impl Subject {
 
 impl Spelling {
     /// Decodes entities, and leaves blanks as they are.
-    pub fn unescape(self, source: &str) -> String {
+    pub(crate) fn unescape(self, source: &str) -> String {
         match self {
             Self::Raw => source.into(),
             Self::Text => unescape_text(source),
@@ -140,12 +147,12 @@ impl Spelling {
     }
 
     /// The value that `source` spells.
-    pub fn value(self, source: &str) -> String {
+    pub(crate) fn value(self, source: &str) -> String {
         let text = self.unescape(source);
         if self == Self::Attribute { text } else { collapse(&text) }
     }
 
-    pub fn notation(self, reading: &Decoding) -> Notation {
+    pub(crate) fn notation(self, reading: &Decoding) -> Notation {
         Notation::Text(TextNotation { charset: reading.for_claims(), entities: self != Self::Raw })
     }
 }

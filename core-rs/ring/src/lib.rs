@@ -6,6 +6,8 @@
 //! 3. [`Membership::prove`] shows that it holds some member's signature on a hash.
 //! 4. [`Membership::statement`] ties that hash and that member to the connection.
 
+#![warn(missing_docs)]
+
 mod branch;
 mod certificate;
 pub mod checks;
@@ -17,6 +19,7 @@ mod statement;
 #[cfg(any(test, feature = "tampering"))]
 pub mod tampering;
 mod witness;
+mod witness_parts;
 
 pub use error::Error;
 pub use member::{Member, read_pem};
@@ -25,7 +28,7 @@ pub use ring::{MAX_ENCODED_LEN, MAX_MEMBERS, Ring};
 pub use statement::PublicHandshake;
 pub use witness::Witness;
 #[cfg(any(test, feature = "tampering"))]
-pub use witness::WitnessParts;
+pub use witness_parts::WitnessParts;
 
 #[cfg(test)]
 mod tests;

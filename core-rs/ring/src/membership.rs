@@ -42,6 +42,7 @@ message!(RingChallenge, size_of::<Challenge>());
 /// Each member's `c_i`, and its branch's answer.
 #[derive(Serialize, Deserialize)]
 pub struct RingResponses {
+    /// One for each member. They must XOR to the verifier's `c`.
     pub challenges: Vec<Challenge>,
     /// The last message of each member's branch, joined.
     #[serde(with = "serde_bytes")]

@@ -2,8 +2,8 @@
 
 use jurat_tls::Cipher;
 use jurat_tls::tls13::Authenticated;
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
+use crate::witness_parts::WitnessParts;
 use crate::{Error, Ring};
 
 /// A Finished message's type and length.
@@ -13,19 +13,6 @@ pub(crate) const FINISHED_HEADER_LEN: usize = 4;
 pub struct Witness {
     pub(crate) cipher: Cipher,
     pub(crate) parts: WitnessParts,
-}
-
-/// The fields of a [`Witness`], which a test can rewrite.
-#[derive(Clone, Zeroize, ZeroizeOnDrop)]
-pub struct WitnessParts {
-    /// The member that answered.
-    pub index: Option<usize>,
-    /// From the ClientHello through the site's Finished.
-    pub transcript: Vec<u8>,
-    /// How much of it the site signed.
-    pub signed_len: usize,
-    /// As in CertificateVerify.
-    pub signature: Vec<u8>,
 }
 
 impl Witness {

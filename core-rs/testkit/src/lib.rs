@@ -16,6 +16,7 @@
 //! ```
 
 mod ca;
+pub mod gcm;
 mod keys;
 mod link;
 mod listener;

@@ -1,6 +1,6 @@
 //! Alerts (RFC 8446, section 6), and the errors that they stand for.
 
-use std::fmt;
+use std::borrow::Cow;
 
 use crate::{Error, Result};
 
@@ -22,9 +22,6 @@ pub struct Alert {
 }
 
 impl Alert {
-    /// The content of a close_notify record.
-    pub const CLOSE_NOTIFY: [u8; 2] = [WARNING, CLOSE_NOTIFY];
-
     /// Reads the plaintext of an alert record.
     pub fn parse(content: &[u8]) -> Result<Self> {
         match *content {
@@ -51,9 +48,11 @@ impl Alert {
             NO_APPLICATION_PROTOCOL => Error::OnlyHttp2,
             UNRECOGNIZED_NAME => Error::UnknownName,
             CERTIFICATE_REQUIRED => Error::ClientCertificateRequired,
-            CLOSE_NOTIFY | BAD_RECORD_MAC | DECRYPT_ERROR | INTERNAL_ERROR => Error::Alert(self),
+            CLOSE_NOTIFY | BAD_RECORD_MAC | DECRYPT_ERROR | INTERNAL_ERROR => {
+                Error::Alert(self.name())
+            }
             _ if certificate_requested => Error::ClientCertificateRequired,
-            _ => Error::Alert(self),
+            _ => Error::Alert(self.name()),
         }
     }
 
@@ -61,11 +60,10 @@ impl Alert {
     pub(crate) fn is_name_warning(self) -> bool {
         self.level == WARNING && self.description == UNRECOGNIZED_NAME
     }
-}
 
-impl fmt::Display for Alert {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.description {
+    /// Its name in the RFC, or else its number.
+    fn name(self) -> Cow<'static, str> {
+        Cow::Borrowed(match self.description {
             CLOSE_NOTIFY => "close_notify",
             10 => "unexpected_message",
             BAD_RECORD_MAC => "bad_record_mac",
@@ -82,7 +80,7 @@ impl fmt::Display for Alert {
             USER_CANCELED => "user_canceled",
             109 => "missing_extension",
             110 => "unsupported_extension",
-            other => return write!(f, "number {other}"),
+            other => return format!("number {other}").into(),
         })
     }
 }

@@ -10,10 +10,11 @@ use crate::{Cipher, Error, Group, Profile, Result, Version, signature};
 const HTTP_1_1: &[u8] = b"\x00\x09\x08http/1.1";
 
 /// What a ClientHello offers.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, getset::CopyGetters)]
 pub struct Offer {
     pub(crate) tls12: bool,
-    /// The group of the key share, if TLS 1.3 is offered.
+    /// The group of the key share that the ClientHello needs, or `None` if it offers only TLS 1.2.
+    #[getset(get_copy = "pub")]
     pub(crate) share_group: Option<Group>,
     pub(crate) suites: Vec<u16>,
     pub(crate) groups: Vec<u16>,
@@ -41,11 +42,6 @@ impl Offer {
     /// P-384 is left out, since some servers would choose it, and ask for another share.
     pub fn guess() -> Self {
         Self::new(&[Version::Tls13, Version::Tls12], Cipher::Aes128, &Group::CHEAP)
-    }
-
-    /// The group of the key share that the ClientHello needs, or `None` if it offers only TLS 1.2.
-    pub fn share_group(&self) -> Option<Group> {
-        self.share_group
     }
 
     /// Offers these versions and groups. The key share, if any, is for the first group.
@@ -78,13 +74,17 @@ impl Offer {
 }
 
 /// A ClientHello, with no PSK, no request for tickets, and `http/1.1` as its only protocol.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, getset::CopyGetters, getset::Getters)]
 pub struct ClientHello {
     pub(crate) name: ServerName<'static>,
     pub(crate) random: [u8; 32],
     pub(crate) session_id: Vec<u8>,
     pub(crate) offer: Offer,
+    /// The handshake message, as it enters the transcript.
+    #[getset(get = "pub")]
     message: Vec<u8>,
+    /// Where in [`Self::message`] the key share ends, if there is one.
+    #[getset(get_copy = "pub")]
     share_end: usize,
 }
 
@@ -141,16 +141,6 @@ impl ClientHello {
     pub fn record(&self) -> Vec<u8> {
         // Old servers expect TLS 1.0 in the header of the first record.
         [&[22, 3, 1][..], &vector(2, &self.message)].concat()
-    }
-
-    /// The handshake message, as it enters the transcript.
-    pub fn message(&self) -> &[u8] {
-        &self.message
-    }
-
-    /// Where in [`Self::message`] the key share ends, if there is one.
-    pub fn share_end(&self) -> usize {
-        self.share_end
     }
 
     /// Checks the site's answers to SNI and ALPN, which look the same in both versions.

@@ -1,106 +1,75 @@
 //! Everything that can go wrong, each with a stable code and a sentence for the user.
 
-use crate::Alert;
+use std::borrow::Cow;
 
 /// The result of any step in this crate.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Why a site cannot be spoken to. No variant holds a secret.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+/// Why a site cannot be spoken to. A variant's message is the first line of its comment, and holds no
+/// secret.
+#[derive(Clone, Debug, PartialEq, Eq, displaydoc::Display, thiserror::Error)]
+#[ignore_extra_doc_attributes]
+#[expect(missing_docs, reason = "a field is explained by the message that shows it")]
 pub enum Error {
-    #[error("The host is neither a DNS name nor an IP address. Check the URL.")]
+    /// The host is neither a DNS name nor an IP address. Check the URL.
     BadHost,
-    #[error("The extra CA file {0}. Give a file of PEM certificates, or one DER certificate.")]
+    /// The extra CA file {0}. Give a file of PEM certificates, or one DER certificate.
     BadRoots(&'static str),
+    /// The TLS client was given {0}. Check that the prover and the verifier are up to date.
+    ///
     /// The caller, or the other party through it, passed a value of the wrong shape.
-    #[error("The TLS client was given {0}. Check that the prover and the verifier are up to date.")]
     BadInput(&'static str),
-    #[error(
-        "The site sent bytes that are not TLS. Check the host and the port: the site must serve HTTPS there."
-    )]
+    /// The site sent bytes that are not TLS. Check the host and the port: the site must serve HTTPS there.
     NotTls,
-    #[error(
-        "The site accepts CBC ciphers but no AES-GCM, which a proof needs. Ask its operator to enable AES-GCM."
-    )]
+    /// The site accepts CBC ciphers but no AES-GCM, which a proof needs. Ask its operator to enable AES-GCM.
     OnlyCbc,
-    #[error(
-        "The site accepts ChaCha20-Poly1305 but no AES-GCM, which a proof needs. Ask its operator to enable AES-GCM."
-    )]
+    /// The site accepts ChaCha20-Poly1305 but no AES-GCM, which a proof needs. Ask its operator to enable AES-GCM.
     OnlyChaCha20,
-    #[error(
-        "The site refuses HTTP/1.1, which a proof needs; most likely it speaks only HTTP/2. Ask its operator to enable HTTP/1.1."
-    )]
+    /// The site refuses HTTP/1.1, which a proof needs; most likely it speaks only HTTP/2. Ask its operator to enable HTTP/1.1.
     OnlyHttp2,
-    #[error(
-        "The site speaks only TLS 1.1 or older, and a proof needs TLS 1.2 or 1.3. Ask its operator to upgrade it."
-    )]
+    /// The site speaks only TLS 1.1 or older, and a proof needs TLS 1.2 or 1.3. Ask its operator to upgrade it.
     OnlyOldTls,
-    #[error(
-        "The site accepts no ECDHE key exchange on X25519, P-256 or P-384, which a proof needs. Ask its operator to enable one."
-    )]
+    /// The site accepts no ECDHE key exchange on X25519, P-256 or P-384, which a proof needs. Ask its operator to enable one.
     UnsupportedKeyExchange,
-    #[error(
-        "The site or its certificate chain signs with an unsupported algorithm. A proof needs RSA, ECDSA on P-256 or P-384, or Ed25519, and no SHA-1. Ask its operator for such a certificate."
-    )]
+    /// The site or its certificate chain signs with an unsupported algorithm. A proof needs RSA, ECDSA on P-256 or P-384, or Ed25519, and no SHA-1. Ask its operator for such a certificate.
     UnsupportedSignature,
-    #[error(
-        "The site refused every TLS handshake that was offered. Check that the address opens in a browser."
-    )]
+    /// The site refused every TLS handshake that was offered. Check that the address opens in a browser.
     HandshakeRefused,
-    #[error("The site does not serve this host name. Check the URL.")]
+    /// The site does not serve this host name. Check the URL.
     UnknownName,
-    #[error(
-        "The site demands a client certificate, which a proof cannot present. Use an address that takes a cookie or a token instead."
-    )]
+    /// The site demands a client certificate, which a proof cannot present. Use an address that takes a cookie or a token instead.
     ClientCertificateRequired,
+    /// The site did not accept the TLS settings that were prepared for it. Try again.
+    ///
     /// The site no longer takes the offer. Probe again, and retry in a new session.
-    #[error("The site did not accept the TLS settings that were prepared for it. Try again.")]
     ProfileChanged,
-    #[error(
-        "The site supports TLS 1.3, but something on the way forced TLS 1.2. Try another network."
-    )]
+    /// The site supports TLS 1.3, but something on the way forced TLS 1.2. Try another network.
     Downgrade,
-    #[error(
-        "The site tried to {0}, which a proof does not allow. Ask its operator to turn that off."
-    )]
+    /// The site tried to {0}, which a proof does not allow. Ask its operator to turn that off.
     Forbidden(&'static str),
-    #[error(
-        "The site ended the connection with the TLS alert {0}. Try again, and check that the address opens in a browser."
-    )]
-    Alert(Alert),
-    #[error("The site broke the TLS protocol: it sent {0}. Try again, or try another network.")]
+    /// The site ended the connection with the TLS alert {0}. Try again, and check that the address opens in a browser.
+    Alert(Cow<'static, str>),
+    /// The site broke the TLS protocol: it sent {0}. Try again, or try another network.
     Protocol(&'static str),
-    #[error("The site's TLS handshake is over the limit of {0}. Ask its operator to shorten it.")]
+    /// The site's TLS handshake is over the limit of {0}. Ask its operator to shorten it.
     TooLarge(&'static str),
-    #[error(
-        "A TLS record failed its integrity check: it was changed on the way, or the key is wrong. Try again."
-    )]
+    /// A TLS record failed its integrity check: it was changed on the way, or the key is wrong. Try again.
     BadTag,
-    #[error(
-        "The site's handshake signature does not match its certificate. Someone may be posing as the site; try another network."
-    )]
+    /// The site's handshake signature does not match its certificate. Someone may be posing as the site; try another network.
     BadSignature,
-    #[error(
-        "The site's Finished message does not match the handshake, which was changed on the way. Try another network."
-    )]
+    /// The site's Finished message does not match the handshake, which was changed on the way. Try another network.
     BadFinished,
-    #[error(
-        "The site's certificate has expired. Check this computer's clock, or wait until the site renews it."
-    )]
+    /// The site's certificate has expired. Check this computer's clock, or wait until the site renews it.
     CertificateExpired,
-    #[error("The site's certificate is not valid yet. Check this computer's clock.")]
+    /// The site's certificate is not valid yet. Check this computer's clock.
     CertificateNotYetValid,
-    #[error("The site's certificate is not for {host}, but for {names}. Check the URL.")]
+    /// The site's certificate is not for {host}, but for {names}. Check the URL.
     WrongName { host: String, names: String },
-    #[error(
-        "The site's certificate chain ends in a root that is not trusted. If it is a private CA, both the prover and the verifier must add it as an extra CA."
-    )]
+    /// The site's certificate chain ends in a root that is not trusted. If it is a private CA, both the prover and the verifier must add it as an extra CA.
     UnknownRoot,
-    #[error(
-        "The site did not send the intermediate certificate that issued its own. Ask its operator to serve the full chain. If the issuer is a private CA, both the prover and the verifier must add it as an extra CA."
-    )]
+    /// The site did not send the intermediate certificate that issued its own. Ask its operator to serve the full chain. If the issuer is a private CA, both the prover and the verifier must add it as an extra CA.
     MissingIntermediate,
-    #[error("The site's certificate is not acceptable: {0}. Ask its operator to replace it.")]
+    /// The site's certificate is not acceptable: {0}. Ask its operator to replace it.
     BadCertificate(&'static str),
 }
 

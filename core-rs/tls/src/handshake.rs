@@ -1,86 +1,9 @@
 //! The start of a handshake, until its version is known.
 
-use sha2::{Digest, Sha256};
-
 use crate::inbox::Inbox;
-use crate::profile::Suite;
 use crate::server_hello::{Choice, ServerHello};
-use crate::{Alert, ClientHello, Error, Profile, Record, Result, Roots, Trust, tls12, tls13};
-
-/// The result of feeding one record to a handshake state.
-pub enum Step<Same, Next> {
-    /// The state needs another record.
-    More(Same),
-    /// The state is complete. Later records belong to the next one.
-    Done(Next),
-}
-
-/// Proof that the chain, name, time and handshake signature were checked. Only this crate makes one.
-#[derive(Clone, Debug)]
-pub struct VerifiedSite {
-    pub(crate) profile: Profile,
-    pub(crate) suite: Suite,
-    pub(crate) trust: Trust,
-    pub(crate) key_share: Vec<u8>,
-    pub(crate) chain: Vec<Vec<u8>>,
-    pub(crate) certificate_requested: bool,
-}
-
-impl VerifiedSite {
-    /// What was negotiated.
-    pub fn profile(&self) -> Profile {
-        self.profile
-    }
-
-    /// The IANA name of the cipher suite.
-    pub fn suite(&self) -> &'static str {
-        self.suite.name
-    }
-
-    /// Which kind of root the chain ended in.
-    pub fn trust(&self) -> Trust {
-        self.trust
-    }
-
-    /// The key share that the site signed.
-    pub fn key_share(&self) -> &[u8] {
-        &self.key_share
-    }
-
-    /// The certificates as the site sent them, in DER, its own first.
-    pub fn chain(&self) -> &[Vec<u8>] {
-        &self.chain
-    }
-
-    /// The SHA-256 of the site's own certificate.
-    pub fn certificate_sha256(&self) -> [u8; 32] {
-        Sha256::digest(&self.chain[0]).into()
-    }
-
-    /// Whether the site asked for a client certificate.
-    pub fn certificate_requested(&self) -> bool {
-        self.certificate_requested
-    }
-
-    /// The error for an alert that came before any of the site's application data.
-    pub fn early_alert(&self, alert: Alert) -> Error {
-        alert.error(self.certificate_requested)
-    }
-}
-
-/// The ClientHello, transcript, roots and time, which every handshake state needs.
-pub(crate) struct Context {
-    pub hello: ClientHello,
-    pub inbox: Inbox,
-    roots: Roots,
-    now: u64,
-}
-
-impl Context {
-    pub fn verify_chain(&self, chain: &[Vec<u8>]) -> Result<Trust> {
-        self.roots.verify_for(chain, &self.hello.name, self.now)
-    }
-}
+use crate::state::Context;
+use crate::{ClientHello, Error, Profile, Record, Result, Roots, Step, tls12, tls13};
 
 /// The site's unencrypted answer to the ClientHello: all that can be read without a secret.
 pub enum Greeting {

@@ -8,6 +8,8 @@
 //! 3. The states in [`tls13`] or [`tls12`] finish the handshake, and yield a [`VerifiedSite`].
 //! 4. A [`RecordSequence`] splits the protected records, which a [`RecordKey`] opens.
 
+#![warn(missing_docs)]
+
 mod alert;
 mod certificate;
 mod client_hello;
@@ -22,6 +24,7 @@ mod protection;
 mod record;
 mod server_hello;
 mod signature;
+mod state;
 pub mod tls12;
 pub mod tls13;
 mod uniform;
@@ -31,11 +34,12 @@ pub use certificate::{Roots, Trust};
 pub use client_hello::{ClientHello, Offer};
 pub use ecdh::Ephemeral;
 pub use error::{Error, Result};
-pub use handshake::{AwaitHello, Greeting, Step, VerifiedSite};
+pub use handshake::{AwaitHello, Greeting};
 pub use probe::{Probe, ProbeStep};
 pub use profile::{Cipher, Group, Profile, Secret, Version};
 pub use protection::{
     Opened, RecordKey, RecordSequence, Sealed, TAG_LEN, aad, nonce, sealed_prefix, tag,
 };
 pub use record::{ContentType, HEADER_LEN, MAX_PAYLOAD, MAX_PLAINTEXT, Record};
+pub use state::{Step, VerifiedSite};
 pub use uniform::{HELLO_RANDOM, HELLO_SESSION_ID, UniformShape};

@@ -109,11 +109,8 @@ impl Probe {
             Purpose::Improve(profile) => return Ok(ProbeStep::Done(profile)),
             Purpose::Find(index) => match USABLE.get(index + 1) {
                 Some(&(versions, cipher, groups)) => {
-                    return self.redial(
-                        Purpose::Find(index + 1),
-                        Offer::new(versions, cipher, groups),
-                        rng,
-                    );
+                    let offer = Offer::new(versions, cipher, groups);
+                    return self.redial(Purpose::Find(index + 1), offer, rng);
                 }
                 None => 0,
             },

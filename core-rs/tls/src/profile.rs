@@ -13,7 +13,9 @@ pub type Secret = Zeroizing<Vec<u8>>;
 /// A TLS version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Version {
+    /// RFC 5246.
     Tls12,
+    /// RFC 8446.
     Tls13,
 }
 
@@ -35,17 +37,19 @@ impl Version {
     }
 }
 
-/// AES-128-GCM with SHA-256, or AES-256-GCM with SHA-384.
+/// The cipher of a suite, which also settles its hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Cipher {
+    /// AES-128-GCM with SHA-256.
     Aes128,
+    /// AES-256-GCM with SHA-384.
     Aes256,
 }
 
 impl Cipher {
     /// The IANA name of its one suite in TLS 1.3.
     pub fn tls13_suite(self) -> &'static str {
-        Suite::ALL[self as usize].name
+        Suite::tls13(self).name
     }
 
     /// Bytes of an AES key.
@@ -86,12 +90,15 @@ impl Cipher {
     }
 }
 
-/// A key exchange group.
+/// A key exchange group, with its number on the wire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Group {
-    X25519,
-    P256,
-    P384,
+    /// Curve25519 (RFC 7748).
+    X25519 = 29,
+    /// NIST P-256.
+    P256 = 23,
+    /// NIST P-384.
+    P384 = 24,
 }
 
 impl Group {
@@ -119,11 +126,7 @@ impl Group {
     }
 
     pub(crate) const fn id(self) -> u16 {
-        match self {
-            Self::X25519 => 29,
-            Self::P256 => 23,
-            Self::P384 => 24,
-        }
+        self as u16
     }
 
     pub(crate) fn from_id(id: u16) -> Option<Self> {
@@ -198,29 +201,31 @@ pub(crate) struct Suite {
     pub name: &'static str,
     pub version: Version,
     pub cipher: Cipher,
-    /// TLS 1.2 only: the site signs with RSA.
-    pub rsa: bool,
 }
 
 impl Suite {
     pub const ALL: [Self; 6] = {
         use {Cipher::*, Version::*};
-        const fn suite(
-            id: u16,
-            name: &'static str,
-            version: Version,
-            cipher: Cipher,
-            rsa: bool,
-        ) -> Suite {
-            Suite { id, name, version, cipher, rsa }
+        const fn suite(id: u16, name: &'static str, version: Version, cipher: Cipher) -> Suite {
+            Suite { id, name, version, cipher }
         }
         [
-            suite(0x1301, "TLS_AES_128_GCM_SHA256", Tls13, Aes128, false),
-            suite(0x1302, "TLS_AES_256_GCM_SHA384", Tls13, Aes256, false),
-            suite(0xc02b, "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256", Tls12, Aes128, false),
-            suite(0xc02f, "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256", Tls12, Aes128, true),
-            suite(0xc02c, "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384", Tls12, Aes256, false),
-            suite(0xc030, "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384", Tls12, Aes256, true),
+            suite(0x1301, "TLS_AES_128_GCM_SHA256", Tls13, Aes128),
+            suite(0x1302, "TLS_AES_256_GCM_SHA384", Tls13, Aes256),
+            suite(0xc02b, "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256", Tls12, Aes128),
+            suite(0xc02f, "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256", Tls12, Aes128),
+            suite(0xc02c, "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384", Tls12, Aes256),
+            suite(0xc030, "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384", Tls12, Aes256),
         ]
     };
+
+    /// The one suite that TLS 1.3 has for this cipher.
+    pub fn tls13(cipher: Cipher) -> Self {
+        Self::ALL[cipher as usize]
+    }
+
+    /// Whether the site signs with RSA. Only a suite of TLS 1.2 says so.
+    pub fn is_rsa(self) -> bool {
+        self.name.starts_with("TLS_ECDHE_RSA_")
+    }
 }

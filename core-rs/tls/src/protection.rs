@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use aes_gcm::aes::cipher::BlockCipherEncrypt;
-use aes_gcm::aes::{Aes128, Aes256};
 use aes_gcm::{AeadInOut, Aes128Gcm, Aes256Gcm, KeyInit};
 use ghash::GHash;
 use ghash::universal_hash::UniversalHash;
@@ -80,13 +78,17 @@ pub fn tag(hash_key: &[u8; 16], mask: &[u8; 16], aad: &[u8], ciphertext: &[u8]) 
 /// A protected record in its parts. Its tag is not checked yet.
 #[derive(Clone, Copy, Debug)]
 pub struct Sealed<'a> {
+    /// The connection's version.
     pub version: Version,
+    /// How many records came before it under the same key.
     pub sequence: u64,
     /// The type in the header. TLS 1.3 hides the true one inside.
     pub content_type: ContentType,
     /// The second argument of [`nonce`].
     pub counter: u64,
+    /// Without the explicit nonce and the tag.
     pub ciphertext: &'a [u8],
+    /// The tag that the record came with.
     pub tag: [u8; TAG_LEN],
 }
 
@@ -158,8 +160,11 @@ impl RecordSequence {
 /// The layout of a record's plaintext: content, and in TLS 1.3 the type byte and zeros.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Opened {
+    /// The true type, which TLS 1.3 encrypts.
     pub content_type: ContentType,
+    /// Bytes of content.
     pub content_len: usize,
+    /// Zeros after the type byte.
     pub padding: usize,
 }
 
@@ -169,10 +174,15 @@ enum Aead {
 }
 
 /// One direction's key and IV.
+#[derive(getset::Getters)]
 pub struct RecordKey {
     version: Version,
     aead: Aead,
+    /// The AES key.
+    #[getset(get = "pub")]
     key: Secret,
+    /// The IV.
+    #[getset(get = "pub")]
     iv: Secret,
 }
 
@@ -191,43 +201,6 @@ impl RecordKey {
             key: Zeroizing::new(key.to_vec()),
             iv: Zeroizing::new(iv.to_vec()),
         })
-    }
-
-    /// The AES key.
-    pub fn key(&self) -> &[u8] {
-        &self.key
-    }
-
-    /// The IV.
-    pub fn iv(&self) -> &[u8] {
-        &self.iv
-    }
-
-    /// The GHASH key.
-    pub fn hash_key(&self) -> [u8; 16] {
-        self.encrypt_block([0; 16])
-    }
-
-    /// The tag's mask for the record with this [`Sealed::counter`].
-    pub fn mask(&self, counter: u64) -> [u8; 16] {
-        let mut block = [0; 16];
-        block[..12].copy_from_slice(&nonce(&self.iv, counter));
-        block[15] = 1;
-        self.encrypt_block(block)
-    }
-
-    fn encrypt_block(&self, block: [u8; 16]) -> [u8; 16] {
-        const CHECKED: &str = "the key's length was checked";
-        let mut block = block.into();
-        match self.aead {
-            Aead::Aes128(_) => {
-                Aes128::new_from_slice(&self.key).expect(CHECKED).encrypt_block(&mut block)
-            }
-            Aead::Aes256(_) => {
-                Aes256::new_from_slice(&self.key).expect(CHECKED).encrypt_block(&mut block)
-            }
-        }
-        block.into()
     }
 
     /// A whole record, unpadded. Use each sequence number once, and at most [`MAX_PLAINTEXT`] bytes.

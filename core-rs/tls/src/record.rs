@@ -17,9 +17,13 @@ pub(crate) const OVERSIZED: Error = Error::Protocol("an oversized record");
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum ContentType {
+    /// Announces the switch to encryption. It means nothing in TLS 1.3.
     ChangeCipherSpec = 20,
+    /// An error, or the end of the data.
     Alert = 21,
+    /// Handshake messages, or pieces of them.
     Handshake = 22,
+    /// HTTP, and in TLS 1.3 every protected record.
     ApplicationData = 23,
 }
 
@@ -35,6 +39,7 @@ impl ContentType {
 /// One record, borrowed from the stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Record<'a> {
+    /// The type in the header.
     pub content_type: ContentType,
     /// Everything after the header.
     pub payload: &'a [u8],

@@ -51,22 +51,20 @@ const P256_SHA384: Algorithm = Algorithm(alg_id::ECDSA_P256, alg_id::ECDSA_SHA38
 const P384_SHA256: Algorithm = Algorithm(alg_id::ECDSA_P384, alg_id::ECDSA_SHA256, p384::<Sha256>);
 const P384_SHA384: Algorithm = Algorithm(alg_id::ECDSA_P384, alg_id::ECDSA_SHA384, p384::<Sha384>);
 const ED25519: Algorithm = Algorithm(alg_id::ED25519, alg_id::ED25519, ed25519);
-const PSS_SHA256: Algorithm =
-    Algorithm(alg_id::RSA_ENCRYPTION, alg_id::RSA_PSS_SHA256, pss::<Sha256>);
-const PSS_SHA384: Algorithm =
-    Algorithm(alg_id::RSA_ENCRYPTION, alg_id::RSA_PSS_SHA384, pss::<Sha384>);
-const PSS_SHA512: Algorithm =
-    Algorithm(alg_id::RSA_ENCRYPTION, alg_id::RSA_PSS_SHA512, pss::<Sha512>);
-const PKCS1_SHA256: Algorithm =
-    Algorithm(alg_id::RSA_ENCRYPTION, alg_id::RSA_PKCS1_SHA256, pkcs1::<Sha256>);
-const PKCS1_SHA384: Algorithm =
-    Algorithm(alg_id::RSA_ENCRYPTION, alg_id::RSA_PKCS1_SHA384, pkcs1::<Sha384>);
-const PKCS1_SHA512: Algorithm =
-    Algorithm(alg_id::RSA_ENCRYPTION, alg_id::RSA_PKCS1_SHA512, pkcs1::<Sha512>);
+const PSS_SHA256: Algorithm = with_rsa(alg_id::RSA_PSS_SHA256, pss::<Sha256>);
+const PSS_SHA384: Algorithm = with_rsa(alg_id::RSA_PSS_SHA384, pss::<Sha384>);
+const PSS_SHA512: Algorithm = with_rsa(alg_id::RSA_PSS_SHA512, pss::<Sha512>);
+const PKCS1_SHA256: Algorithm = with_rsa(alg_id::RSA_PKCS1_SHA256, pkcs1::<Sha256>);
+const PKCS1_SHA384: Algorithm = with_rsa(alg_id::RSA_PKCS1_SHA384, pkcs1::<Sha384>);
+const PKCS1_SHA512: Algorithm = with_rsa(alg_id::RSA_PKCS1_SHA512, pkcs1::<Sha512>);
+
+const fn with_rsa(signature: AlgorithmIdentifier, verify: Verify) -> Algorithm {
+    Algorithm(alg_id::RSA_ENCRYPTION, signature, verify)
+}
 
 /// PKCS#1 named without its NULL parameters, which RFC 4055, section 5, says to accept.
 const fn bare_pkcs1(oid: &'static [u8], verify: Verify) -> Algorithm {
-    Algorithm(alg_id::RSA_ENCRYPTION, AlgorithmIdentifier::from_slice(oid), verify)
+    with_rsa(AlgorithmIdentifier::from_slice(oid), verify)
 }
 
 /// The algorithms that may sign a certificate.
@@ -92,7 +90,7 @@ pub(crate) const CHAIN_ALGORITHMS: &[&dyn SignatureVerificationAlgorithm] = &[
 /// What `scheme` can mean under `suite`. TLS 1.3 ties ECDSA's curve to its hash and bans PKCS#1;
 /// a TLS 1.2 suite says whether the key is RSA.
 fn algorithms(suite: Suite, scheme: u16) -> &'static [Algorithm] {
-    match (suite.version, suite.rsa, scheme) {
+    match (suite.version, suite.is_rsa(), scheme) {
         (Version::Tls13, _, 0x0403) => &[P256_SHA256],
         (Version::Tls13, _, 0x0503) => &[P384_SHA384],
         (Version::Tls12, false, 0x0403) => &[P256_SHA256, P384_SHA256],

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::codec::{extension, extension_list, kind, message, vector};
 use crate::profile::Suite;
-use crate::{ClientHello, Error, Offer, Profile, Result, Version};
+use crate::{ClientHello, Error, Offer, Profile, Result};
 
 /// Where the random lies in either hello's message.
 pub const HELLO_RANDOM: Range<usize> = 6..38;
@@ -66,9 +66,7 @@ impl ClientHello {
 /// The TLS 1.3 ServerHello with this key share, in both orders of its two extensions. Its random
 /// and its session id are zeros.
 pub fn server_hellos(profile: Profile, key_share: &[u8]) -> [Vec<u8>; 2] {
-    let is_chosen =
-        |suite: &&Suite| (suite.version, suite.cipher) == (Version::Tls13, profile.cipher);
-    let suite = Suite::ALL.iter().find(is_chosen).expect("a suite for each cipher");
+    let suite = Suite::tls13(profile.cipher);
     let version = (extension::SUPPORTED_VERSIONS, vec![3, 4]);
     let entry = [&profile.group.id().to_be_bytes()[..], &vector(2, key_share)].concat();
     let share = (extension::KEY_SHARE, entry);

@@ -10,8 +10,9 @@ use std::fmt;
 use jurat_claims::selectors::{Caption, CaptionRole, Selector};
 use serde::Serialize;
 
+use self::predicate::Tense;
+use self::span::Line;
 pub use self::span::Span;
-use self::{predicate::Tense, span::Line};
 use crate::{Claim, Exchange, Field, Payload};
 
 /// No verifier signs more fields, so no more are searched for a caption.

@@ -61,13 +61,8 @@ pub(super) fn of_claim(line: &mut Line, claim: &Claim, tense: Tense) {
     };
     let all = claim.value.as_array().map_or(std::slice::from_ref(&claim.value), Vec::as_slice);
     for (index, text) in all.iter().filter_map(Value::as_str).take(MAX_LISTED).enumerate() {
-        operand(
-            line.say(if index == 0 { "" } else { ", " }),
-            &claim.kind,
-            text,
-            &claim.format,
-            true,
-        );
+        line.say(if index == 0 { "" } else { ", " });
+        operand(line, &claim.kind, text, &claim.format, true);
     }
     if all.len() > MAX_LISTED {
         line.say(&format!(" or {} others", all.len() - MAX_LISTED));

@@ -1,8 +1,6 @@
 //! The runs of text that sentences and reports are made of. Each is safe to show: no character in it can
 //! break a line, reorder text or hide.
 
-use std::fmt;
-
 use serde::Serialize;
 
 use crate::clock::{day_in_words, timestamp};
@@ -12,7 +10,9 @@ use crate::text::{escaped_up_to, printable};
 const MAX_QUOTED: usize = 120;
 
 /// A run of text, with how to draw it. Only `words` are Jurat's own, so the others must be set apart.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+
+// It displays as for a terminal, where times are in UTC.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, derive_more::Display)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "style", rename_all = "lowercase")]
 #[allow(missing_docs)]
@@ -20,33 +20,25 @@ pub enum Span {
     /// Jurat's own words.
     Words { text: String },
     /// A name or other text from the proof.
+    #[display("`{text}`")]
     Code { text: String },
     /// A value that the reader came for.
     Value { text: String },
     /// Text from the proof, to be put in quotes. Its own quotes are escaped.
+    #[display("\"{text}\"")]
     Quote { text: String },
     /// A value of many lines, to be folded away under its label.
+    #[display("<{label}>")]
     Folded { label: String, text: String },
     /// Stands for text that the proof does not show.
+    #[display("<{text}>")]
     Absent { text: String },
     /// A moment, to be written in the reader's time zone.
+    #[display("{}", timestamp(*seconds))]
     Time { seconds: u64 },
     /// The same, of which only the day is written.
+    #[display("{}", day_in_words(*seconds))]
     Day { seconds: u64 },
-}
-
-/// For a terminal, where times are in UTC.
-impl fmt::Display for Span {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Words { text } | Self::Value { text } => f.write_str(text),
-            Self::Code { text } => write!(f, "`{text}`"),
-            Self::Quote { text } => write!(f, "\"{text}\""),
-            Self::Folded { label: text, .. } | Self::Absent { text } => write!(f, "<{text}>"),
-            Self::Time { seconds } => f.write_str(&timestamp(*seconds)),
-            Self::Day { seconds } => f.write_str(&day_in_words(*seconds)),
-        }
-    }
 }
 
 /// A sentence that is being written.

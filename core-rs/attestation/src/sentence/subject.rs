@@ -4,7 +4,8 @@ use jurat_claims::selectors::{
     Aggregate, Caption, CaptionRole, Cut, Filter, Literal, Locator, PathStep, Selector, Total,
 };
 
-use super::{predicate::comparison, span::Line};
+use super::predicate::comparison;
+use super::span::Line;
 
 const UNLABELLED: &str = "An unlabelled value";
 

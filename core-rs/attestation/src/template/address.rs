@@ -5,11 +5,9 @@ use std::collections::BTreeMap;
 use jurat_claims::selectors::is_token;
 use percent_encoding::percent_decode_str;
 
-use super::common::{INVALID, MAX_LIST_LEN};
-use crate::{
-    error::{Result, ensure},
-    text::quoted,
-};
+use super::common::{MAX_LIST_LEN, ensure_valid};
+use crate::error::Result;
+use crate::text::quoted;
 
 /// Names with their values as they are sent. `None` stands for any value.
 pub(super) type Pairs = [(String, Option<String>)];
@@ -17,14 +15,13 @@ pub(super) type Pairs = [(String, Option<String>)];
 const BLANKS: [char; 2] = [' ', '\t'];
 
 pub(super) fn validate_pairs(pairs: &Pairs) -> Result<()> {
-    ensure!(pairs.len() <= MAX_LIST_LEN, INVALID, "A list has at most {MAX_LIST_LEN} entries.");
+    ensure_valid!(pairs.len() <= MAX_LIST_LEN, "A list has at most {MAX_LIST_LEN} entries.");
     let mut is_fixed = BTreeMap::new();
     for (name, value) in pairs {
         let is_encoded =
             is_sendable(name, "=&#") && value.iter().all(|value| is_sendable(value, "&#"));
-        ensure!(
+        ensure_valid!(
             is_encoded,
-            INVALID,
             "The parameter {} and its value must be percent-encoded, as they are sent.",
             quoted(name)
         );
@@ -33,9 +30,8 @@ pub(super) fn validate_pairs(pairs: &Pairs) -> Result<()> {
             [name.as_bytes().to_vec(), percent_decode_str(name).collect()].into_iter().all(
                 |spelling| *is_fixed.entry(spelling).or_insert(value.is_some()) == value.is_some(),
             );
-        ensure!(
+        ensure_valid!(
             is_uniform,
-            INVALID,
             "The repeated parameter {} must be null every time, or never, however it is spelt.",
             quoted(name)
         );
@@ -48,12 +44,9 @@ pub(super) fn is_sendable(text: &str, delimiters: &str) -> bool {
     text.chars().all(|c| c.is_ascii_graphic() && !delimiters.contains(c))
 }
 
-pub(super) fn is_unreserved(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"-._~".contains(&byte)
-}
-
 /// Whether a segment that the user chose stays one segment, whatever the server decodes.
 pub(super) fn is_free_segment(segment: &str) -> bool {
+    let is_unreserved = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte);
     segment.bytes().all(is_unreserved) && segment.bytes().any(|byte| byte != b'.')
 }
 

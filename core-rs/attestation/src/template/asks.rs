@@ -1,10 +1,8 @@
 //! What a template asks for, in words.
 
 use super::RequestTemplate;
-use crate::{
-    Field,
-    sentence::{Said, Sentence},
-};
+use crate::Field;
+use crate::sentence::{Said, Sentence};
 
 impl RequestTemplate {
     /// A sentence for each field, claim, commitment, pseudonym and tie, with the asker's label.

@@ -5,67 +5,58 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::address::{normal_type, pairs_match, split_pairs, validate_pairs};
-use super::common::INVALID;
-use super::common::is_default;
+use super::common::{ensure_valid, is_default};
 use super::json_match::{self, HIDDEN};
-use crate::{
-    Body, BodyPart,
-    error::{Result, ensure},
-    sets::set_of,
-    text::quoted,
-};
+use crate::error::Result;
+use crate::sets::set_of;
+use crate::text::quoted;
+use crate::{Body, BodyPart};
 
 pub(super) const JSON: &str = "application/json";
 pub(super) const FORM: &str = "application/x-www-form-urlencoded";
 
 /// Exactly one of `text`, `json` and `form` is given.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct BodyRule {
     /// The exact body.
-    #[serde(skip_serializing_if = "is_default")]
     pub text: Option<String>,
     /// The body, but for spacing and key order.
-    #[serde(deserialize_with = "crate::json::any", skip_serializing_if = "is_default")]
+    #[serde(deserialize_with = "crate::json::any")]
     pub json: Option<Value>,
     /// Paths to nulls in `json`, where the user's own string or number stands.
     #[serde(skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "schema", schemars(with = "Vec<String>"))]
     pub hidden: Vec<Selector>,
     /// Names and values in order, as they are sent. Null accepts any value.
-    #[serde(skip_serializing_if = "is_default")]
     pub form: Option<Vec<(String, Option<String>)>>,
     /// The request's Content-Type, to the letter. `json` and `form` have the usual one by default.
-    #[serde(skip_serializing_if = "is_default")]
     pub content_type: Option<String>,
 }
 
 impl BodyRule {
     pub fn validate(&self) -> Result<()> {
         let kinds = [self.text.is_some(), self.json.is_some(), self.form.is_some()];
-        ensure!(
+        ensure_valid!(
             kinds.iter().filter(|given| **given).count() == 1,
-            INVALID,
             "A body has exactly one of text, json and form."
         );
-        ensure!(
+        ensure_valid!(
             self.text.iter().all(|text| !text.contains(HIDDEN)),
-            INVALID,
             "A text body holds no NUL."
         );
-        ensure!(
+        ensure_valid!(
             self.content_type
                 .iter()
                 .flat_map(|text| text.bytes())
                 .all(|b| (b' '..=b'~').contains(&b)),
-            INVALID,
             "A body's content_type is printable ASCII."
         );
         self.form.as_deref().map(validate_pairs).transpose()?;
-        ensure!(
+        ensure_valid!(
             self.json.iter().all(json_match::is_exact),
-            INVALID,
             "A json body nests at most 32 deep, and its numbers are below 10^15. Use a text body."
         );
         let mut json = self.json.clone().unwrap_or_default();
@@ -74,9 +65,8 @@ impl BodyRule {
                 .as_path()
                 .filter(|path| !path.0.is_empty())
                 .and_then(|path| value_at(&mut json, path));
-            ensure!(
+            ensure_valid!(
                 place.is_some_and(|value| value.is_null()),
-                INVALID,
                 "The hidden value {} must be a path of names and indexes to a null in the json body.",
                 quoted(&selector.to_string())
             );

@@ -5,16 +5,15 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::address::{Pairs, media_type, normal_type, pairs_match, path_matches, split_authority};
-use super::common::MISMATCH;
-use super::{RequestTemplate, Template, body::flatten, relative::Times, rules::Rule};
-use crate::Attestation;
-use crate::text::target;
-use crate::{
-    Exchange, Field, Payload, Request, Response, Trust,
-    error::{Error, Result, ensure},
-    headers::header_values,
-    text::quoted,
-};
+use super::body::flatten;
+use super::common::{MISMATCH, ensure_match};
+use super::relative::Times;
+use super::rules::Rule;
+use super::{RequestTemplate, Template};
+use crate::error::{Error, Result, ensure, error};
+use crate::headers::header_values;
+use crate::text::{quoted, target};
+use crate::{Attestation, Exchange, Field, Payload, Request, Response, Trust};
 
 impl Template {
     /// Checks what was asked and proven. The signature, audience, nonce and age are left to
@@ -29,9 +28,8 @@ impl Template {
     #[doc(hidden)]
     pub fn check_parts(&self, proof: &Attestation) -> Result<Vec<RequestTemplate>> {
         let (wanted, found) = (self.parts(), proof.parts().count());
-        ensure!(
+        ensure_match!(
             wanted.len() == found,
-            MISMATCH,
             "The proof has attestations of {found} host(s), and the template names {}.",
             self.hosts().join(", ")
         );
@@ -86,9 +84,8 @@ impl Template {
         );
         let site = requests[0].site();
         if payload.sites.is_empty() {
-            ensure!(
+            ensure_match!(
                 payload.site == site,
-                MISMATCH,
                 "The proof is from {}, and the template asks for {site}.",
                 quoted(&payload.site)
             );
@@ -101,9 +98,8 @@ impl Template {
                 "The site is hidden among sites that the template's allow.hidden_among does not all list."
             );
         }
-        ensure!(
+        ensure_match!(
             payload.exchanges.len() == requests.len(),
-            MISMATCH,
             "The proof holds {} requests, and the template lists {}.",
             payload.exchanges.len(),
             requests.len()
@@ -112,10 +108,7 @@ impl Template {
             let places = expected.check_places([self.0.v, payload.v], exchange);
             let check = |()| expected.check_exchange(payload, exchange, is_presentation);
             places.and_then(check).map_err(|cause| {
-                Error::new(
-                    MISMATCH,
-                    format!("Request {} does not fit the template. {cause}", index + 1),
-                )
+                error!(MISMATCH, "Request {} does not fit the template. {cause}", index + 1)
             })?;
         }
         self.check_credentials(payload)
@@ -128,12 +121,10 @@ impl Template {
         };
         match payload.differing_credential(is_fixed).filter(|_| self.needs_same_credentials()) {
             None => Ok(()),
-            Some(name) => Err(Error::new(
+            Some(name) => Err(error!(
                 "credentials_differ",
-                format!(
-                    "The requests are not proven to carry the same {} header, and the template does not set allow.different_credentials.",
-                    quoted(&name)
-                ),
+                "The requests are not proven to carry the same {} header, and the template does not set allow.different_credentials.",
+                quoted(&name)
             )),
         }
     }
@@ -179,9 +170,8 @@ impl RequestTemplate {
             _ => return Err(Error::new(MISMATCH, "It must show exactly one Host header.")),
         };
         let port = self.port_of(host)?;
-        ensure!(
+        ensure_match!(
             payload.port.is_none_or(|dialled| dialled == port),
-            MISMATCH,
             "The verifier dialled another port than {port}."
         );
         Ok(())
@@ -195,32 +185,26 @@ impl RequestTemplate {
         });
         port.ok_or_else(|| {
             let own = self.port.map_or("any port".into(), |port| format!("port {port}"));
-            Error::new(
-                MISMATCH,
-                format!("It goes to {}, not to {} on {own}.", quoted(authority), self.site),
-            )
+            error!(MISMATCH, "It goes to {}, not to {} on {own}.", quoted(authority), self.site)
         })
     }
 
     /// The messages leave out the request's values: a prover's own hold secrets.
     pub(super) fn check_request(&self, request: &Request) -> Result<()> {
-        ensure!(
+        ensure_match!(
             request.method == self.method,
-            MISMATCH,
             "Its method is {}, not {}.",
             quoted(&request.method),
             self.method
         );
         let expected = || target(&self.path, &self.query);
-        ensure!(
+        ensure_match!(
             path_matches(&self.path, &request.path),
-            MISMATCH,
             "Its path is not that of {}.",
             expected()
         );
-        ensure!(
+        ensure_match!(
             pairs_match(&self.query, &request.query),
-            MISMATCH,
             "Its query is not that of {}.",
             expected()
         );
@@ -228,16 +212,15 @@ impl RequestTemplate {
             Error::new(MISMATCH, "Its body is hidden, so it could have asked for anything.")
         })?;
         match &self.body {
-            Some(rule) => ensure!(rule.admits(&body), MISMATCH, "Its body is not the template's."),
-            None => ensure!(body.is_empty(), MISMATCH, "It has a body, and the template has none."),
+            Some(rule) => ensure_match!(rule.admits(&body), "Its body is not the template's."),
+            None => ensure_match!(body.is_empty(), "It has a body, and the template has none."),
         }
         Ok(())
     }
 
     fn check_response(&self, response: &Response) -> Result<()> {
-        ensure!(
+        ensure_match!(
             self.statuses.contains(&response.status),
-            MISMATCH,
             "The site answered with the status {}, and the template accepts {:?}.",
             response.status,
             self.statuses
@@ -249,9 +232,8 @@ impl RequestTemplate {
             !found.is_empty() && found.iter().all(|found| found.map(form) == Some(form(expected)))
         });
         let found = found.into_iter().flatten().next().map_or("missing".into(), quoted);
-        ensure!(
+        ensure_match!(
             fits,
-            MISMATCH,
             "The answer's Content-Type is {found}, and the template expects {}.",
             expected.unwrap_or("none")
         );
@@ -286,16 +268,16 @@ fn check_items<'a, Item: Serialize, R: Rule<Item> + Serialize + 'a>(
                     if has_value && what == "field" { ", whose value may differ" } else { "" };
                 format!(" It has {item}{hint}.")
             });
-            return Err(Error::new(
+            return Err(error!(
                 MISMATCH,
-                format!("It lacks the {what} {rule}.{}", near.unwrap_or_default()),
+                "It lacks the {what} {rule}.{}",
+                near.unwrap_or_default()
             ));
         }
     }
     for item in items {
-        ensure!(
+        ensure_match!(
             allow_unlisted || rules.clone().any(|rule| rule.admits(item)),
-            MISMATCH,
             "The template does not list its {what} on {}.",
             quoted(selector(item))
         );

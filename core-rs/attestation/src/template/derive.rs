@@ -4,25 +4,20 @@ use jurat_claims::Encoding;
 use jurat_claims::selectors::Selector;
 use serde_json::{Value, json};
 
+use super::Template;
 use super::address::{media_type, split_authority};
+use super::body::{BodyRule, FORM, flatten, form_pairs};
 use super::common::INVALID;
-use super::model::Allow;
-use super::model::TemplateFile;
+use super::headers::BROWSER;
+use super::json_match::{self, HIDDEN};
+use super::model::{Allow, TemplateFile};
 use super::request::{HeaderRule, Implied};
-use super::{
-    Template,
-    body::{BodyRule, FORM, flatten, form_pairs},
-    headers::BROWSER,
-    json_match::{self, HIDDEN},
-    versions::VERSION,
-};
-use crate::{
-    Commitment, Exchange, Mode, Payload, Request, Route, Trust,
-    error::{Error, Result, ensure},
-    headers::{LANGUAGE, header_values, is_browser_header, is_framing_header},
-    presentation::encoding,
-    text::quoted,
-};
+use super::versions::VERSION;
+use crate::error::{Error, Result, ensure, error};
+use crate::headers::{LANGUAGE, header_values, is_browser_header, is_framing_header};
+use crate::presentation::encoding;
+use crate::text::quoted;
+use crate::{Commitment, Exchange, Mode, Payload, Request, Route, Trust};
 
 const NOT_DERIVABLE: &str = "not_derivable";
 
@@ -50,7 +45,7 @@ impl Template {
         let document =
             json!({ "v": VERSION, "name": payload.site, "allow": allow, "requests": requests });
         let mut document: TemplateFile = serde_json::from_value(document).map_err(|cause| {
-            Error::new(INVALID, format!("The attestation does not make a valid template: {cause}."))
+            error!(INVALID, "The attestation does not make a valid template: {cause}.")
         })?;
         document.requests.iter_mut().for_each(super::RequestTemplate::free_open_parts);
         let template = Self::new(document)?;
@@ -63,11 +58,11 @@ impl Template {
         for request in &mut self.0.requests {
             let Implied { only_matches, source_pattern } = request.implied_by_version_1();
             if let Some(pattern) = source_pattern {
-                let message = format!(
+                return Err(error!(
+                    NOT_DERIVABLE,
                     "An earlier release found {} in the page's source. Prove the page again with `css:ELEMENT text:LEFT{{}}RIGHT`, and save that proof.",
                     quoted(&pattern.to_string())
-                );
-                return Err(Error::new(NOT_DERIVABLE, message));
+                ));
             }
             request.claims.extend(only_matches);
         }

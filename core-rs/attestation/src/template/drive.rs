@@ -3,20 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jurat_claims::selectors::Selector;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::address::{Pairs, is_free_segment, is_unreserved, split_pairs};
-use super::common::MISMATCH;
-use super::{RequestTemplate, body::value_at, rules::Rule};
-use crate::{
-    Body, BodyPart, Request,
-    error::{Error, Result, ensure},
-};
+use super::RequestTemplate;
+use super::address::{Pairs, is_free_segment, split_pairs};
+use super::body::value_at;
+use super::common::{MISMATCH, ensure_match};
+use super::rules::Rule;
+use crate::error::{Error, Result, ensure, error};
+use crate::{Body, BodyPart, Request};
 
 /// The user's values, by the names that [`RequestTemplate::inputs`] gives.
 type Inputs = BTreeMap<String, String>;
 
+/// All bytes but the unreserved ones of RFC 3986.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 const PORT: &str = "port";
 const INVALID_INPUT: &str = "invalid_input";
 
@@ -92,9 +95,8 @@ impl RequestTemplate {
                 split => split.unwrap_or((rest, "")),
             };
             let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
-            ensure!(
+            ensure_match!(
                 !authority.contains('@'),
-                MISMATCH,
                 "Its URL holds a user name. Send that in a header."
             );
             self.port_of(authority)?;
@@ -108,9 +110,7 @@ impl RequestTemplate {
                 body: Some(Body::Parts(vec![BodyPart::Open(body.into())])),
             })
         };
-        check().map_err(|cause| {
-            Error::new(MISMATCH, format!("The request does not fit the template. {cause}"))
-        })
+        check().map_err(|cause| error!(MISMATCH, "The request does not fit the template. {cause}"))
     }
 
     /// The selectors to show: the fields, and the parts of the request that the template fixes.
@@ -184,21 +184,20 @@ fn distinct(items: impl Iterator<Item = impl ToString>) -> Vec<String> {
 fn input<'a>(inputs: &'a Inputs, name: &impl ToString) -> Result<&'a str> {
     let name = name.to_string();
     inputs.get(&name).map(String::as_str).ok_or_else(|| {
-        Error::new(
+        error!(
             "missing_input",
-            format!("The template leaves {name} to you. Supply its value, or the whole request."),
+            "The template leaves {name} to you. Supply its value, or the whole request."
         )
     })
 }
 
 fn join_pairs(pairs: &Pairs, inputs: &Inputs, selector: fn(String) -> Selector) -> Result<String> {
-    let escape = |byte: u8| {
-        if is_unreserved(byte) { char::from(byte).into() } else { format!("%{byte:02X}") }
-    };
     let pair = |(name, value): &(String, Option<String>)| {
         let value = match value {
             Some(value) => value.clone(),
-            None => input(inputs, &selector(name.clone()))?.bytes().map(escape).collect(),
+            None => {
+                utf8_percent_encode(input(inputs, &selector(name.clone()))?, RESERVED).collect()
+            }
         };
         Ok(format!("{name}={value}"))
     };

@@ -2,13 +2,11 @@
 
 use super::RequestTemplate;
 use super::address::Pairs;
-use super::common::{INVALID, MAX_LIST_LEN, MISMATCH};
+use super::common::{MAX_LIST_LEN, ensure_match, ensure_valid};
 use super::request::HeaderRule;
-use crate::{
-    error::{Result, ensure},
-    headers::{LANGUAGE, header_values, is_browser_header, is_framing_header},
-    text::quoted,
-};
+use crate::error::Result;
+use crate::headers::{LANGUAGE, header_values, is_browser_header, is_framing_header};
+use crate::text::quoted;
 use jurat_claims::selectors::is_token;
 
 /// In a list of headers, it stands for those that a browser sends by itself.
@@ -43,12 +41,11 @@ impl RequestTemplate {
 
     pub(super) fn validate_headers(&self) -> Result<()> {
         let rules = self.headers.as_deref().unwrap_or_default();
-        ensure!(rules.len() <= MAX_LIST_LEN, INVALID, "A list has at most {MAX_LIST_LEN} entries.");
+        ensure_valid!(rules.len() <= MAX_LIST_LEN, "A list has at most {MAX_LIST_LEN} entries.");
         for rule in rules {
             match rule {
-                HeaderRule::Name(name) => ensure!(
+                HeaderRule::Name(name) => ensure_valid!(
                     name == BROWSER || is_token(name),
-                    INVALID,
                     "{} is neither a header name nor {BROWSER}.",
                     quoted(name)
                 ),
@@ -59,23 +56,20 @@ impl RequestTemplate {
     }
 
     fn validate_pin(&self, name: &str, value: &str) -> Result<()> {
-        ensure!(is_token(name), INVALID, "{} is not a header name.", quoted(name));
+        ensure_valid!(is_token(name), "{} is not a header name.", quoted(name));
         let describes_body = self.body.is_some() && name.eq_ignore_ascii_case("content-type");
-        ensure!(
+        ensure_valid!(
             !is_framing_header(name) && !describes_body,
-            INVALID,
             "{name} follows from the rest of the request, so it cannot be pinned."
         );
-        ensure!(
+        ensure_valid!(
             self.pinned_headers().filter(|(own, _)| own.eq_ignore_ascii_case(name)).count() == 1,
-            INVALID,
             "{name} is pinned twice."
         );
-        ensure!(
+        ensure_valid!(
             !value.is_empty()
                 && value.trim_ascii() == value
                 && value.bytes().all(|byte| (b' '..=b'~').contains(&byte)),
-            INVALID,
             "The value of {name} is printable ASCII, not empty, with no blank at either end."
         );
         Ok(())
@@ -84,30 +78,22 @@ impl RequestTemplate {
     pub(super) fn check_headers(&self, headers: &Pairs) -> Result<()> {
         for (name, _) in headers {
             let is_allowed = self.allows_header(name);
-            ensure!(
+            ensure_match!(
                 is_allowed || !name.eq_ignore_ascii_case(LANGUAGE),
-                MISMATCH,
                 "It has an Accept-Language header, which can change how a number reads. Leave it out, or pin its value in the template."
             );
-            ensure!(
-                is_allowed,
-                MISMATCH,
-                "The template does not list its header {}.",
-                quoted(name)
-            );
+            ensure_match!(is_allowed, "The template does not list its header {}.", quoted(name));
         }
         for (name, value) in self.pinned_headers() {
-            ensure!(
+            ensure_match!(
                 header_values(headers, name).eq([Some(value)]),
-                MISMATCH,
                 "It must show one {name} header, with the value {}.",
                 quoted(value)
             );
         }
         if let Some(rule) = &self.body {
-            ensure!(
+            ensure_match!(
                 rule.admits_type(&header_values(headers, "content-type").collect::<Vec<_>>()),
-                MISMATCH,
                 "Its body must be shown to have the Content-Type {}.",
                 self.body_type().unwrap_or("left out")
             );

@@ -1,12 +1,10 @@
 //! Templates that name several hosts. Each host has a connection and an attestation of its own.
 
-use super::common::INVALID;
+use super::common::ensure_valid;
 use super::model::TemplateFile;
 use super::{RequestTemplate, Template};
-use crate::{
-    bundle::{MAX_PARTS, are_connected},
-    error::{Result, ensure},
-};
+use crate::bundle::{MAX_PARTS, are_connected};
+use crate::error::Result;
 
 impl TemplateFile {
     /// The requests of each host.
@@ -17,10 +15,9 @@ impl TemplateFile {
     pub(super) fn validate_hosts(&self) -> Result<()> {
         let hosts: Vec<_> = self.by_host().collect();
         for (index, own) in hosts.iter().enumerate() {
-            ensure!(
+            ensure_valid!(
                 own.iter().all(|request| request.port == own[0].port)
                     && hosts[..index].iter().all(|earlier| earlier[0].site != own[0].site),
-                INVALID,
                 "The requests to {} share one connection, so they must stand together and have the same port.",
                 own[0].site
             );
@@ -28,15 +25,13 @@ impl TemplateFile {
         if hosts.len() == 1 {
             return Ok(());
         }
-        ensure!(
+        ensure_valid!(
             hosts.len() <= MAX_PARTS && !self.commits_or_hides_site(),
-            INVALID,
             "A template with several hosts has at most {MAX_PARTS}, and neither commitments nor allow.hidden_among."
         );
         let ties = hosts.iter().map(|own| own.iter().flat_map(RequestTemplate::tied));
-        ensure!(
+        ensure_valid!(
             are_connected(ties.map(|ties| ties.map(|(name, _)| name).collect()).collect()),
-            INVALID,
             "The template names several hosts, so ties must connect each to the others. Otherwise the answers to two people could pass as one proof."
         );
         Ok(())

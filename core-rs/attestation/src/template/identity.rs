@@ -3,13 +3,11 @@
 use jurat_claims::selectors::Selector;
 
 use super::RequestTemplate;
-use super::common::{INVALID, MISMATCH};
+use super::common::{MISMATCH, ensure_match, ensure_valid};
 use super::model::TemplateFile;
-use crate::{
-    Exchange, Tie,
-    error::{Error, Result, ensure},
-    text::quoted,
-};
+use crate::error::{Error, Result};
+use crate::text::quoted;
+use crate::{Exchange, Tie};
 
 /// The most pseudonyms in a request, and the most ties.
 pub(super) const MAX_IDENTIFIERS: usize = 64;
@@ -37,25 +35,22 @@ impl RequestTemplate {
     }
 
     pub(super) fn validate_identity(&self) -> Result<()> {
-        ensure!(
+        ensure_valid!(
             self.pseudonyms.len().max(self.ties.len()) <= MAX_IDENTIFIERS,
-            INVALID,
             "A request has at most {MAX_IDENTIFIERS} pseudonyms, and as many ties."
         );
         let is_value = |selector: &Selector| {
             matches!(selector, Selector::Value(_) | Selector::Header(_) | Selector::Trailer(_))
         };
-        ensure!(
+        ensure_valid!(
             self.pseudonyms
                 .iter()
                 .all(|rule| is_value(&rule.selector) && rule.selector.row().is_none()),
-            INVALID,
             "A pseudonym is of one value of the response, and of no row that the user chooses."
         );
         for (index, rule) in self.ties.iter().enumerate() {
-            ensure!(
+            ensure_valid!(
                 Tie::is_name(&rule.name),
-                INVALID,
                 "Rename {}: {}.",
                 quoted(&rule.name),
                 Tie::NAME_RULE
@@ -68,9 +63,8 @@ impl RequestTemplate {
                 }
                 other => is_value(other),
             };
-            ensure!(
+            ensure_valid!(
                 can_be_tied && !self.ties[..index].contains(rule),
-                INVALID,
                 "The tie on {} must be listed once, and name one value of the response, or one path segment or query value that is null.",
                 quoted(&rule.selector.to_string())
             );
@@ -89,9 +83,8 @@ impl RequestTemplate {
         // Rule S20: the attested path is a part of the pseudonym, so showing a segment would give
         // the same person a second one.
         let mut segments = self.path.iter().zip(&request.path);
-        ensure!(
+        ensure_match!(
             pseudonyms.is_empty() || segments.all(|(own, found)| own == found),
-            MISMATCH,
             "Beside a pseudonym, a path segment that the template leaves open must stay hidden."
         );
         Ok(())
@@ -116,21 +109,18 @@ impl TemplateFile {
     pub(super) fn validate_identity(&self) -> Result<()> {
         let ties = || self.requests.iter().flat_map(RequestTemplate::tied);
         let has_pseudonym = self.requests.iter().any(|request| !request.pseudonyms.is_empty());
-        ensure!(
+        ensure_valid!(
             self.v > 1 || (!has_pseudonym && ties().next().is_none()),
-            INVALID,
             "Pseudonyms and ties need \"v\": 2."
         );
-        ensure!(
+        ensure_valid!(
             !has_pseudonym || !self.commits_or_hides_site(),
-            INVALID,
             "A template with a pseudonym can have neither commitments nor allow.hidden_among."
         );
         for (name, _) in ties() {
             let named = || ties().filter(|(own, _)| *own == name);
-            ensure!(
+            ensure_valid!(
                 named().nth(1).is_some() && named().any(|(_, selector)| !selector.is_request()),
-                INVALID,
                 "The tie {} needs at least two values, and one of them from a response.",
                 quoted(name)
             );

@@ -23,4 +23,5 @@ mod schema;
 mod totals;
 mod versions;
 
-pub use self::{model::Template, request::RequestTemplate};
+pub use self::model::Template;
+pub use self::request::RequestTemplate;

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::common::Stated;
-use super::common::is_default;
-use super::common::stated;
-use super::{RequestTemplate, parameters::Parameters};
-use crate::{Mode, Route, clock::DAY};
+use super::RequestTemplate;
+use super::common::{Stated, is_default, stated};
+use super::parameters::Parameters;
+use crate::clock::DAY;
+use crate::{Mode, Route};
 
 /// The age limit, in seconds, when neither the template nor the reader states one.
 const DEFAULT_MAX_AGE: u64 = DAY;
@@ -18,23 +18,21 @@ const DEFAULT_MAX_AGE: u64 = DAY;
 pub struct Template(pub(super) TemplateFile);
 
 /// What a proof must consist of. Anything that is not listed fails the check.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", schemars(rename = "Template"))]
 pub(super) struct TemplateFile {
-    #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "$schema")]
     pub schema: Option<String>,
     /// The format's version. Write 2.
     #[cfg_attr(feature = "schema", schemars(extend("enum" = [1, 2])))]
     pub v: u32,
     /// A title for people.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
     /// Where the user can log in.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub login_url: Option<String>,
     /// The most seconds since the site was dialled. A day if absent, and no limit if null.
     #[serde(default, deserialize_with = "stated", skip_serializing_if = "Option::is_none")]

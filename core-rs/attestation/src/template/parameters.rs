@@ -5,13 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use jurat_claims::{Op, Operand, Predicate, ValueType};
 use serde::{Deserialize, Serialize};
 
-use super::common::INVALID;
-use super::common::is_default;
+use super::common::{INVALID, ensure_valid, is_default};
 use super::relative::Times;
-use crate::{
-    error::{Error, Result, ensure},
-    text::quoted,
-};
+use crate::error::{Result, ensure, error};
+use crate::text::quoted;
 
 pub(super) const MAX_PARAMETERS: usize = 64;
 const MAX_NAME_LEN: usize = 64;
@@ -51,9 +48,11 @@ pub(super) fn fill(parameters: &mut Parameters, values: &[(&str, &str)]) -> Resu
         let Some(parameter) = parameters.get_mut(*name) else {
             let known: Vec<_> = parameters.keys().map(|name| quoted(name)).collect();
             let known = if known.is_empty() { "none".into() } else { known.join(", ") };
-            let message =
-                format!("The template has no parameter {}. It has {known}.", quoted(name));
-            return Err(Error::new("unknown_parameter", message));
+            return Err(error!(
+                "unknown_parameter",
+                "The template has no parameter {}. It has {known}.",
+                quoted(name)
+            ));
         };
         ensure!(
             values[..index].iter().all(|(earlier, _)| earlier != name),
@@ -68,30 +67,25 @@ pub(super) fn fill(parameters: &mut Parameters, values: &[(&str, &str)]) -> Resu
 
 /// Refuses a parameter that has no value of its type.
 pub(super) fn validate(parameters: &Parameters) -> Result<()> {
-    ensure!(
+    ensure_valid!(
         parameters.len() <= MAX_PARAMETERS,
-        INVALID,
         "A template has at most {MAX_PARAMETERS} parameters."
     );
     for (name, Parameter { kind, value }) in parameters {
-        ensure!(
+        ensure_valid!(
             is_name(name),
-            INVALID,
             "A parameter's name is 1 to {MAX_NAME_LEN} ASCII letters, digits and underscores, and {} is not.",
             quoted(name)
         );
-        ensure!(
+        ensure_valid!(
             TYPES.contains(kind),
-            INVALID,
             "A parameter is a number, a date, an instant, a time or a string."
         );
         let value = value.clone().ok_or_else(|| {
-            let message = format!("The template needs a {kind} for its parameter \"{name}\".");
-            Error::new("missing_parameter", message)
+            error!("missing_parameter", "The template needs a {kind} for its parameter \"{name}\".")
         })?;
         Predicate::new(*kind, Op::Eq, Operand::One(value), None).map_err(|cause| {
-            let message = format!("The parameter \"{name}\" is not a valid {kind}: {cause}");
-            Error::new("invalid_parameter", message)
+            error!("invalid_parameter", "The parameter \"{name}\" is not a valid {kind}: {cause}")
         })?;
     }
     Ok(())
@@ -123,7 +117,7 @@ impl<'a> Scope<'a> {
     /// A parameter's type and value.
     pub fn parameter(&mut self, name: &str) -> Result<(ValueType, &'a str)> {
         let (name, parameter) = self.parameters.get_key_value(name).ok_or_else(|| {
-            Error::new(INVALID, format!("List {} in the template's parameters.", quoted(name)))
+            error!(INVALID, "List {} in the template's parameters.", quoted(name))
         })?;
         self.used.insert(name);
         Ok((parameter.kind, parameter.value.as_deref().unwrap_or_default()))
@@ -136,9 +130,8 @@ impl<'a> Scope<'a> {
             Given::Parameter { parameter } => parameter,
         };
         let (own, value) = self.parameter(name)?;
-        ensure!(
+        ensure_valid!(
             kind.is_none_or(|kind| kind == own.as_str()),
-            INVALID,
             "The parameter \"{name}\" is a {own}, and is used in an item of another type."
         );
         Ok(Operand::One(value.into()))
@@ -148,10 +141,9 @@ impl<'a> Scope<'a> {
     pub fn require_all_used(&self) -> Result<()> {
         match self.parameters.keys().find(|name| !self.used.contains(name.as_str())) {
             None => Ok(()),
-            Some(name) => Err(Error::new(
-                INVALID,
-                format!("Nothing in the template uses its parameter \"{name}\"."),
-            )),
+            Some(name) => {
+                Err(error!(INVALID, "Nothing in the template uses its parameter \"{name}\"."))
+            }
         }
     }
 }

@@ -1,23 +1,22 @@
 //! A selector as a template writes it.
 
-use std::ops::{Deref, Range};
+use std::ops::Range;
 
 use jurat_claims::ValueType;
-use jurat_claims::selectors::{
-    Element, Literal, Locator, MAX_SELECTOR_LEN, Selector, SelectorError,
-};
+use jurat_claims::selectors::{Element, Literal, Locator, MAX_SELECTOR_LEN, Selector};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::common::INVALID;
-use super::{
-    parameters::{Scope, is_name},
-    relative::Relative,
-};
-use crate::{Error, text::quoted};
+use super::parameters::{Scope, is_name};
+use super::relative::Relative;
+use crate::Error;
+use crate::error::error;
+use crate::text::quoted;
 
 /// Reads as the selector that a proof must have.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, derive_more::Deref)]
 pub(super) struct WrittenSelector {
+    #[deref]
     selector: Selector,
     written: Written,
 }
@@ -28,15 +27,15 @@ enum Written {
     /// Filters compare with `{amount}` or `{90 days before}`, which [`WrittenSelector::resolve`] fills in.
     WithSlots(String),
     /// Version 1 took any text after `css:`. Such a template opens, and no proof passes it.
-    AsVersion1(SelectorError),
+    AsVersion1(jurat_claims::Error),
 }
 
 impl WrittenSelector {
-    fn parse(text: &str) -> Result<Self, SelectorError> {
+    fn parse(text: &str) -> Result<Self, jurat_claims::Error> {
         text.parse().map(Selector::into).or_else(|error| {
             if text.len() <= MAX_SELECTOR_LEN && !slots(text).is_empty() {
                 let selector =
-                    filled(text, |_| Ok::<_, SelectorError>(Literal::Number("0".into())))?;
+                    filled(text, |_| Ok::<_, jurat_claims::Error>(Literal::Number("0".into())))?;
                 return Ok(Self { selector, written: Written::WithSlots(text.into()) });
             }
             let css = text.trim().strip_prefix("css:").map(str::trim_start);
@@ -62,7 +61,7 @@ impl WrittenSelector {
     }
 
     /// Why only version 1 can hold this selector.
-    pub fn fault(&self) -> Option<&SelectorError> {
+    pub fn fault(&self) -> Option<&jurat_claims::Error> {
         if let Written::AsVersion1(error) = &self.written { Some(error) } else { None }
     }
 }
@@ -76,16 +75,13 @@ fn literal(slot: &str, scope: &mut Scope) -> Result<Literal, Error> {
     }
     let relative = Relative::parse(slot).ok_or_else(|| {
         let (slot, form) = (quoted(slot), Relative::FORM);
-        Error::new(
-            INVALID,
-            format!("In a filter's braces, {slot} must be a parameter's name, or {form}."),
-        )
+        error!(INVALID, "In a filter's braces, {slot} must be a parameter's name, or {form}.")
     })?;
     Ok(Literal::String(relative.date(scope.times().filter)))
 }
 
 /// The selector with a literal for each slot. A literal is written with its escapes, so it stays one value.
-fn filled<E: From<SelectorError>>(
+fn filled<E: From<jurat_claims::Error>>(
     text: &str,
     mut literal: impl FnMut(&str) -> Result<Literal, E>,
 ) -> Result<Selector, E> {
@@ -127,14 +123,6 @@ fn slots(text: &str) -> Vec<Range<usize>> {
 impl From<Selector> for WrittenSelector {
     fn from(selector: Selector) -> Self {
         Self { selector, written: Written::Plainly }
-    }
-}
-
-impl Deref for WrittenSelector {
-    type Target = Selector;
-
-    fn deref(&self) -> &Selector {
-        &self.selector
     }
 }
 

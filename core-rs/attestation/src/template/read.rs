@@ -3,23 +3,18 @@
 use serde::{Deserialize, Deserializer, de};
 
 use super::address::{is_sendable, validate_pairs};
-use super::common::{INVALID, MAX_LIST_LEN, MAX_REQUESTS};
+use super::body::BodyRule;
+use super::common::{INVALID, MAX_LIST_LEN, MAX_REQUESTS, ensure_valid};
 use super::model::TemplateFile;
-use super::{
-    RequestTemplate, Template,
-    body::BodyRule,
-    parameters::{self, Scope},
-    relative::Times,
-    rules::{ClaimRule, CommitmentRule, FieldRule, MAX_LABEL_LEN},
-    totals,
-    versions::check_version,
-};
-use crate::{
-    error::{Error, Result, ensure},
-    file::without_bom,
-    json::{self, Repeats},
-    text::quoted,
-};
+use super::parameters::{self, Scope};
+use super::relative::Times;
+use super::rules::{ClaimRule, CommitmentRule, FieldRule, MAX_LABEL_LEN};
+use super::versions::check_version;
+use super::{RequestTemplate, Template, totals};
+use crate::error::{Result, ensure, error};
+use crate::file::without_bom;
+use crate::json::{self, Repeats};
+use crate::text::quoted;
 
 const MAX_LEN: usize = 1 << 20;
 
@@ -65,9 +60,9 @@ impl Template {
     /// # Ok::<(), jurat_attestation::Error>(())
     /// ```
     pub fn with_parameters(text: &str, values: &[(&str, &str)]) -> Result<Self> {
-        ensure!(text.len() <= MAX_LEN, INVALID, "A template is at most 1 MiB.");
+        ensure_valid!(text.len() <= MAX_LEN, "A template is at most 1 MiB.");
         let text = without_bom(text);
-        let invalid = |cause| Error::new(INVALID, format!("The template is not valid: {cause}."));
+        let invalid = |cause| error!(INVALID, "The template is not valid: {cause}.");
         let json = json::parse(text.as_bytes(), Repeats::Refused).map_err(invalid)?;
         json["v"].as_u64().map(check_version).transpose()?;
         let mut document: TemplateFile = json::typed_with_line(&json, text).map_err(invalid)?;
@@ -86,28 +81,22 @@ impl Template {
             &mut document;
         parameters::validate(parameters)?;
         let mut scope = Scope::new(parameters, times);
-        ensure!(
+        ensure_valid!(
             login_url.as_ref().is_none_or(|url| url.starts_with("https://")),
-            INVALID,
             "The template's login_url must start with https://."
         );
-        ensure!(
+        ensure_valid!(
             !allow.modes.is_empty() && !allow.routes.is_empty(),
-            INVALID,
             "The template must allow at least one mode and one route."
         );
-        ensure!(
+        ensure_valid!(
             (1..=MAX_REQUESTS).contains(&requests.len()),
-            INVALID,
             "A template lists from 1 to {MAX_REQUESTS} requests."
         );
         for (index, request) in requests.iter_mut().enumerate() {
             let read = request.read_as(*v).and_then(|()| request.resolve(&mut scope));
             read.and_then(|()| request.validate()).map_err(|cause| {
-                Error::new(
-                    INVALID,
-                    format!("Request {} of the template is not valid. {cause}", index + 1),
-                )
+                error!(INVALID, "Request {} of the template is not valid. {cause}", index + 1)
             })?;
         }
         *is_dated = scope.is_dated;
@@ -152,9 +141,10 @@ impl<'de> Deserialize<'de> for Template {
 
 impl RequestTemplate {
     fn validate(&self) -> Result<()> {
-        ensure!(
-            self.label_texts().all(|label| label.chars().count() <= MAX_LABEL_LEN),
-            INVALID,
+        ensure_valid!(
+            self.listed()
+                .flat_map(|(_, label, _)| label)
+                .all(|label| label.chars().count() <= MAX_LABEL_LEN),
             "A label has at most {MAX_LABEL_LEN} characters."
         );
         let lists = [
@@ -165,48 +155,41 @@ impl RequestTemplate {
             self.claims.len(),
             self.commitments.len(),
         ];
-        ensure!(
+        ensure_valid!(
             lists.iter().all(|&len| len <= MAX_LIST_LEN),
-            INVALID,
             "A list has at most {MAX_LIST_LEN} entries."
         );
         let is_name = |b: u8| b.is_ascii_lowercase() || b.is_ascii_digit() || b"-._".contains(&b);
-        ensure!(
+        ensure_valid!(
             !self.site.is_empty() && self.site.bytes().all(is_name),
-            INVALID,
             "The site is a host name in lower-case ASCII, such as bank.example, with no scheme or port."
         );
-        ensure!(self.port != Some(0), INVALID, "The port is from 1 to 65535, or null for any.");
-        ensure!(
+        ensure_valid!(self.port != Some(0), "The port is from 1 to 65535, or null for any.");
+        ensure_valid!(
             !self.method.is_empty() && self.method.bytes().all(|b| b.is_ascii_uppercase()),
-            INVALID,
             "The method is in capitals, such as GET."
         );
         for segment in self.path.iter().flatten() {
-            ensure!(
+            ensure_valid!(
                 is_sendable(segment, "/?#"),
-                INVALID,
                 "The path segment {} must be percent-encoded. List the segments one by one, without slashes.",
                 quoted(segment)
             );
         }
         validate_pairs(&self.query)?;
         self.validate_headers()?;
-        ensure!(
+        ensure_valid!(
             self.body.is_none() || !matches!(self.method(), "GET" | "HEAD"),
-            INVALID,
             "GET and HEAD have no body."
         );
         self.body.iter().try_for_each(BodyRule::validate)?;
-        ensure!(
+        ensure_valid!(
             !self.statuses.is_empty()
                 && self.statuses.iter().all(|status| (200..600).contains(status)),
-            INVALID,
             "List at least one status, from 200 to 599."
         );
-        ensure!(
+        ensure_valid!(
             self.content_type.is_some(),
-            INVALID,
             "Give the response's content_type, such as \"application/json\", or null if it has none."
         );
         self.validate_identity()?;

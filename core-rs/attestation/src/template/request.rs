@@ -3,15 +3,11 @@
 use jurat_claims::selectors::Selector;
 use serde::{Deserialize, Serialize};
 
-use super::common::Stated;
-use super::common::is_default;
-use super::common::stated;
-use super::{
-    body::BodyRule,
-    parameters::Scope,
-    place::WrittenSelector,
-    rules::{ClaimRule, CommitmentRule, FieldRule},
-};
+use super::body::BodyRule;
+use super::common::{Stated, is_default, stated};
+use super::parameters::Scope;
+use super::place::WrittenSelector;
+use super::rules::{ClaimRule, CommitmentRule, ContextRule, FieldRule};
 use crate::error::Result;
 
 /// One request of a template, with what must be proven of its response.
@@ -100,6 +96,8 @@ pub(super) struct Implied {
     pub source_pattern: Option<Selector>,
 }
 
+type Listed<'a> = (&'a WrittenSelector, &'a Option<String>, &'a Stated<ContextRule>);
+
 fn https_port() -> Option<u16> {
     Some(443)
 }
@@ -145,7 +143,7 @@ impl RequestTemplate {
 
     /// The selectors of the fields, the claims and the commitments.
     pub fn selectors(&self) -> impl Iterator<Item = &Selector> {
-        self.places().map(|place| &**place)
+        self.listed().map(|(selector, ..)| &**selector)
     }
 
     /// The Content-Type with which the body must be sent.
@@ -173,17 +171,12 @@ impl RequestTemplate {
         self.claims.iter().chain(&self.implied.only_matches)
     }
 
-    pub(super) fn places(&self) -> impl Iterator<Item = &WrittenSelector> {
-        let fields = self.fields.iter().map(|field| &field.selector);
-        let claims = self.claims.iter().map(|claim| &claim.selector);
-        fields.chain(claims).chain(self.commitments.iter().map(|commitment| &commitment.selector))
-    }
-
-    /// The labels of the fields, the claims and the commitments.
-    pub(super) fn label_texts(&self) -> impl Iterator<Item = &String> {
-        let fields = self.fields.iter().map(|it| &it.label);
-        let claims = self.claims.iter().map(|it| &it.label);
-        fields.chain(claims).chain(self.commitments.iter().map(|it| &it.label)).flatten()
+    /// What fields, claims and commitments have in common: a selector, a label and a context.
+    pub(super) fn listed(&self) -> impl Iterator<Item = Listed<'_>> {
+        let fields = self.fields.iter().map(|it| (&it.selector, &it.label, &it.context));
+        let claims = self.claims.iter().map(|it| (&it.selector, &it.label, &it.context));
+        let sealed = self.commitments.iter().map(|it| (&it.selector, &it.label, &it.context));
+        fields.chain(claims).chain(sealed)
     }
 
     /// Fills in parameters and relative dates.

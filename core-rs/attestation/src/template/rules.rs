@@ -7,19 +7,13 @@ use jurat_claims::{
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::common::is_default;
-use super::common::stated;
-use super::common::{INVALID, Stated};
-use super::{
-    parameters::{Given, Scope},
-    place::WrittenSelector,
-    relative::{Relative, is_as_strong},
-};
-use crate::{
-    Claim, Commitment, Field,
-    error::{Error, Result, ensure},
-    text::quoted,
-};
+use super::common::{INVALID, Stated, ensure_valid, is_default, stated};
+use super::parameters::{Given, Scope};
+use super::place::WrittenSelector;
+use super::relative::{Relative, is_as_strong};
+use crate::error::{Error, Result, error};
+use crate::text::quoted;
+use crate::{Claim, Commitment, Field};
 
 pub(super) const MAX_LABEL_LEN: usize = 200;
 pub(super) const FIELD_TYPES: [&str; 11] = [
@@ -45,37 +39,35 @@ pub(super) struct ContextRule {
     pub after: String,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct FieldRule {
     /// What the item means, for people. It takes no part in the check.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub label: Option<String>,
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub selector: WrittenSelector,
-    #[serde(rename = "type", default, skip_serializing_if = "is_default")]
+    #[serde(rename = "type")]
     pub kind: Option<String>,
     /// The value that the field must have. A string, also for a number.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub value: Option<Given>,
     /// What `value` stands for.
     #[serde(skip)]
     expected: Option<String>,
     /// How a number or date is written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
     /// Only version 1 has this, and it is ignored.
     #[serde(default, deserialize_with = "stated", skip_serializing_if = "is_default")]
     pub context: Stated<ContextRule>,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct ClaimRule {
     /// What the item means, for people. It takes no part in the check.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub label: Option<String>,
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub selector: WrittenSelector,
@@ -90,19 +82,18 @@ pub(super) struct ClaimRule {
     #[serde(skip, default = "no_operand")]
     operand: Operand,
     /// How a number or date is written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
     /// Only version 1 has this, and it is ignored.
     #[serde(default, deserialize_with = "stated", skip_serializing_if = "is_default")]
     pub context: Stated<ContextRule>,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct CommitmentRule {
     /// What the item means, for people. It takes no part in the check.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub label: Option<String>,
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub selector: WrittenSelector,
@@ -110,13 +101,10 @@ pub(super) struct CommitmentRule {
     #[cfg_attr(feature = "schema", schemars(schema_with = "crate::schema::value_type"))]
     pub kind: ValueType,
     /// The decimal places that a number keeps.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub scale: Option<u8>,
     /// The bytes to which a string is padded.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub width: Option<u16>,
     /// How a number or date is written, such as `$1,234.56`, `cents`, `DD.MM.YYYY` or `epoch`.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub format: Option<String>,
     /// Only version 1 has this, and it is ignored.
     #[serde(default, deserialize_with = "stated", skip_serializing_if = "is_default")]
@@ -138,13 +126,9 @@ pub(super) trait Rule<Item> {
 impl FieldRule {
     /// The field that a proof must have, if its value is fixed.
     pub fn fixed(&self) -> Option<Field> {
-        Some(Field {
-            selector: self.selector.to_string(),
-            kind: self.kind.clone().unwrap_or_else(|| "string".into()),
-            value: self.expected.clone()?,
-            format: self.format.clone(),
-            context: None,
-        })
+        let kind = self.kind.clone().unwrap_or_else(|| "string".into());
+        let field = Field::new(self.selector.to_string(), kind, self.expected.clone()?);
+        Some(Field { format: self.format.clone(), ..field })
     }
 
     pub fn resolve(&mut self, scope: &mut Scope) -> Result<()> {
@@ -156,9 +140,8 @@ impl FieldRule {
                 "A field's value is one string. Claim `in` for a list.",
             ));
         };
-        ensure!(
+        ensure_valid!(
             self.kind.as_deref() != Some("number") || text.parse::<Decimal>().is_ok(),
-            INVALID,
             "Write the value of a number as JSON does, such as \"10000\" or \"-0.5\"."
         );
         self.expected = Some(text);
@@ -166,17 +149,15 @@ impl FieldRule {
     }
 
     pub fn validate(&self) -> Result<()> {
-        ensure!(
+        ensure_valid!(
             self.kind.as_deref().is_none_or(|kind| FIELD_TYPES.contains(&kind)),
-            INVALID,
             "A field's type is one of {}.",
             FIELD_TYPES.join(", ")
         );
         match self.kind.as_deref().and_then(|kind| kind.parse().ok()) {
             Some(kind) => validate_format(&self.selector, kind, &self.format)?,
-            None => ensure!(
+            None => ensure_valid!(
                 self.format.is_none(),
-                INVALID,
                 "Only a field of the type number, date, instant or time has a format."
             ),
         }
@@ -208,14 +189,8 @@ fn has_value(field: &Field, expected: &str) -> bool {
 impl ClaimRule {
     /// The claim that a proof must have.
     pub fn claim(&self) -> Claim {
-        Claim {
-            selector: self.selector.to_string(),
-            kind: self.kind.to_string(),
-            op: self.op.to_string(),
-            value: json!(self.operand),
-            format: self.format.clone(),
-            context: None,
-        }
+        let (kind, op) = (self.kind.to_string(), self.op.to_string());
+        Claim::new(self.selector.to_string(), kind, op, json!(self.operand), self.format.clone())
     }
 
     /// Whether this says that a selector's match is its only one.
@@ -241,9 +216,8 @@ impl ClaimRule {
 
     pub fn validate(&self) -> Result<()> {
         self.spec()?;
-        ensure!(
+        ensure_valid!(
             !self.selector.is_text() || !matches!(self.kind, ValueType::Boolean | ValueType::Null),
-            INVALID,
             "Only a JSON value is true, false or null. Compare text with a string."
         );
         validate_format(&self.selector, self.kind, &self.format)?;
@@ -256,11 +230,10 @@ impl ClaimRule {
         if let Some(text) = self.relative_bound() {
             let relative = Relative::parse(text).ok_or_else(|| {
                 let form = Relative::FORM;
-                Error::new(INVALID, format!("A date is written YYYY-MM-DD, or as {form}."))
+                error!(INVALID, "A date is written YYYY-MM-DD, or as {form}.")
             })?;
-            ensure!(
+            ensure_valid!(
                 matches!(self.op, Op::Lt | Op::Le | Op::Gt | Op::Ge),
-                INVALID,
                 "A date that is counted from the answer is compared with <, <=, > or >=."
             );
             self.operand = Operand::One(relative.date(scope.times().for_bound(self.op)));
@@ -312,14 +285,12 @@ impl Rule<Claim> for ClaimRule {
 
 impl CommitmentRule {
     pub fn validate(&self) -> Result<()> {
-        ensure!(
+        ensure_valid!(
             self.kind == ValueType::Number || self.scale.is_none(),
-            INVALID,
             "Only a committed number has a scale."
         );
-        ensure!(
+        ensure_valid!(
             self.kind == ValueType::String || self.width.is_none(),
-            INVALID,
             "Only a committed string has a width."
         );
         self.spec()?;
@@ -351,7 +322,7 @@ impl CommitmentRule {
             }
         };
         let read = encoding.value_type();
-        ensure!(read == self.kind, INVALID, "A commitment in this format has the type {read}.");
+        ensure_valid!(read == self.kind, "A commitment in this format has the type {read}.");
         encoding.validate()?;
         Ok(CommitSpec { selector: (*self.selector).clone(), encoding: Some(encoding) })
     }
@@ -374,17 +345,15 @@ impl Rule<Commitment> for CommitmentRule {
 fn validate_format(selector: &Selector, kind: ValueType, format: &Option<String>) -> Result<()> {
     let parsed = format.as_deref().map(|format| Format::new(kind, format)).transpose()?;
     let has_sample = matches!(&parsed, Some(Format::Number(format)) if format.is_text());
-    ensure!(
+    ensure_valid!(
         !selector.is_text() || kind != ValueType::Number || has_sample,
-        INVALID,
         "The number at {} is written as text, so give its format, such as \"$1,234.56\" or \"1234.56 in cents\".",
         quoted(&selector.to_string())
     );
     let Some((format, parsed)) = format.as_ref().zip(parsed) else { return Ok(()) };
     let canonical = parsed.to_string();
-    ensure!(
+    ensure_valid!(
         canonical == *format,
-        INVALID,
         "Write the format {} as {}.",
         quoted(format),
         quoted(&canonical)
@@ -393,14 +362,12 @@ fn validate_format(selector: &Selector, kind: ValueType, format: &Option<String>
 }
 
 fn validate_place(selector: &Selector) -> Result<()> {
-    ensure!(
+    ensure_valid!(
         *selector != Selector::AllHeaders,
-        INVALID,
         "`header:*` is not one value. List each header."
     );
-    ensure!(
+    ensure_valid!(
         !selector.is_request(),
-        INVALID,
         "Fields, claims and commitments are parts of the response. Fix a part of the request in its path, query or body."
     );
     Ok(())

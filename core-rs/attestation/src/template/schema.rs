@@ -9,14 +9,12 @@ use jurat_claims::selectors::MAX_SELECTOR_LEN;
 use schemars::{JsonSchema, Schema, SchemaGenerator, schema_for};
 use serde_json::{Value, json};
 
+use super::Template;
 use super::common::{MAX_LIST_LEN, MAX_REQUESTS};
+use super::identity::MAX_IDENTIFIERS;
 use super::model::TemplateFile;
-use super::{
-    Template,
-    identity::MAX_IDENTIFIERS,
-    parameters::MAX_PARAMETERS,
-    rules::{FIELD_TYPES, MAX_LABEL_LEN},
-};
+use super::parameters::MAX_PARAMETERS;
+use super::rules::{FIELD_TYPES, MAX_LABEL_LEN};
 
 impl JsonSchema for Template {
     fn schema_name() -> Cow<'static, str> {

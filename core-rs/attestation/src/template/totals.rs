@@ -5,11 +5,9 @@ use jurat_claims::selectors::Selector;
 
 use super::RequestTemplate;
 use super::address::Pairs;
-use super::common::INVALID;
-use crate::{
-    error::{Error, Result, ensure},
-    text::quoted,
-};
+use super::common::{INVALID, ensure_valid};
+use crate::error::{Result, error};
+use crate::text::quoted;
 
 impl RequestTemplate {
     /// The parts of the request that the user fills in, and that no tie fixes.
@@ -20,11 +18,9 @@ impl RequestTemplate {
     /// A count that only says that a match is the only one is no total.
     fn first_total(&self) -> Option<&Selector> {
         let claims = self.claims.iter().filter(|claim| !claim.is_only_match());
-        let selectors =
-            claims.map(|claim| &*claim.selector).chain(self.fields.iter().map(|it| &*it.selector));
-        selectors
-            .into_iter()
-            .find(|selector| matches!(selector, Selector::Total(_) | Selector::Count(_)))
+        let fields = self.fields.iter().map(|it| &*it.selector);
+        let mut selectors = claims.map(|claim| &*claim.selector).chain(fields);
+        selectors.find(|selector| matches!(selector, Selector::Total(_) | Selector::Count(_)))
     }
 
     /// For a template that is made from a proof, and so allows what that proof left open.
@@ -63,39 +59,37 @@ pub(super) fn validate(requests: &[RequestTemplate]) -> Result<()> {
         let (number, open) = (index + 1, request.open_parts());
         if let Some(part) = request.free.iter().find(|part| !open.contains(part)) {
             let part = quoted(&part.to_string());
-            let message = format!(
+            return Err(error!(
+                INVALID,
                 "Request {number} lists {part} as free, and that is no part of it that is null and untied."
-            );
-            return Err(Error::new(INVALID, message));
+            ));
         }
         if let Some((total, part)) =
             request.first_total().zip(open.iter().find(|it| !request.free.contains(it)))
         {
             let [total, part] = [total, part].map(|selector| quoted(&selector.to_string()));
-            let message = format!(
+            return Err(error!(
+                INVALID,
                 "In request {number} the user chooses {part}, which could empty the list of {total}. Pin it, tie it, or list it in \"free\"."
-            );
-            return Err(Error::new(INVALID, message));
+            ));
         }
         let is_fixed = |name: &str| {
             let others = requests.iter().enumerate().filter(|&(other, _)| other != index);
             let mut ties = others.flat_map(|(_, other)| other.tied());
             ties.any(|(own, source)| own == name && !source.is_request() && source.row().is_none())
         };
-        ensure!(
+        ensure_valid!(
             request.first_total().is_none()
                 || request.tied().all(|(name, part)| !part.is_request() || is_fixed(name)),
-            INVALID,
             "Request {number} has a total, so each tied part of it needs its value from the answer to another request, and from no row that the user chooses."
         );
         let spans = |selector: &&Selector| matches!(selector, Selector::Total(total) if total.spans_requests);
         for total in request.selectors().filter(spans) {
             let mut earlier =
                 requests[..index].iter().filter(|it| it.selectors().any(|own| own == total));
-            ensure!(
+            ensure_valid!(
                 earlier.all(|it| (&it.site, it.port) == (&request.site, request.port)
                     && it.is_pinned_apart(request)),
-                INVALID,
                 "The requests of {} must go to one site and differ in a pinned part, or one page could be counted twice.",
                 quoted(&total.to_string())
             );

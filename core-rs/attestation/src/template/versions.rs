@@ -2,17 +2,17 @@
 
 use jurat_claims::selectors::{Cut, Locator, Selector};
 
+use super::RequestTemplate;
 use super::address::media_type;
-use super::common::{INVALID, MISMATCH};
+use super::common::{INVALID, MISMATCH, ensure_valid};
+use super::parameters::Given;
 use super::request::Implied;
-use super::{RequestTemplate, parameters::Given, rules::ClaimRule};
-use crate::{
-    Exchange,
-    error::{Error, Result, ensure},
-    sets::set_of,
-    text::quoted,
-    unplaced::{self, Unplaced},
-};
+use super::rules::ClaimRule;
+use crate::Exchange;
+use crate::error::{Error, Result, ensure, error};
+use crate::sets::set_of;
+use crate::text::quoted;
+use crate::unplaced::{self, Unplaced};
 
 /// The version that this crate writes. It reads the earlier one too.
 pub(super) const VERSION: u32 = 2;
@@ -30,28 +30,25 @@ impl RequestTemplate {
     /// Refuses what this version lacks, and works out what version 1 implies.
     pub(super) fn read_as(&mut self, version: u32) -> Result<()> {
         if version == 1 {
-            let is_newer = self.label_texts().next().is_some()
-                || self.places().any(|place| place.has_slots())
+            let is_newer = self
+                .listed()
+                .any(|(place, label, _)| place.has_slots() || label.is_some())
                 || self.fields.iter().any(|field| field.value.is_some())
                 || self.claims.iter().any(|claim| {
                     claim.relative_bound().is_some() || !matches!(claim.value, Given::Outright(_))
                 });
-            ensure!(
+            ensure_valid!(
                 !is_newer,
-                INVALID,
                 "Labels, parameters, relative dates and a field's value need \"v\": 2."
             );
             self.implied = self.implied_by_version_1();
             return Ok(());
         }
-        if let Some(fault) = self.places().find_map(|place| place.fault()) {
-            return Err(Error::new(INVALID, format!("{fault}.")));
+        if let Some(fault) = self.listed().find_map(|(place, ..)| place.fault()) {
+            return Err(error!(INVALID, "{fault}."));
         }
-        let contexts = self.fields.iter().map(|it| &it.context);
-        let contexts = contexts.chain(self.claims.iter().map(|it| &it.context));
-        ensure!(
-            contexts.chain(self.commitments.iter().map(|it| &it.context)).all(Option::is_none),
-            INVALID,
+        ensure_valid!(
+            self.listed().all(|(.., context)| context.is_none()),
             "Version 2 has no context, since a selector is proven as it is written. Leave it out."
         );
         Ok(())
@@ -102,10 +99,10 @@ impl RequestTemplate {
                 _ => continue,
             };
             let name = quoted(selector);
-            let message = format!(
+            return Err(error!(
+                MISMATCH,
                 "An earlier release attested {name}, and did not prove {lack}. Ask for a new proof."
-            );
-            return Err(Error::new(MISMATCH, message));
+            ));
         }
         Ok(())
     }

@@ -36,7 +36,7 @@ pub fn follow(template: &Template, answer: &str) -> Payload {
     let mut selection = Selection::default();
     (selection.reveal, selection.claims) = (rule.reveal(), rule.claim());
     (selection.commit, selection.hide) = (rule.commit(), rule.hide());
-    let exchanges = preview(&[request], &[response], &[selection]).unwrap().exchanges;
+    let exchanges = preview(&[request], &[response], &[selection], None).unwrap().exchanges;
     let mut proof = unverified_payload(ATTESTATION_2).unwrap();
     (proof.site, proof.port, proof.exchanges) = (rule.site().into(), None, exchanges);
     proof
@@ -121,7 +121,7 @@ fn a_request_fits_before_the_proof_only_if_it_does_after() {
         for end in ["", "?", "?=", "?2024", "?2024="] {
             let url = format!("https://bank.example/report{end}");
             let response = PreviewResponse { status: 200, headers: vec![], body: vec![] };
-            let shown = preview(&[Request::get(&url)], &[response], &[Selection::default()]);
+            let shown = preview(&[Request::get(&url)], &[response], &[Selection::default()], None);
             let mut proof = payload();
             proof.exchanges = shown.unwrap().exchanges;
             assert_eq!(

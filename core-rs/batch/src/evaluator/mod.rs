@@ -69,7 +69,7 @@ impl Evaluator {
                     checker.receive(lane, store, index, chosen, &mut claims).await?;
                 circuits.push(StoredCircuit::new(store, index, tables, &record, prg)?);
             }
-            check(claims.digest() == claimed[number], "the proof of difference")?;
+            check(claims.digest == claimed[number], "the proof of difference")?;
             let [input_mask, guess_mask] = chosen.map(|(bits, _)| encoding::decode(&bits));
             let spec = spec.clone();
             buckets.push_back(EvaluatorBucket { spec, number, circuits, input_mask, guess_mask });

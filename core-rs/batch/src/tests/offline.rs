@@ -73,7 +73,7 @@ fn a_false_claim_passes_only_the_challenge_that_it_was_made_for() {
         difference[0] ^= lie;
         claims.add(&[0; 2], &circuits[0].open(&challenge));
         claims.add(&difference, &circuits[1].open(&challenge));
-        claims.digest()
+        claims.digest
     };
     let guessed = difference::challenge(&spec, &[9; 32]);
     assert!((12..32).contains(&guessed.iter().filter(|&&side| side).count()));

@@ -3,7 +3,7 @@
 use js_sys::Uint8Array;
 use jurat::{Mode, Plan, Uploads};
 use jurat_content::encode_requests;
-use jurat_disclosure::{Preview, PreviewResponse, preview_padded};
+use jurat_disclosure::{Preview, PreviewResponse};
 use jurat_ring::Ring;
 use jurat_tls::Cipher;
 use serde_json::json;
@@ -33,10 +33,8 @@ pub fn preview(
     let ring = ring.transpose()?;
     job.plan.settle(job.template.as_ref(), ring.is_some(), unix_time())?;
     let Plan { requests, selections, .. } = &job.plan;
-    let mut preview = match &ring {
-        Some(ring) => preview_padded(requests, &responses, selections, ring.host_width())?,
-        None => jurat_disclosure::preview(requests, &responses, selections)?,
-    };
+    let width = ring.as_ref().map(Ring::host_width);
+    let mut preview = jurat_disclosure::preview(requests, &responses, selections, width)?;
     let names: Vec<String> = ring.iter().flat_map(Ring::names).map(String::from).collect();
     preview.unasked = job.unasked(&preview, &encode_requests(requests)?.site, &names);
     let request_bytes = preview.exposure.iter().map(|exposure| exposure.request_len).sum();

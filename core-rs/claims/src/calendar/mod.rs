@@ -3,7 +3,7 @@
 mod infer;
 pub(crate) mod steps;
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use crate::{
     Date, Decimal, Error, Instant, Notation, Time, Value, ValueType, instant::DAY,
@@ -33,7 +33,8 @@ const LITERALS: &str = " |.|,|/|-|T|at|年|月|日";
 
 /// How a date, an instant or a time of day is written: `epoch`, `epoch-ms`, or a pattern such as
 /// `DD.MM.YYYY`, `MMM D, YYYY h:mm A Z` or `HH:mm`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{spelling}")]
 pub struct DateFormat {
     spelling: String,
     pub(crate) layout: DateLayout,
@@ -166,12 +167,6 @@ impl FromStr for DateFormat {
             _ => tokens(text).map(DateLayout::Pattern),
         };
         Ok(Self { layout: layout.ok_or(Error::UnknownDateFormat)?, spelling: text.into() })
-    }
-}
-
-impl fmt::Display for DateFormat {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.spelling)
     }
 }
 

@@ -124,12 +124,13 @@ fn exponent(value: i32) -> Vec<Bit> {
 }
 
 /// From two's complement to an unsigned number of the same order, and back.
-pub(super) fn biased(signed: &[Bit]) -> Vec<Bit> {
+pub fn biased(signed: &[Bit]) -> Vec<Bit> {
     let top = signed.len() - 1;
     signed.iter().enumerate().map(|(at, &bit)| if at == top { !bit } else { bit }).collect()
 }
 
-pub(super) fn negate_if(b: &mut Builder, condition: Bit, number: &[Bit]) -> Vec<Bit> {
+/// `-number` if `condition` is set, and else `number`, in two's complement.
+pub fn negate_if(b: &mut Builder, condition: Bit, number: &[Bit]) -> Vec<Bit> {
     let flipped = b.xor_words(number, &vec![condition; number.len()]);
     increment(b, &flipped, condition)
 }
@@ -142,7 +143,7 @@ fn append_digit(b: &mut Builder, number: &[Bit], digit: [Bit; 4]) -> Vec<Bit> {
 }
 
 /// The integer of some decimal digits, most significant first.
-pub(super) fn from_digits(
+pub fn from_digits(
     b: &mut Builder,
     digits: impl IntoIterator<Item = [Bit; 4]>,
     width: usize,

@@ -29,10 +29,11 @@ use crate::{
     notation::ReadLimits, predicate::Bound,
 };
 use decimal::HiddenDecimal;
+pub use decimal::{biased, from_digits, negate_if};
 use decode::decode;
 use positions::Matcher;
 use text::Text;
-pub use words::Byte;
+pub use words::{Byte, resized};
 
 /// Set only if the window holds a well-formed value and its end, and `predicate` holds of the whole value.
 pub fn claim(b: &mut Builder, predicate: &Predicate, notation: &Notation, window: &[Byte]) -> Bit {

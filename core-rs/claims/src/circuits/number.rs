@@ -110,15 +110,10 @@ pub(super) fn formatted(
 }
 
 /// A count that stops mattering at two.
+#[derive(Default)]
 struct SignCounter {
     is_odd: Bit,
     is_several: Bit,
-}
-
-impl Default for SignCounter {
-    fn default() -> Self {
-        Self { is_odd: Bit::ZERO, is_several: Bit::ZERO }
-    }
 }
 
 impl SignCounter {

@@ -19,7 +19,7 @@ pub(super) fn gather(b: &mut Builder, sum: &mut [Bit], condition: Bit, word: &[B
 }
 
 /// `word`, cut or extended with zeros.
-pub(super) fn resized(word: &[Bit], width: usize) -> Vec<Bit> {
+pub fn resized(word: &[Bit], width: usize) -> Vec<Bit> {
     (0..width).map(|at| word.get(at).copied().unwrap_or(Bit::ZERO)).collect()
 }
 

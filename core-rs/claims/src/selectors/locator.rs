@@ -51,16 +51,9 @@ impl Locator {
         if cut.is_some() && element.as_ref().is_some_and(|element| element.attribute.is_some()) {
             return Err("only a JSON path can follow an attribute");
         }
-        let in_css =
-            element.as_ref().and_then(|element| row_of_css(&element.css)).into_iter().count();
-        if in_css
-            + paths
-                .iter()
-                .flat_map(|path| &path.0)
-                .filter(|step| **step == PathStep::Chosen)
-                .count()
-            > 1
-        {
+        let in_css = element.iter().filter_map(|element| row_of_css(&element.css)).count();
+        let steps = paths.iter().flat_map(|path| &path.0);
+        if in_css + steps.filter(|step| **step == PathStep::Chosen).count() > 1 {
             return Err("a selector leaves only one row to the prover");
         }
         Ok(Self { element, cut, paths })

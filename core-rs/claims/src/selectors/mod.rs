@@ -21,26 +21,3 @@ pub const MAX_SELECTOR_LEN: usize = 2048;
 
 /// What a parser gives: a value, or what is wrong with its text.
 type Parsed<T> = Result<T, &'static str>;
-
-/// Text that is not a selector.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{text}` is not a valid selector: {reason}")]
-pub struct SelectorError {
-    text: String,
-    reason: &'static str,
-}
-
-impl SelectorError {
-    fn new(text: &str, reason: &'static str) -> Self {
-        Self { text: text.chars().take(120).flat_map(printable).collect(), reason }
-    }
-
-    /// The stable code of this error.
-    pub fn code(&self) -> &'static str {
-        "invalid_selector"
-    }
-}
-
-fn printable(c: char) -> Vec<char> {
-    if c.is_control() { c.escape_default().collect() } else { vec![c] }
-}

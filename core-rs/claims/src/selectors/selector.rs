@@ -1,49 +1,59 @@
 //! Every kind of selector, with its one canonical spelling.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use serde::de;
 
-use crate::Op;
 use crate::selectors::locator::{has_parent, row_of_css};
 use crate::selectors::path_parser::one_path;
-use crate::selectors::{
-    Aggregate, JsonPath, Locator, MAX_SELECTOR_LEN, PathStep, SelectorError, Total,
-};
+use crate::selectors::{Aggregate, JsonPath, Locator, MAX_SELECTOR_LEN, PathStep, Total};
+use crate::{Error, Op};
 
 const TOO_LONG: &str = "it is longer than 2048 bytes";
 
 /// Names one part of an exchange. Two spellings of the same selector parse to equal values.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Display)]
 pub enum Selector {
     /// One value in the body of a response: `$.a`, `css:`, `text:` or `after:`.
     Value(Locator),
     /// `count(css:#loans tr)`: how many elements of a page match this CSS selector.
+    #[display("count(css:{_0})")]
     Count(String),
     /// `sum($.tx[*].amount)`: a number computed from a list of JSON.
     Total(Total),
     /// `optional($.owner.title)`: a value, or the proof that its parent lacks it. The locator is all the
     /// text of an element, or ends with a name or an index.
+    #[display("optional({_0})")]
     Optional(Locator),
     /// `header:Date`: a response header. Header names are held in `Title-Case`.
+    #[display("header:{_0}")]
     Header(String),
     /// `header:*`: every header and trailer of a response. It can only be revealed, and yields no field.
+    #[display("header:*")]
     AllHeaders,
     /// `trailer:Digest`: a trailer of a chunked response.
+    #[display("trailer:{_0}")]
     Trailer(String),
     /// `body`: the whole response body.
+    #[display("body")]
     Body,
     /// `request:header:Name`: a request header.
+    #[display("request:header:{_0}")]
     RequestHeader(String),
     /// `request:query:name`: the value of a query parameter.
+    #[display("request:query:{_0}")]
     RequestQuery(String),
     /// `request:path:N`: a path segment, counted from 0.
+    #[display("request:path:{_0}")]
     RequestPath(usize),
     /// `request:body`: the whole request body.
+    #[display("request:body")]
     RequestBody,
     /// `request:body:$.x`: one value of a JSON request body.
+    #[display("request:body:{_0}")]
     RequestJson(JsonPath),
     /// `request:form:name`: one field of a URL-encoded request body.
+    #[display("request:form:{_0}")]
     RequestForm(String),
 }
 
@@ -101,7 +111,7 @@ impl Selector {
     ///
     /// A selector may itself hold spaces and `>`, so the split is where an operator is followed by a JSON
     /// value: the first such place whose value ends the text, or else the last.
-    pub fn split_prefix(text: &str) -> Result<(Self, &str), SelectorError> {
+    pub fn split_prefix(text: &str) -> Result<(Self, &str), Error> {
         let text = text.trim();
         let mut split = None;
         let mut unquoted = None;
@@ -131,7 +141,7 @@ impl Selector {
         // Without a JSON value the split still stands, so that the caller can say what is wrong with the value.
         split.or(unquoted).ok_or_else(|| {
             error.unwrap_or_else(|| {
-                SelectorError::new(
+                invalid(
                     text,
                     "a claim has the form `SELECTOR OP VALUE`, such as `$.balance >= 100`",
                 )
@@ -177,7 +187,7 @@ impl Selector {
     fn parse_call(name: &str, rest: &str) -> Option<Result<Self, &'static str>> {
         let (name, spans_requests) =
             name.strip_prefix("all:").map_or((name, false), |name| (name, true));
-        let function = Aggregate::ALL.into_iter().find(|function| function.as_str() == name);
+        let function = name.parse::<Aggregate>().ok();
         if function.is_none() && (name != "optional" || spans_requests) {
             return None;
         }
@@ -220,6 +230,13 @@ impl Selector {
     }
 }
 
+/// The error for text that is not a selector. It quotes the start, with control characters escaped.
+fn invalid(text: &str, reason: &str) -> Error {
+    let shown = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    let text: String = text.chars().take(120).map(shown).collect();
+    Error::Selector(format!("`{text}` is not a valid selector: {reason}"))
+}
+
 fn after_json_value(text: &str) -> Option<&str> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<de::IgnoredAny>();
     values.next()?.ok()?;
@@ -245,34 +262,13 @@ impl From<JsonPath> for Selector {
 }
 
 impl FromStr for Selector {
-    type Err = SelectorError;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, SelectorError> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         // The canonical spelling may have more escapes, and has to parse again.
         let fits = |selector: &Self| selector.to_string().len() <= MAX_SELECTOR_LEN;
         let parsed = Self::parse(text).and_then(|it| fits(&it).then_some(it).ok_or(TOO_LONG));
-        parsed.map_err(|reason| SelectorError::new(text, reason))
-    }
-}
-
-impl fmt::Display for Selector {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Value(locator) => locator.fmt(f),
-            Self::Count(css) => write!(f, "count(css:{css})"),
-            Self::Total(total) => total.fmt(f),
-            Self::Optional(locator) => write!(f, "optional({locator})"),
-            Self::Header(name) => write!(f, "header:{name}"),
-            Self::AllHeaders => f.write_str("header:*"),
-            Self::Trailer(name) => write!(f, "trailer:{name}"),
-            Self::Body => f.write_str("body"),
-            Self::RequestHeader(name) => write!(f, "request:header:{name}"),
-            Self::RequestQuery(name) => write!(f, "request:query:{name}"),
-            Self::RequestPath(index) => write!(f, "request:path:{index}"),
-            Self::RequestBody => f.write_str("request:body"),
-            Self::RequestJson(path) => write!(f, "request:body:{path}"),
-            Self::RequestForm(name) => write!(f, "request:form:{name}"),
-        }
+        parsed.map_err(|reason| invalid(text, reason))
     }
 }
 

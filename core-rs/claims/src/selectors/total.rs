@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::selectors::{Filter, JsonPath, Locator, Parsed, PathStep};
+use crate::words::words;
 
 /// `sum($.tx[?@.kind=='salary'].amount)` and its kin.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -19,21 +20,13 @@ pub struct Total {
     pub spans_requests: bool,
 }
 
-/// What a [`Total`] computes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[allow(missing_docs)]
-pub enum Aggregate {
-    Count,
-    Sum,
-    Min,
-    Max,
-}
-
-impl Aggregate {
-    pub(super) const ALL: [Self; 4] = [Self::Count, Self::Sum, Self::Min, Self::Max];
-
-    pub(super) fn as_str(self) -> &'static str {
-        ["count", "sum", "min", "max"][self as usize]
+words! {
+    /// What a [`Total`] computes.
+    Aggregate, "a total is `count`, `sum`, `min` or `max`", {
+        Count = "count",
+        Sum = "sum",
+        Min = "min",
+        Max = "max",
     }
 }
 
@@ -83,7 +76,7 @@ impl fmt::Display for Total {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let scope = if self.spans_requests { "all:" } else { "" };
         let elements = self.filter.clone().map_or(PathStep::Any, PathStep::Filter);
-        write!(f, "{scope}{}({}{elements}", self.function.as_str(), self.list)?;
+        write!(f, "{scope}{}({}{elements}", self.function, self.list)?;
         self.key.iter().try_for_each(|step| step.fmt(f))?;
         f.write_str(")")
     }

@@ -73,13 +73,7 @@ impl<'a> Document<'a> {
             (bytes, offsets) =
                 (inner, places.into_iter().map(|place| offsets[place as usize]).collect());
         }
-        Self::new(
-            with_same_offsets(&bytes).into_owned().into(),
-            &bytes,
-            0,
-            Some(offsets),
-            Extent::Start,
-        )
+        Self::decoded(&bytes, offsets)
     }
 
     /// Parses the JSON that one of this document's strings starts with.
@@ -94,13 +88,13 @@ impl<'a> Document<'a> {
         offsets
             .iter_mut()
             .for_each(|offset| *offset = self.in_body(string.start + 1 + *offset as usize) as u32);
-        Self::new(
-            with_same_offsets(&bytes).into_owned().into(),
-            &bytes,
-            0,
-            Some(offsets),
-            Extent::Start,
-        )
+        Self::decoded(&bytes, offsets)
+    }
+
+    /// The first value of bytes that were decoded, each from this offset in the body.
+    fn decoded(bytes: &[u8], offsets: Vec<u32>) -> Result<Self> {
+        let text = with_same_offsets(bytes).into_owned();
+        Self::new(text.into(), bytes, 0, Some(offsets), Extent::Start)
     }
 
     fn new(
@@ -266,12 +260,8 @@ impl<'a> Document<'a> {
     fn matches(&self, container: &Range<usize>, step: &PathStep) -> Vec<Child> {
         let children = self.children(container);
         let element = |index: Option<usize>| {
-            index
-                .and_then(|index| children.get(index))
-                .filter(|it| it.key.is_none())
-                .cloned()
-                .into_iter()
-                .collect()
+            let child = index.and_then(|index| children.get(index));
+            Vec::from_iter(child.filter(|it| it.key.is_none()).cloned())
         };
         let select = |keep: &dyn Fn(&Child) -> bool| {
             children.iter().filter(|it| keep(it)).cloned().collect()
@@ -418,18 +408,12 @@ impl<'de> Visitor<'de> for Children {
         f.write_str("an object or an array")
     }
 
-    fn visit_map<A: MapAccess<'de>>(
-        self,
-        mut map: A,
-    ) -> std::result::Result<Self::Value, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let members = std::iter::from_fn(|| map.next_entry().transpose());
         members.map(|member| member.map(|(key, value)| (Some(key), value))).collect()
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(
-        self,
-        mut list: A,
-    ) -> std::result::Result<Self::Value, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
         std::iter::from_fn(|| list.next_element().transpose())
             .map(|element| Ok((None, element?)))
             .collect()

@@ -53,7 +53,7 @@ impl Document<'_> {
         &self,
         element: &Range<usize>,
         key: &'k [PathStep],
-    ) -> std::result::Result<&[u8], (&'k [PathStep], &'k str)> {
+    ) -> Result<&[u8], (&'k [PathStep], &'k str)> {
         self.follow_key(element, key).map(|value| self.source(value)).ok_or((key, "is missing"))
     }
 
@@ -62,12 +62,12 @@ impl Document<'_> {
         &self,
         element: &Range<usize>,
         filter: &'f Filter,
-    ) -> std::result::Result<bool, (&'f [PathStep], &'f str)> {
+    ) -> Result<bool, (&'f [PathStep], &'f str)> {
         let each = |parts: &'f [Filter]| {
             parts
                 .iter()
                 .map(|part| self.passes_strictly(element, part))
-                .collect::<std::result::Result<Vec<_>, _>>()
+                .collect::<Result<Vec<_>, _>>()
         };
         let (key, comparison, literal) = match filter {
             Filter::Compare(key, comparison, literal) => (key, *comparison, literal),

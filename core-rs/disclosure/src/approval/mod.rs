@@ -107,11 +107,10 @@ fn telling_headers(exchange: &Exchange) -> BTreeSet<(String, String)> {
 
 impl Exposure {
     fn open_text(&self) -> String {
-        self.body
+        let open = self
+            .body
             .iter()
-            .filter_map(
-                |part| if let BodyPart::Open(text) = part { Some(text.as_str()) } else { None },
-            )
-            .collect()
+            .map(|part| if let BodyPart::Open(text) = part { text.as_str() } else { "" });
+        open.collect()
     }
 }

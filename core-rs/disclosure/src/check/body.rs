@@ -60,22 +60,10 @@ impl Found {
     }
 }
 
-impl<'a, 'l> ResponseCheck<'a, 'l> {
-    pub fn new(
-        view: &'a View<'a>,
-        response: &'a ReceivedResponse<'a>,
-        shared: &'a mut Shared<'l>,
-    ) -> Self {
-        Self { view, response, shared, value_starts: Vec::new() }
-    }
-
+impl ResponseCheck<'_, '_> {
     /// The body's length, if something proves that it ends there.
     pub fn proven_len(&self) -> Result<usize> {
         if self.response.is_open_ended { Err(unproven_end()) } else { Ok(self.response.body.len()) }
-    }
-
-    pub fn tasks(&mut self) -> &mut Tasks {
-        &mut self.shared.tasks
     }
 
     /// The bytes of a range of the body, which must be open.

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jurat_claims::selectors::{JsonPath, Locator, PathStep};
 use jurat_content::json::{self, Hop, Layer, Trail};
-use jurat_markup::JsonHost;
+use jurat_markup::Spelling;
 
 use super::json_tree::{Tree, whitespace};
 use crate::Result;
@@ -33,7 +33,7 @@ impl Json {
     pub fn follow(
         &mut self,
         check: &mut ResponseCheck,
-        found: Option<(usize, JsonHost)>,
+        found: Option<(usize, Spelling)>,
         locator: &Locator,
         trails: &[Trail],
     ) -> Result<Container> {
@@ -76,16 +76,11 @@ impl Json {
     ) -> Result<Container> {
         let Trail { opening, root, .. } = trail;
         let (start, lead, is_lines) = (origin.start, origin.lead, origin.lead == Lead::Lines);
-        let is_embedded = start > 0;
+        let container =
+            Container { start, is_lines, is_embedded: start > 0, ..Container::default() };
         if is_lines || (!origin.layers.is_empty() && (lead != Lead::Element || opening.is_empty()))
         {
-            return Ok(Container {
-                start,
-                layers: origin.layers,
-                at_quote: false,
-                is_lines,
-                is_embedded,
-            });
+            return Ok(Container { layers: origin.layers, ..container });
         }
         if self.leads.insert((origin, opening.start, opening.end, *root)) {
             let opened = check.open(opening.clone())?;
@@ -107,13 +102,7 @@ impl Json {
             }
             whitespace(check, opening.end..*root)?;
         }
-        Ok(Container {
-            start: *root,
-            layers: Vec::new(),
-            at_quote: false,
-            is_lines: false,
-            is_embedded,
-        })
+        Ok(Container { start: *root, ..container })
     }
 
     fn search(
@@ -170,7 +159,7 @@ impl Json {
         }
         self.searches.into_values().try_for_each(|search| {
             let span = check.span(search.container.start..search.end)?;
-            check.tasks().search(span, search)
+            check.shared.tasks.search(span, search)
         })
     }
 }

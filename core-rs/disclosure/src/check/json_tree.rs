@@ -83,7 +83,7 @@ impl Tree {
         if self.children.is_empty() {
             return Ok((at, 0));
         }
-        let array = check.tasks().new_array();
+        let array = check.shared.tasks.new_array();
         let (mut cursor, mut depth) = (at + 1, 0);
         for (position, (&start, child)) in self.children.iter().enumerate() {
             let is_first = position == 0;

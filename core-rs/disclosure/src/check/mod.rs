@@ -15,23 +15,23 @@ mod total;
 use std::collections::BTreeSet;
 
 use jurat_attestation::Exchange;
-use jurat_content::{MAX_RECEIVED, MAX_SENT, Part, Remark, parse_requests, parse_responses};
+use jurat_content::{
+    Header, MAX_RECEIVED, MAX_SENT, Part, Remark, parse_requests, parse_responses,
+};
 
 pub(crate) use self::credentials::credential_ranges;
-
 pub use self::request::ExpectedHost;
 use self::request::body_as_seen;
 pub(crate) use self::request::check_requests;
 use self::total::Totals;
 use crate::check::body::{ResponseCheck, Shared};
 use crate::errors::{invalid, too_complex};
-use crate::exposure::ExposureParts;
+use crate::exposure::{Exposure, ExposureParts};
 use crate::headers::{attested_headers, header_text};
-use crate::selector_rules::{check_css, within_limits};
-
 use crate::identity::{self, IdentifierUse};
 use crate::layout::{Layout, Purpose};
 use crate::proof::Tasks;
+use crate::selector_rules::{check_css, within_limits};
 use crate::{Error, Result, Statement};
 
 /// Each step of a path takes a node of a tree.
@@ -109,11 +109,9 @@ pub fn check(layout: &Layout, facts: &ConnectionFacts) -> Result<Statement> {
         let items = items.filter(|item| !item.selector.is_request());
         let headers = attested_headers(response, layout.asked[index], items.clone());
         let mut exchange = Exchange::new(request, response.status, headers);
-        let (value_starts, page) = ResponseCheck::new(&received, response, &mut shared).run(
-            items,
-            &mut totals,
-            &mut exchange,
-        )?;
+        let (view, shared) = (&received, &mut shared);
+        let check = ResponseCheck { view, response, shared, value_starts: Vec::new() };
+        let (value_starts, page) = check.run(items, &mut totals, &mut exchange)?;
         for item in in_request {
             identity::tie_request(item, &requests[index], &mut exchange, &mut sent_tasks)?;
         }
@@ -121,26 +119,19 @@ pub fn check(layout: &Layout, facts: &ConnectionFacts) -> Result<Statement> {
 
         let request_end = requests[index].body.end;
         let remarks: BTreeSet<_> = response.remarks.iter().filter_map(open_remark).collect();
-        exposure_parts.push(ExposureParts {
+        let other_headers = response.interim.0.iter().chain(&response.trailers.0);
+        let exposure = Exposure {
             request_len: request_end - std::mem::replace(&mut request_start, request_end),
             request_body: body_as_seen(&sent, requests[index].body.clone())?,
             response_len: response.range.len(),
             reason: response.reason.as_ref().and_then(open_remark).unwrap_or_default(),
             remarks: remarks.into_iter().collect(),
-            body: response.body.clone(),
-            value_starts,
+            body_len: response.body.len(),
+            body: Vec::new(),
             page,
-            other_names: response
-                .interim
-                .0
-                .iter()
-                .chain(&response.trailers.0)
-                .map(|header| match header.value.open() {
-                    None | Some([]) => header.name.into(),
-                    Some(value) => format!("{}: {}", header.name, header_text(value)),
-                })
-                .collect(),
-        });
+            other_names: other_headers.map(as_seen).collect(),
+        };
+        exposure_parts.push(ExposureParts { exposure, body: response.body.clone(), value_starts });
     }
     if shared.pages.len() > 0 {
         return Err(invalid("it announces a page that nothing is selected from"));
@@ -160,6 +151,14 @@ pub fn check(layout: &Layout, facts: &ConnectionFacts) -> Result<Statement> {
         sent: sent_tasks.finish(layout.sent.clone(), facts.sent_len, Vec::new()),
         received: shared.tasks.finish(layout.received.clone(), facts.received_len, chunk_framing),
     })
+}
+
+/// A header's name, with its value if that is open.
+fn as_seen(header: &Header) -> String {
+    match header.value.open() {
+        None | Some([]) => header.name.into(),
+        Some(value) => format!("{}: {}", header.name, header_text(value)),
+    }
 }
 
 fn open_remark(remark: &Remark) -> Option<String> {

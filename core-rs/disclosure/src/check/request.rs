@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jurat_attestation::{Body, BodyPart, Request};
 use jurat_content::{
-    MediaType, Parameter, Part, SentRequest, View, authority,
+    Parameter, Part, SentRequest, View, authority,
     json::{Document, Extent},
     parse_parameters,
 };
@@ -18,10 +18,18 @@ use crate::{Error, Result, ranges};
 /// What the Host header of each request must be.
 #[derive(Clone, Copy, Debug)]
 pub enum ExpectedHost<'a> {
-    /// The name that the certificate was checked against, and the port.
-    Named { site: &'a str, port: u16 },
-    /// One of a ring. Each Host value is hidden, and has `width` bytes with its padding.
-    Hidden { width: usize },
+    /// The site is known by name.
+    Named {
+        /// The name that the certificate was checked against.
+        site: &'a str,
+        /// The TCP port.
+        port: u16,
+    },
+    /// The site is one of a ring, and each Host value is hidden.
+    Hidden {
+        /// The bytes of each value, with its padding.
+        width: usize,
+    },
 }
 
 /// Checks each request, queues the scans of its hidden bytes, and gives what is attested of it.
@@ -162,7 +170,7 @@ fn scan_hidden_values(
     tasks: &mut Tasks,
 ) -> Result<()> {
     let headers = &request.headers;
-    let media = MediaType::new(headers.content_type().as_deref());
+    let media = headers.media_type();
     let is_plain =
         headers.named("content-type").count() == 1 && !headers.is_encoded() && media.keeps_ascii();
     if is_plain && media.is_form() {

@@ -5,14 +5,15 @@ use jurat_attestation::{Claim, Commitment, Exchange, Field};
 use jurat_claims::selectors::{Locator, Selector};
 use jurat_claims::{Encoding, Notation, Operand};
 use jurat_content::json::{self, Layer};
-use jurat_content::{MediaType, Part, ReceivedResponse};
-use jurat_markup::{Answer, JsonHost, Structure};
+use jurat_content::{Part, ReceivedResponse};
+use jurat_markup::{Answer, Spelling, Structure};
 
 use super::json::Json;
 use super::page::Placed;
 use super::total::Totals;
 use crate::check::body::{Found, ResponseCheck, unproven_end};
 use crate::errors::invalid;
+use crate::errors::invalid_selection;
 use crate::headers::{header_text, the_header};
 use crate::layout::{Hint, Item, Purpose};
 use crate::proof::{Class, Container, Goal, Scan, Window};
@@ -122,7 +123,7 @@ impl ResponseCheck<'_, '_> {
         &mut self,
         item: &Item,
         locator: &Locator,
-        origin: Option<(usize, JsonHost)>,
+        origin: Option<(usize, Spelling)>,
         json: &mut Json,
     ) -> Result<Found> {
         let Container { start, layers, is_lines, .. } =
@@ -132,7 +133,7 @@ impl ResponseCheck<'_, '_> {
         // Outside a container, only the body's own ends show where a number starts and ends.
         if is_bare && !is_root {
             let message = "name a value inside the JSON, as in `$.name` or `$[0]`, or use `text:`";
-            return Err(Error::user("invalid_selection", message));
+            return Err(invalid_selection(message));
         }
         let Purpose::Show { len } = item.purpose else {
             return Ok(Found::InJson { start, layers, is_root });
@@ -242,18 +243,14 @@ impl ResponseCheck<'_, '_> {
                     Window { notation: Notation::Header, goal, len, suffix, layers: Vec::new() };
                 self.shared.tasks.window(starting(range.start, len), window)
             }
-            _ => Err(Error::user(
-                "invalid_selection",
-                "an empty header hides nothing. Reveal it instead",
-            )),
+            _ => Err(invalid_selection("an empty header hides nothing. Reveal it instead")),
         }
     }
 }
 
 /// Whether a body shows by itself that it is whole.
 fn ends_itself(response: &ReceivedResponse, body: &[u8]) -> bool {
-    let (media, body) =
-        (MediaType::new(response.headers.content_type().as_deref()), body.trim_ascii());
+    let (media, body) = (response.headers.media_type(), body.trim_ascii());
     let ends_page = body.last_chunk::<7>().is_some_and(|end| end.eq_ignore_ascii_case(b"</html>"));
     ends_page || (media.is_json() && json::type_of(body).is_some_and(|kind| kind != "number"))
 }

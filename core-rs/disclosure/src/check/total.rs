@@ -2,14 +2,15 @@
 
 use jurat_attestation::{Body, BodyPart, Exchange, Request};
 use jurat_claims::selectors::{Locator, Total};
-use jurat_markup::JsonHost;
+use jurat_markup::Spelling;
 
 use super::json::Json;
+use crate::Result;
 use crate::check::body::{Found, ResponseCheck};
 use crate::errors::invalid;
+use crate::errors::invalid_selection;
 use crate::layout::{Hint, Item, Purpose};
 use crate::proof::{ListTotal, Tasks, TotalCheck, is_quoted};
-use crate::{Error, Result};
 use jurat_claims::Decimal;
 
 /// The totals of a proof, each with the items that it takes in.
@@ -24,7 +25,7 @@ impl ResponseCheck<'_, '_> {
         &mut self,
         item: &Item,
         total: &Total,
-        origin: Option<(usize, JsonHost)>,
+        origin: Option<(usize, Spelling)>,
         json: &mut Json,
         totals: &mut Totals,
     ) -> Result<Found> {
@@ -78,7 +79,7 @@ impl ResponseCheck<'_, '_> {
         item: &Item,
         locator: &Locator,
         read_to: usize,
-        origin: Option<(usize, JsonHost)>,
+        origin: Option<(usize, Spelling)>,
         json: &mut Json,
     ) -> Result<Found> {
         let mut parent = locator.clone();
@@ -104,7 +105,7 @@ impl Totals {
             if !(0..requests.len()).all(is_new) {
                 let message = "its requests must differ in a part that is shown, or one page could be \
                     counted twice. Reveal what tells them apart, such as `request:query:page`";
-                return Err(Error::user("invalid_selection", message).about(&items[0].selector));
+                return Err(invalid_selection(message).about(&items[0].selector));
             }
             tasks.total(check)?;
         }

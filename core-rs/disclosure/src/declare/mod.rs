@@ -38,18 +38,13 @@ pub struct Declaration {
     pub tied: TiedValues,
 }
 
-/// Refuses, before anything is sent, whatever cannot work with these requests.
-pub fn validate(requests: &[Request], selections: &[Selection]) -> Result<()> {
-    validate_padded(requests, selections, None)
-}
-
-/// As [`validate`]. With a `host_width` the site is hidden, and Host values are padded to that many bytes.
-pub fn validate_padded(
+/// Refuses, before anything is sent, whatever cannot work with these requests. With a `host_width` the
+/// site is hidden, and Host values are padded to that many bytes.
+pub fn validate(
     requests: &[Request],
     selections: &[Selection],
-    host_width: impl Into<Option<usize>>,
+    host_width: Option<usize>,
 ) -> Result<()> {
-    let host_width = host_width.into();
     let Encoded { site, port, bytes, .. } =
         encode_requests_padded(requests, host_width.unwrap_or(0))?;
     let choices = ParsedSelection::of(selections, requests.len())?;
@@ -57,35 +52,19 @@ pub fn validate_padded(
     identity::validate(&bytes, &whole, &choices, host_width.is_some())?;
     let opened = open_requests(&bytes, &whole, &choices, host_width)?;
     let view = opened.view(bytes.len()).expect("the ranges were merged");
-    check_requests(
-        &view,
-        &parse_requests(&view)?,
-        host(&site, port, host_width),
-        &[],
-        &mut Tasks::default(),
-    )
-    .map(drop)
+    let host = host(&site, port, host_width);
+    check_requests(&view, &parse_requests(&view)?, host, &[], &mut Tasks::default()).map(drop)
 }
 
-/// Opens what the selections need and nothing more. A false claim is an error.
+/// Opens what the selections need and nothing more. A false claim is an error. With a `host_width` the
+/// site is hidden, and Host values were padded to that many bytes.
 pub fn declare(
     sent: &[u8],
     received: &[u8],
     close_notify: bool,
     selections: &[Selection],
+    host_width: Option<usize>,
 ) -> Result<Declaration> {
-    declare_padded(sent, received, close_notify, selections, None)
-}
-
-/// As [`declare`]. With a `host_width` the site is hidden, and Host values were padded to that many bytes.
-pub fn declare_padded(
-    sent: &[u8],
-    received: &[u8],
-    close_notify: bool,
-    selections: &[Selection],
-    host_width: impl Into<Option<usize>>,
-) -> Result<Declaration> {
-    let host_width = host_width.into();
     let requests = parse_requests(&View::whole(sent))?;
     let view = View::whole(received);
     let responses = parse_responses(&view, &requests, close_notify)?;
@@ -140,12 +119,9 @@ fn may_log_in((request, choices): (&SentRequest, &ParsedSelection)) -> bool {
 }
 
 fn asked(choices: &ParsedSelection) -> Asked {
-    let is_length = |selector: &Selector| match selector {
-        Selector::RequestHeader(name) => name.eq_ignore_ascii_case("content-length"),
-        _ => false,
-    };
+    let length = Selector::RequestHeader("Content-Length".into());
     Asked {
-        request_length: choices.shown.iter().any(is_length),
+        request_length: choices.shown.contains(&length),
         all_headers: choices.shows_all_headers,
     }
 }

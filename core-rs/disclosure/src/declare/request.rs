@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jurat_claims::selectors::Selector::{self, *};
 use jurat_content::json::{self, Document, Extent};
-use jurat_content::{MediaType, Parameter, SentRequest, View, parse_parameters, quoted};
+use jurat_content::{Parameter, SentRequest, View, parse_parameters, quoted};
 
 use crate::errors::{no_such_part, unsupported};
 use crate::proof::Class;
@@ -235,14 +235,10 @@ impl<'a> RequestDraft<'a> {
         Ok(parameter.range.clone())
     }
 
-    fn media_type(&self) -> MediaType {
-        MediaType::new(self.request.headers.content_type().as_deref())
-    }
-
     fn json(&self) -> Result<Document<'a>> {
         let document = Document::parse(self.sent, self.request.body.clone(), Extent::Whole)
             .ok()
-            .filter(|_| self.media_type().is_json());
+            .filter(|_| self.request.headers.media_type().is_json());
         document.ok_or_else(|| {
             Error::user(
                 "request_body_unsupported",
@@ -252,7 +248,7 @@ impl<'a> RequestDraft<'a> {
     }
 
     fn form(&self) -> Result<Vec<Parameter<'a>>> {
-        if !self.media_type().is_form() {
+        if !self.request.headers.media_type().is_form() {
             return Err(Error::user(
                 "request_body_unsupported",
                 "the request needs the header `Content-Type: application/x-www-form-urlencoded`",

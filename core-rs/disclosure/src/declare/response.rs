@@ -6,7 +6,7 @@ use jurat_claims::Notation;
 use jurat_claims::selectors::{Locator, Selector};
 use jurat_content::json::Trail;
 use jurat_content::{ReceivedResponse, Remark};
-use jurat_markup::{Announcement, Found, JsonHost, Page};
+use jurat_markup::{Announcement, Found, Page, Spelling};
 use zeroize::Zeroizing;
 
 use super::json::{JsonDraft, Reached};
@@ -288,7 +288,7 @@ impl<'a> ResponseDraft<'a> {
     fn follow(
         &mut self,
         locator: &Locator,
-        found: Option<(usize, JsonHost)>,
+        found: Option<(usize, Spelling)>,
         end: usize,
         row: usize,
     ) -> Result<Reached<'a>> {

@@ -9,6 +9,7 @@ use jurat_content::{Parameter, Part, SentRequest};
 use percent_encoding::percent_decode;
 
 use super::{IDENTIFIER_LEN, IdentifierPlace, IdentifierUse};
+use crate::errors::invalid_selection;
 use crate::errors::{no_such_part, unsupported};
 use crate::layout::{Item, Purpose};
 use crate::proof::{Goal, Tasks, Window};
@@ -30,7 +31,7 @@ pub fn check_pseudonym_conflicts(
         }
         _ => return Ok(()),
     };
-    Err(Error::user("invalid_selection", reason))
+    Err(invalid_selection(reason))
 }
 
 /// Lists an item in its exchange, and returns where.
@@ -49,7 +50,7 @@ pub fn attest(
             exchange.ties.push(Tie::new(name.clone(), selector));
             Ok(IdentifierPlace::Tie(item.exchange, exchange.ties.len() - 1))
         }
-        IdentifierUse::Tie(_) => Err(Error::user("invalid_selection", Tie::NAME_RULE)),
+        IdentifierUse::Tie(_) => Err(invalid_selection(Tie::NAME_RULE)),
     }
 }
 
@@ -91,7 +92,7 @@ pub fn part_of_url<'a>(
         [(range, part)] if (1..=IDENTIFIER_LEN).contains(&range.len()) => {
             return Ok((range.clone(), *part));
         }
-        [_] => Error::user("invalid_selection", "a tied part of a URL has 1 to 256 bytes"),
+        [_] => invalid_selection("a tied part of a URL has 1 to 256 bytes"),
         [] => no_such_part(),
         _ => Error::user("several_matches", "the request repeats it, and a tie names one value"),
     };

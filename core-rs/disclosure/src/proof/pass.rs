@@ -154,7 +154,7 @@ impl Direction {
     /// Cuts a piece where chunk framing starts and ends, and says of each stretch whether it is framing.
     fn stretches(&self, piece: Range<usize>) -> Vec<(Range<usize>, bool)> {
         let content = ranges::without(piece.clone(), &self.chunk_framing);
-        let chunk_framing = ranges::without(piece, &content).into_iter().map(|seam| (seam, true));
+        let chunk_framing = ranges::without(piece, &content).into_iter().map(|run| (run, true));
         let mut all: Vec<_> =
             content.into_iter().map(|run| (run, false)).chain(chunk_framing).collect();
         all.sort_unstable_by_key(|(stretch, _)| stretch.start);
@@ -182,24 +182,14 @@ impl<P: Proof> Pass<'_, P> {
         is_last: bool,
     ) -> Result<(), P::Error> {
         match &task.work {
-            Work::Scan(scan) => {
-                self.advance(scan, held, bytes).await?;
-                if is_last {
-                    self.conclude(scan, held);
-                }
-            }
-            Work::Window(window) => {
-                held.extend_from_slice(bytes);
-                if is_last {
-                    self.read_value(window, held).await?;
-                }
-            }
-            Work::Same(credential) => {
-                held.extend_from_slice(bytes);
-                if is_last {
-                    self.compare(*credential, held);
-                }
-            }
+            Work::Scan(scan) => self.advance(scan, held, bytes).await?,
+            _ => held.extend_from_slice(bytes),
+        }
+        match &task.work {
+            _ if !is_last => {}
+            Work::Scan(scan) => self.conclude(scan, held),
+            Work::Window(window) => self.read_value(window, held).await?,
+            Work::Same(credential) => self.compare(*credential, held),
             Work::Search(_) | Work::Page(_) => unreachable!("these have runs of their own"),
         }
         Ok(())
@@ -210,12 +200,8 @@ impl<P: Proof> Pass<'_, P> {
             self.credentials.insert(credential, wires.to_vec());
             return;
         };
-        let difference: Vec<_> = first.iter().zip(wires).map(|(&a, &b)| a ^ b).collect();
-        self.proof.require(
-            "the equality of the requests' credentials",
-            &difference,
-            &vec![false; wires.len()],
-        );
+        let what = "the equality of the requests' credentials";
+        self.proof.require(what, &bits::xor(first, wires), &vec![false; wires.len()]);
     }
 
     async fn advance(
@@ -228,11 +214,8 @@ impl<P: Proof> Pass<'_, P> {
             state.extend(scan.start.iter().map(|&bit| self.proof.constant(bit)));
             if let Some(commas) = scan.commas {
                 // The array's earlier gap ends before this one starts, so it has been concluded.
-                state.extend(
-                    self.comma_counts
-                        .remove(&commas.array)
-                        .unwrap_or_else(|| vec![P::Wire::default(); COUNT_BITS]),
-                );
+                let earlier = self.comma_counts.remove(&commas.array);
+                state.extend(earlier.unwrap_or_else(|| vec![P::Wire::default(); COUNT_BITS]));
             }
         }
         for width in WIDTHS {

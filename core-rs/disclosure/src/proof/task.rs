@@ -131,27 +131,22 @@ impl Window {
     /// Its first output must be 1. A commitment's limbs or an identifier follow.
     pub fn circuit(&self) -> Circuit {
         let mut builder = Builder::new();
-        let input = [builder.inputs(8 * self.len), Bit::bytes(self.suffix)].concat();
+        let b = &mut builder;
+        let input = [b.inputs(8 * self.len), Bit::bytes(self.suffix)].concat();
         let mut bytes = input.as_chunks::<8>().0.to_vec();
         if !self.layers.is_empty() {
-            bytes = unwrap_window(
-                &mut builder,
-                &bytes,
-                &self.layers,
-                self.goal.width(&self.notation, &[]),
-            );
+            bytes = unwrap_window(b, &bytes, &self.layers, self.goal.width(&self.notation, &[]));
         }
         let bytes = &bytes[..];
         let outputs = match &self.goal {
-            Goal::Terminator => vec![Class::Terminator.test(&mut builder, &bytes[0])],
-            Goal::Identifier(_) => identity::in_response(&mut builder, &self.notation, bytes),
-            Goal::IdentifierInUrl(_) => identity::in_url(&mut builder, bytes),
+            Goal::Terminator => vec![Class::Terminator.test(b, &bytes[0])],
+            Goal::Identifier(_) => identity::in_response(b, &self.notation, bytes),
+            Goal::IdentifierInUrl(_) => identity::in_url(b, bytes),
             Goal::Claim(predicate) => {
-                vec![circuits::claim(&mut builder, predicate, &self.notation, bytes)]
+                vec![circuits::claim(b, predicate, &self.notation, bytes)]
             }
             Goal::Commit(encoding, _) => {
-                let (is_valid, limbs) =
-                    circuits::limbs(&mut builder, encoding, &self.notation, bytes);
+                let (is_valid, limbs) = circuits::limbs(b, encoding, &self.notation, bytes);
                 [vec![is_valid], limbs.concat()].concat()
             }
         };

@@ -1,6 +1,7 @@
 //! Joins the totals of one or several lists, and holds the result against a public range.
 
 use jurat_circuits::{Bit, Builder, Circuit};
+use jurat_claims::circuits::biased;
 use jurat_claims::selectors::Aggregate;
 use jurat_claims::{Op, Predicate, ValueType};
 
@@ -87,7 +88,5 @@ impl TotalCheck {
 
 /// Compares two signed numbers.
 fn is_less(b: &mut Builder, x: &[Bit], y: &[Bit]) -> Bit {
-    let [x, y] =
-        [x, y].map(|number| [&number[..RESULT_BITS - 1], &[!number[RESULT_BITS - 1]]].concat());
-    b.less_than(&x, &y)
+    b.less_than(&biased(x), &biased(y))
 }

@@ -87,7 +87,7 @@ fn s11_a_hidden_site_s_padding_is_no_difference() {
         };
         let selections = [reveal(&[]), reveal(&[])];
         let declared =
-            declare_padded(&connection.sent, &connection.received, false, &selections, 24);
+            declare(&connection.sent, &connection.received, false, &selections, Some(24));
         connection.verify(&declared.unwrap().layout).unwrap().statement.same_credentials()
     };
     assert!(is_same(&["Cookie: ann@bank.example", "Cookie: ann@bank.example"]));

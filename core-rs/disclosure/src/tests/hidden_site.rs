@@ -17,7 +17,7 @@ fn hidden(origin: &str) -> Connection {
 
 fn layout(connection: &Connection, first: Selection) -> Result<Layout> {
     let selections = [first, Selection::default()];
-    Ok(declare_padded(&connection.sent, &connection.received, false, &selections, WIDTH)?.layout)
+    Ok(declare(&connection.sent, &connection.received, false, &selections, Some(WIDTH))?.layout)
 }
 
 #[test]
@@ -35,12 +35,12 @@ fn the_layout_is_the_same_for_every_member() {
 
 #[test]
 fn host_cannot_be_revealed() {
-    let validate = |selection| validate_padded(&[get("/")], &[selection], WIDTH);
-    assert_eq!(validate(reveal(&["request:header:hOst"])).unwrap_err().code(), "invalid_selection");
-    assert!(validate(hide(&["request:header:Host"])).is_ok());
+    let try_with = |selection| validate(&[get("/")], &[selection], Some(WIDTH));
+    assert_eq!(try_with(reveal(&["request:header:hOst"])).unwrap_err().code(), "invalid_selection");
+    assert!(try_with(hide(&["request:header:Host"])).is_ok());
     let declared = layout(&hidden("a.example"), reveal(&["request:header:Host"]));
     assert_eq!(declared.unwrap_err().code(), "invalid_selection");
-    let too_narrow = validate_padded(&[get("/")], &[Selection::default()], 5);
+    let too_narrow = validate(&[get("/")], &[Selection::default()], Some(5));
     assert_eq!(too_narrow.unwrap_err().code(), "cannot_hide");
 }
 
@@ -79,6 +79,6 @@ fn a_page_on_another_host_of_the_site_is_hidden_too() {
     assert_eq!(sent_len(&too_long, "a.example").unwrap_err().code(), "cannot_hide");
 
     let requests = from("https://www.alpha.example", "api.alpha.example");
-    let shown = validate_padded(&requests, &[reveal(&["request:header:Origin"])], WIDTH);
+    let shown = validate(&requests, &[reveal(&["request:header:Origin"])], Some(WIDTH));
     assert_eq!(shown.unwrap_err().code(), "invalid_selection");
 }

@@ -233,7 +233,7 @@ fn a_preview_covers_a_shifted_response_but_not_a_changed_value() {
     let headers =
         vec![("content-encoding".into(), "br".into()), ("set-cookie".into(), "a\nb".into())];
     let seen = PreviewResponse { status: 200, headers, body: ACCOUNT.into() };
-    let approved = preview(&[get("/")], &[seen], &[account_selection()]).unwrap();
+    let approved = preview(&[get("/")], &[seen], &[account_selection()], None).unwrap();
     let actual = |body: String| {
         let mut response = b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\
             Transfer-Encoding: chunked\r\n\r\n"

@@ -85,8 +85,8 @@ fn s20_a_prover_cannot_take_a_part_of_an_id() {
 #[test]
 fn p11_a_pseudonym_is_refused_beside_a_commitment_or_a_hidden_site() {
     let both = Selection { commit: strings(&["$.id"]), ..pseudonym("$.id") };
-    assert!(validate(&[get("/")], &[both]).unwrap_err().to_string().contains("commitments"));
-    let hidden = validate_padded(&[get("/")], &[pseudonym("$.id")], 32).unwrap_err();
+    assert!(validate(&[get("/")], &[both], None).unwrap_err().to_string().contains("commitments"));
+    let hidden = validate(&[get("/")], &[pseudonym("$.id")], Some(32)).unwrap_err();
     assert!(hidden.to_string().contains("cannot be hidden"));
 
     let connection = Connection::serving(JSON, r#"{"id":4711}"#);
@@ -156,7 +156,8 @@ fn s21_a_query_value_that_sites_may_read_otherwise_is_refused() {
 
 #[test]
 fn what_cannot_be_tied_is_refused_before_anything_is_sent() {
-    let refusal = |selection| validate(&[get("/a?u=1&e=")], &[selection]).unwrap_err().to_string();
+    let refusal =
+        |selection| validate(&[get("/a?u=1&e=")], &[selection], None).unwrap_err().to_string();
     assert!(refusal(tie(&["$.id"])).contains("NAME=SELECTOR"));
     assert!(refusal(tie(&["$.a[?@.b==1].id"])).contains("NAME=SELECTOR"));
     assert!(refusal(tie(&["n=body"])).contains("one value"));

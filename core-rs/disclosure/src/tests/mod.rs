@@ -96,7 +96,7 @@ impl Connection {
     }
 
     fn declare(&self, selections: &[Selection]) -> Result<Declaration> {
-        let declaration = declare(&self.sent, &self.received, self.close_notify, selections)?;
+        let declaration = declare(&self.sent, &self.received, self.close_notify, selections, None)?;
         self.committed.replace(declaration.committed.to_vec());
         Ok(declaration)
     }

@@ -287,7 +287,7 @@ fn p9_pages_that_differ_only_in_hidden_text_have_one_layout() {
 fn p9_a_template_cannot_read_a_token_from_the_bits() {
     let refusal = |selectors: Vec<String>| {
         let selection = Selection { reveal: selectors, ..Selection::default() };
-        validate(&[get("/")], &[selection]).err().map(|error| error.code())
+        validate(&[get("/")], &[selection], None).err().map(|error| error.code())
     };
     for operator in ["^=", "$=", "*=", "|="] {
         assert_eq!(refusal(vec![format!("css:input[value{operator}a]")]), Some("invalid_selector"));

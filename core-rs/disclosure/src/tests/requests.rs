@@ -7,7 +7,7 @@ use super::*;
 const FORM: &str = "application/x-www-form-urlencoded";
 
 fn attested(request: Request, selection: Selection) -> std::result::Result<Value, Refusal> {
-    validate(from_ref(&request), from_ref(&selection)).map_err(|error| error.code())?;
+    validate(from_ref(&request), from_ref(&selection), None).map_err(|error| error.code())?;
     let exchange = Connection::new(&[request], ok(JSON, "1")).attest(selection).unwrap();
     Ok(serde_json::to_value(exchange.request).unwrap())
 }
@@ -88,10 +88,10 @@ fn s8_a_body_that_could_be_read_as_a_request_is_refused() {
     let connection = Connection::new(&requests, [ok(JSON, "0"), ok(JSON, "9")].concat());
     let shown = [reveal(&["request:body"]), reveal(&["$"])];
     assert_eq!(
-        validate(&requests, &[Selection::default(), reveal(&["$"])]).unwrap_err().code(),
+        validate(&requests, &[Selection::default(), reveal(&["$"])], None).unwrap_err().code(),
         "body_not_last"
     );
-    assert_eq!(validate(&requests, &shown).unwrap_err().code(), "body_not_last");
+    assert_eq!(validate(&requests, &shown, None).unwrap_err().code(), "body_not_last");
 
     let harmless = connection.with("rich HTTP/", "rich text/");
     let mut layout = harmless.declare(&shown).unwrap().layout;

@@ -253,7 +253,10 @@ fn s17_all_values_of_a_row_are_of_one_row() {
     mixed.received = indented.layout(reveal(&["body"])).received;
     assert_eq!(indented.refusal(&mixed), "invalid_layout");
     let other_lists = reveal(&["$.a[any].to", "$.b[any].sum"]);
-    assert_eq!(validate(&[get("/")], &[other_lists]).unwrap_err().code(), "invalid_selection");
+    assert_eq!(
+        validate(&[get("/")], &[other_lists], None).unwrap_err().code(),
+        "invalid_selection"
+    );
     assert_eq!(
         forge(JSON, r#"[1,      {"to":9}]"#, r#"[{"re":  {"to":9}}]"#, reveal(&["$[any].to"])),
         LANDING

@@ -114,7 +114,8 @@ async fn read_ties(
     let sent = encode_requests(&job.plan.requests).map_err(Error::from_content)?;
     let answer = fetch(host, &sent, roots).await?;
     rules::check_statuses(&job, &sent.bytes, &answer.data, answer.close_notify())?;
-    let declared = declare(&sent.bytes, &answer.data, answer.close_notify(), &job.plan.selections);
+    let declared =
+        declare(&sent.bytes, &answer.data, answer.close_notify(), &job.plan.selections, None);
     Ok(declared.map_err(Error::from_content)?.tied)
 }
 

@@ -18,7 +18,7 @@ pub async fn probe(
         jurat_content::encode_requests(&[Request::get(url)]).map_err(Error::from_content)?;
     let report = async |_: &Connection<'_>, Checked { facts, .. }: Checked<'_>, _| {
         let profile = facts.profile();
-        let chain = facts.site().map_or_else(Vec::new, |site| site.chain().into());
+        let chain = facts.site().map_or_else(Vec::new, |site| site.chain().clone());
         Ok(SiteReport {
             profile,
             tls: Tls::new(profile.version.name(), facts.suite(), profile.group.name()),

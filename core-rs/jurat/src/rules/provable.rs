@@ -28,7 +28,7 @@ pub fn require_provable(template: &Template) -> Result<(), Error> {
     let mut plan = Plan::new(requests.map_err(from_template)?, Vec::new());
     // Whether a template can be met does not depend on the day.
     plan.settle(Some(template), false, 0)?;
-    jurat_disclosure::validate(&plan.requests, &plan.selections).map_err(|cause| {
+    jurat_disclosure::validate(&plan.requests, &plan.selections, None).map_err(|cause| {
         unprovable(format!("it asks for what cannot be proven. {}", Error::from_content(cause)))
     })
 }

@@ -142,7 +142,7 @@ fn p4_the_sites_key_stays_shut_even_if_all_of_the_response_is_shown() {
         .reveal("body")
         .reveal("header:*")
         .cheat("prover's keys", move |keys: &mut ClearKeys| {
-            *note.borrow_mut() = keys.site.key().into()
+            *note.borrow_mut() = keys.site.key().to_vec()
         })
         .run();
     assert_eq!(outcome.values()[0], body);

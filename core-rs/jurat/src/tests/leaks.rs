@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use jurat_circuits::bits;
+use jurat_testkit::gcm;
 use jurat_testkit::{Script, Version};
 use jurat_tls::tls13::{HandshakeSecret, TrafficSecrets};
 use jurat_tls::{Cipher, Secret};
@@ -112,11 +113,16 @@ fn noting_secrets(mut trial: Trial, version: Version) -> (Trial, impl FnOnce() -
             note_keys("root secret", &keys.root);
             note_keys("client's key", keys.client.key());
             note_keys("client's IV", keys.client.iv());
-            note_keys("client's hash key", &keys.client.hash_key());
-            (0..4).for_each(|record| note_keys("client's mask", &keys.client.mask(record)));
+            note_keys("client's hash key", &gcm::hash_key(keys.client.key()));
+            (0..4).for_each(|record| {
+                note_keys(
+                    "client's mask",
+                    &gcm::mask(keys.client.key(), jurat_tls::nonce(keys.client.iv(), record)),
+                )
+            });
             note_keys("site's key", keys.site.key());
             note_keys("site's IV", keys.site.iv());
-            note_keys("site's hash key", &keys.site.hash_key());
+            note_keys("site's hash key", &gcm::hash_key(keys.site.key()));
             if version == Version::Tls13 {
                 note_keys(CLIENT_HANDSHAKE, &keys.finished);
             }

@@ -6,7 +6,12 @@ use jurat_claims::{Notation, selectors::Selector};
 use serde::{Deserialize, Serialize};
 
 use crate::announcement::{BLOCK_LEN, Place};
-use crate::{Error, charset::Decoding, css::Tests, subject::Subject};
+use crate::{
+    Error,
+    charset::Decoding,
+    css::Tests,
+    subject::{Spelling, Subject},
+};
 
 /// What the verifier knows of a body without any proof.
 #[derive(Clone, Copy)]
@@ -47,21 +52,10 @@ pub enum Answer {
     Shown(String),
     /// The query's window holds the text's source.
     Hidden(Notation),
-    /// The offset at which the query's path begins, and what stands there.
-    Json(usize, JsonHost),
+    /// The offset at which the query's path begins, and how the JSON there is written.
+    Json(usize, Spelling),
     /// How many elements match.
     Count(usize),
-}
-
-/// What holds JSON in a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum JsonHost {
-    /// A script, or a body that is no page.
-    Raw,
-    /// An element's text, with entities.
-    Text,
-    /// An attribute's value, with entities.
-    Attribute,
 }
 
 /// What the verifier learns of a page's structure. None of it is attested.

@@ -12,7 +12,7 @@ use std::cell::Cell;
 use jurat_circuits::stream::Fold;
 use jurat_circuits::{Clear, Wire, bits};
 
-pub use self::context::{Answer, BodyFacts, CommittedText, JsonHost, Query, Structure};
+pub use self::context::{Answer, BodyFacts, CommittedText, Query, Structure};
 use self::context::{Item, PageContext};
 use self::list::Outcome;
 pub(crate) use self::value::{HAS_NO_TEXT, HOLDS_ESCAPES};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::context::{Answer, Item, JsonHost, PageContext, within};
+use super::context::{Answer, Item, PageContext, within};
 use super::list::Outcome;
 use crate::announcement::{BLOCK_LEN, blocks_between};
 use crate::proof::{Goal, ListCheck, Reader, Source, Value};
@@ -32,8 +32,7 @@ impl PageContext<'_> {
             Outcome::Element { name, .. } => Some(&name[..]),
             Outcome::None => None,
         };
-        let (content, spelling) =
-            (subject.content(language, element), subject.spelling(language, element));
+        let spelling = subject.spelling(language, element);
         let (source, blocks) = self.source(item, &outcome, lists)?;
         let mut watches_sign = false;
         let (goal, answer) = if subject.kind == Kind::Json {
@@ -43,12 +42,8 @@ impl PageContext<'_> {
             if !(1..self.body.len).contains(&place.json_start) {
                 return Err(Error::Invalid("JSON starts outside the body"));
             }
-            let host = match spelling {
-                Spelling::Raw => JsonHost::Raw,
-                Spelling::Text => JsonHost::Text,
-                Spelling::Attribute => JsonHost::Attribute,
-            };
-            (Goal::Mark(mark), Answer::Json(place.json_start, host))
+
+            (Goal::Mark(mark), Answer::Json(place.json_start, spelling))
         } else {
             let value_blocks = within(&place.value_blocks, &blocks)?;
             // Nothing but the end of their blocks stops these two folds.
@@ -67,7 +62,7 @@ impl PageContext<'_> {
             }
             let (value, answer);
             (value, answer, watches_sign) =
-                self.text(item, spelling, subject.forbidden(content, spelling))?;
+                self.text(item, spelling, subject.forbidden(language, element))?;
             if let Value::Shown(shown) = &value
                 && source.may_hold_tags()
             {
@@ -76,17 +71,8 @@ impl PageContext<'_> {
             (Goal::Text { right: subject.right.clone(), blocks: value_blocks, value }, answer)
         };
         let raised_point = item.window.as_ref().and_then(|window| window.raised_point);
-        Ok((
-            Some(Reader {
-                source,
-                blocks,
-                left: subject.left.clone(),
-                goal,
-                raised_point,
-                watches_sign,
-            }),
-            answer,
-        ))
+        let left = subject.left.clone();
+        Ok((Some(Reader { source, blocks, left, goal, raised_point, watches_sign }), answer))
     }
 
     fn source(
@@ -110,22 +96,15 @@ impl PageContext<'_> {
                 false => Err(Error::Invalid("an implied element has no attribute")),
             };
         }
-        let needs_end = subject.kind == Kind::Text || !subject.left.is_empty();
+        let needs_end = subject.needs_end();
         let end = match closed_by {
             _ if closed_by == opened_by => return Err(HAS_NO_TEXT),
             _ if closed_by < check.tags => Some(closed_by),
             _ if !needs_end || (check.is_complete && blocks.end == check.blocks.end) => None,
             _ => return Err(Error::Invalid("an element's end is not announced")),
         };
-        Ok((
-            Source::Element {
-                list,
-                start: opened_by,
-                end,
-                content: subject.content(language, Some(name)),
-            },
-            blocks,
-        ))
+        let content = subject.content(language, Some(name));
+        Ok((Source::Element { list, start: opened_by, end, content }, blocks))
     }
 
     /// The last member is [`Reader::watches_sign`].

@@ -57,14 +57,8 @@ impl<'a> Matcher<'a> {
         passes: &'a dyn Fn(usize, usize) -> bool,
         work_left: &'a Cell<usize>,
     ) -> Self {
-        Self {
-            tree,
-            scope,
-            passes,
-            passing: RefCell::default(),
-            work_left,
-            chosen: Cell::default(),
-        }
+        let (passing, chosen) = Default::default();
+        Self { tree, scope, passes, passing, work_left, chosen }
     }
 
     /// The first match, if no tag after the first `tags` can change it.

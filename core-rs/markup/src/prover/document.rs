@@ -18,6 +18,7 @@ const MAX_NODES: usize = 1 << 20;
 /// The limits are checked after each piece of this size.
 const PIECE_LEN: usize = 4096;
 
+#[derive(Default)]
 pub(super) struct Document {
     pub tree: Tree,
     /// As a page without a doctype is.
@@ -33,6 +34,7 @@ pub(super) struct Document {
     hidden_depth: usize,
 }
 
+#[derive(Default)]
 struct Details {
     attributes: Range<u32>,
     text: Range<u32>,
@@ -42,15 +44,8 @@ struct Details {
 
 impl Document {
     pub fn new(source: &Source, reading: &Decoding) -> Self {
-        let mut document = Self {
-            tree: Tree::new(),
-            is_in_quirks_mode: false,
-            details: vec![Details { attributes: 0..0, text: 0..0, is_hidden: false, hides: false }],
-            attributes: Vec::new(),
-            values: Zeroizing::default(),
-            texts: Default::default(),
-            hidden_depth: 0,
-        };
+        let mut document =
+            Self { tree: Tree::new(), details: vec![Details::default()], ..Self::default() };
         // A list that doubles as it grows would be the peak of a long page's proof.
         let (elements, texts) = source.count_nodes();
         let room = |count: usize| count.min(MAX_NODES) + PIECE_LEN;

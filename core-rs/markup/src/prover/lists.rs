@@ -132,8 +132,7 @@ fn settle(
 ) -> Result<Option<(usize, Option<usize>)>, Error> {
     let selector = subject.css.as_ref().expect("a list is made for selectors with `css:`");
     let Some(element) = matcher.first(selector, known)? else { return Ok(None) };
-    let needs_end = subject.attribute.is_none()
-        && (subject.kind == subject::Kind::Text || !subject.left.is_empty());
+    let needs_end = subject.needs_end();
     let last = if needs_end { tree[element].closed_by() } else { tree[element].opened_by() };
     if last >= known {
         return Ok(None);

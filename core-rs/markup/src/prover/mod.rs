@@ -28,7 +28,7 @@ use crate::css::{Matcher, Tests};
 use crate::entities::collapse;
 use crate::subject::{Kind, Subject};
 use crate::tree::Tree;
-use crate::{Announcement, Error, JsonHost};
+use crate::{Announcement, Error, Spelling};
 
 /// How far a `meta` tag with the charset is looked for. Reading that far costs a proof little.
 const META_REACH: usize = 16 * BLOCK_LEN;
@@ -44,7 +44,7 @@ pub enum Found {
     /// A text's source, as it is shown or committed to, and the places in it where a tag parts two digits.
     Text(Zeroizing<Vec<u8>>, Notation, Vec<usize>),
     /// The bytes from where the selector's path begins to the end of what holds the JSON.
-    Json(Range<usize>, JsonHost),
+    Json(Range<usize>, Spelling),
     /// How many elements match.
     Count(usize),
 }

@@ -53,8 +53,7 @@ impl Token {
 
 /// The tokens of a page, and how far they reach.
 pub(super) fn scan(body: &[u8], is_html: bool) -> (Vec<Token>, usize) {
-    let mut scanner =
-        Scanner { body, is_html, at: 0, tokens: Vec::new(), templates: 0, template_start: 0 };
+    let mut scanner = Scanner { body, is_html, ..Scanner::default() };
     while let Some(distance) = memchr(b'<', &body[scanner.at..]) {
         scanner.at += distance;
         if scanner.tokens.len() >= MAX_TOKENS {
@@ -69,6 +68,7 @@ pub(super) fn scan(body: &[u8], is_html: bool) -> (Vec<Token>, usize) {
     (scanner.tokens, body.len())
 }
 
+#[derive(Default)]
 struct Scanner<'a> {
     body: &'a [u8],
     is_html: bool,

@@ -8,13 +8,13 @@ use zeroize::Zeroizing;
 use super::lists::{Finding, Match};
 use super::source::Text;
 use super::{DIFFERS, Expected, Found, Page};
+use crate::Error;
 use crate::announcement::{Place, blocks_between};
 use crate::charset::Language;
 use crate::check::{HAS_NO_TEXT, HOLDS_ESCAPES};
 use crate::entities::collapse;
 use crate::proof::Content;
 use crate::subject::{Kind, Spelling, Subject};
-use crate::{Error, JsonHost};
 
 const OTHER_COUNT: Error = Error::Unprovable(
     "a browser counts other elements than a proof would, since it repairs the tags around them or \
@@ -70,26 +70,19 @@ impl Page<'_> {
             self.source.start_tag(found.start_tag).attribute(name).filter(|_| found.has_tag);
         let range = range.ok_or(Error::NoMatch("the element lacks this attribute"))?;
         let (source, span) = (&self.source.body[range.clone()], found.start_tag.span());
-        let value = Zeroizing::new(Spelling::Attribute.value(&self.reading.decode_lossy(source)));
+        let spelling = Spelling::Attribute;
+        let value = Zeroizing::new(spelling.value(&self.reading.decode_lossy(source)));
         if element.is_some_and(|element| self.document().attribute(element, name) != Some(&value)) {
             return Err(DIFFERS);
         }
         let blocks = blocks_between(span.start, span.end - 1);
         let place = Place { element_blocks: blocks.clone(), ..Place::default() };
-        Ok(match subject.kind {
-            Kind::Json => (
-                Place { json_start: range.start, ..place },
-                Found::Json(range, JsonHost::Attribute),
-            ),
-            _ => (
-                Place { value_blocks: blocks, ..place },
-                Found::Text(
-                    source.to_vec().into(),
-                    Spelling::Attribute.notation(&self.reading),
-                    Vec::new(),
-                ),
-            ),
-        })
+        if subject.kind == Kind::Json {
+            return Ok((Place { json_start: range.start, ..place }, Found::Json(range, spelling)));
+        }
+        let text =
+            Found::Text(source.to_vec().into(), spelling.notation(&self.reading), Vec::new());
+        Ok((Place { value_blocks: blocks, ..place }, text))
     }
 
     fn in_element(
@@ -122,10 +115,10 @@ impl Page<'_> {
             &text,
             own.bytes.len(),
             start..end,
-            (content, spelling),
+            Some(&found.name),
             Some(&parsed),
         )?;
-        let needs_end = subject.kind == Kind::Text || !subject.left.is_empty();
+        let needs_end = subject.needs_end();
         place.element_blocks = blocks_between(start - 1, if needs_end { after } else { start } - 1);
         if subject.kind == Kind::Text && subject.right.is_empty() {
             place.value_blocks.end = place.element_blocks.end;
@@ -135,41 +128,34 @@ impl Page<'_> {
 
     fn in_body(&self, subject: &Subject) -> Result<(Place, Found), Error> {
         let (language, all) = (self.reading.language, 0..self.source.body.len());
-        let (content, spelling) =
-            (subject.content(language, None), subject.spelling(language, None));
+        let content = subject.content(language, None);
         let text = self.texts[usize::from(subject.kind == Kind::Json)]
             .get_or_init(|| self.source.text(all.clone(), content));
         let parsed =
             (content == Content::Text).then(|| Zeroizing::new(collapse(self.document().text(0))));
-        self.cut(
-            subject,
-            text,
-            text.bytes.len(),
-            all,
-            (content, spelling),
-            parsed.as_ref().map(|it| it.as_str()),
-        )
+        self.cut(subject, text, text.bytes.len(), all, None, parsed.as_ref().map(|it| it.as_str()))
     }
 
-    /// Finds the sides in `text`, which was read from `range` and ends at `len`. What lies between them,
-    /// and they too, must be in the `parsed` text.
+    /// Finds the sides in `text`, which was read from `range` of the body or of the `element` with this
+    /// name, and ends at `len`. What lies between them, and they too, must be in the `parsed` text.
     fn cut(
         &self,
         subject: &Subject,
         text: &Text,
         len: usize,
         range: Range<usize>,
-        (content, spelling): (Content, Spelling),
+        element: Option<&[u8]>,
         parsed: Option<&str>,
     ) -> Result<(Place, Found), Error> {
+        let language = self.reading.language;
+        let spelling = subject.spelling(language, element);
         let Subject { left, right, .. } = subject;
         let start = if left.is_empty() { 0 } else { self.only_place(subject, text)? + left.len() };
         let before =
             start.checked_sub(1).map_or(range.start - range.start.min(1), |last| text.offset(last));
         if subject.kind == Kind::Json {
-            let host = if spelling == Spelling::Raw { JsonHost::Raw } else { JsonHost::Text };
             let place = Place { json_start: before + 1, ..Place::default() };
-            return Ok((place, Found::Json(before + 1..range.end.max(before + 1), host)));
+            return Ok((place, Found::Json(before + 1..range.end.max(before + 1), spelling)));
         }
         let end = match right.is_empty() {
             true => len.max(start),
@@ -183,7 +169,7 @@ impl Page<'_> {
             return Err(DIFFERS);
         }
         let source = Zeroizing::new(text.source(start..end).trim_ascii().to_vec());
-        if source.iter().any(|byte| subject.forbidden(content, spelling).contains(byte)) {
+        if source.iter().any(|byte| subject.forbidden(language, element).contains(byte)) {
             return Err(HOLDS_ESCAPES);
         }
         let last = if right.is_empty() { before } else { text.offset(end + right.len() - 1) };

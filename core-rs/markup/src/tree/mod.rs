@@ -5,7 +5,7 @@ mod sink;
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::ops::{Index, Range};
+use std::ops::Range;
 
 pub(crate) use outline::{Outline, Tag};
 pub(crate) use sink::Sink;
@@ -17,7 +17,9 @@ pub(crate) const MAX_DEPTH: usize = 512;
 pub(crate) const INERT: &str = "style title textarea iframe noscript";
 
 /// Element 0 is the document.
+#[derive(Default, derive_more::Index)]
 pub(crate) struct Tree {
+    #[index]
     elements: Vec<Element>,
     names: Vec<Vec<u8>>,
     name_ids: HashMap<Vec<u8>, u32>,
@@ -64,13 +66,7 @@ impl Tree {
     pub const ALL_TAGS: usize = u32::MAX as usize;
 
     pub fn new() -> Self {
-        let mut tree = Self {
-            elements: Vec::new(),
-            names: Vec::new(),
-            name_ids: HashMap::new(),
-            stack: Vec::new(),
-            typed_positions: OnceCell::new(),
-        };
+        let mut tree = Self::default();
         tree.open(b"", 0);
         tree
     }
@@ -161,13 +157,5 @@ impl Tree {
         let positions: Vec<u32> = positions.collect();
         let totals = self.elements.iter().map(|element| counts[&(element.parent, element.name)]);
         positions.into_iter().zip(totals).collect()
-    }
-}
-
-impl Index<usize> for Tree {
-    type Output = Element;
-
-    fn index(&self, element: usize) -> &Element {
-        &self.elements[element]
     }
 }

@@ -23,6 +23,7 @@ pub(crate) struct Tag {
     pub bits: u32,
 }
 
+#[derive(Default)]
 pub(crate) struct Outline {
     pub tree: Tree,
     /// The element that the first tag made, unless the list is a whole document.
@@ -42,13 +43,7 @@ impl Outline {
         is_document: bool,
         is_complete: bool,
     ) -> Self {
-        let mut outline = Self {
-            tree: Tree::new(),
-            anchor: None,
-            tags: 0,
-            needs_repair: false,
-            bits: vec![None],
-        };
+        let mut outline = Self { tree: Tree::new(), bits: vec![None], ..Self::default() };
         let mut html = (language == Language::Html).then(Html::new);
         for tag in tags {
             if outline.anchor.is_some_and(|anchor| outline.tree[anchor].closed_by() < outline.tags)

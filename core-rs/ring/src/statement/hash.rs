@@ -5,6 +5,7 @@ use jurat_tls::Cipher;
 
 const HMAC_PADS: [u8; 2] = [0x36, 0x5c];
 
+/// Hashes wires with the hash of a cipher suite.
 #[derive(Clone, Copy)]
 pub(super) struct Hasher {
     pub hash: Hash,

@@ -3,11 +3,11 @@
 use super::VERIFY_DATA_LEN;
 use crate::certificate::read_chain;
 use crate::codec::{Reader, kind, message, vector};
-use crate::handshake::Context;
 use crate::inbox::{Message, UNEXPECTED_MESSAGE, UNEXPECTED_RECORD};
 use crate::protection::EXPLICIT_NONCE_LEN;
 use crate::record::CHANGE_CIPHER_SPEC;
 use crate::server_hello::{BAD_SHARE, Choice12};
+use crate::state::Context;
 use crate::{
     Alert, ContentType, Error, Record, Result, Step, TAG_LEN, Trust, VerifiedSite, Version,
     signature,
@@ -88,24 +88,19 @@ impl Flight {
 }
 
 /// The state once the site has signed both randoms and its key share. Its Finished binds the rest.
+#[derive(getset::CopyGetters, getset::Getters)]
 pub struct Authenticated {
+    /// Who answered, and how.
+    #[getset(get = "pub")]
     site: VerifiedSite,
     client_random: [u8; 32],
+    /// The random of the ServerHello.
+    #[getset(get_copy = "pub")]
     site_random: [u8; 32],
     transcript: Vec<u8>,
 }
 
 impl Authenticated {
-    /// Who answered, and how.
-    pub fn site(&self) -> &VerifiedSite {
-        &self.site
-    }
-
-    /// The random of the ServerHello.
-    pub fn site_random(&self) -> [u8; 32] {
-        self.site_random
-    }
-
     /// Answers with the client's key share.
     pub fn exchange(mut self, client_share: &[u8]) -> Result<KeyExchange> {
         if !self.site.profile.group.is_share(client_share) {
@@ -125,8 +120,12 @@ impl Authenticated {
 }
 
 /// The state once the client's key share is chosen. Each seed here has its PRF label in front.
+#[derive(getset::Getters)]
 pub struct KeyExchange {
     handshake: Authenticated,
+    /// What the client sends before its Finished: an empty Certificate if one was asked for,
+    /// ClientKeyExchange and ChangeCipherSpec.
+    #[getset(get = "pub")]
     records: Vec<u8>,
 }
 
@@ -134,12 +133,6 @@ impl KeyExchange {
     /// Who answered, and how.
     pub fn site(&self) -> &VerifiedSite {
         &self.handshake.site
-    }
-
-    /// What the client sends before its Finished: an empty Certificate if one was asked for,
-    /// ClientKeyExchange and ChangeCipherSpec.
-    pub fn records(&self) -> &[u8] {
-        &self.records
     }
 
     /// The hash through ClientKeyExchange: the session hash, and what the client's Finished covers.
@@ -195,7 +188,7 @@ impl AwaitFinished {
             }
             (true, ContentType::Handshake) => {
                 let payload = record.payload.try_into().map_err(|_| Error::BadFinished)?;
-                Ok(Step::Done(SiteFinished { seed: self.seed, site: self.site, payload }))
+                Ok(Step::Done(SiteFinished { seed: self.seed, payload }))
             }
             _ => Err(UNEXPECTED_RECORD),
         }
@@ -203,23 +196,15 @@ impl AwaitFinished {
 }
 
 /// The site's Finished record, still encrypted and NOT yet checked.
+#[derive(getset::Getters)]
 pub struct SiteFinished {
-    site: VerifiedSite,
+    /// The PRF's seed for the site's verify_data, with its label in front.
+    #[getset(get = "pub")]
     seed: Vec<u8>,
     payload: [u8; FINISHED_PAYLOAD_LEN],
 }
 
 impl SiteFinished {
-    /// Who answered, and how.
-    pub fn site(&self) -> &VerifiedSite {
-        &self.site
-    }
-
-    /// The PRF's seed for the site's verify_data, with its label in front.
-    pub fn seed(&self) -> &[u8] {
-        &self.seed
-    }
-
     /// Record 0 under the site's key. It must hold the [`finished_message`] of the site's verify_data.
     pub fn record(&self) -> Record<'_> {
         Record { content_type: ContentType::Handshake, payload: &self.payload }

@@ -31,9 +31,13 @@ pub fn verify_data(cipher: Cipher, master_secret: &[u8], seed: &[u8]) -> [u8; VE
 
 /// The key block, in the order that it is derived (section 6.3).
 pub struct KeyBlock {
+    /// The AES key of the client's records.
     pub client_key: Secret,
+    /// The AES key of the site's records.
     pub site_key: Secret,
+    /// The fixed start of the client's nonces.
     pub client_iv: Secret,
+    /// The fixed start of the site's nonces.
     pub site_iv: Secret,
 }
 

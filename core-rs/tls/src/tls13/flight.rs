@@ -6,34 +6,29 @@ use zeroize::Zeroizing;
 use super::{traffic_key, verify_data};
 use crate::certificate::read_chain;
 use crate::codec::{Extensions, Reader, extension, kind, message};
-use crate::handshake::Context;
 use crate::inbox::{Inbox, Message, UNEXPECTED_MESSAGE, UNEXPECTED_RECORD};
 use crate::profile::Suite;
 use crate::record::CHANGE_CIPHER_SPEC;
+use crate::state::Context;
 use crate::{
     Cipher, ClientHello, ContentType, Error, Profile, Record, RecordKey, RecordSequence, Result,
     Secret, Step, Trust, VerifiedSite, Version, signature,
 };
 
 /// The ServerHello is read. Nothing is authenticated yet.
+#[derive(getset::CopyGetters, getset::Getters)]
 pub struct Hello {
     pub(crate) context: Box<Context>,
     pub(crate) suite: Suite,
+    /// What was negotiated.
+    #[getset(get_copy = "pub")]
     pub(crate) profile: Profile,
+    /// The site's key share.
+    #[getset(get = "pub")]
     pub(crate) key_share: Vec<u8>,
 }
 
 impl Hello {
-    /// What was negotiated.
-    pub fn profile(&self) -> Profile {
-        self.profile
-    }
-
-    /// The site's key share.
-    pub fn key_share(&self) -> &[u8] {
-        &self.key_share
-    }
-
     /// The hash of both hellos.
     pub fn transcript_hash(&self) -> Vec<u8> {
         self.profile.cipher.hash(self.context.inbox.transcript())
@@ -192,28 +187,20 @@ fn expect_no_context(body: &mut Reader<'_>) -> Result<()> {
 }
 
 /// The site's flight has passed every check.
+#[derive(getset::CopyGetters, getset::Getters)]
 pub struct Authenticated {
+    /// Who answered, and how.
+    #[getset(get = "pub")]
     site: VerifiedSite,
+    /// Every handshake message from the ClientHello through the site's Finished.
+    #[getset(get = "pub")]
     transcript: Vec<u8>,
+    /// How much of [`Self::transcript`] precedes CertificateVerify.
+    #[getset(get_copy = "pub")]
     signed_len: usize,
 }
 
 impl Authenticated {
-    /// Who answered, and how.
-    pub fn site(&self) -> &VerifiedSite {
-        &self.site
-    }
-
-    /// Every handshake message from the ClientHello through the site's Finished.
-    pub fn transcript(&self) -> &[u8] {
-        &self.transcript
-    }
-
-    /// How much of [`Self::transcript`] precedes CertificateVerify.
-    pub fn signed_len(&self) -> usize {
-        self.signed_len
-    }
-
     /// The signature in CertificateVerify.
     pub fn signature(&self) -> &[u8] {
         // The message's header, the scheme and the signature's length come first.

@@ -8,8 +8,8 @@ pub use flight::{
 };
 pub(crate) use flight::{Decryptor, check_encrypted_extensions};
 pub use schedule::{
-    HandshakeSecret, MasterSecret, TrafficSecrets, expand_label, handshake_salt, hkdf_label,
-    traffic_key, verify_data,
+    HandshakeSecret, MasterSecret, TrafficSecrets, handshake_salt, hkdf_label, traffic_key,
+    verify_data,
 };
 
 pub use crate::uniform::server_hellos;

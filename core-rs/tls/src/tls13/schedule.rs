@@ -18,13 +18,7 @@ pub fn hkdf_label(label: &str, context: &[u8], len: usize) -> Vec<u8> {
 }
 
 /// `HKDF-Expand-Label`, for at most one hash of output, which is all that TLS asks for.
-pub fn expand_label(
-    cipher: Cipher,
-    secret: &[u8],
-    label: &str,
-    context: &[u8],
-    len: usize,
-) -> Secret {
+fn expand_label(cipher: Cipher, secret: &[u8], label: &str, context: &[u8], len: usize) -> Secret {
     assert!(len <= cipher.hash_len(), "one block of HKDF output is too short");
     let mut output = cipher.hmac(secret, &[&hkdf_label(label, context, len), &[1]]);
     output.truncate(len);
@@ -59,7 +53,9 @@ pub fn verify_data(cipher: Cipher, traffic_secret: &[u8], transcript_hash: &[u8]
 
 /// One stage's secrets for the two directions.
 pub struct TrafficSecrets {
+    /// For what the client sends.
     pub client: Secret,
+    /// For what the site sends.
     pub site: Secret,
 }
 

@@ -4,6 +4,7 @@ use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use jurat_testkit::gcm;
 use jurat_testkit::{Ca, Script, Site, SiteBuilder, http_response};
 use jurat_tls::*;
 use rand_chacha::ChaCha8Rng;
@@ -195,8 +196,9 @@ impl Client {
         let verify_data = tls12::verify_data(cipher, &master, &exchange.client_finished_seed());
         let finished =
             sending.seal(0, ContentType::Handshake, &tls12::finished_message(&verify_data));
-        wire.send(&[exchange.records(), &finished].concat());
+        wire.send(&[&exchange.records()[..], &finished].concat());
 
+        let site = exchange.site().clone();
         let finished = wire.drive(exchange.finish(&verify_data), tls12::AwaitFinished::feed)?;
         let (mut sequence, mut content) = (RecordSequence::new(Version::Tls12), Vec::new());
         receiving.open(&sequence.next(finished.record())?, &mut content)?;
@@ -204,7 +206,7 @@ impl Client {
             content,
             tls12::finished_message(&tls12::verify_data(cipher, &master, finished.seed()))
         );
-        Ok(Self { site: finished.site().clone(), wire, sending, sent: 1, receiving, sequence })
+        Ok(Self { site, wire, sending, sent: 1, receiving, sequence })
     }
 
     /// Sends `request`, and reads until the site closes. Each tag is also checked without the key.
@@ -216,8 +218,13 @@ impl Client {
             Fetched { site: self.site, data: Vec::new(), records: Vec::new(), close_notify: false };
         while let Some(record) = self.wire.record()? {
             let (sealed, mut content) = (self.sequence.next(record)?, Vec::new());
-            let keyless =
-                sealed.check_tag(&self.receiving.hash_key(), &self.receiving.mask(sealed.counter));
+            let keyless = sealed.check_tag(
+                &gcm::hash_key(self.receiving.key()),
+                &gcm::mask(
+                    self.receiving.key(),
+                    jurat_tls::nonce(self.receiving.iv(), sealed.counter),
+                ),
+            );
             let opened = self.receiving.open(&sealed, &mut content);
             assert_eq!(keyless.is_err(), opened == Err(Error::BadTag));
             let opened = opened?;

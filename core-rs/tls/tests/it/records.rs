@@ -1,4 +1,5 @@
 use jurat_testkit::Script;
+use jurat_testkit::gcm;
 use jurat_tls::*;
 
 use crate::client::*;
@@ -60,7 +61,12 @@ fn s5_a_record_opens_only_unchanged_and_in_its_place() {
             let opened = key.open(&sealed, &mut output).is_ok();
             assert_eq!(output, if opened { "kept and seventeen more" } else { "kept" }.as_bytes());
             assert_eq!(
-                sealed.check_tag(&key.hash_key(), &key.mask(sealed.counter)).is_ok(),
+                sealed
+                    .check_tag(
+                        &gcm::hash_key(key.key()),
+                        &gcm::mask(key.key(), jurat_tls::nonce(key.iv(), sealed.counter))
+                    )
+                    .is_ok(),
                 opened
             );
             opened

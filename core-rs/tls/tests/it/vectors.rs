@@ -49,8 +49,8 @@ fn rfc_8448_from_the_private_key_to_the_first_record() {
     assert_eq!(*application.site, SITE_APPLICATION_SECRET);
     let client = tls13::traffic_key(cipher, &application.client).unwrap();
     let site = tls13::traffic_key(cipher, &application.site).unwrap();
-    assert_eq!((client.key(), client.iv()), (&CLIENT_KEY[..], &CLIENT_IV[..]));
-    assert_eq!((site.key(), site.iv()), (&SITE_KEY[..], &SITE_IV[..]));
+    assert_eq!((&client.key()[..], &client.iv()[..]), (&CLIENT_KEY[..], &CLIENT_IV[..]));
+    assert_eq!((&site.key()[..], &site.iv()[..]), (&SITE_KEY[..], &SITE_IV[..]));
     assert_eq!(
         client.seal(0, ContentType::ApplicationData, &(0..50).collect::<Vec<u8>>()),
         CLIENT_RECORD

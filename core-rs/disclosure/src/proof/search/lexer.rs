@@ -8,7 +8,7 @@ use super::layers::Escapes;
 use crate::proof::{automaton::DEPTH_BITS, class::NEVER_OUTSIDE_STRINGS};
 
 /// Where a container stands, and how it is written.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Container {
     /// Blanks may come before its opening bracket.
     pub start: usize,

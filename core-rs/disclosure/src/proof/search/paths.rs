@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 
 use jurat_circuits::stream::{Signal, Step};
+use jurat_claims::Date;
 use jurat_claims::selectors::{Filter, Literal, PathStep};
-use jurat_claims::{Date, Decimal};
 
 use super::compare::{Comparer, Order, digits};
 use super::faults::UNREADABLE;
@@ -37,11 +37,6 @@ pub struct Children<'a> {
     /// The comma or the bracket after one.
     pub ends: Signal<'a>,
     pub is_array: Signal<'a>,
-}
-
-/// A filter's number, whose exponent was bounded when its search was made.
-pub fn number(written: &str) -> Option<Decimal> {
-    written.parse().ok()
 }
 
 /// What the strings and numbers of a search are compared with.
@@ -79,7 +74,7 @@ impl Literals {
                     Literal::String(text) => self.add_text(text),
                     Literal::Number(written) => {
                         let len =
-                            number(written).map_or(usize::MAX, |number| digits(&number).1.len());
+                            written.parse().map_or(usize::MAX, |number| digits(&number).1.len());
                         self.longest = self.longest.max(len);
                         self.count += 1;
                     }
@@ -273,7 +268,7 @@ impl<'a, 'l> Follower<'a, 'l> {
             ),
             Literal::Number(written) => {
                 let order =
-                    self.comparer.number(&number(written).expect("a search checks its numbers"));
+                    self.comparer.number(&written.parse().expect("a search checks its numbers"));
                 (lexeme.is_digit ^ byte.is(b'-'), lexeme.is_between, order)
             }
         };

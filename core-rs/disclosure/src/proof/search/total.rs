@@ -6,6 +6,7 @@
 
 use jurat_circuits::stream::{Part, Registers, Signal, Step};
 use jurat_circuits::{Bit, Builder, Wire};
+use jurat_claims::circuits::{from_digits, negate_if, resized};
 use jurat_claims::selectors::{Aggregate, Filter, PathStep};
 use serde::{Deserialize, Serialize};
 
@@ -225,31 +226,26 @@ impl ListTotal {
     /// Takes [`Self::registers`] as inputs, and gives the result and whether an amount went into it.
     pub fn result(&self, b: &mut Builder) -> (Vec<Bit>, Bit) {
         let (stored, has_any) = (b.inputs(self.result_bits()), b.input());
-        let widened = |bits: &[Bit]| [bits, &vec![Bit::ZERO; RESULT_BITS - bits.len()]].concat();
         let to_binary = |b: &mut Builder, digits: &[Bit]| {
-            digits.rchunks(4).fold(widened(&[]), |number, digit| {
-                let shifted =
-                    |by: usize| [&vec![Bit::ZERO; by], &number[..RESULT_BITS - by]].concat();
-                let tenfold = b.add(&shifted(1), &shifted(3));
-                b.add(&tenfold, &widened(digit))
-            })
+            from_digits(b, digits.as_chunks().0.iter().rev().copied(), RESULT_BITS)
         };
         let result = match self.function {
-            Aggregate::Count => widened(&stored),
+            Aggregate::Count => resized(&stored, RESULT_BITS),
             Aggregate::Sum => {
                 // A negative sum is held as 10^digits less its size, and its first digit is 9.
                 let (digits, is_negative) = (&stored[..stored.len() - 4], stored[stored.len() - 1]);
                 let power = Bit::number(10u128.pow(digits.len() as u32 / 4), RESULT_BITS);
-                let (number, excess) =
-                    (to_binary(b, digits), b.select_words(is_negative, &power, &widened(&[])));
+                let (number, excess) = (
+                    to_binary(b, digits),
+                    b.select_words(is_negative, &power, &[Bit::ZERO; RESULT_BITS]),
+                );
                 b.subtract(&number, &excess).0
             }
             Aggregate::Min | Aggregate::Max => {
                 let (rank, is_negative) = (&stored[..stored.len() - 1], !stored[stored.len() - 1]);
                 let digits = b.xor_words(rank, &vec![is_negative; rank.len()]);
                 let size = to_binary(b, &digits);
-                let flipped = b.xor_words(&size, &[is_negative; RESULT_BITS]);
-                b.add_with_carry(&flipped, &widened(&[]), is_negative).0
+                negate_if(b, is_negative, &size)
             }
         };
         (result, has_any)

@@ -3,7 +3,7 @@
 use jurat_attestation::{Openings, pedersen, unverified_payload};
 use jurat_circuits::stream::Fold;
 use jurat_circuits::{Proof, bits};
-use jurat_disclosure::{Declaration, PageChallenge, Statement, declare_padded};
+use jurat_disclosure::{Declaration, PageChallenge, Statement, declare};
 use jurat_mpc::zk::{Limb, Proving};
 use jurat_primitives::Block;
 use zeroize::Zeroizing;
@@ -137,7 +137,7 @@ impl Prover<'_> {
         // That a response is cut short says no more than its length does.
         let failure = if truncated { Failure::Public } else { Failure::Private };
         let (selections, width) = (&job.plan.selections, task.identity.host_width());
-        let declaration = declare_padded(sent, received, closed, selections, width);
+        let declaration = declare(sent, received, closed, selections, width);
         let declaration = declaration.map_err(|error| failure(Error::from_content(error)))?;
         if let Some(bundle) = &task.bundle {
             let tied = tamper_point("prover's tied values", declaration.tied.clone());
