@@ -5,4 +5,5 @@ pub mod e2f;
 pub mod garble;
 mod ole;
 pub mod ot;
+pub mod shared;
 pub mod zk;
