@@ -1,37 +1,43 @@
 //! AES (FIPS 197) under a secret key. Only the S-boxes cost anything.
 
+use std::ops::Range;
+
 use crate::{Byte, Machine, Wire};
 
 /// Byte `4c + r` is row `r` of column `c`.
 type State<W> = [Byte<W>; 16];
 
-/// How many blocks go through the rounds together: 128 KB of wires.
+/// How many blocks [`Aes::counter_blocks`] takes through the rounds together: 128 KB of wires.
 const BLOCKS_AT_ONCE: usize = 64;
 
 /// An expanded key.
+#[derive(Clone)]
 pub struct Aes<W> {
+    /// How many round keys the key itself fills: 1 or 2.
+    given: usize,
     round_keys: Vec<State<W>>,
 }
+
+/// A 12-byte nonce, and the counters that follow it in one block each.
+pub type Counters<'a, W> = (&'a [W], &'a [u32]);
 
 impl<W: Wire> Aes<W> {
     /// Expands a key of 16 or 32 bytes: 40 or 52 S-boxes.
     pub async fn new<M: Machine<Wire = W>>(m: &mut M, key: &[W]) -> Result<Self, M::Error> {
-        let mut words: Vec<[Byte<W>; 4]> = key.as_chunks().0.as_chunks().0.to_vec();
-        let key_words = words.len();
-        let mut round_constant = constant(m, 1);
-        for i in key_words..4 * (key_words + 7) {
-            let mut word = words[i - 1];
-            if i % key_words == 0 {
-                word.rotate_left(1);
-                m.sub_bytes(&mut word).await?;
-                word[0] = xor(word[0], round_constant);
-                round_constant = double(round_constant);
-            } else if key_words == 8 && i % 8 == 4 {
-                m.sub_bytes(&mut word).await?;
-            }
-            words.push(std::array::from_fn(|row| xor(word[row], words[i - key_words][row])));
-        }
-        Ok(Self { round_keys: words.as_flattened().as_chunks().0.to_vec() })
+        let mut aes = Self::unexpanded(key);
+        aes.rounds(m, &[]).await?;
+        Ok(aes)
+    }
+
+    /// The encryptions of all blocks, end to end. They and the key's expansion go through the
+    /// rounds side by side, so the depth is 10 or 14 S-boxes however many there are.
+    pub async fn all_at_once<M: Machine<Wire = W>>(
+        m: &mut M,
+        key: &[W],
+        blocks: &[Counters<'_, W>],
+    ) -> Result<Vec<W>, M::Error> {
+        let groups: Vec<_> = blocks.iter().copied().flat_map(neighbours).collect();
+        Self::unexpanded(key).rounds(m, &groups).await
     }
 
     /// GCM's hash key: the encryption of the zero block.
@@ -39,57 +45,123 @@ impl<W: Wire> Aes<W> {
         self.counter_blocks(m, &[W::default(); 96], &[0]).await
     }
 
-    /// The encryptions of a 12-byte nonce followed by each counter. Neighbours that differ only in
-    /// their last byte share 27 of the first two rounds' 32 S-boxes.
+    /// The encryptions of a 12-byte nonce followed by each counter.
     pub async fn counter_blocks<M: Machine<Wire = W>>(
         &self,
         m: &mut M,
         nonce: &[W],
         counters: &[u32],
     ) -> Result<Vec<W>, M::Error> {
-        let nonce: &[Byte<W>] = nonce.as_chunks().0;
-        let mut output = Vec::with_capacity(128 * counters.len());
-        let neighbours = counters.chunk_by(|a, b| a >> 8 == b >> 8);
-        for counters in neighbours.flat_map(|group| group.chunks(BLOCKS_AT_ONCE)) {
-            let block = |counter: &u32| -> State<W> {
-                std::array::from_fn(|i| match i.checked_sub(12) {
-                    None => xor(nonce[i], self.round_keys[0][i]),
-                    Some(j) => xor(constant(m, counter.to_be_bytes()[j]), self.round_keys[0][i]),
-                })
-            };
-            let mut states: Vec<State<W>> = counters.iter().map(block).collect();
-            for (round, key) in self.round_keys.iter().enumerate().skip(1) {
-                match round {
-                    1 => sub_varying_bytes(m, &mut states, 15..16).await?,
-                    // ShiftRows took the last byte to the first column, and MixColumns spread it.
-                    2 => sub_varying_bytes(m, &mut states, 0..4).await?,
-                    _ => m.sub_bytes(states.as_flattened_mut()).await?,
-                }
-                for state in &mut states {
-                    finish_round(state, key, round + 1 < self.round_keys.len());
-                }
+        let (mut aes, mut output) = (self.clone(), Vec::with_capacity(128 * counters.len()));
+        for (nonce, counters) in neighbours((nonce, counters)) {
+            for counters in counters.chunks(BLOCKS_AT_ONCE) {
+                output.extend(aes.rounds(m, &[(nonce, counters)]).await?);
             }
-            output.extend_from_slice(states.as_flattened().as_flattened());
         }
         Ok(output)
     }
+
+    fn unexpanded(key: &[W]) -> Self {
+        let round_keys = key.as_chunks().0.as_chunks().0.to_vec();
+        Self { given: round_keys.len(), round_keys }
+    }
+
+    /// Encrypts groups of [`neighbours`]. A round whose key is still missing makes it on the way.
+    async fn rounds<M: Machine<Wire = W>>(
+        &mut self,
+        m: &mut M,
+        groups: &[Counters<'_, W>],
+    ) -> Result<Vec<W>, M::Error> {
+        let blocks: usize = groups.iter().map(|(_, counters)| counters.len()).sum();
+        let mut states: Vec<Byte<W>> = Vec::with_capacity(16 * blocks + 4);
+        for &(nonce, counters) in groups {
+            for counter in counters {
+                let counter = counter.to_be_bytes().map(|byte| constant(m, byte));
+                let block = nonce.as_chunks().0.iter().chain(&counter);
+                states.extend(block.zip(&self.round_keys[0]).map(|(&byte, &key)| xor(byte, key)));
+            }
+        }
+        let last = 6 + 4 * self.given;
+        for round in 1..=last {
+            let varying = match round {
+                1 => 15..16,
+                // ShiftRows took the last byte to the first column, and MixColumns spread it.
+                2 => 0..4,
+                _ => 0..16,
+            };
+            if varying.len() < 16 {
+                drop_repeats(&mut states, groups, &varying);
+            }
+            let expands = round == self.round_keys.len();
+            if expands {
+                states.extend_from_slice(&self.round_keys[round - 1][12..]);
+            }
+            for bytes in states.chunks_mut(M::SBOXES_AT_ONCE) {
+                m.sub_bytes(bytes).await?;
+            }
+            if expands {
+                let at = states.len() - 4;
+                self.push_round_key(m, std::array::from_fn(|row| states[at + row]));
+                states.truncate(at);
+            }
+            if varying.len() < 16 {
+                states = with_repeats(&states, groups, &varying);
+            }
+            for state in states.as_chunks_mut().0 {
+                finish_round(state, &self.round_keys[round], round < last);
+            }
+        }
+        Ok(states.into_flattened())
+    }
+
+    /// `word` is the S-box of each byte in the newest round key's last column.
+    fn push_round_key<M: Machine<Wire = W>>(&mut self, m: &M, mut word: [Byte<W>; 4]) {
+        let round = self.round_keys.len();
+        if round.is_multiple_of(self.given) {
+            word.rotate_left(1);
+            let round_constant = (1..round / self.given).fold(constant(m, 1), |x, _| double(x));
+            word[0] = xor(word[0], round_constant);
+        }
+        let mut key = self.round_keys[round - self.given];
+        for (i, byte) in key.iter_mut().enumerate() {
+            word[i % 4] = xor(word[i % 4], *byte);
+            *byte = word[i % 4];
+        }
+        self.round_keys.push(key);
+    }
 }
 
-/// SubBytes for states that are all equal outside `varying`.
-async fn sub_varying_bytes<M: Machine>(
-    m: &mut M,
-    states: &mut [State<M::Wire>],
-    varying: std::ops::Range<usize>,
-) -> Result<(), M::Error> {
-    let mut bytes = states[0].to_vec();
-    bytes.extend(states[1..].iter().flat_map(|state| &state[varying.clone()]));
-    m.sub_bytes(&mut bytes).await?;
-    let (first, others) = bytes.split_at(16);
-    states.iter_mut().for_each(|state| state.copy_from_slice(first));
-    for (state, own) in states[1..].iter_mut().zip(others.chunks(varying.len())) {
-        state[varying.clone()].copy_from_slice(own);
+/// Cuts blocks into groups that differ only in their last byte. Those share 27 of the first two
+/// rounds' 32 S-boxes.
+fn neighbours<W>((nonce, counters): Counters<'_, W>) -> impl Iterator<Item = Counters<'_, W>> {
+    counters.chunk_by(|a, b| a >> 8 == b >> 8).map(move |counters| (nonce, counters))
+}
+
+/// Keeps each group's first state, and of its others only the `varying` bytes.
+fn drop_repeats<W>(states: &mut Vec<Byte<W>>, groups: &[Counters<'_, W>], varying: &Range<usize>) {
+    let positions = groups.iter().flat_map(|(_, counters)| 0..16 * counters.len());
+    let mut keep = positions.map(|i| i < 16 || varying.contains(&(i % 16)));
+    states.retain(|_| keep.next() == Some(true));
+}
+
+/// Undoes [`drop_repeats`].
+fn with_repeats<W: Wire>(
+    mut bytes: &[Byte<W>],
+    groups: &[Counters<'_, W>],
+    varying: &Range<usize>,
+) -> Vec<Byte<W>> {
+    let mut states = Vec::new();
+    for (_, counters) in groups {
+        let mut state: State<W> = std::array::from_fn(|i| bytes[i]);
+        states.extend_from_slice(&state);
+        let others;
+        (others, bytes) = bytes[16..].split_at(varying.len() * (counters.len() - 1));
+        for own in others.chunks(varying.len()) {
+            state[varying.clone()].copy_from_slice(own);
+            states.extend_from_slice(&state);
+        }
     }
-    Ok(())
+    states
 }
 
 /// ShiftRows, MixColumns unless it is the last round, and AddRoundKey.

@@ -5,34 +5,75 @@ use crate::cache::component;
 use crate::{Bit, Builder, Machine, Wire};
 
 /// Wire `i` is the coefficient of `x^i`.
-type Element<W> = [W; 128];
+pub type Element<W> = [W; 128];
+
+/// The AND gates of one product.
+pub const PRODUCT_ANDS: usize = 2187;
 
 /// The hash key's powers, from the first.
 pub struct Powers<W>(Vec<Element<W>>);
 
-/// 2,187 ANDs for each odd power above the first; squares are linear.
+/// One product for each odd power above the first; squares are linear. Each of a product's factors
+/// has half of its exponent's bits, so up to 510 powers are at most three products deep.
 pub async fn powers<M: Machine>(
     m: &mut M,
     hash_key: &[M::Wire],
     count: usize,
 ) -> Result<Powers<M::Wire>, M::Error> {
+    let mut powers = vec![reflect(hash_key); count];
+    for depth in 0.. {
+        let deep = |exponent: &usize| exponent.count_ones().next_power_of_two() == 1 << depth;
+        let exponents: Vec<usize> = (1..=count).step_by(2).filter(deep).collect();
+        if exponents.is_empty() {
+            break;
+        }
+        if depth > 0 {
+            let factors = exponents.iter().map(|&exponent| {
+                let high = (0..exponent.count_ones() / 2).fold(exponent, |e, _| e & (e - 1));
+                [powers[high - 1], powers[exponent - high - 1]]
+            });
+            let products = m.multiply(&factors.collect::<Vec<_>>()).await?;
+            exponents.iter().zip(products).for_each(|(e, product)| powers[e - 1] = product);
+        }
+        for mut exponent in exponents {
+            while 2 * exponent <= count {
+                powers[2 * exponent - 1] = square(&powers[exponent - 1]);
+                exponent *= 2;
+            }
+        }
+    }
+    Ok(Powers(powers))
+}
+
+/// A product by AND gates.
+pub(crate) async fn multiply<M: Machine>(
+    m: &mut M,
+    factors: &[Element<M::Wire>; 2],
+) -> Result<Element<M::Wire>, M::Error> {
     let product = component("polynomial product".into(), |b| {
         let (left, right) = (b.inputs(128), b.inputs(128));
         karatsuba(b, &left, &right)
     });
-    let mut powers = vec![reflect(hash_key)];
-    for exponent in 2..=count {
-        let mut polynomial = vec![M::Wire::default(); 255];
-        if exponent % 2 == 0 {
-            for (i, &coefficient) in powers[exponent / 2 - 1].iter().enumerate() {
-                polynomial[2 * i] = coefficient;
+    Ok(reduce(m.run(&product, factors.as_flattened()).await?))
+}
+
+/// The sum of products with public factors, in which bit `i` is the coefficient of `x^i`.
+pub fn combine<'a, W: Wire + 'a>(
+    terms: impl IntoIterator<Item = (u128, &'a Element<W>)>,
+) -> Element<W> {
+    let mut polynomial = vec![W::default(); 255];
+    for (factor, element) in terms {
+        for shift in (0..128).filter(|i| factor >> i & 1 == 1) {
+            for (sum, &coefficient) in polynomial[shift..].iter_mut().zip(element) {
+                *sum = *sum ^ coefficient;
             }
-        } else {
-            polynomial = m.run(&product, &[powers[exponent - 2], powers[0]].concat()).await?;
         }
-        powers.push(reduce(polynomial));
     }
-    Ok(Powers(powers))
+    reduce(polynomial)
+}
+
+fn square<W: Wire>(element: &Element<W>) -> Element<W> {
+    reduce(element.iter().flat_map(|&coefficient| [coefficient, W::default()]).collect())
 }
 
 /// How many powers a record needs, if its additional data fits one block.
@@ -46,15 +87,12 @@ impl<W: Wire> Powers<W> {
         let lengths = [aad, ciphertext].map(|part| (8 * part.len() as u64).to_be_bytes());
         let blocks: Vec<&[u8]> =
             aad.chunks(16).chain(ciphertext.chunks(16)).chain([lengths.as_flattened()]).collect();
-        let mut polynomial = vec![W::default(); 255];
-        for (block, power) in blocks.iter().rev().zip(&self.0[..blocks.len()]) {
-            for shift in (0..8 * block.len()).filter(|i| block[i / 8] << (i % 8) & 0x80 != 0) {
-                for (sum, &coefficient) in polynomial[shift..].iter_mut().zip(power) {
-                    *sum = *sum ^ coefficient;
-                }
-            }
-        }
-        reflect(&reduce(polynomial)).iter().zip(mask).map(|(&hash, &mask)| hash ^ mask).collect()
+        let factors = blocks.iter().rev().map(|block| {
+            let padded = std::array::from_fn(|i| block.get(i).copied().unwrap_or(0));
+            u128::from_be_bytes(padded).reverse_bits()
+        });
+        let hash = combine(factors.zip(&self.0[..blocks.len()]));
+        reflect(&hash).iter().zip(mask).map(|(&hash, &mask)| hash ^ mask).collect()
     }
 }
 

@@ -9,6 +9,7 @@ mod builder;
 mod cache;
 mod circuit;
 mod clear;
+pub mod gcm;
 pub mod ghash;
 pub mod hmac;
 mod machine;

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use crate::ghash::{self, Element};
 use crate::{Circuit, Wire, bits, sbox};
 
 /// Eight wires, the least significant first.
@@ -13,6 +14,9 @@ pub type Byte<W> = [W; 8];
 pub trait Machine {
     type Wire: Wire;
     type Error;
+
+    /// The most bytes that one call of [`Machine::sub_bytes`] is given.
+    const SBOXES_AT_ONCE: usize = 1024;
 
     /// The constant one. The constant zero is `Wire::default()`.
     fn one(&self) -> Self::Wire;
@@ -24,11 +28,26 @@ pub trait Machine {
         inputs: &[Self::Wire],
     ) -> Result<Vec<Self::Wire>, Self::Error>;
 
-    /// Applies the AES S-box to at most 2^14 bytes. A proof has a cheaper argument than the circuit.
+    /// Applies the AES S-box to each byte. A proof has a cheaper argument than the circuit.
     async fn sub_bytes(&mut self, bytes: &mut [Byte<Self::Wire>]) -> Result<(), Self::Error> {
         let outputs = self.run(sbox::circuit(), bytes.as_flattened()).await?;
         bytes.as_flattened_mut().copy_from_slice(&outputs);
         Ok(())
+    }
+
+    /// The product of each pair in GHASH's field.
+    async fn multiply(
+        &mut self,
+        pairs: &[[Element<Self::Wire>; 2]],
+    ) -> Result<Vec<Element<Self::Wire>>, Self::Error>
+    where
+        Self: Sized,
+    {
+        let mut products = Vec::with_capacity(pairs.len());
+        for pair in pairs {
+            products.push(ghash::multiply(self, pair).await?);
+        }
+        Ok(products)
     }
 
     fn constant(&self, bit: bool) -> Self::Wire {

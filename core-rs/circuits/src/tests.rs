@@ -8,7 +8,7 @@ use futures::executor::block_on;
 
 use crate::aes::Aes;
 use crate::bits::{from_bytes, to_bytes};
-use crate::{Bit, Builder, Clear, Hash, ghash, hmac, modular, sbox};
+use crate::{Bit, Builder, Clear, Hash, gcm, ghash, hmac, modular, sbox};
 
 fn seeded(seed: &str, length: usize) -> Vec<u8> {
     (0u32..).flat_map(|i| Sha256::digest(format!("{seed} {i}"))).take(length).collect()
@@ -109,6 +109,26 @@ fn gcm_tags_match() {
         let (ciphertext, tag) = sealed.split_at(length);
         assert_eq!(to_bytes(&powers.tag(&mask, &aad, ciphertext)), tag);
     }
+}
+
+#[test]
+fn records_side_by_side_match_and_cost_what_they_do_one_by_one() {
+    let (key, aad) = (seeded("key", 16), seeded("aad", 5));
+    let lengths = [0, 17, 4100];
+    let nonce = |record: usize| seeded(&format!("nonce {record}"), 12);
+    let records: Vec<_> = (0..3).map(|i| (from_bytes(&nonce(i)), lengths[i])).collect();
+    let mut m = Clear::default();
+    let keystream = block_on(gcm::Keystream::new(&mut m, &from_bytes(&key), &records)).unwrap();
+    for (record, length) in lengths.into_iter().enumerate() {
+        let payload = aes_gcm::aead::Payload { msg: &vec![0; length], aad: &aad };
+        let cipher = aes_gcm::Aes128Gcm::new_from_slice(&key).unwrap();
+        let sealed = cipher.encrypt(nonce(record)[..].try_into().unwrap(), payload).unwrap();
+        let (ciphertext, tag) = sealed.split_at(length);
+        assert_eq!(to_bytes(keystream.bits(record, length)), ciphertext);
+        assert_eq!(to_bytes(&keystream.tag(record, &aad, ciphertext)), tag);
+    }
+    // The hash key and the records make five groups of neighbours, since the last has a carry.
+    assert_eq!(m.and_count, 32 * (40 + 5 * 27 + (1 + 1 + 3 + 258) * 133) + 129 * 2187);
 }
 
 #[test]

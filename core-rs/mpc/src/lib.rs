@@ -3,6 +3,7 @@
 
 pub mod e2f;
 pub mod garble;
+pub mod kits;
 mod ole;
 pub mod ot;
 pub mod shared;

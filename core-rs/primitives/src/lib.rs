@@ -7,6 +7,7 @@
 #[cfg(target_endian = "big")]
 compile_error!("Jurat runs only on little-endian processors");
 
+mod bit_hash;
 mod block;
 mod cipher;
 pub mod gates;
@@ -22,6 +23,7 @@ mod tests;
 mod transpose;
 mod unrolled;
 
+pub use bit_hash::BitHash;
 pub use block::Block;
 pub use cipher::FixedKeyAes;
 pub use prg::Prg;

@@ -1,9 +1,7 @@
 //! The client's records. How the requests are cut into records follows from their length, so
 //! there is nothing for a prover to declare and no room for a record of its own (rule S5).
 
-use jurat_circuits::aes::Aes;
-use jurat_circuits::ghash::{self, Powers};
-use jurat_circuits::{Machine, Proof, Wire};
+use jurat_circuits::{Machine, Proof, Wire, gcm};
 use jurat_tls::tls12::{VERIFY_DATA_LEN, finished_message};
 use jurat_tls::{ContentType, RecordKey, TAG_LEN, Version, aad, sealed_prefix};
 use zeroize::Zeroizing;
@@ -106,12 +104,8 @@ impl RecordPlan {
     }
 }
 
-/// All that sealing needs of the key: each record's mask and keystream, and the hash key's powers.
-pub(crate) struct Keystream<W> {
-    /// For each record, the mask and then the keystream.
-    blocks: Vec<Vec<W>>,
-    powers: Powers<W>,
-}
+/// All that sealing a plan's records needs of the key.
+pub(crate) struct Keystream<W>(gcm::Keystream<W>);
 
 impl<W: Wire> Keystream<W> {
     pub async fn new<M: Machine<Wire = W>>(
@@ -119,41 +113,24 @@ impl<W: Wire> Keystream<W> {
         key: &Key<W>,
         plan: &RecordPlan,
     ) -> std::result::Result<Self, M::Error> {
-        let aes = Aes::new(m, &key.key).await?;
-        let mut blocks = Vec::new();
-        for (sequence, _, len) in plan.each() {
-            let counters: Vec<u32> = (1..2 + len.div_ceil(16) as u32).collect();
-            blocks.push(aes.counter_blocks(m, &key.nonce(m, sequence), &counters).await?);
-        }
-        let longest = plan.each().map(|(.., len)| len).max().unwrap_or(0);
-        let hash_key = aes.hash_key(m).await?;
-        Ok(Self {
-            blocks,
-            powers: ghash::powers(m, &hash_key, ghash::powers_needed(longest)).await?,
-        })
+        let records: Vec<_> =
+            plan.each().map(|(sequence, _, len)| (key.nonce(m, sequence), len)).collect();
+        Ok(Self(gcm::Keystream::new(m, &key.key, &records).await?))
     }
 
     /// The keystream of all of a plan's records, end to end.
     pub fn bits(&self, plan: &RecordPlan) -> Vec<W> {
-        plan.each()
-            .zip(&self.blocks)
-            .flat_map(|((.., len), blocks)| &blocks[128..128 + 8 * len])
-            .copied()
-            .collect()
+        let records = plan.each().map(|(sequence, _, len)| self.0.bits(sequence as usize, len));
+        records.flatten().copied().collect()
     }
 
     /// The records' tags, end to end. It takes `self`: one nonce gets one tag (rule S6).
     pub fn into_tags(self, plan: &RecordPlan, mut ciphertext: &[u8]) -> Vec<W> {
-        let tags =
-            plan.each().zip(&self.blocks).flat_map(|((sequence, content_type, len), blocks)| {
-                let own;
-                (own, ciphertext) = ciphertext.split_at(len);
-                self.powers.tag(
-                    &blocks[..128],
-                    &aad(plan.version, sequence, content_type, len),
-                    own,
-                )
-            });
+        let tags = plan.each().flat_map(|(sequence, content_type, len)| {
+            let own;
+            (own, ciphertext) = ciphertext.split_at(len);
+            self.0.tag(sequence as usize, &aad(plan.version, sequence, content_type, len), own)
+        });
         tags.collect()
     }
 }

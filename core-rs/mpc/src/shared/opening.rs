@@ -1,5 +1,6 @@
-//! Opening committed bits: the verifier sends them with one hash of the top 64 bits of their MACs.
-//! To open a wrong bit it would have to guess the top 64 bits of Δ.
+//! Opening committed bits: the verifier sends them with one hash of the top 63 bits of their MACs.
+//! To open a wrong bit it would have to guess the top 63 bits of Δ. No other bit of a key
+//! or a MAC is read, so those 63 and the share can be kept in one word.
 
 use jurat_channel::{Error, Message, message};
 use jurat_primitives::Block;
@@ -40,7 +41,7 @@ impl MacHash {
         let mut tops = Zeroizing::new(Vec::<u64>::with_capacity(count.min(PIECE)));
         for first in (0..count).step_by(PIECE) {
             tops.clear();
-            tops.extend((first..count.min(first + PIECE)).map(|i| mac(i).halves()[1]));
+            tops.extend((first..count.min(first + PIECE)).map(|i| mac(i).halves()[1] >> 1));
             self.0.update(bytemuck::cast_slice(&tops));
         }
     }

@@ -1,6 +1,6 @@
 use super::{LENGTHS, begin, blocks, oracle};
 use crate::kernels::{self, ChaChaKey};
-use crate::{Block, Prg, parallel, transpose};
+use crate::{BitHash, Block, Prg, parallel, transpose};
 
 #[test]
 fn the_fast_backend_is_the_one_in_use() {
@@ -21,6 +21,29 @@ fn aes_matches_the_aes_crate() {
             (backend.aes)(key)(&mut data);
             assert!(data == expected, "{}, {len} blocks", backend.name);
         }
+    }
+}
+
+#[test]
+fn the_bit_hash_has_a_tweak_for_each_place_and_a_key_for_each_row() {
+    let mut prg = begin("bit hash");
+    let (seed, delta) = (prg.block(), prg.block());
+    let (mut hash, mut keys) = (BitHash::new(seed, 3), Prg::from_block(seed, 3));
+    let tweaks = blocks(&mut keys, BitHash::ROW);
+    for len in [8, 64, 72, 128] {
+        let row = blocks(&mut prg, len);
+        let expected = |key: Block, offset: Block| {
+            [0, 1].map(|half| {
+                (0..len).rfold(0, |bits, i| {
+                    let y = row[i] ^ tweaks[i] ^ offset;
+                    let bit = (oracle::aes(key, y).halves()[half] ^ y.halves()[half] >> 63) & 1;
+                    bits << 1 | u128::from(bit)
+                })
+            })
+        };
+        assert_eq!(hash.row(&row), expected(keys.block(), Block::ZERO));
+        let key = keys.block();
+        assert_eq!(hash.both_rows(&row, delta), [Block::ZERO, delta].map(|by| expected(key, by)));
     }
 }
 
