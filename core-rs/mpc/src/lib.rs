@@ -1,6 +1,7 @@
 //! Oblivious transfer, garbling and zero-knowledge proofs between a prover and a verifier, either
 //! of which may be malicious. Private to Jurat: nothing here is a stable API.
 
+pub mod checked_garble;
 pub mod e2f;
 pub mod garble;
 mod ole;

@@ -12,7 +12,7 @@ use super::{InputLabels, Joint, Output, TableChunk, Tally, concat, opening, spli
 pub struct Tables {
     chunks: VecDeque<Vec<u8>>,
     read: usize,
-    shards: Shards,
+    pub(crate) shards: Shards,
     ran_out: bool,
 }
 
@@ -40,7 +40,11 @@ impl Tables {
         }
     }
 
-    fn next(&mut self, length: usize) -> Option<&[u8]> {
+    pub(crate) fn is_used_up(&self) -> bool {
+        self.chunks.iter().map(Vec::len).sum::<usize>() == self.read
+    }
+
+    pub(crate) fn next(&mut self, length: usize) -> Option<&[u8]> {
         if self.chunks.front().is_some_and(|chunk| chunk.len() == self.read) {
             self.chunks.pop_front();
             self.read = 0;

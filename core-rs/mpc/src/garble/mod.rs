@@ -17,7 +17,7 @@ mod garbler;
 mod guide;
 pub mod opening;
 mod replay;
-mod shards;
+pub(crate) mod shards;
 mod tally;
 
 pub use evaluator::{Evaluator, Tables};
@@ -75,7 +75,10 @@ pub struct InputLabels(pub Vec<Block>);
 message!(InputLabels, 128 << 10);
 
 /// Cuts the bytes of several outputs apart.
-fn split<W, const N: usize>(outputs: &[Output<'_, W>; N], mut bytes: &[u8]) -> [Vec<u8>; N] {
+pub(crate) fn split<W, const N: usize>(
+    outputs: &[Output<'_, W>; N],
+    mut bytes: &[u8],
+) -> [Vec<u8>; N] {
     outputs.each_ref().map(|output| {
         let own;
         (own, bytes) = bytes.split_at(output.wires().len() / 8);
@@ -83,16 +86,16 @@ fn split<W, const N: usize>(outputs: &[Output<'_, W>; N], mut bytes: &[u8]) -> [
     })
 }
 
-fn zeros<W, const N: usize>(outputs: &[Output<'_, W>; N]) -> [Vec<u8>; N] {
+pub(crate) fn zeros<W, const N: usize>(outputs: &[Output<'_, W>; N]) -> [Vec<u8>; N] {
     outputs.each_ref().map(|output| vec![0; output.wires().len() / 8])
 }
 
-fn concat<W: Copy>(outputs: &[Output<'_, W>]) -> Vec<W> {
+pub(crate) fn concat<W: Copy>(outputs: &[Output<'_, W>]) -> Vec<W> {
     outputs.iter().flat_map(Output::wires).copied().collect()
 }
 
 /// For each output wire its mask, or the default where there is none.
-fn masks_of<W, T: Default>(
+pub(crate) fn masks_of<W, T: Default>(
     outputs: &[Output<'_, W>],
     masks: &mut impl Iterator<Item = T>,
 ) -> Vec<T> {

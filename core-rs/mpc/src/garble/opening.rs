@@ -130,7 +130,7 @@ pub async fn decode(lane: &mut Lane, labels: &[Block]) -> Result<Vec<u8>, Error>
 }
 
 /// The labels for `bits`, given those for zero.
-pub(super) fn active(wires: &[Block], delta: Block, bits: &[bool]) -> Vec<Block> {
+pub(crate) fn active(wires: &[Block], delta: Block, bits: &[bool]) -> Vec<Block> {
     assert_eq!(wires.len(), bits.len(), "a bit for each wire");
     wires.iter().zip(bits).map(|(&zero, &bit)| zero ^ delta.times_bit(bit)).collect()
 }

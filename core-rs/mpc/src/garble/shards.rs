@@ -7,7 +7,7 @@ use jurat_primitives::Block;
 /// Enough gates to be worth a thread. It is part of the wire format.
 const GATES_A_SHARD: usize = 2048;
 
-pub(super) struct Shards {
+pub(crate) struct Shards {
     pub seed: [u8; 32],
     count: u64,
 }
@@ -23,7 +23,7 @@ impl Shards {
         inputs.chunks(lanes * circuit.input_count()).map(|shard| (self.key(), shard)).collect()
     }
 
-    fn key(&mut self) -> Block {
+    pub fn key(&mut self) -> Block {
         self.count += 1;
         let key = blake3::keyed_hash(&self.seed, &self.count.to_le_bytes());
         Block::from_bytes(key.as_bytes().as_chunks().0[0])

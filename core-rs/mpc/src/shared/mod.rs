@@ -39,3 +39,6 @@ pub fn bit_at(bytes: &[u8], index: usize) -> bool {
 pub fn holds_bits(bytes: &[u8], count: usize) -> bool {
     bytes.len() == count.div_ceil(8) && !(count..8 * bytes.len()).any(|i| bit_at(bytes, i))
 }
+
+#[cfg(test)]
+mod tests;

@@ -12,7 +12,7 @@
 
 use zeroize::Zeroize;
 
-use super::BATCH;
+use super::{BATCH, SPARE_BITS};
 use crate::{Block, FixedKeyAes, Prg};
 
 /// The stream of the session's key that yields the first `k`, then `(u1, u2)`, then each later `k`.
@@ -87,6 +87,13 @@ impl<const N: usize> LabelHash<N> {
             let (input, output) = (self.inputs[slot][i].halves(), self.outputs[slot][i].halves());
             Pad { half: output[0] ^ times_x(input[0]), bit: (output[1] ^ times_x(input[1])) & 1 }
         })
+    }
+
+    /// Bits 65 to 104 of that gate's hash number `index`. No [`Pad`] has any of them.
+    #[inline(always)]
+    pub fn spare(&self, slot: usize, index: usize) -> u64 {
+        let (input, output) = (self.inputs[slot][index], self.outputs[slot][index]);
+        (output.halves()[1] ^ times_x(input.halves()[1])) >> 1 & ((1 << SPARE_BITS) - 1)
     }
 }
 

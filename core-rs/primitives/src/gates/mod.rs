@@ -19,6 +19,9 @@ use scheme::{Masks, Table};
 const CIPHERTEXT_BYTES: usize = 24;
 const CONTROL_BITS: usize = 5;
 
+/// Bits of each input label's hash that the tables leave unused, and that a caller may use as a pad.
+pub const SPARE_BITS: u32 = 40;
+
 /// Gates hashed at once. Their control bits fill five bytes for each eight, and their dice a `u64`.
 const BATCH: usize = 32;
 
@@ -48,6 +51,35 @@ impl GateGarbler {
 
     /// Takes and gives the labels of zero, and appends [`table_len`] bytes to `tables`.
     pub fn and_many(&mut self, a: &[Block], b: &[Block], out: &mut [Block], tables: &mut Vec<u8>) {
+        self.garble(a, b, out, tables, |_, _, _| {});
+    }
+
+    /// [`Self::and_many`], which also gives each gate's spare hash bits: those of `a`'s labels of
+    /// colour 0 and 1, and then those of `b`'s.
+    pub fn and_many_with_spare(
+        &mut self,
+        a: &[Block],
+        b: &[Block],
+        out: &mut [Block],
+        tables: &mut Vec<u8>,
+        spare: &mut [[u64; 4]],
+    ) {
+        assert_eq!(spare.len(), out.len());
+        self.garble(a, b, out, tables, |hash, slot, gate| {
+            spare[gate] = std::array::from_fn(|index| hash.spare(slot, index));
+        });
+    }
+
+    /// Calls `hashed` with each gate's slot in the hash, and its index.
+    #[inline(always)]
+    fn garble(
+        &mut self,
+        a: &[Block],
+        b: &[Block],
+        out: &mut [Block],
+        tables: &mut Vec<u8>,
+        mut hashed: impl FnMut(&LabelHash<6>, usize, usize),
+    ) {
         assert!(a.len() == b.len() && a.len() == out.len());
         let start = tables.len();
         tables.resize(start + table_len(a.len()), 0);
@@ -66,6 +98,7 @@ impl GateGarbler {
                 out[gate] = zero;
                 ciphertexts[gate] = bytemuck::cast(table.ciphertexts);
                 write_control(control, gate, table.control);
+                hashed(&self.hash, gate - first, gate);
             }
         }
     }
@@ -90,6 +123,34 @@ impl GateEvaluator {
 
     /// Takes and gives active labels. `tables` is [`table_len`] bytes of any content.
     pub fn and_many(&mut self, a: &[Block], b: &[Block], out: &mut [Block], tables: &[u8]) {
+        self.evaluate(a, b, out, tables, |_, _, _| {});
+    }
+
+    /// [`Self::and_many`], which also gives the XOR of the spare hash bits of each gate's inputs.
+    pub fn and_many_with_spare(
+        &mut self,
+        a: &[Block],
+        b: &[Block],
+        out: &mut [Block],
+        tables: &[u8],
+        spare: &mut [u64],
+    ) {
+        assert_eq!(spare.len(), out.len());
+        self.evaluate(a, b, out, tables, |hash, slot, gate| {
+            spare[gate] = hash.spare(slot, 0) ^ hash.spare(slot, 1);
+        });
+    }
+
+    /// Calls `hashed` with each gate's slot in the hash, and its index.
+    #[inline(always)]
+    fn evaluate(
+        &mut self,
+        a: &[Block],
+        b: &[Block],
+        out: &mut [Block],
+        tables: &[u8],
+        mut hashed: impl FnMut(&LabelHash<3>, usize, usize),
+    ) {
         assert!(a.len() == b.len() && a.len() == out.len() && tables.len() == table_len(a.len()));
         let (ciphertexts, control) = tables.split_at(CIPHERTEXT_BYTES * a.len());
         let ciphertexts = ciphertexts.as_chunks::<CIPHERTEXT_BYTES>().0;
@@ -104,6 +165,7 @@ impl GateEvaluator {
                     control: read_control(control, gate),
                 };
                 out[gate] = masks.evaluate(a[gate], b[gate], self.hash.pads(gate - first), table);
+                hashed(&self.hash, gate - first, gate);
             }
         }
     }

@@ -98,11 +98,12 @@ fn the_hash_is_the_papers_with_no_tweak_repeated_and_a_new_key_within_32_gates()
         }
         hash.run(std::iter::repeat_n([label; 3], count));
         for slot in 0..count {
-            for (pad, tweak) in hash.pads(slot).into_iter().zip(4 * gate..) {
+            for ((i, pad), tweak) in hash.pads(slot).into_iter().enumerate().zip(4 * gate..) {
                 let y = label ^ Block::from_halves(u.halves().map(|u| mul64(u, tweak)));
                 let sigma = Block::from_halves(y.halves().map(|half| mul64(half, 2)));
                 let [left, right] = (oracle::aes(aes_key, y) ^ sigma).halves();
                 assert_eq!((pad.half, pad.bit), (left, right & 1));
+                assert_eq!(hash.spare(slot, i), right << 23 >> 24);
                 assert!(seen.insert(pad.half));
             }
             gate += 1;
