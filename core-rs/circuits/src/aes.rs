@@ -105,7 +105,7 @@ impl<W: Wire> Aes<W> {
                 states.truncate(at);
             }
             if varying.len() < 16 {
-                states = with_repeats(&states, groups, &varying);
+                restore_repeats(&mut states, groups, &varying);
             }
             for state in states.as_chunks_mut().0 {
                 finish_round(state, &self.round_keys[round], round < last);
@@ -145,12 +145,12 @@ fn drop_repeats<W>(states: &mut Vec<Byte<W>>, groups: &[Counters<'_, W>], varyin
 }
 
 /// Undoes [`drop_repeats`].
-fn with_repeats<W: Wire>(
-    mut bytes: &[Byte<W>],
+fn restore_repeats<W: Wire>(
+    states: &mut Vec<Byte<W>>,
     groups: &[Counters<'_, W>],
     varying: &Range<usize>,
-) -> Vec<Byte<W>> {
-    let mut states = Vec::new();
+) {
+    let mut bytes = &Vec::from_iter(states.drain(..))[..];
     for (_, counters) in groups {
         let mut state: State<W> = std::array::from_fn(|i| bytes[i]);
         states.extend_from_slice(&state);
@@ -161,7 +161,6 @@ fn with_repeats<W: Wire>(
             states.extend_from_slice(&state);
         }
     }
-    states
 }
 
 /// ShiftRows, MixColumns unless it is the last round, and AddRoundKey.

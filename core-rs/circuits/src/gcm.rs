@@ -1,13 +1,17 @@
 //! AES-GCM under a secret key, for records whose ciphertext will be public.
 
+use std::ops::Range;
+
 use crate::aes::Aes;
 use crate::ghash::{self, Powers};
 use crate::{Machine, Wire};
 
 /// All that sealing needs of the key: each record's mask and keystream, and the hash key's powers.
 pub struct Keystream<W> {
-    /// For each record, the mask and then the keystream.
-    blocks: Vec<Vec<W>>,
+    /// For each record, the mask and then the keystream. The hash key comes last.
+    blocks: Vec<W>,
+    /// Where each record's wires are.
+    records: Vec<Range<usize>>,
     powers: Powers<W>,
 }
 
@@ -24,25 +28,25 @@ impl<W: Wire> Keystream<W> {
         let zeros = [W::default(); 96];
         let each = records.iter().map(|(nonce, len)| (&nonce[..], &counters[..block_count(*len)]));
         let inputs: Vec<_> = each.chain([(&zeros[..], &[0][..])]).collect();
-        let encrypted = Aes::all_at_once(m, key, &inputs).await?;
+        let blocks = Aes::all_at_once(m, key, &inputs).await?;
 
-        let (mut blocks, mut rest) = (Vec::new(), &encrypted[..]);
-        for &(_, len) in records {
-            let own;
-            (own, rest) = rest.split_at(128 * block_count(len));
-            blocks.push(own.to_vec());
-        }
-        // What is left is the encryption of the zero block, which is the hash key.
-        Ok(Self { blocks, powers: ghash::powers(m, rest, ghash::powers_needed(longest)).await? })
+        let mut end = 0;
+        let records = Vec::from_iter(records.iter().map(|&(_, len)| {
+            let start = end;
+            end += 128 * block_count(len);
+            start..end
+        }));
+        let powers = ghash::powers(m, &blocks[end..], ghash::powers_needed(longest)).await?;
+        Ok(Self { blocks, records, powers })
     }
 
     /// The first `len` bytes of a record's keystream.
     pub fn bits(&self, record: usize, len: usize) -> &[W] {
-        &self.blocks[record][128..128 + 8 * len]
+        &self.blocks[self.records[record].clone()][128..128 + 8 * len]
     }
 
     /// A record's tag. Two tags for one record give the hash key away.
     pub fn tag(&self, record: usize, aad: &[u8], ciphertext: &[u8]) -> Vec<W> {
-        self.powers.tag(&self.blocks[record][..128], aad, ciphertext)
+        self.powers.tag(&self.blocks[self.records[record].clone()][..128], aad, ciphertext)
     }
 }
