@@ -27,7 +27,7 @@ impl Lane {
         Self { id: 0, shared, hops: Rc::default(), uncredited: 0, digests: Some(Box::default()) }
     }
 
-    /// Another lane (1 to 7, each used once), for a sub-protocol that runs beside this one.
+    /// Another lane (1 to 10, each used once), for a sub-protocol that runs beside this one.
     pub fn fork(&self, id: u8) -> Self {
         Self { hops: Rc::new(Cell::new(self.hops.get())), ..self.sibling(id) }
     }

@@ -1,4 +1,5 @@
-//! Claims on hidden values, and the encodings of committed ones. Private to Jurat.
+//! The language of a proof: [`selectors`] that name a value, claims on a hidden value, and the encodings of
+//! a committed one. Private to Jurat.
 //!
 //! A value is read twice: in the clear by the prover, who needs to know why a claim fails, and by the
 //! circuits of the `circuits` feature, which the verifier trusts. Both refuse what they cannot read exactly.
@@ -6,7 +7,6 @@
 mod affix;
 mod amount;
 mod calendar;
-mod carrier;
 #[cfg(feature = "circuits")]
 pub mod circuits;
 mod date;
@@ -15,9 +15,11 @@ mod encoding;
 mod entities;
 mod error;
 mod format;
+mod notation;
 mod operator;
 mod predicate;
 mod reading;
+pub mod selectors;
 mod syntax;
 mod time;
 mod value;
@@ -25,12 +27,12 @@ mod value;
 pub use affix::is_affix;
 pub use amount::{MINUSES, SPACES};
 pub use calendar::DateFormat;
-pub use carrier::{Carrier, Charset, TextCarrier};
 pub use date::Date;
 pub use decimal::Decimal;
 pub use encoding::{Encoding, Limb};
 pub use error::Error;
 pub use format::{Format, NumberFormat};
+pub use notation::{Charset, Notation, TextNotation};
 pub use operator::{Op, Operand, ValueType};
 pub use predicate::Predicate;
 pub use reading::{Reading, readings};

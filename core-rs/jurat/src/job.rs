@@ -39,6 +39,19 @@ pub enum ProofSystem {
     Garbled,
 }
 
+/// Who garbles in [`Mode::Mpc`] and [`Mode::Split`]. Both engines give the same attestation, with the
+/// same trust.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Engine {
+    /// The prover downloads the circuit, and uploads little. It suits most links.
+    #[default]
+    VerifierGarbles,
+    /// The prover uploads the circuit. It takes far fewer round trips.
+    ProverGarbles,
+}
+
 /// One proof. Start from [`Job::new`] and set what differs.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -55,6 +68,9 @@ pub struct Job {
     pub mode: Mode,
     /// Who dials the site. Only [`Mode::Mpc`] allows the prover to.
     pub route: Route,
+    /// With `None` the verifier garbles, unless a round trip to it takes over 250 ms or the proof is
+    /// [`ProofSystem::Garbled`]. [`Mode::Proxy`] and a batch ignore it.
+    pub engine: Option<Engine>,
     /// How the response is proven.
     pub proof: ProofSystem,
     /// PEM text of the chains of 2 to 64 sites, as in [`SiteReport::chain`](crate::SiteReport::chain).

@@ -9,3 +9,9 @@ mod ole;
 pub mod ot;
 pub mod shared;
 pub mod zk;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Prover,
+    Verifier,
+}

@@ -50,6 +50,7 @@ impl Block {
         self.0.halves()
     }
 
+    /// The lowest bit: a label's colour, or the bit that a MAC authenticates.
     #[inline(always)]
     pub const fn lsb(self) -> bool {
         self.halves()[0] & 1 == 1
@@ -67,6 +68,12 @@ impl Block {
         // If the compiler can see that this is all ones or zero, it makes a branch of it.
         let mask = std::hint::black_box((bit as u64).wrapping_neg());
         self & Self::from_halves([mask, mask])
+    }
+
+    /// `pair[bit]`, without a branch.
+    #[inline]
+    pub fn select([zero, one]: [Self; 2], bit: bool) -> Self {
+        zero ^ (zero ^ one).times_bit(bit)
     }
 
     #[inline(always)]

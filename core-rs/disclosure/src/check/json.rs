@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jurat_claims::selectors::{Cut, Locator, PathStep};
 use jurat_content::json::{self, Hop, Layer, Trail};
 use jurat_markup::JsonHost;
-use jurat_selectors::{Cut, Locator, Step};
 
 use super::json_tree::Tree;
 use super::{invalid, response::ResponseCheck};
@@ -85,8 +85,9 @@ impl Json {
         locator: &Locator,
         trails: &[Trail],
     ) -> Result<Container> {
-        let fits =
-            |(path, trail): (&jurat_selectors::JsonPath, &Trail)| path.0.len() == trail.hops.len();
+        let fits = |(path, trail): (&jurat_claims::selectors::JsonPath, &Trail)| {
+            path.0.len() == trail.hops.len()
+        };
         if trails.len() != locator.paths.len() || !locator.paths.iter().zip(trails).all(fits) {
             return Err(invalid("a trail is not as long as its path"));
         }
@@ -168,11 +169,11 @@ impl Json {
         &mut self,
         check: &ResponseCheck,
         container: &Container,
-        step: &Step,
+        step: &PathStep,
         hop: &Hop,
     ) -> Result<usize> {
         // Rule S17. Blanks let one list be searched from several starts, so its search cannot see to this.
-        if *step == Step::Chosen && *self.row.get_or_insert(hop.value) != hop.value {
+        if *step == PathStep::Chosen && *self.row.get_or_insert(hop.value) != hop.value {
             return Err(invalid("two values of one row lie in different rows"));
         }
         let search = match step.reads_all() {

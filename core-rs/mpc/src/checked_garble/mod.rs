@@ -20,7 +20,7 @@
 //! |---|---|---|
 //! | at once | [`Garbling::send`] | [`Tables::receive`](crate::garble::Tables::receive) |
 //! | once there are committed bits | [`Garbling::commit`] | [`Checks::receive`] |
-//! | on the live connection | [`Guide`] | [`Evaluator`] |
+//! | on the live connection | [`LiveGarbler`] | [`Evaluator`] |
 //! | once the verifier's share is open | [`Replay`](crate::garble::Replay) | the same |
 //!
 //! A stage is the gates between two openings. The prover is not checked here: the last run proves
@@ -30,7 +30,7 @@ mod checks;
 mod commit;
 mod evaluator;
 mod garbling;
-mod guide;
+mod live_garbler;
 mod messages;
 mod pass;
 mod products;
@@ -42,13 +42,13 @@ pub use checks::Checks;
 pub use commit::Committed;
 pub use evaluator::{Evaluator, Label};
 pub use garbling::Garbling;
-pub use guide::Guide;
 use jurat_channel::Error;
 use jurat_primitives::Block;
+pub use live_garbler::LiveGarbler;
 pub use messages::{GateRows, GatesEnd, ProductNonce, ShareLabels};
 use zeroize::Zeroizing;
 
-use crate::garble::{Joint, Tally};
+use crate::garble::{GateCounter, Joint};
 use crate::ot::Domain;
 
 /// A spoilt row makes the prover's abort depend on a wire. If that were a wire of the keystream,
@@ -98,13 +98,13 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn of(tally: &Tally, share_bits: usize) -> Self {
-        let gates = tally.table_bytes() + rows::BYTES * tally.ands + tally.ands / 4;
-        let labels = size_of::<Block>() * (tally.public_bits + 3 * share_bits);
+    pub fn of(counts: &GateCounter, share_bits: usize) -> Self {
+        let gates = counts.table_bytes() + rows::BYTES * counts.ands + counts.ands / 4;
+        let labels = size_of::<Block>() * (counts.public_bits + 3 * share_bits);
         Self {
-            correlations: share_bits + 2 * tally.ands + products::MASK_BITS,
-            up: size_of::<ProductNonce>() + tally.opened_bits / 8,
-            down: gates + labels + tally.opened_bits / 8,
+            correlations: share_bits + 2 * counts.ands + products::MASK_BITS,
+            up: size_of::<ProductNonce>() + counts.opened_bits / 8,
+            down: gates + labels + counts.opened_bits / 8,
         }
     }
 }

@@ -19,7 +19,7 @@ use super::{Role, Word, bits_at, field, sum, tower, widen};
 use crate::ot::Secrets;
 use crate::shared::{MacHash, low_bits};
 
-/// With fewer kits in a batch of S-boxes, errors would pass with a chance above 2^-40 (rule P13).
+/// With fewer kits in a batch of S-boxes, errors would pass with a chance above 2^-40 (rule P19).
 pub const MIN_SBOXES: usize = 5000;
 /// Comparisons that are hashed on their own, so that threads can share them. Their bits fill bytes.
 const COMPARISONS_A_HASH: usize = 512;

@@ -6,7 +6,7 @@ use jurat_circuits::{gcm, ghash};
 use super::batch::{MIN_SBOXES, Size};
 use super::prepare::{AHEAD, PIECE};
 use super::{field, tower};
-use crate::garble::{Nothing, Tally};
+use crate::garble::{GateCounter, NoWire};
 
 /// A number of kits of each kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,11 +19,11 @@ pub struct Count {
 impl Count {
     /// What [`gcm::Keystream`] spends on records of these lengths, under a key of `key_len` bytes.
     pub fn for_records(key_len: usize, lengths: impl IntoIterator<Item = usize>) -> Self {
-        let records = Vec::from_iter(lengths.into_iter().map(|len| (vec![Nothing; 96], len)));
-        let (mut tally, key) = (Tally::default(), vec![Nothing; 8 * key_len]);
-        let counted = gcm::Keystream::new(&mut tally, &key, &records).now_or_never();
+        let records = Vec::from_iter(lengths.into_iter().map(|len| (vec![NoWire; 96], len)));
+        let (mut counts, key) = (GateCounter::default(), vec![NoWire; 8 * key_len]);
+        let counted = gcm::Keystream::new(&mut counts, &key, &records).now_or_never();
         assert!(matches!(counted, Some(Ok(_))), "counting neither waits nor fails");
-        Self { sboxes: tally.sboxes, products: tally.ands / ghash::PRODUCT_ANDS }
+        Self { sboxes: counts.sboxes, products: counts.ands / ghash::PRODUCT_ANDS }
     }
 
     /// The committed bits that preparing takes from the supply.

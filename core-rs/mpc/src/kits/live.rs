@@ -2,7 +2,7 @@
 //! A product's shares are then those of `Q(n) + B(n, r) + Q(r)`, with no further message.
 //!
 //! The verifier's shares come with a hash of their MACs, and the prover checks it before it goes on.
-//! So no wire leaves this machine that depends on an unchecked bit of the verifier's (rule P11).
+//! So no wire leaves this machine that depends on an unchecked bit of the verifier's (rule P17).
 
 use jurat_channel::{Error, Lane};
 use jurat_circuits::ghash::Element;
@@ -21,7 +21,7 @@ use crate::shared::{OpenedBits, low_bits};
 pub struct Live<'a> {
     lane: &'a mut Lane,
     kits: Kits,
-    /// Rule P13: this only grows, so a kit is used once.
+    /// Rule P19: this only grows, so a kit is used once.
     spent: Count,
 }
 

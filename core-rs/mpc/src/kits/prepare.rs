@@ -7,7 +7,7 @@
 //!
 //! One comparison then ends the tests of all batches. The verifier commits to a hash of its MACs,
 //! the prover sends the hash that it expects, and the verifier opens only if the two are equal. A
-//! wrong `t` makes a share of zero depend on λ, so the verifier never shows those (rule S12).
+//! wrong `t` makes a share of zero depend on λ, so the verifier never shows those (rule S19).
 
 use std::collections::VecDeque;
 
@@ -62,7 +62,7 @@ pub async fn prepare_as_prover(
             for (kits, differences) in kits.chunks_mut(GROUP * shape.width()).zip(differences) {
                 raw::commit(shape, delta.block(), differences, kits);
             }
-            // Rule P13: the seed is fresh, and does not exist until the verifier is committed.
+            // Rule P19: the seed is fresh, and does not exist until the verifier is committed.
             let seed = prg.bytes();
             let test = Test::new(size.kind, kits, seed);
             let challenge = KitChallenge { seed, shares: test.shares() };

@@ -1,7 +1,8 @@
-//! Correlated transfers from SoftSpoken alone, for a proof that needs few of them.
+//! Correlated OT from SoftSpoken alone, for the garbled proof, which needs few transfers.
 //!
 //! The seeds are set up once. Each batch is then one message from the receiver, with a check of its
-//! own, and costs no round trip. Delta is odd and keys are even, as with Ferret.
+//! own, and costs no round trip. As with Ferret, a MAC's lowest bit is the bit that it
+//! authenticates.
 
 use std::collections::VecDeque;
 
@@ -25,7 +26,7 @@ pub struct OtBatch(pub(super) Rows);
 message!(OtBatch, 16 << 10);
 
 /// Holds delta and the keys. This is the verifier.
-pub struct BatchSender {
+pub struct SoftSpokenSender {
     delta: Zeroizing<Block>,
     seeds: Seeds,
     /// Batches wait as messages, which are an eighth the size of their keys.
@@ -34,14 +35,14 @@ pub struct BatchSender {
     unread: Secrets<Block>,
 }
 
-impl BatchSender {
-    /// One round trip, which includes the first batch.
+impl SoftSpokenSender {
+    /// Sets up the seeds and receives the first batch, in one round trip.
     pub async fn setup(lane: &mut Lane, session: &[u8; 32], prg: &mut Prg) -> Result<Self, Error> {
         let domain = Domain::new(session, INSTANCE);
         let delta = Zeroizing::new(prg.block().with_lsb(true));
         let base_keys = base::receive(lane, &domain, prg, softspoken::base_choices(*delta)).await?;
         let trees: SeedTrees = lane.recv().await?;
-        if !trees.is_whole() {
+        if !trees.has_valid_len() {
             return Err(Error::Malformed(SeedTrees::NAME));
         }
         let seeds = Seeds::punctured(&domain, *delta, base_keys, &trees)?;
@@ -63,7 +64,7 @@ impl BatchSender {
     /// Receives one batch.
     pub async fn receive(&mut self, lane: &mut Lane) -> Result<(), Error> {
         let OtBatch(mut rows) = lane.recv().await?;
-        if !rows.holds(BATCH) || self.opened + self.waiting.len() as u64 == MAX_BATCHES {
+        if !rows.has_len_for(BATCH) || self.opened + self.waiting.len() as u64 == MAX_BATCHES {
             return Err(Error::Malformed(OtBatch::NAME));
         }
         rows.corrections.shrink_to_fit();
@@ -90,15 +91,15 @@ impl BatchSender {
 }
 
 /// Holds random bits and their MACs. This is the prover.
-pub struct BatchReceiver {
+pub struct SoftSpokenReceiver {
     seeds: Seeds,
     made: u64,
     unsent: Vec<OtBatch>,
     unread: Secrets<Block>,
 }
 
-impl BatchReceiver {
-    /// The other side of [`BatchSender::setup`].
+impl SoftSpokenReceiver {
+    /// The other side of [`SoftSpokenSender::setup`].
     pub async fn setup(lane: &mut Lane, session: &[u8; 32], prg: &mut Prg) -> Result<Self, Error> {
         let domain = Domain::new(session, INSTANCE);
         let (seeds, trees) = Seeds::full(&domain, base::send(lane, &domain, prg).await?);

@@ -1,8 +1,15 @@
 //! Turns authenticated bits into Pedersen commitments (Garble-then-Prove, section 3.2.5).
 //!
-//! The MACs are lifted to the group's scalar field under a new global key, gamma, and one random
-//! combination of the values is opened in both forms. The verifier gives away delta on the way, so
-//! the prover must be bound to its whole proof by then. Each system sends these steps in its own order.
+//! 1. The prover commits to each number, `C_j = m_j·G + ρ_j·B`. The last is a random mask.
+//! 2. The verifier draws a scalar Γ (`gamma`) and weights `χ_j`. For each bit `u` it sends
+//!    `W = H(K) - H(K + Δ) + Γ` (`corrections`). That lifts the MAC to the scalar field:
+//!    `M' = H(M) + u·W = K' + u·Γ`, with `K' = H(K)`. A number's `M'` and `K'` are those of its
+//!    bits times powers of 2.
+//! 3. The prover commits to `m = Σχ_j·m_j`, `ρ = Σχ_j·ρ_j` and `Σχ_j·M'_j` ([`CombinedOpening`]).
+//! 4. The verifier opens Δ and Γ. The prover checks every `W`, and only then opens.
+//! 5. The verifier checks `Σχ_j·C_j = m·G + ρ·B` and `Σχ_j·M'_j = Σχ_j·K'_j + m·Γ`.
+//!
+//! Step 4 gives Δ away, so the prover must be bound to its whole proof by then.
 
 use curve25519_dalek::ristretto::CompressedRistretto;
 use curve25519_dalek::{RistrettoPoint, Scalar};
@@ -21,14 +28,14 @@ const MAX_BITS: usize = 1 << 17;
 
 pub(super) const FALSE_ANSWER: Error = Error::Cheating("the commitments to hidden values");
 
-/// A commitment is `value * self.value + blinding * self.blinding`.
+/// `G` and `B`: a commitment is `value * self.value + blinding * self.blinding`.
 #[derive(Clone, Copy)]
 pub struct Generators {
     pub value: RistrettoPoint,
     pub blinding: RistrettoPoint,
 }
 
-/// A commitment with its opening.
+/// A Pedersen commitment to one integer of at most 252 bits, with its opening.
 #[derive(ZeroizeOnDrop)]
 pub struct Limb {
     pub point: RistrettoPoint,
@@ -41,9 +48,9 @@ pub struct Limb {
 pub struct PedersenPoints(pub Vec<[u8; 32]>);
 message!(PedersenPoints, 1 << 16);
 
+/// The verifier's `W` for each bit, and the seed of the weights.
 #[derive(Serialize, Deserialize)]
 pub struct LiftedKeys {
-    /// For each bit, what turns the hash of its MAC into a MAC under gamma if the bit is set.
     pub corrections: Vec<[u8; 32]>,
     pub challenge: [u8; 32],
 }
@@ -53,6 +60,7 @@ message!(LiftedKeys, 32 * (MAX_BITS + MASK_BITS + 2));
 pub struct AnswerDigest(pub [u8; 32]);
 message!(AnswerDigest, 32);
 
+/// The verifier's secrets Δ and Γ, with the keys of the unused bits on which the prover tests Δ.
 #[derive(Serialize, Deserialize)]
 pub struct GlobalKeys {
     pub delta: Block,
@@ -61,6 +69,7 @@ pub struct GlobalKeys {
 }
 message!(GlobalKeys, 64 + 16 * TEST_BITS);
 
+/// The prover's answer: `m`, `ρ` and the lifted MAC of `m`, with a salt for its commitment.
 #[derive(Serialize, Deserialize)]
 pub struct CombinedOpening {
     pub value: [u8; 32],
@@ -93,7 +102,7 @@ impl Committed {
 }
 
 /// What the verifier keeps until the answer.
-pub(super) struct Question {
+pub(super) struct PendingCheck {
     points: Vec<RistrettoPoint>,
     pub gamma: Scalar,
     challenge: [u8; 32],
@@ -111,7 +120,7 @@ impl Conversion {
         Self { generators, session, numbers: limbs }
     }
 
-    /// Uses nothing of the wires but their values.
+    /// Step 1 of the conversion. It uses nothing of the wires but their values.
     pub fn commit_to_values(&self, prg: &mut Prg) -> Committed {
         let limb = |macs: &Vec<Block>| {
             let (value, blinding) = (horner(macs.iter().map(|&mac| bit(mac))), random_scalar(prg));
@@ -121,22 +130,23 @@ impl Conversion {
         Committed(self.numbers.iter().map(limb).collect())
     }
 
-    pub fn ask(
+    /// Step 2: draws gamma and the weights, and lifts the keys.
+    pub fn lift_keys(
         &self,
         PedersenPoints(encoded): PedersenPoints,
         delta: Block,
         prg: &mut Prg,
-    ) -> Result<(Question, LiftedKeys), Error> {
+    ) -> Result<(PendingCheck, LiftedKeys), Error> {
         let points: Option<Vec<_>> =
             encoded.iter().map(|&point| CompressedRistretto(point).decompress()).collect();
         let points = points.filter(|points| points.len() == self.numbers.len());
         let points = points.ok_or(Error::Malformed(PedersenPoints::NAME))?;
         let (gamma, challenge) = (random_scalar(prg), prg.bytes());
         let corrections = self.corrections(&self.numbers.concat(), delta, gamma);
-        Ok((Question { points, gamma, challenge }, LiftedKeys { corrections, challenge }))
+        Ok((PendingCheck { points, gamma, challenge }, LiftedKeys { corrections, challenge }))
     }
 
-    /// The answer must stay hidden until [`Self::check_lifting`] has passed.
+    /// Step 3. The answer must stay hidden until [`Self::check_lifting`] has passed.
     pub fn answer(
         &self,
         Committed(limbs): &Committed,
@@ -164,8 +174,8 @@ impl Conversion {
         })
     }
 
-    /// Follows [`GlobalKeys::test`]. With the true delta and true MACs, the keys derived here are
-    /// the verifier's own, so the outcome says nothing of the hidden bits.
+    /// Step 4, after [`GlobalKeys::test`]. With the true delta and true MACs, the keys derived here
+    /// are the verifier's own, so the outcome says nothing of the hidden bits.
     pub fn check_lifting(&self, lifted: &LiftedKeys, keys: &GlobalKeys) -> Result<(), Error> {
         let own_keys: Vec<Block> =
             self.numbers.iter().flatten().map(|&mac| keys.key(mac)).collect();
@@ -174,10 +184,10 @@ impl Conversion {
         if same.into() { Ok(()) } else { Err(Error::Cheating("the lifted keys")) }
     }
 
-    /// Returns a commitment for each limb. The prover must have fixed `answer` before it saw gamma.
+    /// Step 5. Returns each limb's commitment. `answer` must have been fixed before gamma was sent.
     pub fn check_answer(
         &self,
-        Question { mut points, gamma, challenge }: Question,
+        PendingCheck { mut points, gamma, challenge }: PendingCheck,
         answer: &CombinedOpening,
     ) -> Result<Vec<RistrettoPoint>, Error> {
         let [value, blinding, mac] =

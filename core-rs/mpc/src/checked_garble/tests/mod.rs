@@ -11,9 +11,9 @@ use jurat_channel::testing::{Tamper, tampered_pair};
 use jurat_channel::{Error, Lane};
 use jurat_circuits::{Hash, Proof};
 use jurat_primitives::{Block, Prg};
-use programs::{Hmacs, Noting, Small, in_the_clear, tally};
+use programs::{Hmacs, Noting, Small, counts, in_the_clear};
 
-use super::{Checks, Cost, Evaluator, Garbling, Guide, Program};
+use super::{Checks, Cost, Evaluator, Garbling, LiveGarbler, Program};
 use crate::garble::{Joint, Output, Replay, Tables};
 use crate::shared::{ProverKeys, VerifierBits, output};
 use crate::zk::{self, Generators, Reveal, System};
@@ -75,20 +75,20 @@ async fn replay(
 
 impl Trial {
     fn run(self, program: &impl Program<Error = Error>) -> Outcome {
-        let (tally, bits) = (tally(program), program.share_bits());
-        let ([own, other], count) = (shares(bits), Cost::of(&tally, bits).correlations);
+        let (counts, bits) = (counts(program), program.share_bits());
+        let ([own, other], count) = (shares(bits), Cost::of(&counts, bits).correlations);
         let prover = async |lane: &mut Lane| {
             let prg = &mut Prg::new([1; 32]);
             let mut proof = zk::Prover::setup(System::QuickSilver, lane, &SESSION, prg, 1).await?;
             proof.go_on_regardless();
-            let tables = Tables::receive(lane, &tally).await?;
+            let tables = Tables::receive(lane, &counts).await?;
             let mut supply = ProverKeys::setup(lane, &SESSION, prg, count).await?;
             let keys = supply.random(lane, count).await?;
             let checks = Checks::receive(lane, supply.delta(), keys, prg, program).await?;
 
             let mut zk = proof.on(lane);
             let share = zk.witness(bits, Some(&own)).await?;
-            let masks = zk.random(tally.mask_bits).await?;
+            let masks = zk.random(counts.mask_bits).await?;
             zk.flush().await?;
             let (mut evaluator, inputs) =
                 Evaluator::start(lane, &SESSION, tables, checks, &share, &masks).await?;
@@ -118,13 +118,15 @@ impl Trial {
             let committed = garbling.commit(lane, macs, program).await?;
 
             let mut zk = proof.on(lane);
-            let (share, masks) = (zk.witness(bits, None).await?, zk.random(tally.mask_bits).await?);
+            let (share, masks) =
+                (zk.witness(bits, None).await?, zk.random(counts.mask_bits).await?);
             zk.flush()?;
             let before = lane.round_trips();
-            let (mut guide, inputs) =
-                Guide::start(lane, &SESSION, committed, &mut proof, &share, &masks, &other).await?;
-            program.run(&mut guide, &inputs.prover, &inputs.verifier).await?;
-            let mut end = guide.finish();
+            let (mut garbler, inputs) =
+                LiveGarbler::start(lane, &SESSION, committed, &mut proof, &share, &masks, &other)
+                    .await?;
+            program.run(&mut garbler, &inputs.prover, &inputs.verifier).await?;
+            let mut end = garbler.finish();
             round_trips = 1 + lane.round_trips() - before;
             end.opened.push(output::as_verifier(lane, &end.shared).await?);
 
@@ -158,7 +160,7 @@ fn hmacs_match_plain_bits_and_are_proven_at_the_stated_cost() {
         assert_eq!(recorded, expected);
         assert_eq!(outcome.round_trips, 4);
 
-        let cost = Cost::of(&tally(&program), 256);
+        let cost = Cost::of(&counts(&program), 256);
         let names = ["TableChunk", "GateRows", "ShareLabels", "InputLabels", "OpenedBits"];
         let down = named(&outcome.from_verifier, &names).concat().len();
         assert!(down.abs_diff(cost.down) < cost.down / 100, "{down} bytes, {cost:?}");

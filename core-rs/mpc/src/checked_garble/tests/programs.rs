@@ -6,7 +6,7 @@ use jurat_circuits::bits::{from_bytes, to_bytes};
 use jurat_circuits::{Builder, Circuit, Hash, Machine, hmac};
 
 use crate::checked_garble::Program;
-use crate::garble::{Joint, Nothing, Output, Tally};
+use crate::garble::{GateCounter, Joint, NoWire, Output};
 
 type Wires<M> = Result<Vec<<M as Machine>::Wire>, Error>;
 
@@ -157,8 +157,8 @@ pub fn in_the_clear(
     [noting.1, vec![to_bytes(&last)]].concat()
 }
 
-pub fn tally(program: &impl Program<Error = Error>) -> Tally {
-    let (mut tally, share) = (Tally::default(), vec![Nothing; program.share_bits()]);
-    block_on(program.run(&mut tally, &share, &share)).unwrap();
-    tally
+pub fn counts(program: &impl Program<Error = Error>) -> GateCounter {
+    let (mut counts, share) = (GateCounter::default(), vec![NoWire; program.share_bits()]);
+    block_on(program.run(&mut counts, &share, &share)).unwrap();
+    counts
 }

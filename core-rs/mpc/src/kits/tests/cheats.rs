@@ -57,7 +57,7 @@ fn assert_fails(count: Count, prover: Conduct, verifier: Conduct) {
 }
 
 #[test]
-fn p11_a_wrong_sigma_fails_the_test() {
+fn p17_a_wrong_sigma_fails_the_test() {
     let (sboxes, products) = (Size::sboxes(1), Size::products(1));
     assert_fails(SBOXES, Conduct::default(), wrong_sigma(sboxes, vec![777]));
     // Only the first bucket can see this one.
@@ -68,7 +68,7 @@ fn p11_a_wrong_sigma_fails_the_test() {
 }
 
 #[test]
-fn p11_a_verifier_that_opens_its_commitment_after_a_wrong_sigma_is_refused() {
+fn p17_a_verifier_that_opens_its_commitment_after_a_wrong_sigma_is_refused() {
     // The verifier is told its own hash, so that it goes on.
     let (prover, log) = logged(0);
     assert_eq!(prepare(PRODUCTS, prover, Conduct::default()), (Ok(()), Ok(())));
@@ -79,14 +79,14 @@ fn p11_a_verifier_that_opens_its_commitment_after_a_wrong_sigma_is_refused() {
 }
 
 #[test]
-fn p11_a_wrong_opening_fails_the_test() {
+fn p17_a_wrong_opening_fails_the_test() {
     for count in [SBOXES, PRODUCTS] {
         assert_fails(count, Conduct::default(), changing(|KitOpenings(bits)| bits[40] ^= 4));
     }
 }
 
 #[test]
-fn p11_a_wrong_commitment_or_salt_is_refused() {
+fn p17_a_wrong_commitment_or_salt_is_refused() {
     let commitment = changing(|KitCommitment(hash)| hash[0] ^= 1);
     for verifier in [commitment, changing(|KitSalt(salt)| salt[0] ^= 1)] {
         assert_eq!(prepare(PRODUCTS, Conduct::default(), verifier).0, CAUGHT);
@@ -94,7 +94,7 @@ fn p11_a_wrong_commitment_or_salt_is_refused() {
 }
 
 #[test]
-fn p11_after_a_wrong_live_bit_the_prover_sends_nothing() {
+fn p17_after_a_wrong_live_bit_the_prover_sends_nothing() {
     let count = Count::for_records(16, [1]);
     // The first layer, one in AES's last round, and that of the powers.
     for wrong in [1, 39, 41] {
@@ -111,7 +111,7 @@ fn p11_after_a_wrong_live_bit_the_prover_sends_nothing() {
 }
 
 #[test]
-fn p13_a_whole_bucket_is_spoilt_only_by_a_verifier_that_knows_the_seed() {
+fn p19_a_whole_bucket_is_spoilt_only_by_a_verifier_that_knows_the_seed() {
     let (prover, log) = logged(0);
     assert_eq!(prepare(SBOXES, prover, Conduct::default()), (Ok(()), Ok(())));
     let size = Size::sboxes(1);
@@ -124,7 +124,7 @@ fn p13_a_whole_bucket_is_spoilt_only_by_a_verifier_that_knows_the_seed() {
 }
 
 #[test]
-fn p13_each_seed_is_fresh_and_follows_the_commitment() {
+fn p19_each_seed_is_fresh_and_follows_the_commitment() {
     let count = Count { sboxes: 0, products: 65 };
     let (prover, log) = logged(0);
     assert_eq!(prepare(count, prover, Conduct::default()), (Ok(()), Ok(())));
@@ -138,7 +138,7 @@ fn p13_each_seed_is_fresh_and_follows_the_commitment() {
 }
 
 #[test]
-fn s12_a_prover_that_probes_the_masks_gets_no_opening() {
+fn s19_a_prover_that_probes_the_masks_gets_no_opening() {
     // A wrong `t` shows only where its `f(λ)` is 1, so each of these spoils many.
     let terms = || changing(|m: &mut KitTerms| m.terms[..64].iter_mut().for_each(|t| *t ^= 0xff));
     let cheats = [

@@ -210,7 +210,7 @@ fn many_batches_cost_what_is_foretold() {
 }
 
 #[test]
-fn p13_errors_pass_a_batch_with_a_chance_below_2_to_the_minus_40() {
+fn p19_errors_pass_a_batch_with_a_chance_below_2_to_the_minus_40() {
     for sboxes in [1, 4999, 5000, 9999, 10_000, 14_999, 600_000] {
         let batches = Count { sboxes, products: 0 }.batches();
         assert!(batches.iter().map(|size| size.raw / 4 - 1).sum::<usize>() >= sboxes);
@@ -227,7 +227,7 @@ fn p13_errors_pass_a_batch_with_a_chance_below_2_to_the_minus_40() {
 }
 
 #[test]
-fn p13_a_kit_is_used_once() {
+fn p19_a_kit_is_used_once() {
     let count = Count { sboxes: 2, products: 1 };
     let refusals = honest(count, async |lane, mut party| {
         let shared = party.share(lane, &[0; 32]).await?;

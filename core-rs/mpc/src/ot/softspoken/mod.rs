@@ -1,9 +1,20 @@
-//! SoftSpokenOT (Roy, ePrint 2022/192) with k = 8 and the repetition code: correlated transfers on
-//! random bits, for 15 bits each on the wire.
+//! SoftSpokenOT (Roy, ePrint 2022/192) with k = 8 and the repetition code: correlated OT on random
+//! bits, for 15 bits each on the wire.
 //!
-//! Both of the paper's checks run: that of the punctured trees, and that of the subspace VOLE. The
-//! latter's challenge is a hash of the message that it checks, as in FAEST, which saves a round
-//! trip. A receiver that cheats passes only by guessing bits of delta, and learns no others.
+//! The receiver has 16 trees of 256 seeds, and the sender all but seed `Δ_i`, byte `i` of Δ, in
+//! tree `i`. With `r_x` the stream of seed `x`, a tree gives a VOLE over GF(2^8):
+//!
+//! ```text
+//! receiver:  u = Σ r_x,  v = Σ r_x·x        sender:  w = Σ r_x·(x + Δ_i) = v + u·Δ_i
+//! ```
+//!
+//! The receiver's `corrections` move every tree to the first one's `u` (`bits`). Stacked, the 128
+//! `rows` are `W = V + u·Δ`: a column of `W` is a key, and that of `V` its MAC.
+//!
+//! Both of the paper's checks run. Tags of the leaves check the trees. For a random linear map `R`,
+//! the receiver sends `R(u)` and a hash of `R(V)`, which must be that of `R(W) + R(u)·Δ`. `R` comes
+//! from a hash of the corrections, as in FAEST, which saves a round trip. A receiver that cheats
+//! passes only by guessing bits of Δ, and learns no others.
 
 mod vole;
 
@@ -13,7 +24,7 @@ use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 use vole::{UniversalHash, add_into, columns, small_voles};
 
-use super::trees::{self, FullTrees, PuncturedTrees, Shape};
+use super::trees::{self, FullTrees, PuncturedTrees, TreeShape};
 use super::{Domain, Secrets, base};
 
 const K: usize = 8;
@@ -38,7 +49,7 @@ pub(super) struct SeedTrees {
 }
 message!(SeedTrees, 5 << 10);
 
-/// Makes transfers of one stream of the seeds.
+/// The receiver's message that turns one stream of the seeds into transfers.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Rows {
     /// Each later tree's bits, plus the first's.
@@ -77,7 +88,7 @@ pub(super) async fn send(
 ) -> Result<Secrets<Block>, Error> {
     let base_keys = base::receive(lane, domain, prg, base_choices(delta)).await?;
     let Extension { trees, rows } = lane.recv().await?;
-    if !trees.is_whole() || !rows.holds(count) {
+    if !trees.has_valid_len() || !rows.has_len_for(count) {
         return Err(Error::Malformed("Extension"));
     }
     Seeds::punctured(domain, delta, base_keys, &trees)?.keys(0, delta, &rows, count)
@@ -102,7 +113,7 @@ pub(super) fn base_choices(delta: Block) -> Block {
 }
 
 impl SeedTrees {
-    pub fn is_whole(&self) -> bool {
+    pub fn has_valid_len(&self) -> bool {
         self.level_sums.len() == TREES * (K - 1)
     }
 
@@ -118,7 +129,7 @@ impl SeedTrees {
 }
 
 impl Rows {
-    pub fn holds(&self, count: usize) -> bool {
+    pub fn has_len_for(&self, count: usize) -> bool {
         self.corrections.len() == (TREES - 1) * width(count)
     }
 }
@@ -130,10 +141,10 @@ pub(super) struct Seeds {
 }
 
 impl Seeds {
-    /// The receiver's.
+    /// Grows the receiver's seeds, and the message that gives the sender all but one of each tree.
     pub fn full(domain: &Domain, base_keys: Secrets<[Block; 2]>) -> (Self, SeedTrees) {
         let mut seeds = Secrets::new(vec![Block::ZERO; TREES * LEAVES]);
-        let full = FullTrees { shape: Shape::new(domain, K), keys: base_keys };
+        let full = FullTrees { shape: TreeShape::new(domain, K), keys: base_keys };
         let level_sums = full.leaves_and_sums(0, &mut seeds);
         let tags = split_off_tags(domain, &mut seeds);
         let message = SeedTrees {
@@ -146,7 +157,7 @@ impl Seeds {
         (Self { domain: message.bind(domain), seeds }, message)
     }
 
-    /// The sender's, once the trees have passed their check.
+    /// Checks the trees, and rebuilds the sender's seeds.
     pub fn punctured(
         domain: &Domain,
         delta: Block,
@@ -155,7 +166,7 @@ impl Seeds {
     ) -> Result<Self, Error> {
         let holes = Secrets::new(delta.to_bytes().map(u16::from).to_vec());
         let punctured =
-            PuncturedTrees::new(Shape::new(domain, K), holes, base_keys, &message.level_sums);
+            PuncturedTrees::new(TreeShape::new(domain, K), holes, base_keys, &message.level_sums);
         let mut seeds = Secrets::new(vec![Block::ZERO; TREES * LEAVES]);
         punctured.leaves(0, &mut seeds);
         let mut tags = split_off_tags(domain, &mut seeds);
@@ -184,13 +195,13 @@ impl Seeds {
         let (mut bits, mut rows) = small_voles(&self.seeds, stream, width);
         add_into(&mut bits[width..], &message.corrections);
         for (index, row) in rows.chunks_mut(width).enumerate() {
-            let mask = trees::select([Block::ZERO, Block::from_u128(u128::MAX)], delta_bit(index));
+            let mask = Block::from_u128(u128::MAX).times_bit(delta_bit(index));
             row.iter_mut().zip(&bits[index / K * width..]).for_each(|(w, u)| *w ^= *u & mask);
         }
 
         let mut hashed = UniversalHash::new(&self.domain, stream, message, width).of_rows(&rows);
         for (index, row) in hashed.iter_mut().enumerate() {
-            *row ^= trees::select([Block::ZERO, message.hashed_bits], delta_bit(index));
+            *row ^= message.hashed_bits.times_bit(delta_bit(index));
         }
         if !bool::from(rows_digest(&self.domain, &hashed).ct_eq(&message.hashed_rows_digest)) {
             return Err(Error::Cheating("SoftSpoken consistency"));
@@ -214,6 +225,7 @@ impl Seeds {
         (Rows { corrections, hashed_bits: Block::ZERO, hashed_rows_digest: [0; 32] }, bits, rows)
     }
 
+    /// Writes `R(u)` and the hash of `R(V)` into the message.
     pub fn answer_check(&self, stream: u64, message: &mut Rows, bits: &[Block], rows: &[Block]) {
         let hash = UniversalHash::new(&self.domain, stream, message, bits.len());
         message.hashed_bits = hash.of(bits);
