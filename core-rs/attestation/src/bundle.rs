@@ -3,11 +3,12 @@
 //! The file is `jurat-bundle-1` and then each attestation after a `~`. It has no signature of its
 //! own, so all that joins its parts is checked here.
 
+use crate::file::without_bom;
 use crate::{
     Attestation, Payload, Tie,
     error::{Error, Result, ensure},
     jws::MAX_TOKEN_LEN,
-    text::{quoted, without_bom},
+    text::quoted,
 };
 
 const NAME: &str = "jurat-bundle-";
@@ -15,8 +16,6 @@ const VERSION: &str = "1";
 pub(crate) const MAX_PARTS: usize = 8;
 
 /// The file that holds these attestations, one of each host.
-///
-/// Private to Jurat.
 pub fn bundle(attestations: &[String]) -> String {
     format!("{NAME}{VERSION}~{}", attestations.join("~"))
 }
@@ -47,7 +46,8 @@ pub(crate) fn tokens(file: &str) -> Result<Vec<&str>> {
     Ok(tokens)
 }
 
-/// Rule S22: what makes the parts of a proof one. Of a lone attestation, it checks the ties.
+/// Checks that the attestations of a bundle belong together (rule S22). Of a single attestation, it checks
+/// only the ties.
 pub(crate) fn check_unity(proof: &Attestation) -> Result<()> {
     let payloads: Vec<_> = proof.parts().map(Attestation::payload).collect();
     let first = payloads[0];

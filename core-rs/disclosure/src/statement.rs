@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use jurat_attestation::Exchange;
 use jurat_circuits::{Plaintext, Proof};
-use serde::{Deserialize, Serialize};
 
+use crate::exposure::{Cost, ExposureParts, Preview};
 use crate::identity::{self, Identifiers};
-use crate::preview::{ExposureParts, Preview};
 use crate::proof::{Components, Direction, PageChallenge};
 
-/// Only [`check`](crate::check) makes one.
+/// What an attestation will say, and what must be proven of the hidden bytes first. Only
+/// [`check`](crate::check) makes one.
 pub struct Statement {
     pub(crate) exchanges: Vec<Exchange>,
     pub(crate) exposure_parts: Vec<ExposureParts>,
@@ -26,15 +26,6 @@ pub struct HiddenValues<W> {
     pub limbs: Vec<Vec<Vec<W>>>,
     /// The values of pseudonyms and ties.
     pub identifiers: Identifiers<W>,
-}
-
-/// Roughly what a statement takes to prove.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cost {
-    /// AND gates, without those that decrypt.
-    pub and_gates: u64,
-    /// Bytes that are decrypted inside the proof, in both directions.
-    pub bytes_read: usize,
 }
 
 impl Statement {

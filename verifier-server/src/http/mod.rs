@@ -3,6 +3,7 @@
 mod client;
 mod error;
 mod listener;
+mod openapi;
 mod pages;
 mod report;
 mod requests;
@@ -18,18 +19,17 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use jurat_net::websocket;
-use serde_json::json;
 
+use self::client::bearer;
 use self::error::ApiError;
 use self::listener::Connection;
 pub use self::listener::{ServerTls, serve};
-use crate::app::App;
+use crate::api::Info;
+use crate::app::{App, AppState};
 use crate::limits::ClientId;
 use crate::refusals::{self, internal, user};
 use crate::session;
 use crate::store::KeyRole;
-
-type Shared = State<Arc<App>>;
 
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
     style-src 'self'; connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; \
@@ -40,7 +40,7 @@ pub fn routes(app: &Arc<App>) -> Router {
     let public = Router::new()
         .route("/v1/info", get(info))
         .route("/.well-known/jwks.json", get(jwks))
-        .route("/openapi.json", get(pages::openapi))
+        .route("/openapi.json", get(openapi::serve))
         .route("/r/{id}", get(requests::link))
         .layer(middleware::from_fn(allow_any_origin));
     let router = public
@@ -67,7 +67,7 @@ pub fn routes(app: &Arc<App>) -> Router {
 /// `/metrics`.
 pub fn metrics(app: &Arc<App>) -> Router {
     const TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    let render = async |State(app): Shared| {
+    let render = async |State(app): AppState| {
         ([(header::CONTENT_TYPE, TYPE)], app.metrics.render(&app.capacity))
     };
     Router::new().route("/metrics", get(render)).with_state(app.clone())
@@ -99,51 +99,47 @@ async fn allow_any_origin(request: Request, next: Next) -> Response {
     response
 }
 
-/// The secret in `Authorization: Bearer SECRET`.
-fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, secret) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then(|| secret.trim())
-}
-
 async fn info(
-    State(app): Shared,
+    State(app): AppState,
     client: ClientId,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, ApiError> {
     let (policy, limits) = (&app.config.policy, &app.config.limits);
-    let mut info = json!({
-        "issuer": app.issuer,
-        "version": env!("CARGO_PKG_VERSION"),
-        "protocol_versions": jurat::PROTOCOL_VERSIONS,
-        "modes": policy.modes,
-        "options": app.config.options(),
-        "anonymous": policy.anonymous,
-        "limits": {
-            "request_bytes": jurat::MAX_REQUEST_BYTES,
-            "response_bytes": jurat::MAX_RESPONSE_BYTES,
-            "upload_bytes": limits.upload_bytes(),
-            "prepare_seconds": limits.prepare_seconds,
-            "approval_seconds": limits.approval_seconds,
-            "connect_seconds": limits.connect_seconds,
-            "prove_seconds": limits.prove_seconds,
-            "batch_proofs": limits.max_batch.min(jurat::MAX_BATCH),
-            "batch_seconds": limits.batch_seconds,
-        },
-    });
+    let mut info = Info {
+        issuer: app.issuer.clone(),
+        version: env!("CARGO_PKG_VERSION"),
+        protocol_versions: jurat::PROTOCOL_VERSIONS,
+        modes: policy.modes.clone(),
+        options: app.config.options(),
+        anonymous: policy.anonymous,
+        token_accepted: None,
+        limits: [
+            ("request_bytes", jurat::MAX_REQUEST_BYTES as u64),
+            ("response_bytes", jurat::MAX_RESPONSE_BYTES as u64),
+            ("upload_bytes", limits.upload_bytes()),
+            ("prepare_seconds", limits.prepare_seconds),
+            ("approval_seconds", limits.approval_seconds),
+            ("connect_seconds", limits.connect_seconds),
+            ("prove_seconds", limits.prove_seconds),
+            ("batch_proofs", limits.max_batch.min(jurat::MAX_BATCH) as u64),
+            ("batch_seconds", limits.batch_seconds),
+        ]
+        .into(),
+    };
     if let Some(token) = bearer(&headers) {
         // A guess costs as much here as in a session.
         app.capacity.charge(client)?;
         let key = app.store.authenticate(token, KeyRole::Prover).await.map_err(internal)?;
-        info["token_accepted"] = key.is_some().into();
+        info.token_accepted = Some(key.is_some());
     }
     Ok(Json(info))
 }
 
-async fn jwks(State(app): Shared) -> Result<impl IntoResponse, ApiError> {
+async fn jwks(State(app): AppState) -> Result<impl IntoResponse, ApiError> {
     Ok(Json(app.keys.jwks().map_err(internal)?))
 }
 
-async fn ready(State(app): Shared) -> Result<&'static str, ApiError> {
+async fn ready(State(app): AppState) -> Result<&'static str, ApiError> {
     if app.draining.load(Ordering::SeqCst) {
         return Err(refusals::draining().into());
     }
@@ -155,7 +151,7 @@ async fn ready(State(app): Shared) -> Result<&'static str, ApiError> {
 /// There is no Origin check: extensions call this, and a session carries no ambient credentials.
 /// Refusals come inside the session, since a browser hides the status of a failed upgrade.
 async fn open_session(
-    State(app): Shared,
+    State(app): AppState,
     Extension(connection): Extension<Arc<Connection>>,
     client: ClientId,
     mut request: Request,

@@ -1,17 +1,22 @@
-//! Hidden dates, instants and times in a [`DateFormat`].
+//! Reads hidden dates, instants and times in a [`DateFormat`].
+//!
+//! A format is a row of steps, each a choice among literals that have a `value`. A one-hot cursor takes the
+//! steps in turn. The result is `Σ worth(field, value)` over the choices taken: YYYYMMDD for a date, or
+//! else nanoseconds.
 
 use std::ops::RangeInclusive;
 
 use jurat_circuits::{Bit, Builder};
 
-use super::{Byte, decimal::biased, decode::decode, gather, number, one_of, resized, text::Text};
+use super::words::{Byte, gather, one_of, resized};
+use super::{decimal::biased, decode::decode, number, text::Text};
 use crate::{
     DateFormat, Notation, ValueType,
     calendar::{
         DateLayout,
         steps::{self, DateField, DateStep},
     },
-    time::DAY,
+    instant::DAY,
 };
 
 /// Two's complement. Ten thousand years of nanoseconds fit.

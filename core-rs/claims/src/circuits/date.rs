@@ -1,12 +1,12 @@
-//! Hidden dates.
+//! Reads a hidden `YYYY-MM-DD`. A regular expression accepts only real days, and the eight digits compare
+//! as one integer.
 
 use jurat_circuits::{Bit, Builder};
 
+use super::words::{Byte, resized};
 use super::{
-    Byte,
     decimal::from_digits,
     positions::{Matcher, Pattern, literal, sets},
-    resized,
     text::{DIGITS, Text},
 };
 use crate::{Date, date::TIME_TAIL};

@@ -1,4 +1,5 @@
-//! The grammar of selectors, which name one part of an HTTP exchange.
+//! The grammar of selectors. A selector names one part of an HTTP exchange, such as `$.balance` or
+//! `header:Date`.
 
 mod caption;
 mod locator;
@@ -11,12 +12,15 @@ mod total;
 
 pub use caption::{Caption, CaptionPair, CaptionRole};
 pub use locator::{Cut, Element, Locator};
-pub use path::{Comparison, Filter, JsonPath, Literal, PathStep};
-pub use selector::Selector;
+pub use path::{Filter, JsonPath, Literal, PathStep};
+pub use selector::{Selector, is_token};
 pub use total::{Aggregate, Total};
 
 /// The longest selector, in bytes.
 pub const MAX_SELECTOR_LEN: usize = 2048;
+
+/// What a parser gives: a value, or what is wrong with its text.
+type Parsed<T> = Result<T, &'static str>;
 
 /// Text that is not a selector.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,11 +1,14 @@
-//! Marks the bytes of one value and folds them, or checks where the JSON that holds it starts.
+//! Proves the text of one value, or where the JSON that holds it starts.
+//!
+//! An automaton marks the bytes between the `left` and `right` sides of the source, and absorbs them into a
+//! [`Fold`]. That must equal the fold of the shown or committed text, followed by one of [`Reader::tails`].
 
 use std::ops::Range;
 
 use jurat_circuits::stream::{Fold, Part, Signal, Step};
 
 use super::list::Position;
-use super::tokenizer::Token;
+use super::token::Token;
 use super::{faults, matcher};
 use crate::entities::BLANKS;
 use crate::numbers::is_one_separator;
