@@ -10,7 +10,7 @@ use futures::StreamExt;
 use crate::frame::{self, Frame, Piece};
 use crate::{Error, Lane, Pipe};
 
-pub(crate) const LANES: usize = 8;
+pub(crate) const LANES: usize = 11;
 /// Bytes in flight on a lane: above 100 Mbit/s times 50 ms, and little for other lanes to queue behind.
 pub(crate) const WINDOW: usize = 1 << 20;
 /// Credit goes back in steps of at least this many bytes.

@@ -4,12 +4,16 @@
 
 use std::ops::Range;
 
+use crate::ghash::{self, Element};
 use crate::{Byte, Circuit, Wire, bits, sbox};
 
 /// Runs circuits, and talks to the other party where it must.
 pub trait Machine {
     type Wire: Wire;
     type Error;
+
+    /// The most bytes that one call of [`Machine::sub_bytes`] is given.
+    const SBOXES_AT_ONCE: usize = 1024;
 
     /// The constant one. The constant zero is `Wire::default()`.
     fn one(&self) -> Self::Wire;
@@ -21,11 +25,26 @@ pub trait Machine {
         inputs: &[Self::Wire],
     ) -> Result<Vec<Self::Wire>, Self::Error>;
 
-    /// Applies the AES S-box to at most 2^14 bytes. A proof has a cheaper argument than the circuit.
+    /// Applies the AES S-box to each byte. A proof has a cheaper argument than the circuit.
     async fn sub_bytes(&mut self, bytes: &mut [Byte<Self::Wire>]) -> Result<(), Self::Error> {
         let outputs = self.run(sbox::circuit(), bytes.as_flattened()).await?;
         bytes.as_flattened_mut().copy_from_slice(&outputs);
         Ok(())
+    }
+
+    /// The product of each pair in GHASH's field.
+    async fn multiply(
+        &mut self,
+        pairs: &[[Element<Self::Wire>; 2]],
+    ) -> Result<Vec<Element<Self::Wire>>, Self::Error>
+    where
+        Self: Sized,
+    {
+        let mut products = Vec::with_capacity(pairs.len());
+        for pair in pairs {
+            products.push(ghash::multiply(self, pair).await?);
+        }
+        Ok(products)
     }
 
     fn constant(&self, bit: bool) -> Self::Wire {

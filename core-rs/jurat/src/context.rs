@@ -23,7 +23,7 @@ pub(crate) struct Session<'a, Z> {
     /// What the ClientHello offers. With `None` it offers what nearly every site accepts.
     pub offer: Option<Profile>,
     pub params: SessionParams,
-    /// The size of [`SessionParams::program`].
+    /// The size of [`SessionParams::key_schedule`].
     pub counts: GateCounter,
     /// The proof system, whose correlations are set up beside the other steps.
     pub proof: Background<Z>,
@@ -46,24 +46,29 @@ impl<'a, Z> Session<'a, Z> {
     }
 }
 
-/// The memory that a session has reserved with the verifier's host.
+/// A byte of the requests is 128 bytes of wires, in a few copies.
+pub(crate) const MEMORY_A_REQUEST_BYTE: usize = 768;
+
+/// What a session has reserved with the verifier's host.
 #[derive(Clone)]
-pub(crate) struct Memory<'a> {
+pub(crate) struct Resources<'a> {
     host: &'a dyn VerifierHost,
-    reserved: Cell<usize>,
+    memory: Cell<usize>,
 }
 
-impl<'a> Memory<'a> {
-    /// A byte of the requests is 128 bytes of wires, in a few copies.
-    pub const FOR_A_REQUEST_BYTE: usize = 768;
-
+impl<'a> Resources<'a> {
     pub fn new(host: &'a dyn VerifierHost) -> Self {
-        Self { host, reserved: Cell::new(0) }
+        Self { host, memory: Cell::new(0) }
     }
 
-    /// Asks the host for `more` bytes, which it may refuse.
-    pub fn reserve(&self, more: usize) -> Result<()> {
-        self.reserved.set(self.reserved.get() + more);
-        Ok(self.host.reserve(self.reserved.get())?)
+    /// Asks the host for `more` bytes of memory, which it may refuse.
+    pub fn reserve_memory(&self, more: usize) -> Result<()> {
+        self.memory.set(self.memory.get() + more);
+        Ok(self.host.reserve(self.memory.get())?)
+    }
+
+    /// Asks the host whether the prover may be sent this many more bytes.
+    pub fn reserve_download(&self, bytes: usize) -> Result<()> {
+        Ok(self.host.reserve_download(bytes as u64)?)
     }
 }

@@ -3,14 +3,58 @@
 use jurat_disclosure::Cost;
 use serde::Serialize;
 
-use crate::engine::EngineName;
 use crate::params::SessionParams;
-use crate::{MAX_REQUEST_BYTES, Mode, Profile};
+use crate::{Engine, MAX_REQUEST_BYTES, Mode, Profile, engine};
 
 /// Committed bits that decrypt one byte inside the proof, with AES-128.
 const BITS_A_BYTE_READ: u64 = 66;
 /// AND gates for each byte of markup before a selector's anchor. `jurat-markup` pins the count.
 const GATES_A_BYTE_OF_MARKUP: u64 = 250;
+
+/// The estimated bytes between a prover and its verifier.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Transfer {
+    /// From the prover.
+    pub up: u64,
+    /// To the prover.
+    pub down: u64,
+}
+
+impl Transfer {
+    pub(crate) fn new(up: usize, down: usize) -> Self {
+        Self { up: up as u64, down: down as u64 }
+    }
+
+    /// For a proof of `request_bytes` of requests, and a response of a few kilobytes. With no profile
+    /// it assumes the commonest one. [`Mode::Proxy`] ignores the engine.
+    pub fn estimate(
+        profile: Option<&Profile>,
+        mode: Mode,
+        engine: Engine,
+        request_bytes: usize,
+    ) -> Self {
+        let params =
+            SessionParams::new(profile.copied(), mode, request_bytes.min(MAX_REQUEST_BYTES));
+        let engine = engine::for_prover((mode != Mode::Proxy).then_some(engine));
+        params.proof_transfer() + engine.transfer(&params, &params.count())
+    }
+
+    /// What it adds to read the requests and the responses, at the cost that a preview gives.
+    pub fn of_reading(cost: Cost) -> Self {
+        // Each bit that is committed takes a correlation, whose trees the verifier sends.
+        let up = Uploads::of_reading(cost);
+        Self { up, down: up * 8 / 5 }
+    }
+}
+
+impl std::ops::Add for Transfer {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { up: self.up + other.up, down: self.down + other.down }
+    }
+}
 
 /// The estimated bytes that a prover sends in each mode.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -27,12 +71,8 @@ pub struct Uploads {
 impl Uploads {
     /// For requests of `request_bytes` in all. With no profile it assumes the commonest one.
     pub fn estimate(profile: Option<&Profile>, request_bytes: usize) -> Self {
-        let [mpc, split, proxy] = [Mode::Mpc, Mode::Split, Mode::Proxy].map(|mode| {
-            let capacity = request_bytes.min(MAX_REQUEST_BYTES);
-            let params = SessionParams::new(profile.copied(), mode, capacity);
-            let engine = EngineName::for_mode(mode).for_prover();
-            (params.proof_upload() + engine.upload(&params, &params.count())) as u64
-        });
+        let [mpc, split, proxy] = [Mode::Mpc, Mode::Split, Mode::Proxy]
+            .map(|mode| Transfer::estimate(profile, mode, Engine::default(), request_bytes).up);
         Self { mpc, split, proxy }
     }
 

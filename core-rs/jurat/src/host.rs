@@ -6,7 +6,7 @@ use futures::FutureExt;
 use futures::future::{LocalBoxFuture, ready};
 use serde::Serialize;
 
-use crate::{Error, Mode, Pipe, Plan, Preview, Route, Verified};
+use crate::{Engine, Error, Mode, Pipe, Plan, Preview, Route, Verified};
 
 /// What both roles need.
 pub trait Host {
@@ -65,6 +65,12 @@ pub trait VerifierHost: Host {
         Ok(())
     }
 
+    /// The verifier is about to send about this many more bytes of garbled circuits. It is called
+    /// before the first of them, so that a host can bound what it sends to one client.
+    fn reserve_download(&self, _bytes: u64) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// The session has entered a phase.
     fn phase(&self, _phase: Phase) {}
 
@@ -93,6 +99,8 @@ pub struct Admission {
     pub port: u16,
     /// The mode asked for.
     pub mode: Mode,
+    /// The engine asked for. `proxy` and a batch have none.
+    pub engine: Option<Engine>,
     /// Those of [`OPTIONS`](crate::OPTIONS) that are asked for. Refuse any that you do not know.
     pub options: Vec<&'static str>,
     /// The number of proofs, if this is a batch.
@@ -116,7 +124,7 @@ pub struct Admission {
 pub enum Phase {
     /// Reaching the verifier, and finding out what the site speaks.
     Start,
-    /// Setting up, and uploading the garbled circuits.
+    /// Setting up, and transferring the garbled circuits.
     Prepare,
     /// Prepared, and waiting for the user.
     Wait,
@@ -141,4 +149,6 @@ pub struct Progress {
     /// The estimated total of `bytes_up`; zero until it is known. It grows once the responses are
     /// there, by what it takes to read them.
     pub expected_up: u64,
+    /// The estimated total of `bytes_down`; zero until it is known.
+    pub expected_down: u64,
 }

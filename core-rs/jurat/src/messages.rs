@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::options::Options;
 use crate::params::SessionParams;
 use crate::records::MAX_RECORDS;
-use crate::{MAX_REQUEST_BYTES, MAX_RESPONSE_BYTES, Mode, PROTOCOL_VERSIONS, Profile, Route};
+use crate::{
+    Engine, MAX_REQUEST_BYTES, MAX_RESPONSE_BYTES, Mode, PROTOCOL_VERSIONS, Profile, Route,
+};
 
 /// The lanes besides the first.
 pub(crate) mod lanes {
@@ -21,6 +23,9 @@ pub(crate) mod lanes {
     pub const METER: u8 = 5;
     pub const HIDDEN_SITE: u8 = 6;
     pub const BATCH: u8 = 7;
+    pub const VERIFIER_BITS: u8 = 8;
+    pub const GATE_CHECKS: u8 = 9;
+    pub const KITS: u8 = 10;
 }
 
 /// The first message in every version of the protocol.
@@ -38,6 +43,8 @@ pub(crate) struct Hello {
     pub site: String,
     pub port: u16,
     pub mode: Mode,
+    /// `None` in `proxy` and in a batch, which have engines of their own.
+    pub engine: Option<Engine>,
     pub route: Route,
     pub tls: TlsChoice,
     /// Bytes of requests to prepare for.

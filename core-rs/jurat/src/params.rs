@@ -1,4 +1,4 @@
-//! What both parties work out from the terms of a session: the joint program, and its size.
+//! What both parties work out from the terms of a session: the joint key schedule, and its size.
 
 use futures::FutureExt;
 use jurat_mpc::e2f::Curve;
@@ -8,7 +8,7 @@ use jurat_tls::{Cipher, Group};
 use crate::failure::Result;
 use crate::records::{Keystream, RecordSizes};
 use crate::schedule::{self, Derived, KnownTranscript, Transcript};
-use crate::{Mode, Profile};
+use crate::{Mode, Profile, Transfer};
 
 /// What most sites choose. It sizes things while the true profile is not known.
 const USUAL: Profile = Profile::tls13(Cipher::Aes128, Group::X25519);
@@ -24,15 +24,6 @@ pub(crate) struct SessionParams {
     pub capacity: usize,
     /// The verifier is not to learn the site.
     pub hidden: bool,
-}
-
-/// What a run of [`SessionParams::program`] leaves.
-pub(crate) struct ProgramRun<W, C> {
-    pub derived: Derived<W>,
-    /// In `mpc`.
-    pub keystream: Option<Keystream<W>>,
-    /// The handshake, once it is checked.
-    pub handshake: C,
 }
 
 impl SessionParams {
@@ -61,31 +52,24 @@ impl SessionParams {
         KnownTranscript::blank(self.profile, self.hidden)
     }
 
-    /// Step 6: all that `mpc` and `split` compute jointly. Its only inputs are the prover's and the
+    /// Step 6: the key schedule of `mpc` and `split`. Its only inputs are the prover's and the
     /// verifier's `shares` of the secret (rule P2).
-    pub async fn program<M: Joint, T: Transcript>(
+    pub async fn key_schedule<M: Joint, T: Transcript>(
         &self,
         m: &mut M,
         shares: [&[M::Wire]; 2],
         transcript: T,
-    ) -> Result<ProgramRun<M::Wire, T::Checked>> {
+    ) -> Result<(Derived<M::Wire>, T::Checked)> {
         let secret = schedule::shared_secret(m, self.profile.group, shares).await?;
-        let (derived, handshake) = schedule::derive(m, self.mode, &secret, transcript).await?;
-        let keystream = match &derived.client_key {
-            Some(key) if self.mode == Mode::Mpc => {
-                Some(Keystream::new(m, key, &self.record_sizes(self.capacity)).await?)
-            }
-            _ => None,
-        };
-        Ok(ProgramRun { derived, keystream, handshake })
+        schedule::derive(m, self.mode, &secret, transcript).await
     }
 
-    /// The size of [`Self::program`].
+    /// The size of [`Self::key_schedule`].
     pub fn count(&self) -> GateCounter {
         let (mut counter, share) =
             (GateCounter::default(), vec![NoWire; self.curve().field_bits()]);
         if self.mode != Mode::Proxy {
-            run_counter(self.program(&mut counter, [&share, &share], &self.blank()));
+            run_counter(self.key_schedule(&mut counter, [&share, &share], &self.blank()));
         }
         counter
     }
@@ -113,13 +97,15 @@ impl SessionParams {
         });
     }
 
-    /// About the bytes that the prover sends with any engine, for a response of a few kilobytes.
-    pub fn proof_upload(&self) -> usize {
-        const TRANSFERS: usize = 154 << 10;
-        TRANSFERS + self.correlations() / 8 + 2 * self.capacity
+    /// About the bytes that the proof takes with any engine, for a response of a few kilobytes.
+    pub fn proof_transfer(&self) -> Transfer {
+        const TRANSFERS_UP: usize = 154 << 10;
+        const FERRET_DOWN: usize = 540 << 10;
+        Transfer::new(TRANSFERS_UP + self.correlations() / 8 + 2 * self.capacity, FERRET_DOWN)
     }
 }
 
-fn run_counter<T>(run: impl Future<Output = Result<T>>) {
+/// Runs a computation on a [`GateCounter`], which neither waits nor fails.
+pub(crate) fn run_counter<T>(run: impl Future<Output = Result<T>>) {
     assert!(matches!(run.now_or_never(), Some(Ok(_))), "counting gates neither waits nor fails");
 }

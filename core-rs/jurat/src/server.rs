@@ -3,11 +3,10 @@
 use jurat_channel::Lane;
 
 use crate::batch::verifier::serve_batch;
-use crate::engine::EngineName;
 use crate::failure::{Party, run_on_channel};
 use crate::meter::Meter;
 use crate::session::verifier::Verifier;
-use crate::{Error, Phase, Pipe, Role, Roots, Stats, VerifierHost};
+use crate::{Error, Phase, Pipe, Role, Roots, Stats, VerifierHost, engine};
 
 /// Serves one session. Each item of `link` is one binary WebSocket message.
 pub async fn verify(host: &dyn VerifierHost, link: Pipe, roots: &Roots) -> Result<Stats, Error> {
@@ -23,9 +22,8 @@ async fn serve(host: &dyn VerifierHost, link: Pipe, roots: &Roots) -> Result<Sta
     let session = async |lane: &mut Lane| {
         verifier.enter(Phase::Start);
         let agreed = verifier.agree(lane).await?;
-        let engine = EngineName::for_mode(agreed.hello.mode);
         match agreed.hello.options.batch {
-            None => verifier.run(lane, &agreed, engine.for_verifier()).await,
+            None => verifier.run(lane, &agreed, engine::for_verifier(agreed.hello.engine)).await,
             Some(count) => serve_batch(&verifier, lane, agreed, count).await,
         }
     };

@@ -168,7 +168,7 @@ impl<'a> Series<'a> {
         task: &Task,
     ) -> Result<(Agreed, Stock<'a>)> {
         // A stale profile would waste the whole batch, so the site is always probed.
-        let mut agreed = prover.agree(lane, task, TlsChoice::Probe).await?;
+        let mut agreed = prover.agree(lane, task, TlsChoice::Probe, None).await?;
         let probed = learn_profile(lane, &agreed.hello).await?;
         let profile = require_tls13("A batch", agreed.hello.params(probed).profile)?;
         agreed.hello.tls = TlsChoice::Known(profile);

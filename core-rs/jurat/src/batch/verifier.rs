@@ -29,16 +29,16 @@ pub(crate) async fn serve_batch(
 
     verifier.enter(Phase::Batch);
     let prg = &mut Prg::new(host.entropy());
-    let preparing = Stock::prepare(lane, &id, (profile, count), &agreed.memory, prg);
+    let preparing = Stock::prepare(lane, &id, (profile, count), &agreed.resources, prg);
     let mut stock = unless_silent(host, &counters, preparing).await?;
 
-    let (mut nest, batch_memory) = (Nest::new(lane), agreed.memory.clone());
+    let (mut nest, batch_resources) = (Nest::new(lane), agreed.resources.clone());
     for index in 0..count {
         verifier.enter(Phase::Batch);
         while let Turn::Wait =
             unless_silent(host, &counters, async { Ok(lane.recv().await?) }).await?
         {}
-        (agreed.id, agreed.memory) = (part_id(&id, "proof", index), batch_memory.clone());
+        (agreed.id, agreed.resources) = (part_id(&id, "proof", index), batch_resources.clone());
         let engine = stock.next_engine();
         let session = async |lane: &mut Lane| {
             verifier.admit(&agreed.hello).await?;

@@ -1,4 +1,6 @@
-//! One proof: a session, and a second one where that is safe and may help.
+//! One proof: a session, and another one where that is safe and may help.
+
+use std::time::Duration;
 
 use jurat_channel::Lane;
 use jurat_primitives::Prg;
@@ -6,12 +8,15 @@ use jurat_primitives::Prg;
 use super::watchdog::run_watched;
 use crate::connection::SITE_CLOSED;
 use crate::connection::probe::find_profile;
-use crate::engine::EngineName;
 use crate::failure::{Failure, PROFILE_CHANGED};
 use crate::messages::TlsChoice;
 use crate::session::prover::{Ending, Prover};
 use crate::task::Task;
-use crate::{Error, Mode, Phase, Proven, ProverHost, Roots, Route};
+use crate::{Engine, Error, Mode, Phase, ProofSystem, Proven, ProverHost, Roots, Route, engine};
+
+/// If the verifier garbles, the site is kept waiting for about 30 round trips to the verifier, and
+/// some sites give up after 10 seconds.
+const SLOW_ROUND_TRIP: Duration = Duration::from_millis(250);
 
 pub(super) async fn prove_task(
     host: &dyn ProverHost,
@@ -27,10 +32,18 @@ pub(super) async fn prove_task(
         (_, Mode::Proxy) => TlsChoice::Guess,
         _ => TlsChoice::Probe,
     };
+    if task.job.proof == ProofSystem::Garbled {
+        // Its purpose is to do without LPN, on which the other engine rests.
+        task.job.engine.get_or_insert(Engine::ProverGarbles);
+    }
     loop {
         tls = match Box::pin(session(&prover, &mut task, tls)).await {
             Ok(Ending::Attested(proven)) => {
                 return Ok(Proven { stats: prover.meter.finish(), ..proven });
+            }
+            Ok(Ending::VerifierTooFar(tls)) => {
+                task.job.engine = Some(Engine::ProverGarbles);
+                tls
             }
             Ok(Ending::RequestsTooLong(profile)) => TlsChoice::Known(profile),
             Ok(Ending::ResponseIncomplete(profile)) => {
@@ -62,7 +75,7 @@ async fn session(
     mut tls: TlsChoice,
 ) -> Result<Ending, Error> {
     prover.meter.enter(Phase::Start);
-    prover.expected_up.set(0);
+    prover.expected.take();
     // Step 2, where the prover dials. It comes before step 1, so that the verifier cannot time it.
     if tls == TlsChoice::Probe && task.job.route == Route::Prover {
         let (target, prg) = (&task.encoded, &mut Prg::new(prover.host.entropy()));
@@ -71,10 +84,20 @@ async fn session(
     // An error about a hidden site would tell the verifier which one it is.
     let discreet =
         if task.options.hides_site() { Failure::kept_private } else { |failure| failure };
+    let chosen = (task.job.mode != Mode::Proxy).then(|| task.job.engine.unwrap_or_default());
+    let before = prover.host.now();
+    let link = prover.host.connect_verifier().await?;
+    let connected = prover.host.now();
     let steps = async |lane: &mut Lane| {
-        let agreed = prover.agree(lane, task, tls).await.map_err(discreet)?;
-        let engine = EngineName::for_mode(task.job.mode).for_prover();
-        prover.run(lane, task, &agreed, engine).await.map_err(discreet)
+        let agreed = prover.agree(lane, task, tls, chosen).await.map_err(discreet)?;
+        // Opening the link took two round trips or more, and step 1 took one. The lesser measure
+        // counts, so that one stall does not pass for distance.
+        let round_trip =
+            (connected.saturating_sub(before) / 2).min(prover.host.now().saturating_sub(connected));
+        if chosen.is_some() && task.job.engine.is_none() && round_trip > SLOW_ROUND_TRIP {
+            return Ok(Ending::VerifierTooFar(tls));
+        }
+        prover.run(lane, task, &agreed, engine::for_prover(chosen)).await.map_err(discreet)
     };
-    run_watched(prover, prover.host.connect_verifier().await?, steps).await
+    run_watched(prover, link, steps).await
 }

@@ -10,12 +10,12 @@ use jurat_channel::Lane;
 use crate::failure::{Party, Result, run_on_channel};
 use crate::messages::lanes;
 use crate::session::prover::Prover;
-use crate::{Error, Fault, Pipe, Progress};
+use crate::{Error, Fault, Pipe, Progress, Transfer};
 
 /// The longest that an honest verifier is silent: a probe in which every connection is slow.
 const VERIFIER_PATIENCE: Duration = Duration::from_secs(90);
 
-/// The longest request uploads 450 MB, which takes this long at 1 Mbit/s.
+/// If the prover garbles, the longest request takes this long to upload at 1 Mbit/s.
 const LONGEST_SESSION: Duration = Duration::from_secs(3600);
 
 /// Runs a session over `link`, watches it, and counts its bytes.
@@ -46,8 +46,14 @@ pub(crate) async fn watch<T>(
         let (bytes_up, bytes_down) = (traffic.sent, traffic.received);
         let state = Some((phase, bytes_up + bytes_down));
         if std::mem::replace(&mut reported, state) != state {
-            let expected_up = prover.expected_up.get();
-            prover.host.progress(Progress { phase, bytes_up, bytes_down, expected_up });
+            let Transfer { up: expected_up, down: expected_down } = prover.expected.get();
+            prover.host.progress(Progress {
+                phase,
+                bytes_up,
+                bytes_down,
+                expected_up,
+                expected_down,
+            });
         }
         poll
     });

@@ -2,13 +2,14 @@
 //!
 //! | folder | modes | the key schedule is |
 //! |---|---|---|
+//! | [`verifier_garbles`] | `mpc`, `split` | garbled by the verifier, and checked gate by gate |
 //! | [`prover_garbles`] | `mpc`, `split` | garbled by the prover, and proven afterwards |
 //! | [`batched`] | `split` | garbled by the verifier for many proofs, by cut-and-choose |
 //! | [`proxy`] | `proxy` | run by the prover alone, and proven afterwards |
 //!
 //! An engine implements the traits of [`prover`] and [`verifier`], each in its own file. Those that
 //! keep the keys from the prover build on [`joint`]. To add one, give it a folder, a variant of
-//! [`EngineName`], and an arm in the two functions below. A batch hands its own engine to each of
+//! [`Engine`], and an arm in the two functions below. A batch hands its own engine to each of
 //! its sessions.
 
 pub(crate) mod batched;
@@ -17,32 +18,24 @@ pub(crate) mod prover;
 pub(crate) mod prover_garbles;
 mod proxy;
 pub(crate) mod verifier;
+mod verifier_garbles;
 
-use crate::Mode;
+use crate::Engine;
 
-/// An engine that a single session can use.
-#[derive(Clone, Copy)]
-pub(crate) enum EngineName {
-    ProverGarbles,
-    Proxy,
+/// The prover's side of the engine that a session's terms name. Those of `proxy` name none.
+pub(crate) fn for_prover(engine: Option<Engine>) -> Box<dyn prover::Engine> {
+    match engine {
+        Some(Engine::VerifierGarbles) => Box::new(verifier_garbles::VerifierGarbles),
+        Some(Engine::ProverGarbles) => Box::new(prover_garbles::ProverGarbles),
+        None => Box::new(proxy::Proxy),
+    }
 }
 
-impl EngineName {
-    pub fn for_mode(mode: Mode) -> Self {
-        if mode == Mode::Proxy { Self::Proxy } else { Self::ProverGarbles }
-    }
-
-    pub fn for_prover(self) -> Box<dyn prover::Engine> {
-        match self {
-            Self::ProverGarbles => Box::new(prover_garbles::ProverGarbles),
-            Self::Proxy => Box::new(proxy::Proxy),
-        }
-    }
-
-    pub fn for_verifier(self) -> Box<dyn verifier::Engine> {
-        match self {
-            Self::ProverGarbles => Box::new(prover_garbles::ProverGarbles),
-            Self::Proxy => Box::new(proxy::Proxy),
-        }
+/// The verifier's side of the same.
+pub(crate) fn for_verifier(engine: Option<Engine>) -> Box<dyn verifier::Engine> {
+    match engine {
+        Some(Engine::VerifierGarbles) => Box::new(verifier_garbles::VerifierGarbles),
+        Some(Engine::ProverGarbles) => Box::new(prover_garbles::ProverGarbles),
+        None => Box::new(proxy::Proxy),
     }
 }

@@ -15,13 +15,13 @@ use crate::messages::{RequestLength, ToSite};
 use crate::params::SessionParams;
 use crate::records::{RecordSizes, SealedRequests};
 use crate::statement::KeySource;
-use crate::tamper_point;
+use crate::{Transfer, tamper_point};
 
 /// An engine that has been chosen.
 #[async_trait(?Send)]
 pub(crate) trait Engine {
-    /// About the bytes that this engine adds to the prover's upload.
-    fn upload(&self, params: &SessionParams, counts: &GateCounter) -> usize;
+    /// About the bytes that this engine adds to a session. `counts` are those of the key schedule.
+    fn transfer(&self, params: &SessionParams, counts: &GateCounter) -> Transfer;
 
     /// Step 3: does all that needs no site.
     async fn prepare<'e>(

@@ -7,7 +7,7 @@ use jurat_primitives::Block;
 
 use crate::connection::FrozenLog;
 use crate::connection::handshake::{Finished, Greeted};
-use crate::context::{Memory, VerifierSession};
+use crate::context::{Resources, VerifierSession};
 use crate::failure::Result;
 use crate::records::SealedRequests;
 use crate::schedule::Completed;
@@ -19,7 +19,7 @@ pub(crate) trait Engine {
     async fn prepare(
         self: Box<Self>,
         session: &mut VerifierSession<'_>,
-        memory: &Memory<'_>,
+        resources: &Resources<'_>,
     ) -> Result<Box<dyn Prepared>>;
 }
 

@@ -12,7 +12,7 @@ use jurat_tls::Trust;
 use self::hidden::{RingProof, RingWitness};
 use crate::connection::handshake::{Checked, Greeted};
 use crate::connection::{Connection, Source};
-use crate::context::{Memory, ProverSession, VerifierSession};
+use crate::context::{ProverSession, Resources, VerifierSession};
 use crate::engine::prover::KeyShare;
 use crate::failure::Result;
 use crate::messages::Hello;
@@ -90,12 +90,14 @@ pub(crate) fn for_job(
 pub(crate) async fn for_hello(
     lane: &mut Lane,
     hello: &Hello,
-    memory: &Memory<'_>,
+    resources: &Resources<'_>,
     roots: &Roots,
     now: u64,
 ) -> Result<Box<dyn VerifierIdentity>> {
     Ok(match hello.options.hides_site() {
         false => Box::new(named::verifier::Named { site: hello.site.clone(), port: hello.port }),
-        true => Box::new(hidden::verifier::Hidden::receive(lane, hello, memory, roots, now).await?),
+        true => {
+            Box::new(hidden::verifier::Hidden::receive(lane, hello, resources, roots, now).await?)
+        }
     })
 }

@@ -1,9 +1,7 @@
 //! The client's records. How the requests are cut into records follows from their length, so
 //! there is nothing for a prover to declare and no room for a record of its own (rule S5).
 
-use jurat_circuits::aes::Aes;
-use jurat_circuits::ghash::{self, Powers};
-use jurat_circuits::{Machine, Proof, Wire};
+use jurat_circuits::{Machine, Proof, Wire, gcm};
 use jurat_primitives::Block;
 use jurat_tls::tls12::{VERIFY_DATA_LEN, finished_message};
 use jurat_tls::{ContentType, RecordKey, TAG_LEN, Version, aad, sealed_prefix};
@@ -57,6 +55,11 @@ impl RecordSizes {
         records.collect()
     }
 
+    /// Each record's length of ciphertext.
+    pub fn lengths(&self) -> impl Iterator<Item = usize> {
+        self.each().map(|(.., len)| len)
+    }
+
     /// Each record's sequence number, type and length of ciphertext.
     fn each(&self) -> impl Iterator<Item = (u64, ContentType, usize)> {
         (0..).zip(&self.records).map(|(sequence, &(content_type, len))| {
@@ -107,12 +110,8 @@ impl RecordSizes {
     }
 }
 
-/// All that sealing needs of the key: each record's mask and keystream, and the hash key's powers.
-pub(crate) struct Keystream<W> {
-    /// For each record, the mask and then the keystream.
-    blocks: Vec<Vec<W>>,
-    powers: Powers<W>,
-}
+/// All that sealing the records needs of the key.
+pub(crate) struct Keystream<W>(gcm::Keystream<W>);
 
 impl<W: Wire> Keystream<W> {
     pub async fn new<M: Machine<Wire = W>>(
@@ -120,42 +119,24 @@ impl<W: Wire> Keystream<W> {
         key: &Key<W>,
         sizes: &RecordSizes,
     ) -> Result<Self, M::Error> {
-        let aes = Aes::new(m, &key.key).await?;
-        let mut blocks = Vec::new();
-        for (sequence, _, len) in sizes.each() {
-            let counters: Vec<u32> = (1..2 + len.div_ceil(16) as u32).collect();
-            blocks.push(aes.counter_blocks(m, &key.nonce(m, sequence), &counters).await?);
-        }
-        let longest = sizes.each().map(|(.., len)| len).max().unwrap_or(0);
-        let hash_key = aes.hash_key(m).await?;
-        Ok(Self {
-            blocks,
-            powers: ghash::powers(m, &hash_key, ghash::powers_needed(longest)).await?,
-        })
+        let records: Vec<_> =
+            sizes.each().map(|(sequence, _, len)| (key.nonce(m, sequence), len)).collect();
+        Ok(Self(gcm::Keystream::new(m, &key.key, &records).await?))
     }
 
     /// The keystream of all these records, end to end.
     pub fn bits(&self, sizes: &RecordSizes) -> Vec<W> {
-        sizes
-            .each()
-            .zip(&self.blocks)
-            .flat_map(|((.., len), blocks)| &blocks[128..128 + 8 * len])
-            .copied()
-            .collect()
+        let records = sizes.each().map(|(sequence, _, len)| self.0.bits(sequence as usize, len));
+        records.flatten().copied().collect()
     }
 
     /// The records' tags, end to end. It takes `self`: one nonce gets one tag (rule S6).
     pub fn into_tags(self, sizes: &RecordSizes, mut ciphertext: &[u8]) -> Vec<W> {
-        let tags =
-            sizes.each().zip(&self.blocks).flat_map(|((sequence, content_type, len), blocks)| {
-                let own;
-                (own, ciphertext) = ciphertext.split_at(len);
-                self.powers.tag(
-                    &blocks[..128],
-                    &aad(sizes.version, sequence, content_type, len),
-                    own,
-                )
-            });
+        let tags = sizes.each().flat_map(|(sequence, content_type, len)| {
+            let own;
+            (own, ciphertext) = ciphertext.split_at(len);
+            self.0.tag(sequence as usize, &aad(sizes.version, sequence, content_type, len), own)
+        });
         tags.collect()
     }
 }

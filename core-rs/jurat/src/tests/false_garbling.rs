@@ -14,7 +14,7 @@ use jurat_tls::{RecordKey, Secret};
 use super::scene::*;
 use super::trial::{Outcome, Trial};
 use crate::Mode;
-use crate::engine::prover_garbles::Tags;
+use crate::engine::prover_garbles::{Tags, program};
 use crate::params::SessionParams;
 use crate::schedule::clear::{ClearKeys, client_key};
 
@@ -205,7 +205,7 @@ fn flawed_table(version: Version, mode: Mode, in_keystream: bool) -> Outcome {
             jurat_content::encode_requests(&trial.job.plan.requests).unwrap().bytes.len();
         let setup = SessionParams::new(Some(profile(version)), mode, capacity);
         let (mut finder, share) = (GateFinder::default(), [LastGate(0); 255]);
-        let program = block_on(setup.program(&mut finder, [&share, &share], &setup.blank()));
+        let program = block_on(program(&setup, &mut finder, [&share, &share], &setup.blank()));
         let LastGate(gate) = match program.unwrap().keystream.filter(|_| in_keystream) {
             Some(keystream) => {
                 keystream.bits(&setup.record_sizes(capacity)).into_iter().max().unwrap()

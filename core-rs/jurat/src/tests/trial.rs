@@ -15,8 +15,8 @@ use jurat_testkit::Ca;
 use super::cheat::{self, Change};
 use super::hosts::{MakeLink, TestHost, World};
 use crate::{
-    Batch, Error, Host, Job, Mode, Pipe, Plan, Proven, Request, Roots, Route, Selection, Stats,
-    prove, prove_batch,
+    Batch, Engine, Error, Host, Job, Mode, Pipe, Plan, Proven, Request, Roots, Route, Selection,
+    Stats, prove, prove_batch,
 };
 
 pub(super) const MODES: [Mode; 3] = [Mode::Mpc, Mode::Split, Mode::Proxy];
@@ -87,6 +87,10 @@ impl Trial {
 
     pub fn mode(self, mode: Mode) -> Self {
         self.with(|trial| trial.job.mode = mode)
+    }
+
+    pub fn engine(self, engine: Engine) -> Self {
+        self.with(|trial| trial.job.engine = Some(engine))
     }
 
     pub fn direct(self) -> Self {

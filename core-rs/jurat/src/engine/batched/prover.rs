@@ -13,7 +13,6 @@ use zeroize::Zeroizing;
 
 use super::circuits::Stages;
 use super::{SiteSecret, part_id};
-use crate::Profile;
 use crate::connection::handshake::Greeted;
 use crate::context::ProverSession;
 use crate::engine::joint::prover::{HalfKey, own_key};
@@ -21,6 +20,7 @@ use crate::engine::prover::{Engine, KeyShare, Keyed, Prepared};
 use crate::failure::Result;
 use crate::params::SessionParams;
 use crate::schedule::Transcript;
+use crate::{Profile, Transfer};
 
 /// The checked circuits of all proofs of a batch.
 pub(crate) struct Stock<'a> {
@@ -62,8 +62,8 @@ struct Buckets<'a> {
 
 #[async_trait(?Send)]
 impl Engine for Buckets<'_> {
-    fn upload(&self, params: &SessionParams, _: &GateCounter) -> usize {
-        HalfKey::upload(params)
+    fn transfer(&self, params: &SessionParams, _: &GateCounter) -> Transfer {
+        HalfKey::transfer(params)
     }
 
     async fn prepare<'e>(

@@ -9,7 +9,7 @@ use jurat_tls::Secret;
 use super::circuits::Stages;
 use super::{SiteSecret, part_id};
 use crate::connection::handshake::Greeted;
-use crate::context::{Memory, VerifierSession};
+use crate::context::{Resources, VerifierSession};
 use crate::engine::joint::verifier::HalfKey;
 use crate::engine::verifier::{Engine, Keyed, Prepared};
 use crate::failure::{Failure, Result};
@@ -25,12 +25,12 @@ impl Stock {
         lane: &mut Lane,
         id: &[u8; 32],
         (profile, count): (Profile, usize),
-        memory: &Memory<'_>,
+        resources: &Resources<'_>,
         prg: &mut Prg,
     ) -> Result<Self> {
         let stages = Stages::of(profile);
         let needs = stages.functions().map(|function| jurat_batch::garbler_memory(function, count));
-        memory.reserve(needs.iter().sum::<u64>() as usize)?;
+        resources.reserve_memory(needs.iter().sum::<u64>() as usize)?;
         let mut prepare = async |stage: usize| {
             let (id, function) = (part_id(id, "stage", stage), stages.functions()[stage]);
             Garbler::prepare(lane, &id, function, count, prg).await
@@ -51,7 +51,7 @@ impl Engine for Buckets {
     async fn prepare(
         self: Box<Self>,
         session: &mut VerifierSession<'_>,
-        _: &Memory<'_>,
+        _: &Resources<'_>,
     ) -> Result<Box<dyn Prepared>> {
         Ok(Box::new(HalfKey::prepare(session, async |_, _| Ok(*self)).await?))
     }

@@ -18,7 +18,7 @@ use crate::messages::lanes;
 use crate::params::SessionParams;
 use crate::schedule::{clear, share_bits};
 use crate::statement::{KeySource, LiveRun};
-use crate::{Profile, Route, tamper_point};
+use crate::{Profile, Route, Transfer, tamper_point};
 
 /// The prover's point T_P, and what E2F has prepared.
 pub(in crate::engine) struct HalfKey {
@@ -35,9 +35,10 @@ pub(in crate::engine) struct SecretShare {
 }
 
 impl HalfKey {
-    /// About the bytes that E2F uploads.
-    pub fn upload(params: &SessionParams) -> usize {
-        260 * params.curve().field_bits()
+    /// About the bytes that E2F takes.
+    pub fn transfer(params: &SessionParams) -> Transfer {
+        let bits = params.curve().field_bits();
+        Transfer::new(260 * bits, 40 * bits)
     }
 
     /// Step 3: exchanges the points, while `engine_part` runs on a lane of its own.

@@ -6,7 +6,7 @@ use jurat_mpc::garble::{Garbled, Garbler, GateCounter, LiveGarbler, NoWire, open
 use jurat_primitives::{Block, Prg};
 use zeroize::Zeroizing;
 
-use super::{ProverGarbles, Tags};
+use super::{ProverGarbles, Tags, count, program};
 use crate::connection::handshake::Greeted;
 use crate::context::ProverSession;
 use crate::engine::joint::prover::{HalfKey, own_key};
@@ -14,7 +14,7 @@ use crate::engine::prover::{ClientKey, Engine, KeyShare, Keyed, Prepared, Sealer
 use crate::failure::{Failure, Result};
 use crate::params::SessionParams;
 use crate::records::{Keystream, RecordSizes, SealedRequests};
-use crate::tamper_point;
+use crate::{Transfer, tamper_point};
 
 /// What the prover keeps of the garbled program. A wire is its label for zero.
 struct Circuit {
@@ -26,9 +26,10 @@ struct Circuit {
 
 #[async_trait(?Send)]
 impl Engine for ProverGarbles {
-    fn upload(&self, params: &SessionParams, counts: &GateCounter) -> usize {
+    fn transfer(&self, params: &SessionParams, _: &GateCounter) -> Transfer {
+        let counts = count(params);
         let labels = 16 * counts.public_bits + 64 * counts.opened_bits;
-        HalfKey::upload(params) + counts.table_bytes() + labels
+        HalfKey::transfer(params) + Transfer::new(counts.table_bytes() + labels, 0)
     }
 
     async fn prepare<'e>(
@@ -41,7 +42,8 @@ impl Engine for ProverGarbles {
             let [prover_share, verifier_share] =
                 [(); 2].map(|()| Zeroizing::new(garbler.input(params.curve().field_bits())));
             let shares = [&prover_share[..], &verifier_share];
-            let keystream = params.program(&mut garbler, shares, &params.blank()).await?.keystream;
+            let keystream =
+                program(&params, &mut garbler, shares, &params.blank()).await?.keystream;
             Ok(Circuit {
                 garbled: garbler.finish().await?,
                 prover_share,
@@ -78,7 +80,7 @@ impl Prepared for Uploaded {
         let mut garbler = LiveGarbler::new(session.lane, &mut circuit.garbled, &masks);
         garbler.input(&circuit.prover_share, &share.bits).await?;
         let no_wires = vec![NoWire; share.bits.len()];
-        let run = params.program(&mut garbler, [&no_wires, &no_wires], handshake).await?;
+        let run = program(&params, &mut garbler, [&no_wires, &no_wires], handshake).await?;
         share.live.opened = garbler.into_opened();
 
         let client_key = match circuit.keystream {

@@ -5,9 +5,9 @@ use jurat_channel::Lane;
 use jurat_mpc::garble::{Evaluator, Tables, opening};
 use jurat_primitives::{Block, Prg};
 
-use super::{ProverGarbles, Tags};
+use super::{ProverGarbles, Tags, count, program};
 use crate::connection::handshake::Greeted;
-use crate::context::{Memory, VerifierSession};
+use crate::context::{Resources, VerifierSession};
 use crate::engine::joint::verifier::{HalfKey, Sealer};
 use crate::engine::verifier::{Engine, Keyed, Prepared};
 use crate::failure::Result;
@@ -19,10 +19,10 @@ impl Engine for ProverGarbles {
     async fn prepare(
         self: Box<Self>,
         session: &mut VerifierSession<'_>,
-        memory: &Memory<'_>,
+        resources: &Resources<'_>,
     ) -> Result<Box<dyn Prepared>> {
-        let counts = session.counts;
-        memory.reserve(Tables::limit(&counts))?;
+        let counts = count(&session.params);
+        resources.reserve_memory(Tables::limit(&counts))?;
         let receive =
             async |lane: &mut Lane, _: &mut Prg| Ok(Tables::receive(lane, &counts).await?);
         let (key, tables) = HalfKey::prepare(session, receive).await?;
@@ -51,7 +51,8 @@ impl Prepared for Stored {
             self.key.share_secret(session, greeted, bits).await?;
         let mut evaluator = Evaluator::new(session.lane, self.tables);
         let prover_labels = evaluator.input(bits).await?;
-        let run = params.program(&mut evaluator, [&prover_labels, &own_labels], handshake).await?;
+        let run =
+            program(&params, &mut evaluator, [&prover_labels, &own_labels], handshake).await?;
         share.live.opened = evaluator.into_opened();
         let sealer = run.keystream.map(|labels| Box::new(labels) as Box<dyn Sealer>);
         share.into_keyed(session, run.handshake, run.derived.finished, sealer)

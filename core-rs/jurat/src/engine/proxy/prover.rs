@@ -14,12 +14,12 @@ use crate::failure::{Failure, Result};
 use crate::params::SessionParams;
 use crate::schedule::clear::{self, ClearKeys};
 use crate::statement::KeySource;
-use crate::tamper_point;
+use crate::{Transfer, tamper_point};
 
 #[async_trait(?Send)]
 impl Engine for Proxy {
-    fn upload(&self, _: &SessionParams, _: &GateCounter) -> usize {
-        0
+    fn transfer(&self, _: &SessionParams, _: &GateCounter) -> Transfer {
+        Transfer::default()
     }
 
     async fn prepare<'e>(

@@ -10,7 +10,7 @@ use super::{OwnShare, Proxy};
 use crate::Mode;
 use crate::connection::FrozenLog;
 use crate::connection::handshake::{Finished, Greeted, Unchecked};
-use crate::context::{Memory, VerifierSession};
+use crate::context::{Resources, VerifierSession};
 use crate::engine::verifier::{Engine, Keyed, Prepared, Secrets, Sent};
 use crate::failure::Result;
 use crate::schedule::{self, Completed, Transcript};
@@ -20,7 +20,7 @@ impl Engine for Proxy {
     async fn prepare(
         self: Box<Self>,
         _: &mut VerifierSession<'_>,
-        _: &Memory<'_>,
+        _: &Resources<'_>,
     ) -> Result<Box<dyn Prepared>> {
         Ok(self)
     }

@@ -9,7 +9,7 @@ use super::{Hellos, Members, RingProof, hiding, ring_error};
 use crate::Roots;
 use crate::connection::Connection;
 use crate::connection::handshake::Greeted;
-use crate::context::{Memory, VerifierSession};
+use crate::context::{Resources, VerifierSession};
 use crate::failure::{Failure, Result};
 use crate::identity::VerifierIdentity;
 use crate::messages::Hello;
@@ -24,11 +24,11 @@ impl Hidden {
     pub async fn receive(
         lane: &mut Lane,
         hello: &Hello,
-        memory: &Memory<'_>,
+        resources: &Resources<'_>,
         roots: &Roots,
         now: u64,
     ) -> Result<Self> {
-        memory.reserve(MEMORY)?;
+        resources.reserve_memory(MEMORY)?;
         let Members(members) = lane.recv().await?;
         let ring = Ring::new(members, &roots.0, now).map_err(ring_error)?;
         if ring.names() != hello.options.sites {

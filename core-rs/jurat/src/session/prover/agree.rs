@@ -4,10 +4,10 @@ use jurat_channel::Lane;
 use jurat_primitives::Prg;
 
 use super::Prover;
-use crate::Profile;
 use crate::failure::{Failure, Result};
 use crate::messages::{Hello, SiteProfile, TlsChoice, Welcome, session_id};
 use crate::task::Task;
+use crate::{Engine, Profile};
 
 /// The terms, which the verifier has accepted.
 pub(crate) struct Agreed {
@@ -18,13 +18,20 @@ pub(crate) struct Agreed {
 
 impl Prover<'_> {
     /// Step 1: names the terms.
-    pub async fn agree(&self, lane: &mut Lane, task: &Task, tls: TlsChoice) -> Result<Agreed> {
+    pub async fn agree(
+        &self,
+        lane: &mut Lane,
+        task: &Task,
+        tls: TlsChoice,
+        engine: Option<Engine>,
+    ) -> Result<Agreed> {
         let (job, target) = (&task.job, &task.encoded);
         let mut hello = Hello {
             random: Prg::new(self.host.entropy()).bytes(),
             site: target.site.clone(),
             port: target.port,
             mode: job.mode,
+            engine,
             route: job.route,
             tls,
             capacity: target.bytes.len(),

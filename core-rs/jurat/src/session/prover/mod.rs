@@ -18,19 +18,19 @@ use crate::context::ProverSession;
 use crate::engine::prover::{Engine, Prepared, Sent};
 use crate::failure::{Failure, Result};
 use crate::identity::hidden::RingProof;
-use crate::messages::{ToSite, lanes};
+use crate::messages::{TlsChoice, ToSite, lanes};
 use crate::meter::Meter;
 use crate::records::Decrypted;
 use crate::task::Task;
-use crate::{Phase, Profile, Proven, ProverHost, Roots, Route, tamper_point};
+use crate::{Phase, Profile, Proven, ProverHost, Roots, Route, Transfer, tamper_point};
 
 /// The prover of one proof, which may take two sessions.
 pub(crate) struct Prover<'a> {
     pub host: &'a dyn ProverHost,
     roots: &'a Roots,
     pub meter: Meter<'a>,
-    /// The estimated total of the session's upload, in bytes.
-    pub expected_up: Cell<u64>,
+    /// The estimated totals of the session's bytes.
+    pub expected: Cell<Transfer>,
     /// The verifier has no reason to speak now: the wait is for the user, or for a hidden site.
     pub paused: Cell<bool>,
     /// The site may have got a request.
@@ -42,6 +42,8 @@ pub(crate) struct Prover<'a> {
 /// How a session ends without an error.
 pub(crate) enum Ending {
     Attested(Proven),
+    /// Round trips take too long for the default engine. The next session can use this TLS choice.
+    VerifierTooFar(TlsChoice),
     /// The approved requests are longer than the ones that were prepared for.
     RequestsTooLong(Profile),
     /// The site was slower than the quiet time, and the requests may be repeated.
@@ -65,7 +67,7 @@ impl<'a> Prover<'a> {
             host,
             roots,
             meter: Meter::new(host),
-            expected_up: Cell::new(0),
+            expected: Cell::default(),
             paused: Cell::new(false),
             request_left: Cell::new(false),
             may_retry: Cell::new(true),
@@ -115,9 +117,8 @@ impl<'a> Prover<'a> {
     ) -> Result<(ProverSession<'l>, Box<dyn Prepared + 'e>)> {
         let offer = learn_profile(lane, hello).await?; // Step 2.
         let mut session = ProverSession::new(lane, (hello, *id), offer, proof, prg);
-        let upload =
-            session.params.proof_upload() + engine.upload(&session.params, &session.counts);
-        self.expected_up.set(upload as u64);
+        let (params, counts) = (&session.params, &session.counts);
+        self.expected.set(params.proof_transfer() + engine.transfer(params, counts));
         let prepared = engine.prepare(&mut session).await?; // Step 3.
         self.meter.enter(Phase::Wait);
         self.paused.set(true);

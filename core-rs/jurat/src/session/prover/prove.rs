@@ -18,7 +18,7 @@ use crate::messages::{Declared, FoldPoint, Frozen, Token};
 use crate::records::{Decrypted, SiteRecords};
 use crate::statement::{RecordsStatement, generators};
 use crate::task::Task;
-use crate::{Error, Exchange, Proven, Stats, Uploads, rules, tamper_point};
+use crate::{Error, Exchange, Proven, Stats, Transfer, rules, tamper_point};
 
 /// For a token's header, its signature, and the members besides the exchanges.
 const TOKEN_ROOM: usize = 256 << 10;
@@ -74,7 +74,7 @@ impl Prover<'_> {
         };
         task.options.check_size(to_prove.correlations()).map_err(Failure::kept_private)?;
         if !task.options.garbled_proof {
-            self.expected_up.set(self.expected_up.get() + Uploads::of_reading(to_prove.cost()));
+            self.expected.set(self.expected.get() + Transfer::of_reading(to_prove.cost()));
         }
         let holder = openings.as_ref().map(Openings::holder_key);
         let declared =

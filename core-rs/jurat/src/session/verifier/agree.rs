@@ -6,7 +6,7 @@ use jurat_tls::Version as Tls;
 
 use super::Verifier;
 use crate::connection::probe::find_profile;
-use crate::context::Memory;
+use crate::context::{MEMORY_A_REQUEST_BYTE, Resources};
 use crate::failure::{Failure, Result};
 use crate::identity::{self, VerifierIdentity};
 use crate::messages::{Hello, MAX_TEXT, SiteProfile, TlsChoice, Version, Welcome, session_id};
@@ -23,7 +23,7 @@ pub(crate) struct Agreed<'a> {
     /// Names the session in every hash.
     pub id: [u8; 32],
     pub identity: Box<dyn VerifierIdentity>,
-    pub memory: Memory<'a>,
+    pub resources: Resources<'a>,
 }
 
 impl<'a> Verifier<'a> {
@@ -31,13 +31,13 @@ impl<'a> Verifier<'a> {
     pub async fn agree(&self, lane: &mut Lane) -> Result<Agreed<'a>> {
         let hello = read_hello(lane).await?;
         self.admit(&hello).await?;
-        let memory = Memory::new(self.host);
-        memory.reserve(BASE_MEMORY + Memory::FOR_A_REQUEST_BYTE * hello.capacity)?;
+        let resources = Resources::new(self.host);
+        resources.reserve_memory(BASE_MEMORY + MEMORY_A_REQUEST_BYTE * hello.capacity)?;
         let welcome = Welcome { random: Prg::new(self.host.entropy()).bytes() };
         lane.send(&welcome).await?;
         let now = self.host.now().as_secs();
-        let identity = identity::for_hello(lane, &hello, &memory, self.roots, now).await?;
-        Ok(Agreed { id: session_id(&hello, &welcome), hello, identity, memory })
+        let identity = identity::for_hello(lane, &hello, &resources, self.roots, now).await?;
+        Ok(Agreed { id: session_id(&hello, &welcome), hello, identity, resources })
     }
 
     /// Asks the host whether its policy allows a proof on these terms.
@@ -66,6 +66,7 @@ fn admission(hello: &Hello) -> Admission {
         sites,
         port,
         mode,
+        engine: hello.engine,
         options: names,
         batch,
         route,
@@ -117,7 +118,9 @@ fn is_sound(hello: &Hello) -> bool {
             && hello.request_id.is_none()
     });
     let texts = [&hello.audience, &hello.nonce, &hello.token, &hello.request_id];
+    let has_own_engine = hello.mode == Mode::Proxy || options.batch.is_some();
     offer_fits
+        && hello.engine.is_none() == has_own_engine
         && site_fits
         && batch_fits
         && (dials || hello.mode == Mode::Mpc)

@@ -10,7 +10,7 @@ use jurat_primitives::Block;
 use super::relay::{CLIENT_FLIGHT, Relayed};
 use super::{Agreed, Exchanged, Verifier};
 use crate::connection::handshake::HandshakeFacts;
-use crate::context::{Memory, VerifierSession};
+use crate::context::{MEMORY_A_REQUEST_BYTE, VerifierSession};
 use crate::digests::{self, Scope};
 use crate::engine::verifier::{JointRequests, Sent};
 use crate::failure::{Failure, Result};
@@ -106,7 +106,7 @@ impl Verifier<'_> {
     /// Checks the declared layout, and returns what has to be proven of it.
     fn check_layout(
         &self,
-        Agreed { hello, identity, memory, .. }: &Agreed<'_>,
+        Agreed { hello, identity, resources, .. }: &Agreed<'_>,
         declared: &Declared,
         records: &SiteRecords<'_>,
     ) -> Result<Statement> {
@@ -122,7 +122,8 @@ impl Verifier<'_> {
             digests::require_audience(hello.audience.as_deref())?;
             self.pseudonym_key()?;
         }
-        memory.reserve(MEMORY_A_GATE * statement.cost().and_gates.min(1 << 20) as usize)?;
+        resources
+            .reserve_memory(MEMORY_A_GATE * statement.cost().and_gates.min(1 << 20) as usize)?;
         Ok(statement)
     }
 
@@ -156,7 +157,7 @@ async fn draw_fold(session: &mut VerifierSession<'_>) -> Result<Fold> {
 /// The requests' records, if nothing went before them but the `flight` that the verifier would have
 /// made. So the client presented no certificate (rule S12).
 fn sent_requests(
-    Agreed { hello, memory, .. }: &Agreed<'_>,
+    Agreed { hello, resources, .. }: &Agreed<'_>,
     joint: Option<JointRequests>,
     relayed: &Relayed,
     (version, flight): (jurat_tls::Version, &[u8]),
@@ -172,8 +173,9 @@ fn sent_requests(
             Err(Failure::malformed("Declared"))
         }
         None => {
-            memory
-                .reserve(Memory::FOR_A_REQUEST_BYTE * request_len.saturating_sub(hello.capacity))?;
+            resources.reserve_memory(
+                MEMORY_A_REQUEST_BYTE * request_len.saturating_sub(hello.capacity),
+            )?;
             relayed.requests(version, flight, request_len)
         }
     }

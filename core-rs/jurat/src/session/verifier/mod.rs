@@ -50,7 +50,8 @@ impl Verifier<'_> {
         agreed: &Agreed<'_>,
         engine: Box<dyn Engine>,
     ) -> Result<()> {
-        let (Agreed { hello, id, memory, .. }, mut prg) = (agreed, Prg::new(self.host.entropy()));
+        let (Agreed { hello, id, resources, .. }, mut prg) =
+            (agreed, Prg::new(self.host.entropy()));
         let (fork, mut fork_prg) = (lane.fork(lanes::CORRELATIONS), prg.fork());
         let set_up_proof = async |lane: &mut Lane| {
             let (system, correlations) = (hello.options.system(), hello.correlations());
@@ -60,7 +61,7 @@ impl Verifier<'_> {
             self.enter(Phase::Prepare);
             let offer = self.learn_profile(lane, hello).await?; // Step 2.
             let session = &mut VerifierSession::new(lane, (hello, *id), offer, proof, prg);
-            let prepared = engine.prepare(session, memory).await?; // Step 3.
+            let prepared = engine.prepare(session, resources).await?; // Step 3.
             self.enter(Phase::Wait);
             session.lane.readable().await;
             self.enter(Phase::Connect);
@@ -77,7 +78,7 @@ impl Verifier<'_> {
     async fn connect<'c>(
         &self,
         session: &mut VerifierSession<'_>,
-        Agreed { hello, identity, memory, .. }: &Agreed<'_>,
+        Agreed { hello, identity, resources, .. }: &Agreed<'_>,
         prepared: Box<dyn Prepared>,
         connection: &'c Connection<'c>,
     ) -> Result<Exchanged<'c>> {
@@ -93,7 +94,7 @@ impl Verifier<'_> {
             let rounded = log_len.next_multiple_of(256 << 10);
             match rounded - reserved_for.replace(rounded) {
                 0 => Ok(()),
-                more => memory.reserve(MEMORY_A_SITE_BYTE * more),
+                more => resources.reserve_memory(MEMORY_A_SITE_BYTE * more),
             }
         };
         // Step 4.
