@@ -6,6 +6,7 @@ import { baseline } from './baseline.ts';
 import { checker } from './checker.ts';
 import { batchBlocks, batches, garbledProofs, hiddenSites } from './options.ts';
 import { pages, totals } from './pages.ts';
+import { besidePeer, engines } from './peer.ts';
 import { type Rig, startRig } from './rig.ts';
 import { claimCost, paperSettings, requestSweep, responseSweep } from './sweeps.ts';
 
@@ -17,6 +18,8 @@ function on(version: SecureVersion, siteMs: number, part: (rig: Rig) => Promise<
 }
 
 const PARTS: Record<string, () => Promise<void>> = {
+  peer: on('TLSv1.3', 50, besidePeer),
+  engines: on('TLSv1.3', 50, engines),
   baseline: on('TLSv1.3', 50, baseline),
   requests: on('TLSv1.3', 50, requestSweep),
   responses: on('TLSv1.3', 50, responseSweep),
@@ -42,7 +45,7 @@ if (unknown) {
 const chosen = named.length ? named : Object.keys(PARTS);
 if (chosen.some((name) => name !== 'checker')) await buildPrograms('release');
 if (chosen.includes('checker')) await buildPackage();
-if (chosen.includes('baseline') || chosen.includes('pages')) {
+if (chosen.some((name) => ['peer', 'baseline', 'pages'].includes(name))) {
   await buildExtension(['chrome', 'firefox'], 'release');
 }
 for (const name of chosen) await PARTS[name]?.();

@@ -50,7 +50,7 @@ export async function withProver<T>(
           phases.reduce((sum, [phase, ms]) => sum + (names.includes(phase) ? ms / 1e3 : 0), 0);
         const whole = seconds('start', 'prepare', 'wait', 'connect', 'prove');
         samples.push({
-          ...{ up, down, roundTrips, floor: floorSeconds(shape, up + down, roundTrips) },
+          ...{ up, down, roundTrips, floor: floorSeconds(shape, up, down, roundTrips) },
           total: attempt.headStartMs ? report.wallMs / 1e3 : whole,
           launch: report.wallMs / 1e3 - whole,
           prepare: seconds('start', 'prepare', 'wait'),

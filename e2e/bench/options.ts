@@ -46,7 +46,8 @@ export function garbledProofs(rig: Rig): Promise<void> {
     const rows = [];
     for (const mode of ['mpc', 'split'] as const) {
       for (const proof of ['quicksilver', 'garbled']) {
-        const attempt = { workload: opened(256, 2048), mode, flags: () => ['--proof', proof] };
+        const flags = () => ['--proof', proof, '--engine', 'prover-garbles'];
+        const attempt = { workload: opened(256, 2048), mode, flags };
         const [near, far] = [await measure(attempt), await measure({ ...attempt, link: FIBER })];
         rows.push([`\`${mode}\``, proof, ...costs(near), seconds(far.total)]);
       }

@@ -14,6 +14,7 @@ import type { Rig } from './rig.ts';
 import type { Mode, Workload } from './workload.ts';
 
 export type ProverName = 'native' | 'Chromium' | 'Chromium, one thread' | 'Firefox';
+export const PROVERS: ProverName[] = ['native', 'Chromium', 'Firefox'];
 
 export interface Attempt {
   workload: Workload;

@@ -14,13 +14,13 @@ export function requestSweep(rig: Rig): Promise<void> {
       const [row, bars]: [string[], Bar[]] = [[size(bytes)], []];
       for (const mode of MODES) {
         const it = await measure({ workload: opened(bytes, 2048), mode });
-        row.push(megabytes(it.up), seconds(it.total));
+        row.push(`${(it.up / 1e6).toFixed(2)} / ${megabytes(it.down)}`, seconds(it.total));
         bars.push({ label: `${size(bytes)}, ${mode}`, value: it.up / 1e6 });
       }
       rows.push(row);
       groups.push(bars);
     }
-    const header = ['request', ...MODES.flatMap((mode) => [`\`${mode}\` up`, 'time'])];
+    const header = ['request', ...MODES.flatMap((mode) => [`\`${mode}\` up / down`, 'time'])];
     table('Request size', header, rows);
     chart('upload', 'Upload by the size of the request', 'MB', groups);
   });
@@ -66,11 +66,12 @@ export function claimCost(rig: Rig): Promise<void> {
 /** The settings of Table 2 in Garble-then-Prove. The rig's site must speak TLS 1.2, from nearby. */
 export function paperSettings(rig: Rig): Promise<void> {
   const link = { name: 'WAN', megabits: 100, roundTripMs: 50 };
+  const flags = () => ['--engine', 'prover-garbles'];
   const paper: Record<number, string> = { 256: '15.2 MB, 3.19 s', 2048: '33.3 MB, 4.9 s' };
   return withProver(rig, 'native', async (measure) => {
     const rows = [];
     for (const bytes of [256, 512, 1024, 2048]) {
-      const it = await measure({ workload: opened(bytes, bytes), mode: 'mpc', link });
+      const it = await measure({ workload: opened(bytes, bytes), mode: 'mpc', link, flags });
       const ours = [megabytes(it.up + it.down, 1), it.roundTrips, seconds(it.total)];
       rows.push([size(bytes), ...ours, seconds(it.floor), paper[bytes] ?? '']);
     }

@@ -19,11 +19,13 @@ const PIECE_SECONDS: f64 = 0.001;
 const PIECE_BYTES: std::ops::RangeInclusive<usize> = 256..=65_536;
 const PIECES_IN_FLIGHT: usize = 2048;
 
-/// A symmetric link. The default is as fast as loopback.
+/// A link. The default is as fast as loopback.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Shape {
     /// Mbit/s of payload in each direction, shared by all connections.
     pub megabits: Option<f64>,
+    /// The same from clients to the server, where that differs.
+    pub megabits_up: Option<f64>,
     /// The round-trip delay. Opening a connection costs none.
     pub round_trip: Duration,
     /// The size of the kernel's buffers on the link's own sockets.
@@ -42,6 +44,7 @@ impl Shape {
     pub const fn new(megabits: f64, round_trip_ms: u64) -> Self {
         Self {
             megabits: Some(megabits),
+            megabits_up: None,
             round_trip: Duration::from_millis(round_trip_ms),
             socket_buffer: None,
         }
@@ -65,6 +68,7 @@ type Piece = (Instant, Vec<u8>);
 
 impl Wire {
     fn new(shape: Shape) -> Arc<Self> {
+        assert!(shape.bytes_per_second() >= 1.0, "a link needs some bandwidth");
         Arc::new(Self {
             shape,
             free_at: Mutex::new(Instant::now()),
@@ -136,8 +140,8 @@ impl Link {
     /// Starts a link to `server`.
     pub fn start(server: SocketAddr, shape: Shape) -> Self {
         assert!(server.ip().is_loopback(), "a link leads only to loopback, not to {server}");
-        assert!(shape.bytes_per_second() >= 1.0, "a link needs some bandwidth");
-        let (up, down) = (Wire::new(shape), Wire::new(shape));
+        let uplink = Shape { megabits: shape.megabits_up.or(shape.megabits), ..shape };
+        let (up, down) = (Wire::new(uplink), Wire::new(shape));
         let wires = (up.clone(), down.clone());
         let listener = Listener::start(shape.socket_buffer, move |client, sockets| {
             if sockets.is_closed() {

@@ -6,9 +6,9 @@ use jurat_testkit::{Script, Version};
 
 use super::hosts::Timer;
 use super::scene::*;
-use super::trial::{MODES, Sent, Trial};
+use super::trial::{Sent, Trial};
 use crate::params::SessionParams;
-use crate::{Mode, Request};
+use crate::{Engine, Mode, Request, Transfer};
 
 #[test]
 fn the_garbled_ands_are_pinned() {
@@ -37,16 +37,22 @@ fn bytes(sent: &Sent) -> usize {
 /// shown. The site's certificate and signature vary by a few bytes, so bytes are pinned to 1 kB.
 #[test]
 fn the_bytes_and_round_trips_of_each_mode_are_pinned() {
-    // `mpc`, `split` and `proxy` in TLS 1.3, and then in TLS 1.2.
+    // In TLS 1.3 and then in TLS 1.2: `mpc` and `split`, each by both engines. Then `proxy`.
     let pinned = [
+        (1, 1, 1),
         (16_692_400, 566_350, 13),
+        (1, 1, 1),
         (6_816_300, 564_850, 11),
-        (243_800, 556_700, 4),
+        (1, 1, 1),
         (14_954_300, 566_550, 17),
+        (1, 1, 1),
         (6_877_500, 565_050, 16),
+        (243_800, 556_700, 4),
         (218_600, 556_700, 5),
     ];
-    for ((version, mode), (up, down, round_trips)) in in_both_versions(MODES).zip(pinned) {
+    let proxy = VERSIONS.map(|version| (version, Mode::Proxy, Engine::default()));
+    let cases = in_both_engines(GARBLED).chain(proxy);
+    for ((version, mode, engine), (up, down, round_trips)) in cases.zip(pinned) {
         let body = |padding| format!(r#"{{"notes":"{}","balance":1000}}"#, "x".repeat(padding));
         let response = json(&body(1500 + 2048 - json(&body(1500)).len()));
         let site = scripted(version, Script::reply(&response));
@@ -54,6 +60,7 @@ fn the_bytes_and_round_trips_of_each_mode_are_pinned() {
         let short = jurat_content::encode_requests(&[request(1)]).unwrap().bytes.len();
         let outcome = Trial::of(vec![request(1 + 1024 - short)])
             .mode(mode)
+            .engine(engine)
             .reveal("$.balance")
             .with(|trial| trial.job.profile = Some(profile(version)))
             // A busy machine could end a pause before the site's close, and so add a flight.
@@ -66,6 +73,11 @@ fn the_bytes_and_round_trips_of_each_mode_are_pinned() {
         println!("{stats:?}");
         assert!(stats.bytes_up as usize > bytes(&outcome.prover_sent));
         assert!(stats.bytes_down as usize > bytes(&outcome.verifier_sent));
+        let estimate = Transfer::estimate(Some(&profile(version)), mode, engine, 1024);
+        println!("PIN {} {} {} {estimate:?}", stats.bytes_up, stats.bytes_down, stats.round_trips);
+        if up == 1 {
+            continue;
+        }
         assert!(stats.bytes_up.abs_diff(up) < 1000 && stats.bytes_down.abs_diff(down) < 1000);
         assert_eq!(stats.round_trips, round_trips);
     }

@@ -12,7 +12,7 @@ use jurat_testkit::{Group, Script, Site, Version};
 use jurat_tls::{RecordKey, Secret};
 
 use super::scene::*;
-use super::trial::{Outcome, Trial};
+use super::trial::{ENGINES, Outcome, Trial};
 use crate::Mode;
 use crate::engine::prover_garbles::{Tags, program};
 use crate::params::SessionParams;
@@ -22,9 +22,10 @@ const OPENED: &str = "the values opened from the key schedule";
 
 #[test]
 fn s1_the_ciphertext_is_that_of_the_committed_request() {
-    for (version, mode) in in_both_versions([Mode::Mpc]) {
+    for (version, mode, engine) in in_both_engines([Mode::Mpc]) {
         let site = bank(version);
         let outcome = ask(&site, version, mode)
+            .engine(engine)
             .cheat("prover's plaintext", |text: &mut Secret| replace(text, "77777777", "88888888"))
             .shameless()
             .run();
@@ -36,9 +37,11 @@ fn s1_the_ciphertext_is_that_of_the_committed_request() {
 #[test]
 fn s1_a_masked_output_has_the_committed_mask() {
     // TLS 1.2 masks nothing in `mpc`.
-    for (version, mode) in in_both_versions(GARBLED).filter(|&it| it != (Version::Tls12, Mode::Mpc))
+    for (version, mode, engine) in
+        in_both_engines(GARBLED).filter(|it| (it.0, it.1) != (Version::Tls12, Mode::Mpc))
     {
         ask(&bank(version), version, mode)
+            .engine(engine)
             .cheat("prover's masks", |masks: &mut Vec<Block>| masks[5] ^= Block::ONE)
             .shameless()
             .run()
@@ -50,7 +53,7 @@ fn s1_a_masked_output_has_the_committed_mask() {
 #[test]
 fn s1_the_tags_that_the_verifier_returned_are_proven() {
     for (version, mode) in in_both_versions([Mode::Mpc]) {
-        ask(&bank(version), version, mode)
+        ask_garbling(&bank(version), version, mode)
             .direct()
             .prover_tampers(nth("Decoding", 1, |bytes| *bytes.last_mut().unwrap() ^= 1))
             .verifier_edits(|Tags(tags): &mut Tags| *tags.last_mut().unwrap() ^= 1)
@@ -80,7 +83,7 @@ fn assert_theft_is_refused(trial: Trial, version: Version) {
 fn s1_split_the_sites_secret_in_the_clients_slot_is_refused_in_tls13() {
     let eager = Script::new().write(json(POOR)).close_notify().pause(Duration::from_secs(2));
     let site = scripted(Version::Tls13, eager);
-    let trial = ask(&site, Version::Tls13, Mode::Split).cheat_in(
+    let trial = ask_garbling(&site, Version::Tls13, Mode::Split).cheat_in(
         "LiveGarbler",
         "client's traffic label",
         |label: &mut &'static str| *label = "s ap traffic",
@@ -99,7 +102,7 @@ fn swap_sides<W>(key_block: &mut [W]) {
 #[test]
 fn s1_split_the_sites_secret_in_the_clients_slot_is_refused_in_tls12() {
     let (site, (labels, known)) = (bank(Version::Tls12), shared::<Vec<Vec<Block>>>());
-    let mut trial = ask(&site, Version::Tls12, Mode::Split);
+    let mut trial = ask_garbling(&site, Version::Tls12, Mode::Split);
     for machine in ["Garbler", "Evaluator"] {
         let labels = labels.clone();
         trial = trial.cheat_in(machine, "key block", move |block: &mut Vec<Block>| {
@@ -200,7 +203,7 @@ impl Joint for GateFinder {
 fn flawed_table(version: Version, mode: Mode, in_keystream: bool) -> Outcome {
     let site = bank(version);
     let attempts = (0..24).map(|_| {
-        let trial = ask(&site, version, mode);
+        let trial = ask_garbling(&site, version, mode);
         let capacity =
             jurat_content::encode_requests(&trial.job.plan.requests).unwrap().bytes.len();
         let setup = SessionParams::new(Some(profile(version)), mode, capacity);
@@ -248,7 +251,7 @@ fn s2_the_hash_of_the_ciphertexts_labels_stays_closed_unless_the_prover_names_it
 fn s6_the_verifier_gets_no_tag_for_another_ciphertext() {
     for (version, mode) in in_both_versions([Mode::Mpc]) {
         let site = bank(version);
-        let outcome = ask(&site, version, mode)
+        let outcome = ask_garbling(&site, version, mode)
             .cheat("verifier's ciphertext", |ciphertext: &mut Vec<u8>| ciphertext[27] ^= 1)
             .run();
         site.wait_until_idle();
@@ -261,11 +264,11 @@ fn s6_the_verifier_gets_no_tag_for_another_ciphertext() {
 
 #[test]
 fn s6_a_retry_repeats_nothing_that_was_prepared() {
-    for mode in GARBLED {
+    for (mode, engine) in GARBLED.into_iter().flat_map(|mode| ENGINES.map(|it| (mode, it))) {
         // The profile is stale, so the first session ends at the site's hello.
         let builder = Site::builder().versions(&[Version::Tls13]).groups(&[Group::P256]);
         let site = builder.script(Script::reply(json(POOR))).start();
-        let outcome = ask(&site, Version::Tls13, mode).run();
+        let outcome = ask(&site, Version::Tls13, mode).engine(engine).run();
         assert_eq!((outcome.values(), outcome.verifier.len()), (vec!["1000".to_string()], 2));
         for sent in [&outcome.prover_sent, &outcome.verifier_sent] {
             let mut starts = std::collections::HashSet::new();

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
 use futures::executor::{LocalSpawner, block_on, block_on_stream};
-use futures::future::{LocalBoxFuture, ready};
+use futures::future::{LocalBoxFuture, OptionFuture, ready};
 use futures::task::LocalSpawnExt;
 use futures::{FutureExt, SinkExt};
 use jurat_attestation::SigningKey;
@@ -33,6 +33,8 @@ pub(super) struct World {
     pub confirms: bool,
     /// Stands between the parties.
     pub link: MakeLink,
+    /// Opening the link takes two of these, and the first answer a third.
+    pub round_trip: Duration,
     pub spawner: LocalSpawner,
 }
 
@@ -114,12 +116,17 @@ fn pump(mut reader: TcpStream) -> Pipe {
 impl ProverHost for TestHost {
     fn connect_verifier(&self) -> LocalBoxFuture<'_, Result<Pipe, Error>> {
         let ((near, far), host) = ((self.0.link)(&self.0.spawner), self.clone());
+        let after = |trips: u32| futures_timer::Delay::new(trips * self.0.round_trip);
+        let is_far = !self.0.round_trip.is_zero();
+        let [opened, answered] =
+            [2, 3].map(|trips| OptionFuture::from(is_far.then(|| after(trips))));
         let session = async move {
+            answered.await;
             let outcome = verify(&host, far, &host.0.verifier_roots).await;
             host.0.sessions.borrow_mut().push(outcome);
         };
         self.0.spawner.spawn_local(session).unwrap();
-        ready(Ok(near)).boxed_local()
+        opened.map(|_| Ok(near)).boxed_local()
     }
 
     fn approve(&self) -> LocalBoxFuture<'_, Result<Option<Plan>, Error>> {

@@ -9,9 +9,9 @@ use jurat_tls::{Cipher, Secret};
 use zeroize::Zeroizing;
 
 use super::scene::*;
-use super::trial::{MODES, Trial};
+use super::trial::Trial;
 use crate::schedule::clear::ClearKeys;
-use crate::{Mode, Request};
+use crate::{Engine, Mode, Request};
 
 const CLIENT_HANDSHAKE: &str = "client's handshake secret";
 const SHOWN: &str = "Zoe Muller of Hamburg";
@@ -143,11 +143,16 @@ fn noting_secrets(mut trial: Trial, version: Version) -> (Trial, impl FnOnce() -
 
 #[test]
 fn p4_the_verifier_gets_no_hidden_value_and_no_key() {
-    let tunnelled = in_both_versions(MODES).map(|(version, mode)| (version, mode, false));
-    for (version, mode, direct) in tunnelled.chain(VERSIONS.map(|it| (it, Mode::Mpc, true))) {
+    let tunnelled = in_both_engines(GARBLED).map(|case| (case, false));
+    let others =
+        [(Mode::Proxy, false), (Mode::Mpc, true)].into_iter().flat_map(|(mode, direct)| {
+            VERSIONS.map(|version| ((version, mode, Engine::default()), direct))
+        });
+    for ((version, mode, engine), direct) in tunnelled.chain(others) {
         let site = scripted(version, script());
         let request = Request::get(site.url(&format!("/account?id={}", HIDDEN[1].1)));
-        let trial = Trial::of(vec![request.header("Cookie", HIDDEN[0].1)]).mode(mode);
+        let trial =
+            Trial::of(vec![request.header("Cookie", HIDDEN[0].1)]).mode(mode).engine(engine);
         let trial = trial.reveal("$.name").claim("$.balance > 5").commit("$.points");
         let (trial, noted) = noting_secrets(if direct { trial.direct() } else { trial }, version);
         let outcome = trial.run();

@@ -35,3 +35,4 @@ mod scene;
 mod sweep;
 mod tls;
 mod trial;
+mod verifier_garbles;

@@ -2,8 +2,9 @@
 
 use jurat_testkit::{Script, Site, Version, http_response};
 
-use super::trial::{MODES, Trial};
-use crate::Request;
+use super::scene::GARBLED;
+use super::trial::{ENGINES, Trial};
+use crate::{Engine, Mode, Request};
 
 const ACCOUNT: &[u8] =
     br#"{"iban":"DE02120300000000202051","owner":{"name":"Zoe Muller"},"balance":12345.67}"#;
@@ -18,12 +19,14 @@ fn bank(version: Version) -> Site {
 #[test]
 fn every_mode_shows_claims_and_commits_in_both_versions() {
     for version in [Version::Tls13, Version::Tls12] {
-        for mode in MODES {
+        let joint = GARBLED.into_iter().flat_map(|mode| ENGINES.map(|engine| (mode, engine)));
+        for (mode, engine) in joint.chain([(Mode::Proxy, Engine::default())]) {
             let site = bank(version);
             let request =
                 Request::get(site.url("/account?id=7")).header("Cookie", "session=hunter2hunter2");
             let outcome = Trial::of(vec![request])
                 .mode(mode)
+                .engine(engine)
                 .reveal("$.owner.name")
                 .claim("$.balance >= 10000")
                 .commit("$.balance")

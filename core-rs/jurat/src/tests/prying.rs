@@ -31,7 +31,7 @@ fn p1_no_request_is_encrypted_for_a_site_that_the_prover_does_not_trust() {
         let site = bank(version);
         let outcome = ask(&site, version, mode).with(|trial| trial.job.extra_roots.clear()).run();
         outcome.assert_prover_refused("certificate_unknown_root");
-        for name in ["RequestLength", "Decoding", "ToSite"] {
+        for name in ["RequestLength", "Decoding", "LayerShares", "ToSite"] {
             assert_eq!(count(&outcome.prover_sent, name), 0, "{name}");
         }
         site.wait_until_idle();
@@ -44,8 +44,9 @@ fn p2_the_verifier_chooses_no_label_beyond_its_share() {
     for mode in GARBLED {
         // The message ends with the choices for the 255 bits of the share.
         let one_more = nth("VerifierProducts", 0, |bytes| *bytes.last_mut().unwrap() |= 0x80);
-        let outcome =
-            ask(&bank(Version::Tls13), Version::Tls13, mode).verifier_tampers(one_more).run();
+        let outcome = ask_garbling(&bank(Version::Tls13), Version::Tls13, mode)
+            .verifier_tampers(one_more)
+            .run();
         outcome.assert_prover_refused("bad_message");
         assert_eq!(count(&outcome.prover_sent, "Answer"), 0);
     }
@@ -55,7 +56,7 @@ fn p2_the_verifier_chooses_no_label_beyond_its_share() {
 #[test]
 fn p2_the_verifier_cannot_put_a_label_of_its_own_in_a_slot() {
     for mode in GARBLED {
-        let outcome = ask(&bank(Version::Tls13), Version::Tls13, mode)
+        let outcome = ask_garbling(&bank(Version::Tls13), Version::Tls13, mode)
             .cheat_in("Evaluator", "client's traffic label", |label: &mut &'static str| {
                 *label = "s ap traffic";
             })
@@ -69,7 +70,7 @@ fn p2_the_verifier_cannot_put_a_label_of_its_own_in_a_slot() {
 #[test]
 fn p3_a_false_value_from_the_key_schedule_is_not_used() {
     for (version, mode) in in_both_versions(GARBLED) {
-        let outcome = ask(&bank(version), version, mode)
+        let outcome = ask_garbling(&bank(version), version, mode)
             .verifier_tampers(nth("OpenedValue", 0, |bytes| bytes[1] ^= 1))
             .run();
         outcome.assert_verifier_failed("the labels of a garbled output");
@@ -86,7 +87,8 @@ fn p3_no_tag_is_decoded_for_a_ciphertext_without_its_labels() {
                 opened.evidence[0] ^= 1;
             }
         };
-        let outcome = ask(&bank(version), version, mode).verifier_edits(other_labels).run();
+        let outcome =
+            ask_garbling(&bank(version), version, mode).verifier_edits(other_labels).run();
         outcome.assert_verifier_failed("the labels of a garbled output");
         assert_eq!(count(&outcome.prover_sent, "Decoding"), 1);
     }
@@ -94,7 +96,7 @@ fn p3_no_tag_is_decoded_for_a_ciphertext_without_its_labels() {
 
 #[test]
 fn p3_false_tags_end_the_proof_before_its_last_message() {
-    let outcome = ask(&bank(Version::Tls13), Version::Tls13, Mode::Mpc)
+    let outcome = ask_garbling(&bank(Version::Tls13), Version::Tls13, Mode::Mpc)
         .verifier_edits(|Tags(tags): &mut Tags| tags[0] ^= 1)
         .run();
     outcome.assert_verifier_failed("the request's tags");

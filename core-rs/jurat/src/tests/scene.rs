@@ -7,8 +7,8 @@ use jurat_channel::testing::Tamper;
 use jurat_testkit::{Script, Site, Version, http_response};
 use jurat_tls::{Cipher, Group};
 
-use super::trial::{Outcome, Sent, Trial};
-use crate::{Error, Fault, Mode, Profile, Request};
+use super::trial::{ENGINES, Outcome, Sent, Trial};
+use crate::{Engine, Error, Fault, Mode, Profile, Request};
 
 pub const VERSIONS: [Version; 2] = [Version::Tls13, Version::Tls12];
 pub const GARBLED: [Mode; 2] = [Mode::Mpc, Mode::Split];
@@ -22,6 +22,14 @@ pub const COOKIE: &str = "session=77777777";
 pub fn in_both_versions<const N: usize>(modes: [Mode; N]) -> impl Iterator<Item = (Version, Mode)> {
     let all = VERSIONS.into_iter().flat_map(move |version| modes.map(|mode| (version, mode)));
     all.inspect(|(version, mode)| println!("{version:?}, {mode}"))
+}
+
+pub fn in_both_engines<const N: usize>(
+    modes: [Mode; N],
+) -> impl Iterator<Item = (Version, Mode, Engine)> {
+    let all =
+        in_both_versions(modes).flat_map(|(version, mode)| ENGINES.map(|it| (version, mode, it)));
+    all.inspect(|(.., engine)| println!("{engine:?}"))
 }
 
 pub fn profile(version: Version) -> Profile {
@@ -52,6 +60,11 @@ pub fn visit(url: String, version: Version, mode: Mode) -> Trial {
 
 pub fn ask(site: &Site, version: Version, mode: Mode) -> Trial {
     visit(site.url("/accounts/mine"), version, mode).reveal("$.balance")
+}
+
+/// For the rules of the engine in which the prover garbles.
+pub fn ask_garbling(site: &Site, version: Version, mode: Mode) -> Trial {
+    ask(site, version, mode).engine(Engine::ProverGarbles)
 }
 
 /// Overwrites the first `from` with `to`, which is as long.

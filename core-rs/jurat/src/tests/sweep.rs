@@ -16,7 +16,7 @@ use jurat_testkit::{Site, Version};
 use super::hidden_site;
 use super::scene::*;
 use super::trial::{Outcome, Trial};
-use crate::Mode;
+use crate::{Engine, Mode};
 
 const SIDES: [&str; 2] = ["prover's channel", "verifier's channel"];
 
@@ -164,6 +164,12 @@ fn mpc() {
 #[test]
 fn mpc_in_tls12_on_the_provers_route() {
     sweep(3, &bank(Version::Tls12), |site| everything(site, Mode::Mpc).direct());
+}
+
+#[test]
+fn the_prover_garbles() {
+    let trial = |site: &Site| everything(site, Mode::Mpc).engine(Engine::ProverGarbles);
+    sweep(4, &bank(Version::Tls13), trial);
 }
 
 #[test]

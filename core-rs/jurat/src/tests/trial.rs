@@ -4,6 +4,7 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::io::Cursor;
 use std::rc::Rc;
+use std::time::Duration;
 
 use futures::executor::LocalPool;
 use jurat_attestation::{Attestation, Checks, Jwks, Payload, SigningKey};
@@ -19,6 +20,7 @@ use crate::{
     Stats, prove, prove_batch,
 };
 
+pub(super) const ENGINES: [Engine; 2] = [Engine::VerifierGarbles, Engine::ProverGarbles];
 pub(super) const MODES: [Mode; 3] = [Mode::Mpc, Mode::Split, Mode::Proxy];
 
 /// Each message that a party sent: its name and its encoding.
@@ -34,6 +36,8 @@ pub(super) struct Trial {
     /// Timeouts run this many times faster.
     pub haste: u32,
     pub link: MakeLink,
+    /// What the prover measures as it opens the link and says hello.
+    pub round_trip: Duration,
     /// All of both parties' randomness comes from it.
     pub seed: [u8; 32],
     /// Whether a change that is never reached is a mistake in the test.
@@ -73,6 +77,7 @@ impl Trial {
             confirms: true,
             haste: 1,
             link: Box::new(|_| Pipe::pair(0)),
+            round_trip: Duration::ZERO,
             seed: [42; 32],
             strict: true,
             changes: Vec::new(),
@@ -197,6 +202,7 @@ impl Trial {
             revision: RefCell::new(self.revision),
             confirms: self.confirms,
             link: self.link,
+            round_trip: self.round_trip,
             spawner: pool.spawner(),
         }));
         let mut earlier = Vec::new();

@@ -40,6 +40,14 @@ fn a_link_is_no_faster_than_its_shape_and_counts_its_bytes() {
 }
 
 #[test]
+fn an_uplink_can_be_the_slower_direction() {
+    let shape = Shape { megabits_up: Some(4.0), ..Shape::default() };
+    let (link, start) = (Link::start(echo_server(), shape), Instant::now());
+    assert!(echo(link.address(), &[7; 100_000]) == [7; 100_000]);
+    assert!(start.elapsed() >= Duration::from_millis(200));
+}
+
+#[test]
 fn a_megabyte_passes_through_tiny_buffers() {
     let link = Link::start(echo_server(), Shape { socket_buffer: Some(4096), ..Shape::default() });
     assert!(echo(link.address(), &vec![7; 1 << 20]) == vec![7; 1 << 20]);
@@ -66,7 +74,7 @@ fn the_program_reports_its_port_and_its_counts() {
     let program = env!("CARGO_BIN_EXE_link-shaper");
     assert_eq!(Command::new(program).output().unwrap().status.code(), Some(2));
     let mut child = Command::new(program)
-        .args([&echo_server().to_string(), "100", "2"])
+        .args([&echo_server().to_string(), "100", "0", "2"])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
