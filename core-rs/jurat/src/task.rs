@@ -11,7 +11,7 @@ use crate::digests::{self, SaltSeed};
 use crate::identity::{self, ProverIdentity};
 use crate::messages::MAX_TEXT;
 use crate::options::Options;
-use crate::{Error, Fault, Host, Job, Mode, Plan, Preview, ProofSystem, Roots, Route, rules};
+use crate::{Engine, Error, Fault, Host, Job, Mode, Plan, Preview, ProofSystem, Roots, Route, rules};
 
 pub(crate) struct Task {
     pub job: Job,
@@ -44,6 +44,11 @@ impl Task {
                 job.mode
             );
             return Err(Error::new("bad_route", Fault::User, message));
+        }
+        if job.proof == ProofSystem::Garbled && job.engine == Some(Engine::VerifierGarbles) {
+            let message = "A garbled proof does without LPN, on which the engine verifier-garbles \
+                           rests. Use prover-garbles, or the default proof.";
+            return Err(Error::new("bad_engine", Fault::User, message));
         }
         let texts = [
             ("audience", &job.audience),

@@ -51,6 +51,8 @@ pub(super) async fn prove_task(
                 TlsChoice::Known(profile)
             }
             Err(error) if prover.request_left.get() => return Err(task.with_warning(error)),
+            // A verifier that has lost a bet on the kits knows it first, and must get no second try.
+            Err(error) if !prover.prepared.get() => return Err(error),
             // The verifier's word is enough here, since no request has left.
             Err(error)
                 if is_named && may_be_stale(&error, tls) && prover.may_retry.replace(false) =>
@@ -76,6 +78,7 @@ async fn session(
 ) -> Result<Ending, Error> {
     prover.meter.enter(Phase::Start);
     prover.expected.take();
+    prover.prepared.set(false);
     // Step 2, where the prover dials. It comes before step 1, so that the verifier cannot time it.
     if tls == TlsChoice::Probe && task.job.route == Route::Prover {
         let (target, prg) = (&task.encoded, &mut Prg::new(prover.host.entropy()));

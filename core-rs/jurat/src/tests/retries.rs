@@ -72,7 +72,7 @@ fn a_verifier_gets_one_retry_at_most_and_never_a_weaker_mode() {
     for (mode, version) in every_mode() {
         let site = bank(version).start();
         let outcome =
-            owner(&site, mode).link_fails("Hello", Fate::Refusal("profile_changed")).run();
+            owner(&site, mode).link_fails("FromSite", Fate::Refusal("profile_changed")).run();
         outcome.fails_with("profile_changed");
         assert_eq!(modes(&outcome), [mode; 2]);
 
@@ -82,12 +82,22 @@ fn a_verifier_gets_one_retry_at_most_and_never_a_weaker_mode() {
     }
 }
 
+/// The verifier sees from the shuffle that its wrong kits will be found, and blames the site.
+#[test]
+fn p19_a_verifier_that_gives_up_in_the_preparation_gets_no_second_shuffle() {
+    let site = bank(Version::Tls13).start();
+    let trial = owner(&site, Mode::Mpc).with(|trial| trial.job.profile = Some(USUAL));
+    let outcome = trial.link_fails("KitChallenge", Fate::Refusal("profile_changed")).run();
+    outcome.fails_with("profile_changed");
+    assert_eq!(modes(&outcome), [Mode::Mpc]);
+}
+
 #[test]
 fn a_verifier_cannot_have_a_post_sent_again() {
     for (mode, version) in every_setup() {
-        // In `mpc` the verifier holds the whole sealed request before the prover does.
+        // In `mpc` the prover has no further say once it helps to seal the request.
         let (at, code) = match (mode, version) {
-            (Mode::Mpc, Version::Tls13) => ("Tags", "profile_changed"),
+            (Mode::Mpc, Version::Tls13) => ("LayerShares", "profile_changed"),
             (_, Version::Tls13) => ("ToSite", "profile_changed"),
             (Mode::Proxy, _) => ("Frozen", "site_closed"),
             _ => ("Frozen", "profile_changed"),

@@ -33,6 +33,8 @@ pub(crate) struct Prover<'a> {
     pub expected: Cell<Transfer>,
     /// The verifier has no reason to speak now: the wait is for the user, or for a hidden site.
     pub paused: Cell<bool>,
+    /// This session's preparation has passed all its checks.
+    pub prepared: Cell<bool>,
     /// The site may have got a request.
     pub request_left: Cell<bool>,
     /// A second session is still allowed.
@@ -69,6 +71,7 @@ impl<'a> Prover<'a> {
             meter: Meter::new(host),
             expected: Cell::default(),
             paused: Cell::new(false),
+            prepared: Cell::new(false),
             request_left: Cell::new(false),
             may_retry: Cell::new(true),
         }
@@ -120,6 +123,7 @@ impl<'a> Prover<'a> {
         let (params, counts) = (&session.params, &session.counts);
         self.expected.set(params.proof_transfer() + engine.transfer(params, counts));
         let prepared = engine.prepare(&mut session).await?; // Step 3.
+        self.prepared.set(true);
         self.meter.enter(Phase::Wait);
         self.paused.set(true);
         Ok((session, prepared))

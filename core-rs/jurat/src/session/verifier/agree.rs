@@ -121,6 +121,7 @@ fn is_sound(hello: &Hello) -> bool {
     let has_own_engine = hello.mode == Mode::Proxy || options.batch.is_some();
     offer_fits
         && hello.engine.is_none() == has_own_engine
+        && !(options.garbled_proof && hello.engine == Some(Engine::VerifierGarbles))
         && site_fits
         && batch_fits
         && (dials || hello.mode == Mode::Mpc)

@@ -55,7 +55,7 @@ impl Outcome {
 }
 
 #[test]
-fn no_share_of_a_stage_leaves_after_a_wrong_table() {
+fn p14_no_share_of_a_stage_leaves_after_a_wrong_table() {
     for stage in 0..3 {
         let tamper = nth(stage, |chunk: &mut TableChunk| {
             chunk.tables.iter_mut().take(64 * 24).for_each(|byte| *byte ^= 1);
@@ -65,14 +65,14 @@ fn no_share_of_a_stage_leaves_after_a_wrong_table() {
 }
 
 #[test]
-fn a_gate_that_is_committed_as_nand_is_caught_though_all_else_fits_it() {
+fn p14_a_gate_that_is_committed_as_nand_is_caught_though_all_else_fits_it() {
     spoiling(|garbling| garbling.gates[0][7].flip(0)).assert_stops_live(GATES, 0);
     spoiling(|garbling| garbling.gates[2][7].flip(0)).assert_stops_live(GATES, 2);
 }
 
 /// The two errors cancel in the stage's check, so only the proof of the products stands in the way.
 #[test]
-fn a_wrong_product_cannot_cover_a_wrong_gate() {
+fn p14_a_wrong_product_cannot_cover_a_wrong_gate() {
     let outcome =
         spoiling(|garbling| [0, 1].into_iter().for_each(|i| garbling.gates[2][7].flip(i)));
     outcome.assert_stops_in_preparation(PRODUCTS);
@@ -109,7 +109,7 @@ fn a_wrong_row_stops_the_prover_exactly_if_it_is_used() {
 }
 
 #[test]
-fn every_stages_hash_is_compared_and_the_last_before_any_shared_bit_is_given_out() {
+fn p14_every_stages_hash_is_compared_and_the_last_before_any_shared_bit_is_given_out() {
     for stage in 0..3 {
         let tamper = edit(move |end: &mut GatesEnd| end.stages[stage][31] ^= 1);
         lying(tamper).assert_stops_live(GATES, stage);
@@ -117,14 +117,14 @@ fn every_stages_hash_is_compared_and_the_last_before_any_shared_bit_is_given_out
 }
 
 #[test]
-fn a_true_label_for_another_public_value_is_refused() {
+fn p15_a_true_label_for_another_public_value_is_refused() {
     // The verifier records another value, and so sends the labels that follow from that.
     let by_prover = nth(0, |shares: &mut OutputShares| shares.0[0] ^= 1);
     Trial { by_prover, ..Trial::default() }.run(&Small).assert_stops_live(COLOUR, 1);
 }
 
 #[test]
-fn a_wrong_colour_for_the_provers_share_is_refused_whichever_label_it_takes() {
+fn p15_a_wrong_colour_for_the_provers_share_is_refused_whichever_label_it_takes() {
     for side in 0..2 {
         let tamper = edit(move |labels: &mut ShareLabels| labels.prover[5][side] ^= Block::ONE);
         lying(tamper).assert_stops_live(COLOUR, 0);
@@ -151,7 +151,7 @@ fn a_wrongly_opened_mask_is_refused() {
 /// A table's bits above the lowest of each half reach no colour in that gate. Here they make the
 /// opened wires' labels depend on the prover's share, and every check passes.
 #[test]
-fn what_the_prover_sends_depends_on_no_bit_of_a_label_but_its_colour() {
+fn p18_what_the_prover_sends_depends_on_no_bit_of_a_label_but_its_colour() {
     let marked = lying(nth(0, |chunk: &mut TableChunk| {
         chunk.tables.iter_mut().take(64 * 24).skip(1).step_by(8).for_each(|byte| *byte ^= 0xff);
     }));
@@ -160,7 +160,7 @@ fn what_the_prover_sends_depends_on_no_bit_of_a_label_but_its_colour() {
 }
 
 #[test]
-fn a_false_share_is_recorded_and_fails_the_proof() {
+fn s18_a_false_share_is_recorded_and_fails_the_proof() {
     for opening in [1, 2] {
         let by_prover = nth(opening, |shares: &mut OutputShares| shares.0[0] ^= 1);
         let outcome = Trial { by_prover, ..Trial::default() }.run(&Small);
@@ -170,7 +170,7 @@ fn a_false_share_is_recorded_and_fails_the_proof() {
 }
 
 #[test]
-fn the_verifier_opens_nothing_for_shares_that_it_cannot_record() {
+fn s18_the_verifier_opens_nothing_for_shares_that_it_cannot_record() {
     let by_prover = edit(|shares: &mut OutputShares| shares.0.truncate(7));
     let outcome = Trial { by_prover, ..Trial::default() }.run(&Small);
     assert_eq!(outcome.verifier, Err(Error::Malformed(OutputShares::NAME)));
@@ -214,7 +214,7 @@ fn wrong_lengths_are_malformed() {
 }
 
 #[test]
-fn neither_party_prepares_aes() {
+fn p16_neither_party_prepares_aes() {
     use crate::checked_garble::Checks;
     use crate::shared::{ProverKeys, VerifierBits};
 
