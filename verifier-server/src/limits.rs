@@ -1,4 +1,4 @@
-//! What sessions compete for: slots, memory and each client's share.
+//! What sessions compete for: slots, memory, and each client's share of them and of the bandwidth.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
@@ -6,6 +6,7 @@ use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use jurat::Error;
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -14,6 +15,8 @@ use crate::config::Limits;
 use crate::refusals::{busy, user};
 
 const QUEUE_TIME: Duration = Duration::from_secs(3);
+/// About the most that one ordinary proof downloads, in MiB.
+const LARGE_PROOF_MB: u32 = 36;
 
 /// Whom limits apply to: an IPv4 address, or the /64 that one IPv6 subscriber holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,6 +76,8 @@ pub struct Capacity {
     sockets: Holdings,
     memory: Holdings,
     rate: Option<DefaultKeyedRateLimiter<ClientId>>,
+    /// Counts in MiB.
+    downloads: Option<DefaultKeyedRateLimiter<ClientId>>,
 }
 
 /// A running session's slot and memory, given back on drop.
@@ -89,7 +94,8 @@ impl Capacity {
         let queue = Semaphore::new(limits.max_queued.into());
         let rate =
             NonZeroU32::new(limits.rate_limit).map(Quota::per_minute).map(RateLimiter::keyed);
-        Self { limits: limits.clone(), slots, queue, sessions, sockets, memory, rate }
+        let downloads = NonZeroU32::new(limits.hourly_download_mb).map(Quota::per_hour).map(RateLimiter::keyed);
+        Self { limits: limits.clone(), slots, queue, sessions, sockets, memory, rate, downloads }
     }
 
     /// Counts one call against the client's rate.
@@ -97,6 +103,30 @@ impl Capacity {
         let message = "Too many calls have come from your address. Try again in a minute.";
         let Some(rate) = &self.rate else { return Ok(()) };
         rate.check_key(&client).map_err(|_| user("rate_limited", message))
+    }
+
+    /// Takes `bytes`, rounded up to whole MiB, from what the client may still be sent, and returns the
+    /// bytes that it took. A refusal takes nothing.
+    pub fn charge_download(&self, client: ClientId, bytes: u64) -> Result<u64, Error> {
+        let mb = u32::try_from(bytes.div_ceil(1 << 20)).unwrap_or(u32::MAX);
+        let (limit, taken) = (self.limits.hourly_download_mb, u64::from(mb) << 20);
+        let Some((downloads, cells)) = self.downloads.as_ref().zip(NonZeroU32::new(mb)) else {
+            return Ok(taken);
+        };
+        let advice = match downloads.check_key_n(&client, cells) {
+            Ok(Ok(())) => return Ok(taken),
+            // A session has paid a first MiB before it asks for the rest, so `limit` never fits.
+            Ok(Err(refill)) if mb < limit => {
+                // The next try pays for a whole proof, and not only for this part of one.
+                let proof = Duration::from_secs(3600) / limit * LARGE_PROOF_MB;
+                let wait = refill.wait_time_from(downloads.clock().now()) + proof;
+                let minutes = wait.as_secs().div_ceil(60).clamp(1, 60);
+                format!("yours has used that up. Try again in {minutes} min.")
+            }
+            _ => format!("this takes {mb} MiB or more. Use a prover's token, or another verifier."),
+        };
+        let message = format!("The verifier sends one address {limit} MiB an hour, and {advice}");
+        Err(user("download_limit", message))
     }
 
     /// Counts a WebSocket from its upgrade on. Behind a proxy, the listener cannot tell whose it is.
@@ -108,9 +138,9 @@ impl Capacity {
 
     /// Forgets clients that have been quiet.
     pub fn tidy(&self) {
-        if let Some(rate) = &self.rate {
-            rate.retain_recent();
-            rate.shrink_to_fit();
+        for limiter in self.rate.iter().chain(&self.downloads) {
+            limiter.retain_recent();
+            limiter.shrink_to_fit();
         }
     }
 
@@ -199,6 +229,19 @@ mod tests {
         assert_eq!([code(queued), code(refused)], ["ok", "verifier_busy"]);
         assert_eq!(capacity.sessions(), 0);
         assert!(capacity.sessions.lock().is_empty());
+    }
+
+    #[test]
+    fn each_client_has_a_download_budget_that_refills() {
+        let capacity = capacity("x --hourly-download-mb 360");
+        let charge = |address, mb: u64| capacity.charge_download(client(address), mb << 20);
+        assert_eq!(capacity.charge_download(client("2001:db8::1"), 1).unwrap(), 1 << 20);
+        assert_eq!(code(charge("2001:db8::2", 349)), "ok");
+        // It lacks 30 MiB, and a MiB comes back every 10 seconds.
+        assert!(charge("2001:db8::3", 40).unwrap_err().message.ends_with("again in 11 min."));
+        assert_eq!([10, 1].map(|mb| code(charge("2001:db8::1", mb))), ["ok", "download_limit"]);
+        assert_eq!(code(charge("192.0.2.1", 359)), "ok");
+        assert!(charge("192.0.2.2", 1 << 40).unwrap_err().message.contains("token"));
     }
 
     #[tokio::test]

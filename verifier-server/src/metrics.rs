@@ -14,9 +14,10 @@ type Labels<const N: usize> = [(&'static str, &'static str); N];
 
 pub struct Metrics {
     registry: Registry,
-    sessions: Family<Labels<2>, Counter>,
+    sessions: Family<Labels<3>, Counter>,
     seconds: Family<Labels<1>, Histogram>,
-    received: Counter,
+    pub received: Counter,
+    pub sent: Counter,
     webhooks: Family<Labels<1>, Counter>,
     active: Gauge,
     memory: Gauge,
@@ -31,23 +32,25 @@ impl Metrics {
                 Histogram::new(exponential_buckets(0.25, 2.0, 12))
             }),
             received: Counter::default(),
+            sent: Counter::default(),
             webhooks: Family::default(),
             active: Gauge::default(),
             memory: Gauge::default(),
         };
-        let Self { registry, sessions, seconds, received, webhooks, active, memory } = &mut metrics;
+        let Self { registry, sessions, seconds, received, sent, webhooks, active, memory } = &mut metrics;
         registry.register("sessions", "Sessions that have ended", sessions.clone());
         registry.register("proof_seconds", "The length of attested sessions", seconds.clone());
         registry.register("received_bytes", "Bytes that provers uploaded", received.clone());
+        registry.register("sent_bytes", "Bytes that provers were sent", sent.clone());
         registry.register("webhooks", "Attempts to deliver a webhook", webhooks.clone());
         registry.register("active_sessions", "Slots in use", active.clone());
         registry.register("reserved_memory_bytes", "Memory that sessions hold", memory.clone());
         metrics
     }
 
-    pub fn session(&self, mode: &'static str, outcome: &'static str, time: Duration, bytes: u64) {
-        self.sessions.get_or_create(&[("mode", mode), ("outcome", outcome)]).inc();
-        self.received.inc_by(bytes);
+    pub fn session(&self, mode: &'static str, engine: &'static str, outcome: &'static str, time: Duration) {
+        let labels = [("mode", mode), ("engine", engine), ("outcome", outcome)];
+        self.sessions.get_or_create(&labels).inc();
         if outcome == "attested" {
             self.seconds.get_or_create(&[("mode", mode)]).observe(time.as_secs_f64());
         }

@@ -1,5 +1,6 @@
 //! `jurat`: proves what an HTTPS site showed you, and checks such proofs.
 
+mod choices;
 mod curl;
 mod failure;
 mod network;

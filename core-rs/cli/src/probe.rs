@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use indicatif::DecimalBytes;
-use jurat::{Roots, Uploads};
+use jurat::{Engine, Mode, Roots, Transfer, Uploads};
 use jurat_net::{Endpoint, NativeProver};
 use serde_json::json;
 use url::Url;
 
+use crate::choices::{ENGINES, one_of};
 use crate::failure::Failure;
 use crate::network::{NetworkArgs, server_url};
 use crate::output::Output;
@@ -21,6 +22,9 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1024)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=jurat::MAX_REQUEST_BYTES as i64))]
     request_bytes: u32,
+    /// The engine to estimate for
+    #[arg(long, default_value = ENGINES[0], value_parser = one_of::<Engine>(ENGINES))]
+    engine: Engine,
     /// Reach the site through this relay
     #[arg(long, value_name = "URL", value_parser = server_url)]
     relay: Option<Url>,
@@ -44,21 +48,26 @@ pub async fn run(args: Args) -> Result<(), Failure> {
     profiles::save(&site, report.profile);
     args.save_chain.map(|path| ring::save(&path, site.host(), &report)).transpose()?;
 
-    let (tls, uploads) = (report.tls, report.uploads);
+    let (tls, engine) = (&report.tls, args.engine);
+    let estimate = |mode| Transfer::estimate(Some(&report.profile), mode, engine, size as usize);
+    let costs = [Mode::Mpc, Mode::Split, Mode::Proxy].map(|mode| (mode.as_str(), estimate(mode)));
     if args.json {
-        let report =
-            json!({ "site": site.host(), "port": site.port(), "tls": tls, "uploads": uploads });
-        return Output::Stdout.write(&format!("{report:#}"));
+        let mut json = json!({ "site": site.host(), "port": site.port(), "tls": tls, "engine": engine });
+        for (mode, cost) in costs {
+            json["uploads"][mode] = cost.up.into();
+            json["downloads"][mode] = cost.down.into();
+        }
+        return Output::Stdout.write(&format!("{json:#}"));
     }
-    let [mpc, split, proxy] = [uploads.mpc, uploads.split, uploads.proxy].map(DecimalBytes);
+    let both_ways = |cost: Transfer| format!("{} up, {} down", DecimalBytes(cost.up), DecimalBytes(cost.down));
     Output::Stdout.write(&format!(
         "{site} can be proven, with TLS {}, {} and {}.\n\
-         The upload for a request of {size} bytes is about:\n  \
-         mpc    {mpc}\n  split  {split}\n  proxy  {proxy}\n\
+         A request of {size} bytes takes about:\n{}\
          Each 100 KB of HTML before the last value adds about {} in any mode.",
         tls.version,
         tls.suite,
         tls.group,
-        DecimalBytes(Uploads::of_markup(100_000)),
+        costs.map(|(mode, cost)| format!("  {mode:7}{}\n", both_ways(cost))).concat(),
+        both_ways(Transfer::of_markup(100_000)),
     ))
 }

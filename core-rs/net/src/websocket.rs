@@ -53,13 +53,19 @@ pub async fn accept(upgraded: Upgraded) -> WebSocket {
 
 /// Moves frames both ways until either end is gone.
 pub async fn pump(socket: WebSocket, pipe: Pipe) {
-    pump_metered(socket, pipe, |_| async {}).await;
+    pump_metered(socket, pipe.tx, pipe.rx, |_| async {}).await;
 }
 
-/// Like [`pump`], but reads on only when `meter` has accepted the size of the last frame.
-pub async fn pump_metered<F: Future>(socket: WebSocket, pipe: Pipe, meter: impl Fn(usize) -> F) {
+/// Like [`pump`], with the pipe's halves apart. It reads on only when `meter` has accepted the size of
+/// the last frame.
+pub async fn pump_metered<F: Future>(
+    socket: WebSocket,
+    incoming: mpsc::Sender<Vec<u8>>,
+    outgoing: impl futures::Stream<Item = Vec<u8>>,
+    meter: impl Fn(usize) -> F,
+) {
     let (sink, stream) = socket.split();
-    match select(pin!(receive(stream, pipe.tx, meter)), pin!(transmit(sink, pipe.rx))).await {
+    match select(pin!(receive(stream, incoming, meter)), pin!(transmit(sink, outgoing))).await {
         // Closing with unread input would reset the connection, and the peer would lose the
         // last frames: the attestation, or the reason for a refusal.
         Either::Right(((), receiving)) => drop(timeout(LINGER, receiving).await),
@@ -87,8 +93,8 @@ async fn receive<F: Future>(
     }
 }
 
-async fn transmit(mut sink: SplitSink<WebSocket, Message>, rx: mpsc::Receiver<Vec<u8>>) {
-    let mut batches = rx.ready_chunks(FRAMES_PER_FLUSH);
+async fn transmit(mut sink: SplitSink<WebSocket, Message>, frames: impl futures::Stream<Item = Vec<u8>>) {
+    let mut batches = pin!(frames.ready_chunks(FRAMES_PER_FLUSH));
     let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
     loop {
         let messages = tokio::select! {

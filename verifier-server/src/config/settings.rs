@@ -112,13 +112,16 @@ pub struct Limits {
     /// The most that one session may upload, in MiB
     #[arg(long, value_name = "N", default_value_t = 4096, value_parser = count())]
     pub max_upload_mb: usize,
+    /// What one client address without a token may be sent in an hour, in MiB; 0 is no limit
+    #[arg(long, value_name = "N", default_value_t = 8192)]
+    pub hourly_download_mb: u32,
     /// Sessions, link look-ups, checks and failed logins a minute for one client address; 0 is no limit
     #[arg(long, value_name = "N", default_value_t = 300)]
     pub rate_limit: u32,
-    /// The deadline for the upload before the site is dialled
+    /// The deadline for the preparation before the site is dialled
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = seconds())]
     pub prepare_seconds: u64,
-    /// How long that upload may stall
+    /// How long that preparation may stall
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = seconds())]
     pub stall_seconds: u64,
     /// How long a prepared session waits for its user

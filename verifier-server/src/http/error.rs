@@ -22,6 +22,7 @@ impl IntoResponse for ApiError {
                 (StatusCode::UNAUTHORIZED, Some((header::WWW_AUTHENTICATE, "Bearer")))
             }
             "rate_limited" => (StatusCode::TOO_MANY_REQUESTS, Some((header::RETRY_AFTER, "60"))),
+            "download_limit" => (StatusCode::TOO_MANY_REQUESTS, None),
             "audience_not_allowed"
             | "site_not_allowed"
             | "mode_not_allowed"

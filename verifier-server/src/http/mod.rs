@@ -118,6 +118,7 @@ async fn info(
             ("request_bytes", jurat::MAX_REQUEST_BYTES as u64),
             ("response_bytes", jurat::MAX_RESPONSE_BYTES as u64),
             ("upload_bytes", limits.upload_bytes()),
+            ("hourly_download_bytes", u64::from(limits.hourly_download_mb) << 20),
             ("prepare_seconds", limits.prepare_seconds),
             ("approval_seconds", limits.approval_seconds),
             ("connect_seconds", limits.connect_seconds),

@@ -68,5 +68,6 @@ pub async fn request_file(
 ) -> Result<Response, ApiError> {
     let Some(zip) = app.install.zips.get(&name) else { return Ok(file(REQUEST, &name)) };
     app.capacity.charge(client)?;
+    app.capacity.charge_download(client, zip.len() as u64)?;
     Ok(([(CONTENT_TYPE, "application/zip")], zip.clone()).into_response())
 }

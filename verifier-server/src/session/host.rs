@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
-use jurat::{Admission, Error, Host, Mode, Phase, Pipe, Verified, VerifierHost};
+use jurat::{Admission, Engine, Error, Host, Mode, Phase, Pipe, Verified, VerifierHost};
 use tokio::time::Instant;
 
-use super::meter::UploadMeter;
+use super::meter::Meter;
 use super::policy::{self, Answering};
 use crate::app::App;
 use crate::limits::{ClientId, Slot};
@@ -20,10 +20,11 @@ const OVERHEAD: usize = 4 << 20;
 
 pub struct SessionHost {
     pub app: &'static App,
-    pub meter: Arc<UploadMeter>,
+    pub meter: Arc<Meter>,
     client: ClientId,
     /// Known once the prover has said what it wants.
     pub mode: Cell<Option<Mode>>,
+    pub engine: Cell<Option<Engine>>,
     /// The current phase and when it began; `None` until the session is admitted.
     pub phase: Cell<Option<(Phase, Instant)>>,
     /// In a batch: when its current proof began.
@@ -33,9 +34,9 @@ pub struct SessionHost {
 }
 
 impl SessionHost {
-    pub fn new(app: &'static App, meter: Arc<UploadMeter>, client: ClientId) -> Self {
-        let (mode, phase, batch, slot, answering) = Default::default();
-        Self { app, meter, client, mode, phase, batch, slot, answering }
+    pub fn new(app: &'static App, meter: Arc<Meter>, client: ClientId) -> Self {
+        let (mode, engine, phase, batch, slot, answering) = Default::default();
+        Self { app, meter, client, mode, engine, phase, batch, slot, answering }
     }
 }
 
@@ -61,6 +62,7 @@ impl VerifierHost for SessionHost {
     fn admit<'a>(&'a self, admission: &'a Admission) -> LocalBoxFuture<'a, Result<(), Error>> {
         Box::pin(async move {
             self.mode.set(Some(admission.mode));
+            self.engine.set(admission.engine);
             self.batch.set(admission.batch.map(|_| Instant::now()));
             self.app.capacity.charge(self.client)?;
             self.answering.replace(policy::admit(self.app, admission).await?);
@@ -70,6 +72,12 @@ impl VerifierHost for SessionHost {
             }
             self.slot.replace(Some(self.app.capacity.enter(self.client).await?));
             self.reserve(0)?;
+            // The policy has checked the token, and the operator can revoke it.
+            if admission.token.is_some() {
+                self.meter.exempt();
+            }
+            // A client whose budget is spent hears so before any work is done for it.
+            self.meter.pay(1 << 20)?;
             self.phase.set(Some((Phase::Start, Instant::now())));
             self.meter.allow(self.app.config.limits.upload_bytes());
             Ok(())
@@ -82,6 +90,10 @@ impl VerifierHost for SessionHost {
         slot.reserve(bytes.saturating_add(OVERHEAD))
     }
 
+    fn reserve_download(&self, bytes: u64) -> Result<(), Error> {
+        self.meter.pay(bytes)
+    }
+
     fn phase(&self, phase: Phase) {
         if self.phase.get().is_some_and(|(current, _)| current != phase) {
             self.phase.set(Some((phase, Instant::now())));
@@ -90,7 +102,7 @@ impl VerifierHost for SessionHost {
 
     fn batched_proof_ended(&self, error: Option<&Error>) {
         let time = self.batch.get().map(|began| began.elapsed()).unwrap_or_default();
-        super::report(self, error.map_or(Ok("attested"), Err), time, 0);
+        super::report(self, error.map_or(Ok("attested"), Err), time, (0, 0));
     }
 
     fn pseudonym_key(&self) -> Option<&[u8; 32]> {

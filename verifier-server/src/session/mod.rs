@@ -8,35 +8,52 @@ pub mod served;
 use std::sync::Arc;
 use std::time::Duration;
 
-use jurat::{Error, Fault, Mode, Phase, Pipe};
+use futures::{Stream, StreamExt, stream};
+use jurat::{Engine, Error, Fault, Mode, Phase, Pipe};
 use jurat_net::PIPE_CAPACITY;
 use jurat_net::websocket::{self, WebSocket};
 use tokio::runtime::Handle;
 use tokio::time::{Instant, sleep};
 
 use self::host::SessionHost;
-use self::meter::UploadMeter;
+use self::meter::Meter;
 use crate::app::App;
 use crate::limits::ClientId;
 
 /// For the prover's first message and the queue.
 const ADMISSION_SECONDS: u64 = 15;
 const WATCH_EVERY: Duration = Duration::from_millis(250);
-/// An upload that brings less than this in `--stall-seconds` has stalled.
+/// A preparation that moves less than this in `--stall-seconds`, both ways together, has stalled.
 const LEAST_PROGRESS: u64 = 16 << 10;
 
 /// Serves one session to its end.
 pub async fn run(app: &'static App, socket: WebSocket, client: ClientId) {
     let (near, far) = Pipe::pair(PIPE_CAPACITY);
-    let meter = Arc::new(UploadMeter::new());
+    let meter = Arc::new(Meter::new(app, client));
     let (runtime, thread_meter) = (Handle::current(), meter.clone());
     let thread = std::thread::Builder::new().name("session".into()).spawn(move || {
         runtime.block_on(verify(SessionHost::new(app, thread_meter, client), near));
     });
     match thread {
-        Ok(_) => websocket::pump_metered(socket, far, |bytes| meter.count(bytes)).await,
+        Ok(_) => {
+            let count = |bytes| meter.count_received(bytes as u64);
+            websocket::pump_metered(socket, far.tx, paid_for(far.rx, &meter), count).await;
+        }
         Err(error) => tracing::error!(%error, "cannot start a session's thread"),
     }
+}
+
+/// The session's frames, up to the first that the client's budget does not cover. In its place comes
+/// the refusal.
+fn paid_for(frames: impl Stream<Item = Vec<u8>> + Unpin, meter: &Meter) -> impl Stream<Item = Vec<u8>> {
+    stream::unfold(Some(frames), move |frames| async move {
+        let mut frames = frames?;
+        let frame = frames.next().await?;
+        Some(match meter.count_sent(frame.len() as u64).await {
+            Ok(()) => (frame, Some(frames)),
+            Err(error) => (refusal(&error), None),
+        })
+    })
 }
 
 async fn verify(host: SessionHost, link: Pipe) {
@@ -44,6 +61,7 @@ async fn verify(host: SessionHost, link: Pipe) {
     let mut last_word = link.tx.clone();
     let outcome = tokio::select! {
         biased;
+        error = host.meter.overdrawn.wait() => Err(error.clone()),
         outcome = jurat::verify(&host, link, &host.app.roots) => outcome.map(drop),
         error = watch(&host) => {
             let _ = last_word.try_send(refusal(&error));
@@ -53,7 +71,8 @@ async fn verify(host: SessionHost, link: Pipe) {
     // The pump discards the rest, so that the prover gets to read the verdict.
     host.meter.allow(u64::MAX);
     let success = if host.batch.get().is_some() { "batch_done" } else { "attested" };
-    report(&host, outcome.as_ref().map(|()| success), started.elapsed(), host.meter.received());
+    let bytes = (host.meter.received(), host.meter.sent());
+    report(&host, outcome.as_ref().map(|()| success), started.elapsed(), bytes);
 }
 
 /// The frame with which a party ends a session. It is the same in every protocol version.
@@ -85,7 +104,7 @@ async fn watch(host: &SessionHost) -> Error {
         let (what, seconds) = match phase.map(|(phase, _)| phase) {
             None => ("the prover's first message", ADMISSION_SECONDS),
             Some(Phase::Batch) => ("the batch to end", limits.batch_seconds),
-            Some(Phase::Prepare) => ("the upload", limits.prepare_seconds),
+            Some(Phase::Prepare) => ("the preparation", limits.prepare_seconds),
             Some(Phase::Wait) => ("your approval", limits.approval_seconds),
             Some(Phase::Prove) => ("the proof", limits.prove_seconds),
             Some(_) => ("the exchange with the site", limits.connect_seconds),
@@ -93,10 +112,11 @@ async fn watch(host: &SessionHost) -> Error {
         if phase.map_or(started, |(_, since)| since).elapsed().as_secs() >= seconds {
             return timed_out(what, seconds);
         }
-        if received >= mark + LEAST_PROGRESS || !matches!(phase, Some((Phase::Prepare, _))) {
-            (mark, marked_at) = (received, Instant::now());
+        let moved = received + host.meter.sent();
+        if moved >= mark + LEAST_PROGRESS || !matches!(phase, Some((Phase::Prepare, _))) {
+            (mark, marked_at) = (moved, Instant::now());
         } else if marked_at.elapsed().as_secs() >= limits.stall_seconds {
-            return timed_out("a stalled upload", limits.stall_seconds);
+            return timed_out("a stalled preparation", limits.stall_seconds);
         }
     }
 }
@@ -107,12 +127,17 @@ fn timed_out(what: &str, seconds: u64) -> Error {
 }
 
 /// Neither the site nor the client is logged, nor an error's message, which may name them.
-fn report(host: &SessionHost, outcome: Result<&'static str, &Error>, time: Duration, bytes: u64) {
+fn report(host: &SessionHost, outcome: Result<&'static str, &Error>, time: Duration, (bytes, bytes_sent): (u64, u64)) {
     let mode = host.mode.get().map_or("unknown", Mode::as_str);
+    let engine = match host.engine.get() {
+        Some(Engine::VerifierGarbles) => "verifier-garbles",
+        Some(Engine::ProverGarbles) => "prover-garbles",
+        _ => "none",
+    };
     let error = outcome.err();
     let outcome = match outcome {
         Ok(success) => success,
-        Err(error) if matches!(&*error.code, "verifier_busy" | "rate_limited") => "busy",
+        Err(error) if matches!(&*error.code, "verifier_busy" | "rate_limited" | "download_limit") => "busy",
         Err(error) if error.code == "session_timeout" => "timeout",
         Err(_) if host.phase.get().is_none() => "refused",
         Err(_) => "failed",
@@ -122,6 +147,7 @@ fn report(host: &SessionHost, outcome: Result<&'static str, &Error>, time: Durat
         code.len() <= 40 && code.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
     };
     let code = error.map(|error| &*error.code).filter(is_plain);
-    host.app.metrics.session(mode, outcome, time, bytes);
-    tracing::info!(mode, outcome, code, bytes, ms = time.as_millis() as u64, "session ended");
+    host.app.metrics.session(mode, engine, outcome, time);
+    let ms = time.as_millis() as u64;
+    tracing::info!(mode, engine, outcome, code, bytes, bytes_sent, ms, "session ended");
 }

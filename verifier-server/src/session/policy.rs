@@ -31,7 +31,7 @@ pub fn check_site(app: &App, site: &str) -> Result<(), Error> {
     Err(user("site_not_allowed", format!("This verifier does not attest {site}. Use another.")))
 }
 
-/// Refuses early what could never be signed, before the prover uploads anything.
+/// Refuses early what could never be signed, before anything is prepared.
 pub async fn admit(app: &App, admission: &Admission) -> Result<Option<Answering>, Error> {
     let policy = &app.config.policy;
     if let Some(token) = &admission.token {

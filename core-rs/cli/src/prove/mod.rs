@@ -14,8 +14,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use jurat::{Batch, Job, Mode, Plan, ProofSystem, Route, Unasked};
+use clap::builder::PossibleValuesParser;
+use jurat::{Batch, Engine, Job, Mode, Plan, ProofSystem, Route, Unasked};
 use jurat_attestation::printable;
 use jurat_net::{Endpoint, NativeProver};
 use serde_json::json;
@@ -23,6 +23,7 @@ use url::Url;
 
 use self::progress::Bar;
 use self::results::Results;
+use crate::choices::{ENGINES, one_of};
 use crate::curl::{self, Groups};
 use crate::failure::{Failure, before_connecting, explain};
 use crate::network::{NetworkArgs, is_protected, server_url};
@@ -43,9 +44,13 @@ pub struct Args {
     /// Your token, for a verifier that serves no anonymous provers
     #[arg(long, env = TOKEN_VARIABLE, hide_env_values = true)]
     token: Option<String>,
-    /// mpc, split or proxy. The last two upload less, and rely on the verifier's route to the site
+    /// mpc, split or proxy. The last two move fewer bytes, and rely on the verifier's route to the site
     #[arg(long, default_value = "mpc")]
     mode: Mode,
+    /// Who garbles, in mpc and split. The garbler sends most of the bytes
+    /// [default: verifier-garbles, unless the verifier is far away or --proof is garbled]
+    #[arg(long, conflicts_with = "batch", value_parser = one_of::<Engine>(ENGINES))]
+    engine: Option<Engine>,
     /// Dial the site from here, not through the verifier (mpc only)
     #[arg(long, conflicts_with = "relay", overrides_with = "direct")]
     direct: bool,
@@ -57,7 +62,7 @@ pub struct Args {
     #[arg(long, value_name = "CERTS.pem")]
     hide_among: Vec<PathBuf>,
     /// How the answer is proven. `garbled` assumes less, and downloads far more
-    #[arg(long, default_value = "quicksilver", value_parser = proof_system())]
+    #[arg(long, default_value = "quicksilver", value_parser = one_of::<ProofSystem>(&["quicksilver", "garbled"]))]
     proof: ProofSystem,
     /// Prepare N proofs at once, and then make them in turn (split only)
     #[arg(long, value_name = "N", conflicts_with = "request")]
@@ -117,6 +122,9 @@ pub struct Args {
 
 pub async fn run(mut args: Args) -> Result<(), Failure> {
     let route = route(&args)?;
+    if args.engine.is_some() && args.mode == Mode::Proxy {
+        return Err(Failure::usage("nobody garbles in --mode proxy; leave out --engine"));
+    }
     let (client, roots) = args.network.load()?;
     let mut template =
         args.template.as_deref().map(|path| read_template(path, &args.param)).transpose()?;
@@ -154,7 +162,7 @@ pub async fn run(mut args: Args) -> Result<(), Failure> {
     let unknown: Vec<_> = unknown.collect();
     let (first_url, _) = curl::parse_url(&job.plan.requests[0].url)?;
     let site = Endpoint::of_url(&first_url).map_err(Failure::usage)?;
-    (job.mode, job.route, job.proof) = (args.mode, route, args.proof);
+    (job.mode, job.route, job.engine, job.proof) = (args.mode, route, args.engine, args.proof);
     let hides_site = !ring_files.is_empty();
     job.hide_among = ring_files;
     (job.audience, job.nonce, job.request_id) = (args.audience, args.nonce, request_id);
@@ -268,11 +276,6 @@ fn route(args: &Args) -> Result<Route, Failure> {
             "--mode {mode} rests on the verifier dialling the site; leave out --direct, --relay and --hide-among"
         ))),
     }
-}
-
-fn proof_system() -> impl TypedValueParser<Value = ProofSystem> {
-    PossibleValuesParser::new(["quicksilver", "garbled"])
-        .try_map(|name| serde_json::from_value(name.into()))
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

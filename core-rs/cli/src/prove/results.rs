@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use indicatif::DecimalBytes;
 use jurat::{Job, Proven};
 
 use super::progress::Bar;
@@ -75,7 +76,11 @@ impl Results {
             return Err(failure);
         }
         if let Some(path) = self.path() {
-            bar.say(&format!("Proven in {elapsed:.1?}. The attestation is in {}.", path.display()));
+            let [up, down] = [proven.stats.bytes_up, proven.stats.bytes_down].map(DecimalBytes);
+            bar.say(&format!(
+                "Proven in {elapsed:.1?}, with {up} up and {down} down. The attestation is in {}.",
+                path.display()
+            ));
         }
         if let Some(path) = self.openings.as_ref().and_then(Output::path) {
             bar.say(&format!("Keep {} to yourself: it opens the commitments.", path.display()));
