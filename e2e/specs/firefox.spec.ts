@@ -69,7 +69,7 @@ test('Firefox proves a page with no shared memory, after its window is closed', 
   const window = await pick(firefox, await logIn(firefox, sites, 'bank'), '#balance');
   await shows(window, '€12,345.60');
   await click(window, 'Review');
-  await shows(window, 'Upload');
+  await shows(window, 'Data');
 
   const release = tap.hold();
   await click(window, 'Make the proof');

@@ -98,7 +98,7 @@ test('a closed consent window tells the page at once, and nothing else', async (
   });
   await button(window, 'Continue').click();
   await expect(window.getByRole('listitem')).toHaveText(/is at least 10000.*is not true/);
-  // The upload starts as it would for a true one.
+  // The preparation starts as it would for a true one.
   await expect.poll(tap.sessions).toBe(1);
   await clickToClose(window, 'Decline');
   expect((await reply).error).toEqual(error);

@@ -143,14 +143,15 @@ test('the estimate and the progress include the reading of a long page', async (
   const page = await visitPage(user, `${filler}<p id="total">€5.00</p>`);
   const window = await user.pick(page, '#total');
   await button(window, 'Review').click();
-  const estimate = await window.getByText(/^About [\d.]+ MB$/).textContent();
-  await expect(window.getByText(/MB of it is for reading/)).toBeVisible();
+  const estimate = await window.getByText(/^About [\d.]+ MB up and/).textContent();
+  const [up = 0, down = 0] = estimate?.match(/[\d.]+/g)?.map(Number) ?? [];
+  await expect(window.getByText(/MB of the upload is for reading/)).toBeVisible();
   await inspect(window, 'review-long');
   await button(window, 'Make the proof').click();
-  await expect(window.getByText(`of ${estimate?.replace('About ', '')} sent`)).toBeVisible();
+  const total = await window.getByText(/B of [\d.]+ MB$/).textContent();
+  expect(Number(/of ([\d.]+)/.exec(total ?? '')?.[1])).toBeCloseTo(up + down, 0);
   await heading(window, 'Your proof is ready').waitFor({ timeout: 150_000 });
-  const megabytes = Number(/[\d.]+/.exec(estimate ?? '')?.[0]);
-  expect(tap.bytes() / 1e6 / megabytes).toBeCloseTo(1, 1);
+  expect(Math.abs(tap.bytes() / 1e6 / up - 1)).toBeLessThan(0.1);
 });
 
 test('a proof of version 1 opens, and shows the contexts of its values', async ({

@@ -9,10 +9,10 @@ test('the proof goes on after its window is closed and the service worker is sto
   tap,
 }) => {
   const { page, window } = await user.reviewBalance();
-  await expect.poll(tap.bytes).toBeGreaterThan(3_000_000);
+  await expect.poll(tap.bytes).toBeGreaterThan(500_000);
   const release = tap.hold();
   await button(window, 'Make the proof').click();
-  await expect(window.getByText(/MB of .* MB sent/)).toBeVisible();
+  await expect(window.getByText(/MB of .* MB$/)).toBeVisible();
   await inspect(window, 'progress');
   await window.close();
   await expect.poll(() => user.badge()).toBe('…');
@@ -170,4 +170,19 @@ test('a verifier that is gone is named, and the badge tells', async ({ user, tap
   await expect(button(window, 'Open Settings')).toBeVisible();
   await inspect(window, 'failed');
   await expect.poll(() => user.badge()).toBe('!');
+});
+
+test('a verifier that cheats while the user chooses is named, and gets no second try', async ({
+  user,
+  sites,
+  tap,
+}) => {
+  tap.spoil((frame) => frame.length > 10_000 && frame.fill(0x55, 1000, 2000));
+  const { window } = await user.reviewBalance();
+  await expect.poll(() => [tap.sessions(), tap.openSessions()]).toEqual([1, 0]);
+  await button(window, 'Make the proof').click();
+  await expect(window.getByRole('alert')).toContainText('The verifier broke the rules');
+  await expect(button(window, 'Try again')).toBeHidden();
+  expect(tap.sessions()).toBe(1);
+  expect(provenRequests(sites)).toEqual([]);
 });

@@ -22,14 +22,14 @@ test('ticked JSON fields are proven on the thread pool, and nothing else leaves'
   await window.getByRole('checkbox', { name: 'balance 12345.6' }).check();
   await inspect(window, 'tree');
 
-  // The upload runs while the user is choosing, and the site hears no request.
-  await expect.poll(tap.bytes).toBeGreaterThan(5_000_000);
+  // The preparation runs while the user is choosing, and the site hears no request.
+  await expect.poll(tap.bytes).toBeGreaterThan(700_000);
   expect(provenRequests(sites)).toEqual([]);
 
   await button(window, 'Review').click();
   await expect(window.getByRole('listitem')).toHaveText([/Zoë Müller/, /12345\.6/]);
   await expect(window.getByText(`bank.example:${sites.port}/api/account`)).toBeVisible();
-  await expect(window.getByText(/^About \d+\.\d MB$/)).toBeVisible();
+  await expect(window.getByText(/^About [\d.]+ .B up and [\d.]+ MB down$/)).toBeVisible();
   await window.getByText('Every detail that the verifier sees').click();
   await expect(window.getByText(/Cookie: ••• \(34 bytes\)/)).toBeVisible();
   await inspect(window, 'review-details');

@@ -25,7 +25,7 @@ const PROVE = `async (task) => {
   return { ...state, milliseconds: performance.now() - start };
 }`;
 
-/** Starts a task's upload, as happens while the user is choosing. It does not wait for its end. */
+/** Starts a task's preparation, as happens while the user is choosing. It does not wait for its end. */
 export async function prepareJob(page: ExtensionPage, task: Task): Promise<void> {
   await page.evaluate(`(${PREPARE})(${JSON.stringify(task)})`);
 }

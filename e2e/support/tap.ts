@@ -5,11 +5,12 @@ import { WebSocket, WebSocketServer } from 'ws';
 
 export type Tap = Awaited<ReturnType<typeof startTap>>;
 
-/** Stands in front of a verifier, records all that it is sent, and can hold that back. */
+/** Stands in front of a verifier, records all that it is sent, and can hold that back or spoil its answers. */
 export async function startTap(verifier: string) {
   let received: Buffer[] = [];
   let open: Promise<unknown> = Promise.resolve();
   let sessions = 0;
+  let spoil = (_frame: Buffer) => {};
 
   const server = createServer((request, response) => {
     received.push(Buffer.from(`${request.url} ${request.rawHeaders}`));
@@ -31,7 +32,10 @@ export async function startTap(verifier: string) {
       inOrder(() => upstream.send(data));
     });
     prover.on('close', () => inOrder(() => upstream.close()));
-    upstream.on('message', (data) => prover.send(data));
+    upstream.on('message', (data: Buffer) => {
+      spoil(data);
+      prover.send(data);
+    });
     upstream.on('close', () => prover.close());
     for (const socket of [prover, upstream]) socket.on('error', () => prover.terminate());
   });
@@ -45,6 +49,10 @@ export async function startTap(verifier: string) {
     openSessions: () => sockets.clients.size,
     forget() {
       received = [];
+    },
+    /** Lets `change` rewrite each of the verifier's frames in place. */
+    spoil(change: (frame: Buffer) => void) {
+      spoil = change;
     },
     /** Holds the provers' messages back, until the returned function is called. */
     hold() {

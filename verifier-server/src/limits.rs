@@ -94,7 +94,8 @@ impl Capacity {
         let queue = Semaphore::new(limits.max_queued.into());
         let rate =
             NonZeroU32::new(limits.rate_limit).map(Quota::per_minute).map(RateLimiter::keyed);
-        let downloads = NonZeroU32::new(limits.hourly_download_mb).map(Quota::per_hour).map(RateLimiter::keyed);
+        let downloads =
+            NonZeroU32::new(limits.hourly_download_mb).map(Quota::per_hour).map(RateLimiter::keyed);
         Self { limits: limits.clone(), slots, queue, sessions, sockets, memory, rate, downloads }
     }
 

@@ -37,7 +37,8 @@ impl Metrics {
             active: Gauge::default(),
             memory: Gauge::default(),
         };
-        let Self { registry, sessions, seconds, received, sent, webhooks, active, memory } = &mut metrics;
+        let Self { registry, sessions, seconds, received, sent, webhooks, active, memory } =
+            &mut metrics;
         registry.register("sessions", "Sessions that have ended", sessions.clone());
         registry.register("proof_seconds", "The length of attested sessions", seconds.clone());
         registry.register("received_bytes", "Bytes that provers uploaded", received.clone());
@@ -48,7 +49,13 @@ impl Metrics {
         metrics
     }
 
-    pub fn session(&self, mode: &'static str, engine: &'static str, outcome: &'static str, time: Duration) {
+    pub fn session(
+        &self,
+        mode: &'static str,
+        engine: &'static str,
+        outcome: &'static str,
+        time: Duration,
+    ) {
         let labels = [("mode", mode), ("engine", engine), ("outcome", outcome)];
         self.sessions.get_or_create(&labels).inc();
         if outcome == "attested" {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use indicatif::DecimalBytes;
-use jurat::{Engine, Mode, Roots, Transfer, Uploads};
+use jurat::{Engine, Mode, Roots, Transfer};
 use jurat_net::{Endpoint, NativeProver};
 use serde_json::json;
 use url::Url;
@@ -44,7 +44,7 @@ pub async fn run(args: Args) -> Result<(), Failure> {
     let (client, roots) = args.network.load()?;
     let host = NativeProver::new(client, None, args.relay);
     let (roots, size) = (Roots::new(&roots.pem)?, args.request_bytes);
-    let report = jurat::probe(&host, &format!("https://{site}/"), &roots, size as usize).await?;
+    let report = jurat::probe(&host, &format!("https://{site}/"), &roots).await?;
     profiles::save(&site, report.profile);
     args.save_chain.map(|path| ring::save(&path, site.host(), &report)).transpose()?;
 
@@ -52,14 +52,16 @@ pub async fn run(args: Args) -> Result<(), Failure> {
     let estimate = |mode| Transfer::estimate(Some(&report.profile), mode, engine, size as usize);
     let costs = [Mode::Mpc, Mode::Split, Mode::Proxy].map(|mode| (mode.as_str(), estimate(mode)));
     if args.json {
-        let mut json = json!({ "site": site.host(), "port": site.port(), "tls": tls, "engine": engine });
+        let mut json =
+            json!({ "site": site.host(), "port": site.port(), "tls": tls, "engine": engine });
         for (mode, cost) in costs {
             json["uploads"][mode] = cost.up.into();
             json["downloads"][mode] = cost.down.into();
         }
         return Output::Stdout.write(&format!("{json:#}"));
     }
-    let both_ways = |cost: Transfer| format!("{} up, {} down", DecimalBytes(cost.up), DecimalBytes(cost.down));
+    let both_ways =
+        |cost: Transfer| format!("{} up, {} down", DecimalBytes(cost.up), DecimalBytes(cost.down));
     Output::Stdout.write(&format!(
         "{site} can be proven, with TLS {}, {} and {}.\n\
          A request of {size} bytes takes about:\n{}\

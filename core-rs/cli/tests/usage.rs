@@ -22,6 +22,8 @@ fn wrong_usage_names_its_cause_and_exits_with_2() {
         ("prove bank.example --cacert junk", "holds no certificate"),
         ("prove bank.example --request POST", "write -X POST"),
         ("prove bank.example --mode proxy --direct", "leave out --direct"),
+        ("prove bank.example --mode proxy --engine prover-garbles", "leave out --engine"),
+        ("prove bank.example --engine nobody", "verifier-garbles, prover-garbles"),
         ("prove bank.example --next", "needs a URL"),
         ("prove bank.example --next other.example", "site"),
         ("prove bank.example --reveal balance", "selector"),

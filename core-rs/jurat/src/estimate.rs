@@ -42,9 +42,29 @@ impl Transfer {
 
     /// What it adds to read the requests and the responses, at the cost that a preview gives.
     pub fn of_reading(cost: Cost) -> Self {
-        // Each bit that is committed takes a correlation, whose trees the verifier sends.
-        let up = Uploads::of_reading(cost);
-        Self { up, down: up * 8 / 5 }
+        Self::of_gates(cost.and_gates + BITS_A_BYTE_READ * cost.bytes_read as u64)
+    }
+
+    /// About what a value adds if it stands after `len` bytes of markup.
+    pub fn of_markup(len: usize) -> Self {
+        Self::of_reading(Cost { and_gates: GATES_A_BYTE_OF_MARKUP * len as u64, bytes_read: len })
+    }
+
+    /// What it adds to prove `count` more AND gates.
+    pub fn of_gates(count: u64) -> Self {
+        // The prover sends a bit for each. That takes a correlation, whose trees the verifier sends.
+        Self { up: count / 8, down: count / 5 }
+    }
+
+    /// About the seconds that a browser takes for this transfer and then for `reading`, on a link of
+    /// 50 Mbit/s down and 10 up. Reading is slower than the link.
+    pub fn seconds_in_a_browser(self, reading: Self) -> u64 {
+        const UP_BYTES_A_SECOND: u64 = 1_250_000;
+        const DOWN_BYTES_A_SECOND: u64 = 6_250_000;
+        const READING_BYTES_A_SECOND: u64 = 500_000;
+        const ROUND_TRIP_SECONDS: u64 = 1;
+        let link = self.up.div_ceil(UP_BYTES_A_SECOND).max(self.down.div_ceil(DOWN_BYTES_A_SECOND));
+        link + ROUND_TRIP_SECONDS + reading.up / READING_BYTES_A_SECOND
     }
 }
 
@@ -53,52 +73,5 @@ impl std::ops::Add for Transfer {
 
     fn add(self, other: Self) -> Self {
         Self { up: self.up + other.up, down: self.down + other.down }
-    }
-}
-
-/// The estimated bytes that a prover sends in each mode.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Uploads {
-    /// In [`Mode::Mpc`].
-    pub mpc: u64,
-    /// In [`Mode::Split`].
-    pub split: u64,
-    /// In [`Mode::Proxy`].
-    pub proxy: u64,
-}
-
-impl Uploads {
-    /// For requests of `request_bytes` in all. With no profile it assumes the commonest one.
-    pub fn estimate(profile: Option<&Profile>, request_bytes: usize) -> Self {
-        let [mpc, split, proxy] = [Mode::Mpc, Mode::Split, Mode::Proxy]
-            .map(|mode| Transfer::estimate(profile, mode, Engine::default(), request_bytes).up);
-        Self { mpc, split, proxy }
-    }
-
-    /// Adds what it takes to read the requests and the responses, as a preview gives it.
-    pub fn with_reading(self, cost: Cost) -> Self {
-        let reading = Self::of_reading(cost);
-        Self { mpc: self.mpc + reading, split: self.split + reading, proxy: self.proxy + reading }
-    }
-
-    /// The bytes that reading adds in every mode: a bit for each gate, and those that decrypt.
-    pub fn of_reading(cost: Cost) -> u64 {
-        (cost.and_gates + BITS_A_BYTE_READ * cost.bytes_read as u64) / 8
-    }
-
-    /// About the bytes that a value adds if it stands after `len` bytes of markup.
-    pub fn of_markup(len: usize) -> u64 {
-        Self::of_reading(Cost { and_gates: GATES_A_BYTE_OF_MARKUP * len as u64, bytes_read: len })
-    }
-
-    /// About the seconds that a browser takes, on a link of 20 Mbit/s, for a proof that sends
-    /// `upload` bytes, its reading included. Reading is slower than the link.
-    pub fn seconds_in_a_browser(upload: u64, cost: Cost) -> u64 {
-        const LINK_BYTES_A_SECOND: u64 = 2_500_000;
-        const READING_BYTES_A_SECOND: u64 = 500_000;
-        let reading = Self::of_reading(cost);
-        upload.saturating_sub(reading).div_ceil(LINK_BYTES_A_SECOND)
-            + reading / READING_BYTES_A_SECOND
     }
 }

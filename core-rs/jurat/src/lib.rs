@@ -42,7 +42,7 @@ mod tests;
 pub use batch::{Batch, MAX_BATCH, prove_batch};
 pub use client::{look_up, probe, prove};
 pub use error::{Error, Fault};
-pub use estimate::{Transfer, Uploads};
+pub use estimate::Transfer;
 pub use host::{Admission, Host, Phase, Progress, ProverHost, VerifierHost};
 pub use job::{Engine, Job, Plan, ProofSystem};
 pub use jurat_attestation::{Exchange, Mode, Route, Template};

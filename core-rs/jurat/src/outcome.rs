@@ -4,7 +4,7 @@ use jurat_attestation::{Payload, Tls};
 use jurat_mpc::zk::Accepted;
 use serde::Serialize;
 
-use crate::{Phase, Profile, Uploads};
+use crate::{Phase, Profile};
 
 /// A finished proof.
 #[non_exhaustive]
@@ -34,7 +34,7 @@ pub struct Stats {
     pub phases: Vec<(Phase, f64)>,
 }
 
-/// What a site speaks, and what proving it would cost.
+/// What a site speaks. [`Transfer::estimate`](crate::Transfer::estimate) says what proving it costs.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct SiteReport {
@@ -44,8 +44,6 @@ pub struct SiteReport {
     pub tls: Tls,
     /// Its certificates in PEM, for [`Job::hide_among`](crate::Job::hide_among).
     pub chain: String,
-    /// For the request size that was asked about.
-    pub uploads: Uploads,
 }
 
 /// What a verifier has checked. Only a proof that passed its last check makes one.

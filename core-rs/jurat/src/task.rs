@@ -11,7 +11,9 @@ use crate::digests::{self, SaltSeed};
 use crate::identity::{self, ProverIdentity};
 use crate::messages::MAX_TEXT;
 use crate::options::Options;
-use crate::{Engine, Error, Fault, Host, Job, Mode, Plan, Preview, ProofSystem, Roots, Route, rules};
+use crate::{
+    Engine, Error, Fault, Host, Job, Mode, Plan, Preview, ProofSystem, Roots, Route, rules,
+};
 
 pub(crate) struct Task {
     pub job: Job,

@@ -93,7 +93,10 @@ async fn receive<F: Future>(
     }
 }
 
-async fn transmit(mut sink: SplitSink<WebSocket, Message>, frames: impl futures::Stream<Item = Vec<u8>>) {
+async fn transmit(
+    mut sink: SplitSink<WebSocket, Message>,
+    frames: impl futures::Stream<Item = Vec<u8>>,
+) {
     let mut batches = pin!(frames.ready_chunks(FRAMES_PER_FLUSH));
     let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
     loop {

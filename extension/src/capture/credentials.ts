@@ -1,4 +1,4 @@
-// Turns a page's call into the request that a proof sends. Each byte of it costs about 7 KB of upload.
+// Turns a page's call into the request that a proof sends. Each byte of it costs about 600 of upload.
 import type { Call } from '../page/calls.ts';
 import type { Header, HttpRequest } from '../shared/protocol.ts';
 import { fetchMetadata } from './browser-headers.ts';

@@ -1,6 +1,6 @@
 import type { JobStatus, Task } from '../shared/jobs.ts';
-import { CANCELLED, toProblem } from '../shared/problem.ts';
-import type { Preview, Progress } from '../shared/protocol.ts';
+import { CANCELLED, CHEATED, toProblem } from '../shared/problem.ts';
+import type { Preview, Progress, Transfer } from '../shared/protocol.ts';
 import { addProof, payloadOf } from '../storage/history.ts';
 import { runSession } from './session.ts';
 import { isTechnical } from './technical.ts';
@@ -21,20 +21,22 @@ export class Run {
   readonly #approval = Promise.withResolvers<Task>();
   readonly #estimate = timeLeftEstimator();
   readonly #terms: string;
-  #expectedUpload = 0;
-  /** Each host of a bundle counts its upload from zero. */
-  #hostUploads?: number[];
+  readonly #verifier: string;
+  #expected: Transfer = { up: 0, down: 0 };
+  /** Each host of a bundle counts its bytes from zero. */
+  #hosts?: Transfer[];
   #confirm = () => {};
   #announce?: (status: JobStatus) => void;
   #status: JobStatus = {
     status: 'running',
-    progress: { phase: 'start', bytes_up: 0, bytes_down: 0, expected_up: 0 },
+    progress: { phase: 'start', bytes_up: 0, bytes_down: 0, expected_up: 0, expected_down: 0 },
   };
   /** Never rejects. */
   readonly ended: Promise<void>;
 
   constructor(task: Task) {
     this.#terms = terms(task);
+    this.#verifier = task.verifier;
     this.ended = this.#prove(task).catch((error) => {
       const problem = this.#abort.signal.aborted ? CANCELLED : toProblem(error);
       // That the answer had changed is the site's data too.
@@ -52,15 +54,22 @@ export class Run {
     return this.#announce !== undefined;
   }
 
-  /** Whether the preparation so far can be used for this task. */
+  /** Whether the verifier failed a check while the user was choosing, who has yet to be told. */
+  get hasUntoldCheat(): boolean {
+    const status = this.#status;
+    return !this.isApproved && status.status === 'failed' && status.problem.code === CHEATED;
+  }
+
+  /** Whether this run answers for the task: by its preparation, or by having caught its verifier. */
   suits(task: Task): boolean {
+    if (this.hasUntoldCheat) return task.verifier === this.#verifier;
     return !this.isApproved && this.#status.status === 'running' && this.#terms === terms(task);
   }
 
   approve(task: Task, announce: (status: JobStatus) => void): void {
     this.#announce = announce;
-    this.#expectedUpload = task.expectedUpload ?? 0;
-    if (task.approved?.parts) this.#hostUploads = [0];
+    this.#expected = task.expected ?? this.#expected;
+    if (task.approved?.parts) this.#hosts = [];
     this.#approval.resolve(task);
     announce(this.#status);
   }
@@ -84,19 +93,24 @@ export class Run {
     this.#announce?.(status);
   }
 
-  #uploaded(inSession: number): number {
-    const uploads = this.#hostUploads;
-    if (!uploads) return inSession;
-    if (inSession >= (uploads.at(-1) ?? 0)) uploads.pop();
-    uploads.push(inSession);
-    return uploads.reduce((sum, bytes) => sum + bytes);
+  #moved(inSession: Transfer): Transfer {
+    const hosts = this.#hosts;
+    if (!hosts) return inSession;
+    if (inSession.up >= (hosts.at(-1)?.up ?? 0)) hosts.pop();
+    hosts.push(inSession);
+    return hosts.reduce((sum, { up, down }) => ({ up: sum.up + up, down: sum.down + down }));
   }
 
   #progress(reported: Progress): void {
     if (this.#status.status !== 'running') return;
-    const expected_up =
-      reported.expected_up && Math.max(reported.expected_up, this.#expectedUpload);
-    const progress = { ...reported, bytes_up: this.#uploaded(reported.bytes_up), expected_up };
+    const { up, down } = this.#moved({ up: reported.bytes_up, down: reported.bytes_down });
+    const progress = {
+      phase: reported.phase,
+      bytes_up: up,
+      bytes_down: down,
+      expected_up: reported.expected_up && Math.max(reported.expected_up, this.#expected.up),
+      expected_down: Math.max(reported.expected_down, this.#expected.down),
+    };
     const secondsLeft = this.#estimate(progress, performance.now());
     this.#set({ status: 'running', progress, secondsLeft });
   }

@@ -6,7 +6,13 @@ test('the time left follows the recent speed, and starts afresh on a retry', () 
   const estimate = timeLeftEstimator();
   const at = (seconds: number, megabytes: number) =>
     estimate(
-      { phase: 'prepare', bytes_up: megabytes * 1e6, bytes_down: 0, expected_up: 20e6 },
+      {
+        phase: 'prepare',
+        bytes_up: megabytes * 1e5,
+        bytes_down: megabytes * 9e5,
+        expected_up: 2e6,
+        expected_down: 18e6,
+      },
       seconds * 1000,
     );
   expect(at(0, 1)).toBeUndefined();
@@ -20,7 +26,7 @@ test('a long page is not almost done, and is timed by its own speed', () => {
   const estimate = timeLeftEstimator();
   const at = (phase: Phase, seconds: number, megabytes: number) =>
     estimate(
-      { phase, bytes_up: megabytes * 1e6, bytes_down: 0, expected_up: 56e6 },
+      { phase, bytes_up: megabytes * 1e6, bytes_down: 0, expected_up: 56e6, expected_down: 0 },
       seconds * 1000,
     );
   at('prepare', 0, 6);

@@ -83,6 +83,10 @@ const TEXTS: [codes: string, advice: string][] = [
   ],
   ['unauthorized', 'This verifier needs a valid access key. Enter it in Settings, under Advanced.'],
   ['rate_limited', 'The verifier has had too many calls from you. Wait a minute, and try again.'],
+  [
+    'verifier_cheated',
+    'The verifier broke the rules, and may have been trying to read your login. Jurat stopped the proof. Do not use this verifier again: choose another in Settings.',
+  ],
   ['site:unauthorized', 'The site wants you to log in. Log in again, then try again.'],
   ['site:redirected', 'The site sent Jurat to another page. Log in again, then try again.'],
   ['site:forbidden', `The site refused access. Reload its page, and try again. ${RELAY}`],
@@ -140,7 +144,7 @@ export function explain(problem: Problem): { advice: string; detail?: string } {
 }
 
 const IN_SETTINGS =
-  /^(unauthorized|(mode|site|option|address)_not_allowed|option_unknown|(upload|memory)_limit|version_mismatch)$/;
+  /^(unauthorized|(mode|site|option|address)_not_allowed|option_unknown|(upload|download|memory)_limit|version_mismatch)$/;
 
 /** Whether another verifier, relay, key, protection or root could help. */
 export const isInSettings = ({ code, fault }: Problem): boolean =>

@@ -1,5 +1,5 @@
 import type { Problem } from './problem.ts';
-import type { Job, Preview, Progress, Stats } from './protocol.ts';
+import type { Job, Preview, Progress, Stats, Transfer } from './protocol.ts';
 
 /** One proof, as a window hands it to the engine. It holds credentials, and is never stored. */
 export interface Task {
@@ -10,7 +10,7 @@ export interface Task {
   /** What the user approved. If the site answers otherwise, they are asked again. */
   approved?: Preview;
   /** The bytes that the review foretold. The prover learns what reading costs only from the real answer. */
-  expectedUpload?: number;
+  expected?: Transfer;
   /** The user's words for each selector. */
   labels?: Record<string, string>;
   /** The origin of the page on which the values were seen. */

@@ -112,12 +112,12 @@ export const MODES: Record<Mode, { name: string; meaning: string }> = {
   split: {
     name: 'Balanced',
     meaning:
-      'A smaller upload. Someone who can divert the verifier’s traffic could fake what was asked, but not the answer.',
+      'Less data. Someone who can divert the verifier’s traffic could fake what was asked, but not the answer.',
   },
   proxy: {
     name: 'Fastest',
     meaning:
-      'A tiny upload. Someone who can divert the verifier’s traffic could fake the whole proof.',
+      'Very little data. Someone who can divert the verifier’s traffic could fake the whole proof.',
   },
 };
 

@@ -17,6 +17,9 @@ export class ProblemError extends Error implements Problem {
   }
 }
 
+/** The code of a check that the verifier failed. */
+export const CHEATED = 'verifier_cheated';
+
 export const CANCELLED: Problem = {
   code: 'cancelled',
   fault: 'user',

@@ -63,6 +63,13 @@ export interface Progress {
   bytes_up: number;
   bytes_down: number;
   expected_up: number;
+  expected_down: number;
+}
+
+/** Bytes to the verifier and from it. */
+export interface Transfer {
+  up: number;
+  down: number;
 }
 
 export interface Stats {

@@ -30,7 +30,10 @@ export function previewByHost(job: Job, answers: Answered[], preview: Previewer)
       },
     },
     differingCredentials: forecasts.flatMap(({ differingCredentials }) => differingCredentials),
-    upload: sum(({ upload }) => upload),
+    transfer: {
+      up: sum(({ transfer }) => transfer.up),
+      down: sum(({ transfer }) => transfer.down),
+    },
     readingUpload: sum(({ readingUpload }) => readingUpload),
     seconds: sum(({ seconds }) => seconds),
   };

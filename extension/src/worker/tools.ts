@@ -9,6 +9,7 @@ import type {
   Selection,
   SiteReport,
   Span,
+  Transfer,
 } from '../shared/protocol.ts';
 import { hostOf, type Network } from './host.ts';
 import { previewByHost } from './hosts.ts';
@@ -26,11 +27,11 @@ export interface Forecast {
   disclosed: Preview;
   /** The headers that keep the proof from saying that one login made all its requests. */
   differingCredentials: string[];
-  /** About the bytes that the proof sends. */
-  upload: number;
-  /** The part of them that reads the answers. */
+  /** About the bytes that the proof moves. */
+  transfer: Transfer;
+  /** The part of the upload that reads the answers. */
   readingUpload: number;
-  /** About how long it takes at 20 Mbit/s. */
+  /** About how long it takes at 50 Mbit/s down and 10 up. */
   seconds: number;
 }
 

@@ -49,7 +49,9 @@ impl Meter {
     /// garbled proof, is paid for here. A short wait slows a proof down where a refusal would waste it.
     pub async fn count_sent(&self, bytes: u64) -> Result<(), Error> {
         let started = Instant::now();
-        while let Err(error) = self.pay((self.sent() + bytes).saturating_sub(self.paid.load(SeqCst))) {
+        while let Err(error) =
+            self.pay((self.sent() + bytes).saturating_sub(self.paid.load(SeqCst)))
+        {
             if started.elapsed() >= REFILL_TIME {
                 let _ = self.overdrawn.set(error.clone());
                 return Err(error);

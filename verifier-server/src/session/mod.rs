@@ -45,7 +45,10 @@ pub async fn run(app: &'static App, socket: WebSocket, client: ClientId) {
 
 /// The session's frames, up to the first that the client's budget does not cover. In its place comes
 /// the refusal.
-fn paid_for(frames: impl Stream<Item = Vec<u8>> + Unpin, meter: &Meter) -> impl Stream<Item = Vec<u8>> {
+fn paid_for(
+    frames: impl Stream<Item = Vec<u8>> + Unpin,
+    meter: &Meter,
+) -> impl Stream<Item = Vec<u8>> {
     stream::unfold(Some(frames), move |frames| async move {
         let mut frames = frames?;
         let frame = frames.next().await?;
@@ -127,7 +130,12 @@ fn timed_out(what: &str, seconds: u64) -> Error {
 }
 
 /// Neither the site nor the client is logged, nor an error's message, which may name them.
-fn report(host: &SessionHost, outcome: Result<&'static str, &Error>, time: Duration, (bytes, bytes_sent): (u64, u64)) {
+fn report(
+    host: &SessionHost,
+    outcome: Result<&'static str, &Error>,
+    time: Duration,
+    (bytes, bytes_sent): (u64, u64),
+) {
     let mode = host.mode.get().map_or("unknown", Mode::as_str);
     let engine = match host.engine.get() {
         Some(Engine::VerifierGarbles) => "verifier-garbles",
@@ -137,7 +145,11 @@ fn report(host: &SessionHost, outcome: Result<&'static str, &Error>, time: Durat
     let error = outcome.err();
     let outcome = match outcome {
         Ok(success) => success,
-        Err(error) if matches!(&*error.code, "verifier_busy" | "rate_limited" | "download_limit") => "busy",
+        Err(error)
+            if matches!(&*error.code, "verifier_busy" | "rate_limited" | "download_limit") =>
+        {
+            "busy"
+        }
         Err(error) if error.code == "session_timeout" => "timeout",
         Err(_) if host.phase.get().is_none() => "refused",
         Err(_) => "failed",

@@ -114,7 +114,7 @@ fn the_verifier_ends_a_session_of_garbage_and_goes_on() {
         send_raw(&world.verifier.url, vec![frame]);
     }
     world.prove("--mode proxy").ok();
-    let refused = r#"jurat_sessions_total{mode="unknown",outcome="refused"}"#;
+    let refused = r#"jurat_sessions_total{mode="unknown",engine="none",outcome="refused"}"#;
     assert_eq!(world.verifier.metric(refused), 4.0);
     assert!(!world.verifier.log().contains("panicked"));
 }

@@ -54,7 +54,26 @@ fn forwarded_addresses_count_only_from_a_trusted_proxy() {
 fn memory_and_upload_limits_are_named() {
     World::start("--memory-mb 6").prove("").fails(1, "[memory_limit]");
     let world = World::start("--max-upload-mb 1");
-    world.prove("").fails(1, "[upload_limit]");
+    world.prove("--engine prover-garbles").fails(1, "[upload_limit]");
+}
+
+#[test]
+fn an_anonymous_client_is_sent_no_more_than_its_budget() {
+    let world = World::start("--hourly-download-mb 16");
+    let sent = || world.verifier.metric("jurat_sent_bytes_total");
+    let flags = "--mode split --engine verifier-garbles";
+    world.prove(flags).ok();
+    let after_one = sent();
+    assert!((9e6..11e6).contains(&after_one), "{after_one}");
+    // The second preparation does not fit, and is refused before it starts.
+    world.prove(flags).fails(1, "[download_limit]");
+    assert!(sent() - after_one < 1e6);
+
+    let prover = Lender::new(&world.folder, "--role prover");
+    world.prove(&format!("{flags} --token {}", text(&prover.key["key"]))).ok();
+    let attested = r#"{mode="split",engine="verifier-garbles",outcome="attested"}"#;
+    let count = || world.verifier.metric(&format!("jurat_sessions_total{attested}"));
+    eventually("both reports", || (count() == 2.0).then_some(()));
 }
 
 #[test]

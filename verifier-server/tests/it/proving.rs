@@ -71,14 +71,16 @@ fn a_probe_is_remembered_and_stats_are_written() {
     assert_eq!(world.site.application_bytes(), 0);
 
     let before = world.site.connections();
-    world.prove("--mode split --stats stats.json").ok();
+    world.prove("--mode split --engine verifier-garbles --stats stats.json").ok();
     assert_eq!(world.site.connections(), before + 1);
     let stats: Value = serde_json::from_str(&world.folder.read("stats.json")).unwrap();
     for member in "v bytes_down round_trips total_ms cpu_ms peak_memory_bytes".split(' ') {
         assert!(stats[member].as_f64().unwrap() > 0.0, "{member} in {stats}");
     }
-    let ratio = stats["bytes_up"].as_f64().unwrap() / report["uploads"]["split"].as_f64().unwrap();
-    assert!((0.7..1.3).contains(&ratio), "{stats} against {report}");
+    for (actual, estimate) in [("bytes_up", "uploads"), ("bytes_down", "downloads")] {
+        let ratio = stats[actual].as_f64().unwrap() / report[estimate]["split"].as_f64().unwrap();
+        assert!((0.8..1.2).contains(&ratio), "{stats} against {report}");
+    }
 }
 
 #[test]

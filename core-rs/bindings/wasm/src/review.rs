@@ -1,7 +1,7 @@
 //! Previews what a proof would disclose, for the review that the user approves.
 
 use js_sys::Uint8Array;
-use jurat::{Mode, Plan, Uploads};
+use jurat::{Plan, Transfer};
 use jurat_content::encode_requests;
 use jurat_disclosure::{Preview, PreviewResponse};
 use jurat_ring::Ring;
@@ -38,20 +38,17 @@ pub fn preview(
     let names: Vec<String> = ring.iter().flat_map(Ring::names).map(String::from).collect();
     preview.unasked = job.unasked(&preview, &encode_requests(requests)?.site, &names);
     let request_bytes = preview.exposure.iter().map(|exposure| exposure.request_len).sum();
-    let mut uploads = Uploads::estimate(None, request_bytes).with_reading(preview.cost);
-    // The proof sends a bit for each gate.
-    uploads.mpc += ring.map_or(0, |ring| ring.and_gates(Cipher::Aes128, requests.len()) as u64 / 8);
-    let upload = match job.mode {
-        Mode::Split => uploads.split,
-        Mode::Proxy => uploads.proxy,
-        _ => uploads.mpc,
-    };
+    let engine = job.engine.unwrap_or_default();
+    let session = Transfer::estimate(job.profile.as_ref(), job.mode, engine, request_bytes);
+    let ring_gates = ring.map_or(0, |ring| ring.and_gates(Cipher::Aes128, requests.len()));
+    let (session, reading) =
+        (session + Transfer::of_gates(ring_gates as u64), Transfer::of_reading(preview.cost));
     let described = json!({
         "disclosed": preview,
         "differingCredentials": job.plan.differing_credentials(),
-        "upload": upload,
-        "readingUpload": Uploads::of_reading(preview.cost),
-        "seconds": Uploads::seconds_in_a_browser(upload, preview.cost),
+        "transfer": session + reading,
+        "readingUpload": reading.up,
+        "seconds": session.seconds_in_a_browser(reading),
     });
     Ok(described.to_string())
 }

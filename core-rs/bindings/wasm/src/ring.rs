@@ -13,7 +13,7 @@ use crate::host::{BrowserHost, JsHost, unix_time};
 #[wasm_bindgen(js_name = probeMember)]
 pub async fn probe_member(url: String, extra_roots: Vec<String>, host: JsHost) -> Result<String> {
     let (host, roots) = (BrowserHost::new(host), jurat::Roots::new(&extra_roots)?);
-    let outcome = jurat::probe(&host, &url, &roots, 0).await;
+    let outcome = jurat::probe(&host, &url, &roots).await;
     host.flush().await;
     let SiteReport { chain, tls, .. } = outcome?;
     // A ring needs two members, so the chain is given twice. The duplicate is reported only after

@@ -23,8 +23,10 @@ impl Bar {
         let bar = self.0.clone();
         move |progress| {
             if !bar.is_hidden() {
-                let Progress { phase, bytes_up, bytes_down, expected_up, expected_down, .. } = progress;
-                let (up, down) = (traffic(bytes_up, expected_up), traffic(bytes_down, expected_down));
+                let Progress { phase, bytes_up, bytes_down, expected_up, expected_down, .. } =
+                    progress;
+                let (up, down) =
+                    (traffic(bytes_up, expected_up), traffic(bytes_down, expected_down));
                 bar.set_prefix(label(phase));
                 bar.set_message(format!("{up} up, {down} down"));
                 bar.set_length((expected_up.max(bytes_up) + expected_down.max(bytes_down)).max(1));

@@ -1,18 +1,17 @@
-//! Tells a user whether a site can be proven, and at what cost.
+//! Tells a user whether a site can be proven.
 
 use jurat_attestation::Tls;
 use jurat_ring::Member;
 
 use crate::connection::handshake::Checked;
 use crate::connection::{Connection, plain};
-use crate::{Error, Host, Request, Roots, SiteReport, Uploads};
+use crate::{Error, Host, Request, Roots, SiteReport};
 
 /// Finds out whether a site can be proven, with handshakes of its own and no request.
 pub async fn probe(
     host: &dyn Host,
     url: &str,
     roots: &Roots,
-    request_bytes: usize,
 ) -> Result<SiteReport, Error> {
     let target =
         jurat_content::encode_requests(&[Request::get(url)]).map_err(Error::from_content)?;
@@ -23,7 +22,6 @@ pub async fn probe(
             profile,
             tls: Tls::new(profile.version.name(), facts.suite(), profile.group.name()),
             chain: Member { name: target.site.clone(), chain }.to_pem(),
-            uploads: Uploads::estimate(Some(&profile), request_bytes),
         })
     };
     Ok(plain::connect(host, (&target.site, target.port), roots, report).await?)

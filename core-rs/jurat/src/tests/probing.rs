@@ -10,12 +10,11 @@ use super::account::*;
 use super::compatibility::assert_documented;
 use super::hosts::Loopback;
 use super::scene::{scripted, visit};
-use super::trial::MODES;
-use crate::{Error, Mode, Roots, SiteReport, Uploads, probe};
+use crate::{Error, Mode, Roots, SiteReport, Transfer, probe};
 
 fn report(url: &str, haste: u32) -> Result<SiteReport, Error> {
     let roots = Roots::new(&[Ca::shared().pem().to_string()]).unwrap();
-    block_on(probe(&Loopback { haste }, url, &roots, 100))
+    block_on(probe(&Loopback { haste }, url, &roots))
 }
 
 fn listen() -> (TcpListener, String) {
@@ -42,29 +41,19 @@ fn the_report_names_the_cheapest_settings_and_sends_no_request() {
 }
 
 #[test]
-fn the_report_estimates_each_upload_within_a_quarter() {
-    let site = bank(Version::Tls13).start();
-    let SiteReport { profile, uploads, .. } = report(&site.url("/"), 1).unwrap();
-    for (mode, estimate) in MODES.into_iter().zip([uploads.mpc, uploads.split, uploads.proxy]) {
-        let outcome = owner(&site, mode).with(|trial| trial.job.profile = Some(profile)).run();
-        let actual = outcome.proven().stats.bytes_up;
-        assert!(estimate.abs_diff(actual) < actual / 4, "{mode}: {estimate} for {actual}");
-        assert_eq!(outcome.verifier.len(), 1);
-    }
-}
-
-#[test]
-fn the_estimate_for_markup_is_within_a_tenth() {
-    let upload = |filler_len: usize| {
+fn the_estimate_for_markup_is_close_in_both_directions() {
+    let stats = |filler_len: usize| {
         let page =
             format!("{}<p id=accounts><b class=sum>5</b></p>", "<b>x</b>".repeat(filler_len / 8));
         let script = Script::reply(http_response("text/html; charset=utf-8", page));
         let site = scripted(Version::Tls13, script);
         let trial = visit(site.url("/"), Version::Tls13, Mode::Proxy).reveal("css:#accounts b.sum");
-        trial.run().proven().stats.bytes_up
+        trial.run().proven().stats.clone()
     };
-    let (estimate, actual) = (Uploads::of_markup(40_000), upload(40_000) - upload(0));
-    assert!(estimate.abs_diff(actual) < actual / 10, "{estimate} for {actual}");
+    let (estimate, long, short) = (Transfer::of_markup(40_000), stats(40_000), stats(0));
+    let (up, down) = (long.bytes_up - short.bytes_up, long.bytes_down - short.bytes_down);
+    assert!(estimate.up.abs_diff(up) < up / 10, "{estimate:?} for {up} up");
+    assert!(estimate.down.abs_diff(down) < down / 4, "{estimate:?} for {down} down");
 }
 
 #[test]

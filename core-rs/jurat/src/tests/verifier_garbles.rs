@@ -60,7 +60,11 @@ fn the_verifier_garbles_unless_it_is_far_or_the_job_rules_it_out() {
 fn neither_party_lets_a_garbled_proof_rest_on_lpn() {
     let site = bank(Version::Tls13);
     let trial = || ask(&site, Version::Tls13, Mode::Split).garbled();
-    trial().engine(Engine::VerifierGarbles).allowing_unreached().run().assert_prover_refused("bad_engine");
+    trial()
+        .engine(Engine::VerifierGarbles)
+        .allowing_unreached()
+        .run()
+        .assert_prover_refused("bad_engine");
     let other = |hello: &mut Hello| hello.engine = Some(Engine::VerifierGarbles);
     trial().prover_edits(other).run().assert_verifier_refused("bad_message");
 }

@@ -1,4 +1,4 @@
-//! Cuts a component's lanes into shards that threads can garble side by side. Each shard has a hash
+//! Cuts a component's instances into shards that threads can garble side by side. Each shard has a hash
 //! key of its own, so none has to know how many gates came before it.
 
 use jurat_circuits::Circuit;
@@ -19,8 +19,8 @@ impl Shards {
 
     /// Each shard's hash key and inputs.
     pub fn cut<'a>(&mut self, circuit: &Circuit, inputs: &'a [Block]) -> Vec<(Block, &'a [Block])> {
-        let lanes = GATES_A_SHARD.div_ceil(circuit.and_count().max(1));
-        inputs.chunks(lanes * circuit.input_count()).map(|shard| (self.key(), shard)).collect()
+        let instances = GATES_A_SHARD.div_ceil(circuit.and_count().max(1));
+        inputs.chunks(instances * circuit.input_count()).map(|shard| (self.key(), shard)).collect()
     }
 
     pub fn key(&mut self) -> Block {
@@ -47,8 +47,8 @@ mod tests {
             let mut shards = Shards::new(seed);
             for _ in 0..2 {
                 let cut = shards.cut(sbox::circuit(), &inputs);
-                let lanes: Vec<_> = cut.iter().map(|(_, inputs)| inputs.len() / 8).collect();
-                assert_eq!(lanes, [64, 64, 22]);
+                let instances: Vec<_> = cut.iter().map(|(_, inputs)| inputs.len() / 8).collect();
+                assert_eq!(instances, [64, 64, 22]);
                 keys.extend(cut.iter().map(|(key, _)| key.to_bytes()));
             }
         }

@@ -4,6 +4,7 @@ import { isInSettings } from '../../shared/advice.ts';
 import type { JobState } from '../../shared/jobs.ts';
 import { formatBytes, formatDuration } from '../../shared/labels.ts';
 import { send } from '../../shared/messages.ts';
+import { CHEATED } from '../../shared/problem.ts';
 import type { Phase, Preview } from '../../shared/protocol.ts';
 import { mayBeAnotherRow } from '../../shared/rows.ts';
 import { Facts, factsOf } from '../common/Facts.tsx';
@@ -19,11 +20,12 @@ type In<S extends JobState['status']> = { state: JobState & { status: S } };
 const STEP_OF: Record<Phase, number> = { start: 0, prepare: 1, wait: 1, connect: 2, prove: 3 };
 
 function Running({ state }: In<'running'>) {
-  const { phase, bytes_up, expected_up } = state.progress;
+  const { phase, bytes_up, bytes_down, expected_up, expected_down } = state.progress;
   const steps = ['Reaching the verifier', 'Preparing', `Asking ${state.site}`, 'Proving'];
   const step = STEP_OF[phase];
-  const total = Math.max(expected_up, bytes_up);
-  const share = expected_up > 0 ? (0.85 * bytes_up) / total + 0.04 * step : undefined;
+  const moved = bytes_up + bytes_down;
+  const total = Math.max(expected_up, bytes_up) + Math.max(expected_down, bytes_down);
+  const share = expected_up > 0 ? (0.85 * moved) / total + 0.04 * step : undefined;
   const { secondsLeft } = state;
   return (
     <Screen
@@ -39,7 +41,7 @@ function Running({ state }: In<'running'>) {
       <div className="card">
         <progress aria-label="Progress" value={share} />
         <div className="row spread muted">
-          <span>{expected_up > 0 && `${formatBytes(bytes_up)} of ${formatBytes(total)} sent`}</span>
+          <span>{expected_up > 0 && `${formatBytes(moved)} of ${formatBytes(total)}`}</span>
           <span>
             {secondsLeft !== undefined &&
               (secondsLeft > 2 ? `About ${formatDuration(secondsLeft)} left` : 'Almost done')}
@@ -159,7 +161,8 @@ function Failed(props: In<'failed'> & { recipient?: string; onRetry?: () => void
       actions={
         <>
           <Button onClick={() => window.close()}>Close</Button>
-          {onRetry && (
+          {/* Each try gives a cheating verifier another chance. */}
+          {onRetry && problem.code !== CHEATED && (
             <Button kind="primary" onClick={onRetry}>
               Try again
             </Button>

@@ -58,7 +58,7 @@ export function useJob(id: string) {
   return { state, reset };
 }
 
-/** Starts the upload while the user is still deciding. The verifier learns only the site and a size. */
+/** Starts the preparation while the user is still deciding. The verifier learns only the site and a size. */
 export function usePreparation(id: string, draft: Draft | undefined, terms: Terms | undefined) {
   const prepared = useRef('');
   useEffect(() => {

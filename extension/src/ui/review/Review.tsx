@@ -71,12 +71,14 @@ function AlsoLearnt({ preview, terms }: { preview: Previewed; terms: Terms }) {
         {MODES[terms.mode].name}
         <small>{MODES[terms.mode].meaning}</small>
       </Term>
-      <Term name="Upload">
-        <span>About {formatBytes(preview.upload)}</span>
+      <Term name="Data">
+        <span>
+          About {formatBytes(preview.transfer.up)} up and {formatBytes(preview.transfer.down)} down
+        </span>
         <small>
-          About {formatDuration(preview.seconds)} at 20 Mbit/s.{' '}
+          About {formatDuration(preview.seconds)} at 50 Mbit/s down and 10 up.{' '}
           {preview.readingUpload >= NOTABLE_UPLOAD &&
-            `${formatBytes(preview.readingUpload)} of it is for reading ${formatBytes(preview.disclosed.cost.bytes_read)}, to prove where each value stands.`}
+            `${formatBytes(preview.readingUpload)} of the upload is for reading ${formatBytes(preview.disclosed.cost.bytes_read)}, to prove where each value stands.`}
         </small>
       </Term>
     </dl>
@@ -144,7 +146,7 @@ export function Review({ id, terms, back, editor, recipient, ...props }: Props) 
       if (!preview) return;
       const reviewed = {
         approved: { ...preview.disclosed, hasUnnamedRow: draft.hasUnnamedRow },
-        expectedUpload: preview.upload,
+        expected: preview.transfer,
       };
       await send({ type: 'prove', task: { ...(await taskOf(id, draft, terms)), ...reviewed } });
     });

@@ -11,7 +11,7 @@ use crate::failure::{Failure, Result};
 use crate::identity::{self, VerifierIdentity};
 use crate::messages::{Hello, MAX_TEXT, SiteProfile, TlsChoice, Version, Welcome, session_id};
 use crate::{
-    Admission, Error, Fault, MAX_BATCH, MAX_REQUEST_BYTES, Mode, PROTOCOL_VERSIONS, Profile, Route,
+    Admission, Engine, Error, Fault, MAX_BATCH, MAX_REQUEST_BYTES, Mode, PROTOCOL_VERSIONS, Profile, Route,
 };
 
 /// The largest window of correlations, a batch of the proof, and the lanes' queues.
