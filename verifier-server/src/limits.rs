@@ -114,10 +114,10 @@ impl Capacity {
         let Some((downloads, cells)) = self.downloads.as_ref().zip(NonZeroU32::new(mb)) else {
             return Ok(taken);
         };
-        let advice = match downloads.check_key_n(&client, cells) {
-            Ok(Ok(())) => return Ok(taken),
-            // A session has paid a first MiB before it asks for the rest, so `limit` never fits.
-            Ok(Err(refill)) if mb < limit => {
+        // A session has paid a first MiB before it asks for the rest, so `limit` never fits.
+        let advice = match (mb < limit).then(|| downloads.check_key_n(&client, cells)) {
+            Some(Ok(Ok(()))) => return Ok(taken),
+            Some(Ok(Err(refill))) => {
                 // The next try pays for a whole proof, and not only for this part of one.
                 let proof = Duration::from_secs(3600) / limit * LARGE_PROOF_MB;
                 let wait = refill.wait_time_from(downloads.clock().now()) + proof;

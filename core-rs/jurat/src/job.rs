@@ -52,6 +52,24 @@ pub enum Engine {
     ProverGarbles,
 }
 
+impl Engine {
+    /// Its name in flags, JSON and metrics.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::VerifierGarbles => "verifier-garbles",
+            Self::ProverGarbles => "prover-garbles",
+        }
+    }
+
+    /// Whether it rests on the LPN assumption, which a garbled proof is meant to avoid.
+    pub(crate) fn needs_lpn(self) -> bool {
+        match self {
+            Self::VerifierGarbles => true,
+            Self::ProverGarbles => false,
+        }
+    }
+}
+
 /// One proof. Start from [`Job::new`] and set what differs.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -47,7 +47,7 @@ impl Task {
             );
             return Err(Error::new("bad_route", Fault::User, message));
         }
-        if job.proof == ProofSystem::Garbled && job.engine == Some(Engine::VerifierGarbles) {
+        if job.proof == ProofSystem::Garbled && job.engine.is_some_and(Engine::needs_lpn) {
             let message = "A garbled proof does without LPN, on which the engine verifier-garbles \
                            rests. Use prover-garbles, or the default proof.";
             return Err(Error::new("bad_engine", Fault::User, message));

@@ -84,6 +84,11 @@ async fn receive<F: Future>(
             // No frame of the protocol is empty, so the session refuses this by name.
             Message::Text(_) => Vec::new(),
             Message::Close(_) => return,
+            // The library echoes it, so it must count towards a limit too.
+            Message::Ping(payload) => {
+                meter(2 + payload.len()).await;
+                continue;
+            }
             _ => continue,
         };
         let length = frame.len();

@@ -1,5 +1,5 @@
 import type { JobStatus, Task } from '../shared/jobs.ts';
-import { CANCELLED, CHEATED, toProblem } from '../shared/problem.ts';
+import { CANCELLED, CHEATED, type Problem, toProblem } from '../shared/problem.ts';
 import type { Preview, Progress, Transfer } from '../shared/protocol.ts';
 import { addProof, payloadOf } from '../storage/history.ts';
 import { runSession } from './session.ts';
@@ -9,11 +9,23 @@ import { timeLeftEstimator } from './time-left.ts';
 /** What each origin was last seen to speak, which saves a probe. */
 const profiles = new Map<string, unknown>();
 
+/**
+ * The verifiers that have failed a check, also in an early preparation that the user never saw.
+ * Each further session would be one more chance to cheat, so they get none.
+ */
+const caught = new Map<string, Problem>();
+
 const originOf = ({ job }: Task) => new URL(job.plan.requests[0]?.url ?? '').origin;
 
 /** What the verifier was told at the start, and so cannot change in a prepared session. */
 const terms = (task: Task) =>
   JSON.stringify([originOf(task), task.verifier, task.relay, { ...task.job, plan: undefined }]);
+
+/** A verifier chooses the code of its own refusal, and must not pass it off as the user's act. */
+const uncancelled = (problem: Problem): Problem =>
+  problem.code === CANCELLED.code
+    ? { ...problem, code: 'verifier_left', fault: 'verifier' }
+    : problem;
 
 /** One proof. It prepares at once, and says nothing and sends nothing to the site until approved. */
 export class Run {
@@ -21,7 +33,6 @@ export class Run {
   readonly #approval = Promise.withResolvers<Task>();
   readonly #estimate = timeLeftEstimator();
   readonly #terms: string;
-  readonly #verifier: string;
   #expected: Transfer = { up: 0, down: 0 };
   /** Each host of a bundle counts its bytes from zero. */
   #hosts?: Transfer[];
@@ -36,9 +47,9 @@ export class Run {
 
   constructor(task: Task) {
     this.#terms = terms(task);
-    this.#verifier = task.verifier;
     this.ended = this.#prove(task).catch((error) => {
-      const problem = this.#abort.signal.aborted ? CANCELLED : toProblem(error);
+      const problem = this.#abort.signal.aborted ? CANCELLED : uncancelled(toProblem(error));
+      if (problem.code === CHEATED) caught.set(task.verifier, problem);
       // That the answer had changed is the site's data too.
       const wasAsking = this.#status.status === 'changed';
       const hidesSite = Boolean(task.job.hide_among?.length);
@@ -54,15 +65,8 @@ export class Run {
     return this.#announce !== undefined;
   }
 
-  /** Whether the verifier failed a check while the user was choosing, who has yet to be told. */
-  get hasUntoldCheat(): boolean {
-    const status = this.#status;
-    return !this.isApproved && status.status === 'failed' && status.problem.code === CHEATED;
-  }
-
-  /** Whether this run answers for the task: by its preparation, or by having caught its verifier. */
+  /** Whether the preparation so far can be used for this task. */
   suits(task: Task): boolean {
-    if (this.hasUntoldCheat) return task.verifier === this.#verifier;
     return !this.isApproved && this.#status.status === 'running' && this.#terms === terms(task);
   }
 
@@ -125,6 +129,7 @@ export class Run {
   }
 
   async #prove(draft: Task): Promise<void> {
+    if (caught.has(draft.verifier)) throw caught.get(draft.verifier);
     const origin = originOf(draft);
     const { proven, memoryBytes, workersSeen } = await runSession(
       { ...draft, job: { ...draft.job, profile: draft.job.profile ?? profiles.get(origin) } },

@@ -4,7 +4,7 @@ import type { Problem } from '../shared/problem.ts';
 
 /** The verifier's own refusals, and faults of the way to it or of Jurat. */
 const OF_JURAT =
-  /^(unauthorized|rate_limited|(mode|site|option|address|trust)_not_allowed|option_unknown|version_mismatch|request_(expired|fulfilled|not_found|mismatch)|internal)$/;
+  /^(unauthorized|rate_limited|download_limit|(mode|site|option|address|trust)_not_allowed|option_unknown|version_mismatch|request_(expired|fulfilled|not_found|mismatch)|internal)$/;
 
 /** The site's TLS or its health, which are the same for every user. */
 const OF_THE_SITE =

@@ -52,8 +52,16 @@ pub async fn verify() -> Response {
     file(VERIFY, "index.html")
 }
 
-pub async fn verify_file(Path(name): Path<String>) -> Response {
-    file(VERIFY, &name)
+/// A file of the /verify page. Only the checker's module is large enough to be charged for.
+pub async fn verify_file(
+    State(app): AppState,
+    client: ClientId,
+    Path(name): Path<String>,
+) -> Result<Response, ApiError> {
+    if name == "wasm.js" {
+        app.capacity.charge_download(client, 1 << 20)?;
+    }
+    Ok(file(VERIFY, &name))
 }
 
 pub fn request() -> Response {

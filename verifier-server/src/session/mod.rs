@@ -137,11 +137,7 @@ fn report(
     (bytes, bytes_sent): (u64, u64),
 ) {
     let mode = host.mode.get().map_or("unknown", Mode::as_str);
-    let engine = match host.engine.get() {
-        Some(Engine::VerifierGarbles) => "verifier-garbles",
-        Some(Engine::ProverGarbles) => "prover-garbles",
-        _ => "none",
-    };
+    let engine = host.engine.get().map_or("none", Engine::as_str);
     let error = outcome.err();
     let outcome = match outcome {
         Ok(success) => success,

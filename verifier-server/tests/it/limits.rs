@@ -170,7 +170,7 @@ fn a_phase_that_passes_its_deadline_is_named() {
     let link = Link::start(world.verifier.address(), Shape::new(8.0, 1));
     let slow = format!("http://{}", link.address());
     let error = provers::prove(&slow, job(&world.account_url(), Mode::Mpc)).err().unwrap();
-    assert!(error.message.contains("for the upload"), "{error}");
+    assert!(error.message.contains("for the preparation"), "{error}");
 
     let mute = Site::builder().script(Script::new().read_request().stay_open());
     let world = World::with(mute, "--connect-seconds 1");

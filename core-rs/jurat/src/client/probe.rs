@@ -8,11 +8,7 @@ use crate::connection::{Connection, plain};
 use crate::{Error, Host, Request, Roots, SiteReport};
 
 /// Finds out whether a site can be proven, with handshakes of its own and no request.
-pub async fn probe(
-    host: &dyn Host,
-    url: &str,
-    roots: &Roots,
-) -> Result<SiteReport, Error> {
+pub async fn probe(host: &dyn Host, url: &str, roots: &Roots) -> Result<SiteReport, Error> {
     let target =
         jurat_content::encode_requests(&[Request::get(url)]).map_err(Error::from_content)?;
     let report = async |_: &Connection<'_>, Checked { facts, .. }: Checked<'_>, _| {

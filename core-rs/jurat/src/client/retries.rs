@@ -51,7 +51,7 @@ pub(super) async fn prove_task(
                 TlsChoice::Known(profile)
             }
             Err(error) if prover.request_left.get() => return Err(task.with_warning(error)),
-            // A verifier that has lost a bet on the kits knows it first, and must get no second try.
+            // A verifier whose spoilt kits will fail their test knows it first, and gets no second try.
             Err(error) if !prover.prepared.get() => return Err(error),
             // The verifier's word is enough here, since no request has left.
             Err(error)

@@ -9,8 +9,9 @@ use jurat_testkit::{Link, Script, Shape, Version, http_response};
 
 use super::account::*;
 use super::conditions::Fate;
+use super::scene::{GARBLED, in_both_engines};
 use super::trial::{MODES, Trial};
-use crate::{Error, Fault, Mode, Pipe, Profile, messages};
+use crate::{Engine, Error, Fault, Mode, Pipe, Profile, messages};
 
 const TLS12: Profile = Profile::tls12(jurat_tls::Cipher::Aes128, jurat_tls::Group::X25519, true);
 
@@ -167,7 +168,7 @@ fn a_failed_dial_reaches_the_prover_with_its_cause() {
 
 /// The time is the link's, reckoned from its messages, so the machine's speed plays no part.
 #[test]
-fn on_a_slow_link_the_handshake_takes_under_two_seconds() {
+fn on_a_slow_link_the_handshake_is_over_before_a_site_gives_up() {
     const BYTES_A_SECOND: f64 = 5e6 / 8.0;
     const ONE_WAY_SECONDS: f64 = 0.04;
     #[derive(Default)]
@@ -177,24 +178,30 @@ fn on_a_slow_link_the_handshake_takes_under_two_seconds() {
         dialled: Cell<f64>,
         finished: Cell<Option<f64>>,
     }
-    for (mode, version) in every_setup() {
+    let proxy = VERSIONS.map(|version| (version, Mode::Proxy, Engine::ProverGarbles));
+    for (version, mode, engine) in in_both_engines(GARBLED).chain(proxy) {
         let (site, clock) = (bank(version).start(), Rc::new(Clock::default()));
         let (link, dial) = (clock.clone(), clock.clone());
         let trial = owner(&site, mode)
+            .engine(engine)
             .cheat("dial", move |_: &mut Result<Pipe, Error>| dial.dialled.set(dial.now.get()))
             .on_message(move |name, length, upwards| {
                 let turns = link.upwards.replace(upwards) != upwards;
                 let delay = if turns { ONE_WAY_SECONDS } else { 0.0 };
                 link.now.set(link.now.get() + delay + length as f64 / BYTES_A_SECOND);
-                // The client's Finished leaves with the first of these.
-                if matches!(name, "Tags" | "ToSite") {
-                    link.finished.set(link.finished.get().or(Some(link.now.get())));
+                // The client's Finished leaves once its tag is known.
+                let is_first = link.finished.get().is_none();
+                if match mode {
+                    Mode::Mpc => matches!(name, "Tags" | "OutputShares"),
+                    _ => name == "ToSite" && is_first,
+                } {
+                    link.finished.set(Some(link.now.get()));
                 }
             });
         assert_eq!(trial.run().values(), [NAME]);
         let (preparation, end) = (clock.dialled.get(), clock.finished.get().unwrap());
         println!("prepared in {preparation:.2} s, shook hands in {:.2} s", end - preparation);
-        assert!(end - preparation < 2.0);
+        assert!(end - preparation < if engine == Engine::ProverGarbles { 2.0 } else { 5.0 });
         assert!(preparation > 2.0 || mode == Mode::Proxy);
     }
 }
@@ -202,7 +209,7 @@ fn on_a_slow_link_the_handshake_takes_under_two_seconds() {
 #[test]
 fn when_one_party_vanishes_the_other_fails_and_lets_go_of_the_site() {
     for (mode, version) in every_mode() {
-        let request = if mode == Mode::Mpc { "Tags" } else { "ToSite" };
+        let request = if mode == Mode::Mpc { "LayerShares" } else { "ToSite" };
         for at in announced([
             "Hello",
             "Welcome",

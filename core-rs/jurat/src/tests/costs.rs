@@ -13,7 +13,8 @@ use crate::{Engine, Mode, Request, Transfer};
 #[test]
 fn the_garbled_ands_are_pinned() {
     let ands = |mode, capacity| {
-        SessionParams::new(Some(profile(Version::Tls13)), mode, capacity).count().garbled_ands()
+        let params = SessionParams::new(Some(profile(Version::Tls13)), mode, capacity);
+        crate::engine::prover_garbles::count(&params).garbled_ands()
     };
     assert_eq!(ands(Mode::Split, 64 << 10), ands(Mode::Split, 256));
     assert_eq!(ands(Mode::Proxy, 256), 0);
@@ -27,6 +28,9 @@ fn the_garbled_ands_are_pinned() {
         ],
         [254_227, 429_554, 652_830, 1_510_145]
     );
+    // The verifier garbles only the key schedule.
+    let params = SessionParams::new(Some(profile(Version::Tls13)), Mode::Mpc, 4096);
+    assert_eq!(params.count().garbled_ands(), 329_627);
 }
 
 fn bytes(sent: &Sent) -> usize {
@@ -39,13 +43,13 @@ fn bytes(sent: &Sent) -> usize {
 fn the_bytes_and_round_trips_of_each_mode_are_pinned() {
     // In TLS 1.3 and then in TLS 1.2: `mpc` and `split`, each by both engines. Then `proxy`.
     let pinned = [
-        (1, 1, 1),
+        (1_335_500, 12_960_500, 37),
         (16_692_400, 566_350, 13),
-        (1, 1, 1),
+        (851_100, 9_744_600, 13),
         (6_816_300, 564_850, 11),
-        (1, 1, 1),
+        (1_324_200, 10_280_000, 41),
         (14_954_300, 566_550, 17),
-        (1, 1, 1),
+        (834_300, 9_749_300, 18),
         (6_877_500, 565_050, 16),
         (243_800, 556_700, 4),
         (218_600, 556_700, 5),
@@ -74,10 +78,7 @@ fn the_bytes_and_round_trips_of_each_mode_are_pinned() {
         assert!(stats.bytes_up as usize > bytes(&outcome.prover_sent));
         assert!(stats.bytes_down as usize > bytes(&outcome.verifier_sent));
         let estimate = Transfer::estimate(Some(&profile(version)), mode, engine, 1024);
-        println!("PIN {} {} {} {estimate:?}", stats.bytes_up, stats.bytes_down, stats.round_trips);
-        if up == 1 {
-            continue;
-        }
+        assert!(estimate.up.abs_diff(up) < up / 4 && estimate.down.abs_diff(down) < down / 20);
         assert!(stats.bytes_up.abs_diff(up) < 1000 && stats.bytes_down.abs_diff(down) < 1000);
         assert_eq!(stats.round_trips, round_trips);
     }

@@ -10,11 +10,11 @@ use jurat_tls::{ContentType, Record, RecordKey, Secret, TAG_LEN};
 
 use super::scene::*;
 use super::trial::MODES;
-use crate::Mode;
 use crate::identity::named::ClientHelloParts;
 use crate::messages::{Declared, FromSite, Hello, ToSite};
 use crate::records::Decrypted;
 use crate::schedule::clear::ClearKeys;
+use crate::{Engine, Mode};
 
 const TYPES: &str = "the types of the site's records";
 const TAGS: &str = "the tags of the site's records";
@@ -51,7 +51,8 @@ fn s3_records_after_the_freeze_count_for_nothing() {
             *bytes = held.replace(bytes.clone()).unwrap_or(vec![0]);
         }
     });
-    let outcome = ask(&site, Version::Tls13, Mode::Mpc).direct().prover_tampers(late).run();
+    let trial = ask(&site, Version::Tls13, Mode::Mpc).engine(Engine::ProverGarbles);
+    let outcome = trial.direct().prover_tampers(late).run();
     outcome.assert_prover_failed(TYPES);
 }
 
@@ -106,13 +107,19 @@ fn s4_the_key_share_is_the_joint_one() {
             .run()
             .assert_verifier_refused("bad_message");
     }
-    // A prover that dials can send the site any share. Then the flight does not decrypt.
-    let outcome = ask(&bank(Version::Tls13), Version::Tls13, Mode::Mpc)
-        .direct()
-        .cheat("prover's key share", move |share: &mut Vec<u8>| *share = own_share())
-        .run();
-    assert_eq!(outcome.verifier_error().code, "bad_record_tag");
-    assert_eq!(count(&outcome.verifier_sent, "Frozen"), 0);
+    // A prover that dials can send the site any share. Then the flight does not decrypt. If the
+    // verifier garbles, the prover stops sooner, since the two hash different hellos.
+    for (engine, code) in
+        [(Engine::ProverGarbles, "bad_record_tag"), (Engine::VerifierGarbles, "verifier_cheated")]
+    {
+        let outcome = ask(&bank(Version::Tls13), Version::Tls13, Mode::Mpc)
+            .engine(engine)
+            .direct()
+            .cheat("prover's key share", move |share: &mut Vec<u8>| *share = own_share())
+            .run();
+        assert_eq!(outcome.verifier_error().code, code);
+        assert_eq!(count(&outcome.verifier_sent, "Frozen"), 0);
+    }
 }
 
 #[test]

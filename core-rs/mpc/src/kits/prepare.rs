@@ -40,6 +40,9 @@ pub async fn prepare_as_prover(
     let delta = supply.delta();
     let mut tested = Tested::new(Role::Prover(delta.clone()), count);
     let (sizes, mut offered, mut challenged) = (count.batches(), VecDeque::new(), VecDeque::new());
+    if sizes.is_empty() {
+        return Ok(tested.kits);
+    }
     for step in 0..sizes.len() + 2 * AHEAD {
         let behind = |steps: usize| sizes.get(step.checked_sub(steps)?).copied();
         if let Some(size) = behind(0) {
@@ -97,6 +100,9 @@ pub async fn prepare_as_verifier(
 ) -> Result<Kits, Error> {
     let mut tested = Tested::new(Role::Verifier, count);
     let (sizes, mut committed) = (count.batches(), VecDeque::new());
+    if sizes.is_empty() {
+        return Ok(tested.kits);
+    }
     for step in 0..sizes.len() + AHEAD {
         let behind = |steps: usize| sizes.get(step.checked_sub(steps)?).copied();
         if let Some(size) = behind(0) {

@@ -22,7 +22,7 @@ use crate::schedule::Key;
 use crate::{Transfer, tamper_point};
 
 /// All that has passed the preparation's checks.
-struct Checked {
+struct Downloaded {
     tables: Tables,
     checks: Checks,
     kits: Kits,
@@ -63,14 +63,14 @@ impl Engine for VerifierGarbles {
             };
             let (tables, ((checks, kits), delta)) = try_join(tables, checks_and_kits).await?;
             table_lane.join(bits_lane);
-            Ok(Checked { tables, checks, kits, delta })
+            Ok(Downloaded { tables, checks, kits, delta })
         };
         Ok(Box::new(HalfKey::prepare(session, receive).await?))
     }
 }
 
 #[async_trait(?Send)]
-impl Prepared for (HalfKey, Checked) {
+impl Prepared for (HalfKey, Downloaded) {
     fn key_share(&self) -> KeyShare {
         self.0.key_share()
     }
@@ -80,7 +80,7 @@ impl Prepared for (HalfKey, Checked) {
         session: &mut ProverSession<'_>,
         greeted: Greeted<'a>,
     ) -> Result<Keyed<'a>> {
-        let ((key, Checked { tables, checks, kits, delta }), params) = (*self, session.params);
+        let ((key, Downloaded { tables, checks, kits, delta }), params) = (*self, session.params);
         let (mut share, handshake) = key.share_secret(session, greeted, &[]).await?;
 
         let (lane, masks) =

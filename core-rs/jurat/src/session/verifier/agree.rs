@@ -11,7 +11,8 @@ use crate::failure::{Failure, Result};
 use crate::identity::{self, VerifierIdentity};
 use crate::messages::{Hello, MAX_TEXT, SiteProfile, TlsChoice, Version, Welcome, session_id};
 use crate::{
-    Admission, Engine, Error, Fault, MAX_BATCH, MAX_REQUEST_BYTES, Mode, PROTOCOL_VERSIONS, Profile, Route,
+    Admission, Engine, Error, Fault, MAX_BATCH, MAX_REQUEST_BYTES, Mode, PROTOCOL_VERSIONS,
+    Profile, Route,
 };
 
 /// The largest window of correlations, a batch of the proof, and the lanes' queues.
@@ -121,7 +122,7 @@ fn is_sound(hello: &Hello) -> bool {
     let has_own_engine = hello.mode == Mode::Proxy || options.batch.is_some();
     offer_fits
         && hello.engine.is_none() == has_own_engine
-        && !(options.garbled_proof && hello.engine == Some(Engine::VerifierGarbles))
+        && !(options.garbled_proof && hello.engine.is_some_and(Engine::needs_lpn))
         && site_fits
         && batch_fits
         && (dials || hello.mode == Mode::Mpc)
