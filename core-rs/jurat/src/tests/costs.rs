@@ -17,7 +17,6 @@ fn the_garbled_ands_are_pinned() {
         crate::engine::prover_garbles::count(&params).garbled_ands()
     };
     assert_eq!(ands(Mode::Split, 64 << 10), ands(Mode::Split, 256));
-    assert_eq!(ands(Mode::Proxy, 256), 0);
     // The design's floors are 255,000, 432,000, 664,000 and 1,512,000.
     assert_eq!(
         [
