@@ -73,7 +73,7 @@ impl<'a> Headers<'a> {
 
     /// What kind of body [`Self::content_type`] announces. Text that is no media type is of no kind.
     pub fn media_type(&self) -> MediaType {
-        MediaType(self.content_type().unwrap_or_default().to_ascii_lowercase())
+        MediaType::new(&self.content_type().unwrap_or_default())
     }
 
     /// Whether Content-Encoding names anything but `identity`.
@@ -87,6 +87,11 @@ impl<'a> Headers<'a> {
 pub struct MediaType(String);
 
 impl MediaType {
+    /// From the value of a Content-Type header.
+    pub fn new(content_type: &str) -> Self {
+        Self(content_type.to_ascii_lowercase())
+    }
+
     fn essence(&self) -> &str {
         self.0.split(';').next().unwrap_or_default().trim()
     }

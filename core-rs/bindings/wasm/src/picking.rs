@@ -66,7 +66,7 @@ pub fn json_guard(text: &str) -> String {
 /// Whether a proof reads a body of this type as one JSON value on each line.
 #[wasm_bindgen(js_name = isJsonLines)]
 pub fn is_json_lines(content_type: &str) -> bool {
-    jurat_content::MediaType::new(Some(content_type)).is_json_lines()
+    jurat_content::MediaType::new(content_type).is_json_lines()
 }
 
 fn page<'a>(body: &'a [u8], content_type: &str) -> Result<Page<'a>> {
