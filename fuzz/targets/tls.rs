@@ -201,7 +201,7 @@ fn flight(hello: &ClientHello, fragment: usize, parts: &[&[u8]]) -> Option<()> {
 
     let cipher = greeted.profile().cipher;
     let secret = vec![9; cipher.hash_len()];
-    let mut transcript = [hello.message(), &sent].concat();
+    let mut transcript = [&hello.message()[..], &sent].concat();
     let (start, mut is_signed) = (transcript.len(), false);
     for (&kind, body) in messages {
         let body = match (kind, body) {
