@@ -71,9 +71,11 @@ export class Run {
   }
 
   approve(task: Task, announce: (status: JobStatus) => void): void {
-    this.#announce = announce;
     this.#expected = task.expected ?? this.#expected;
     if (task.approved?.parts) this.#hosts = [];
+    // The first figures on screen should already be the review's.
+    if (this.#status.status === 'running') this.#progress(this.#status.progress);
+    this.#announce = announce;
     this.#approval.resolve(task);
     announce(this.#status);
   }
