@@ -13,6 +13,8 @@ use crate::{Error, Lane, Pipe};
 pub(crate) const LANES: usize = 11;
 /// Bytes in flight on a lane: above 100 Mbit/s times 50 ms, and little for other lanes to queue behind.
 pub(crate) const WINDOW: usize = 1 << 20;
+/// The same on a lane that both parties have widened.
+pub(crate) const WIDE_WINDOW: usize = 4 << 20;
 /// Credit goes back in steps of at least this many bytes.
 pub(crate) const CREDIT_STEP: usize = WINDOW / 8;
 /// A flood of frames must not keep the host from its deadlines.
@@ -32,6 +34,13 @@ pub(crate) struct LaneState {
     pub owed: usize,
     /// Sent, and not yet credited back.
     pub in_flight: usize,
+    pub is_wide: bool,
+}
+
+impl LaneState {
+    pub fn window(&self) -> usize {
+        if self.is_wide { WIDE_WINDOW } else { WINDOW }
+    }
 }
 
 #[derive(Default)]
@@ -113,7 +122,7 @@ impl Channel {
             Frame::Data { lane, piece } => {
                 let lane = shared.lanes.get_mut(usize::from(lane)).ok_or(no_such_lane)?;
                 lane.owed += frame::cost(piece.payload());
-                if lane.owed > WINDOW {
+                if lane.owed > lane.window() {
                     return Err(Error::Malformed("data beyond its credit"));
                 }
                 lane.inbox.push_back(piece);

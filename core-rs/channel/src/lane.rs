@@ -3,7 +3,7 @@ use std::future::poll_fn;
 use std::rc::Rc;
 use std::task::Poll;
 
-use crate::driver::{CREDIT_STEP, LANES, Shared, Traffic, WINDOW};
+use crate::driver::{CREDIT_STEP, LANES, Shared, Traffic};
 use crate::frame::{self, MAX_PAYLOAD, Piece};
 use crate::{Error, Message};
 
@@ -42,6 +42,12 @@ impl Lane {
             uncredited: 0,
             digests: None,
         }
+    }
+
+    /// Lets more be in flight on this lane, so that a download goes on while its credit waits behind
+    /// an upload or a computation. The receiver must widen before the sender does.
+    pub fn widen(&self) {
+        self.shared.borrow_mut().lanes[usize::from(self.id)].is_wide = true;
     }
 
     /// Notes that what follows on this lane had to wait for a fork.
@@ -110,7 +116,7 @@ impl Lane {
             (payload, rest) = rest.split_at(rest.len().min(MAX_PAYLOAD));
             self.until(|shared| {
                 let lane = &mut shared.lanes[usize::from(self.id)];
-                (lane.in_flight + frame::cost(payload) <= WINDOW).then(|| {
+                (lane.in_flight + frame::cost(payload) <= lane.window()).then(|| {
                     lane.in_flight += frame::cost(payload);
                     let frame =
                         frame::data(self.id, rest.is_empty(), frame::tag(name), hops, payload);

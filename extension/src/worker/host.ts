@@ -9,6 +9,15 @@ export interface Network {
   close(socket: number): void;
 }
 
+/** Resolves after the events that are waiting now. A timer would add 4 ms each time. */
+function turn(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(null);
+  });
+}
+
 /** The sockets, as core-rs/bindings/wasm/src/host.rs calls them. */
 export function hostOf(proxied: Network) {
   const network = proxied as unknown as Remote<Network>;
@@ -19,5 +28,6 @@ export function hostOf(proxied: Network) {
       void network.send(socket, transfer(bytes, [bytes.buffer])),
     receive: (socket: number) => network.receive(socket),
     close: (socket: number) => network.close(socket),
+    turn,
   };
 }

@@ -1,11 +1,13 @@
 //! Gives the protocol the browser's sockets, clock and randomness.
 
 use std::cell::RefCell;
+use std::pin::pin;
+use std::task::Poll;
 use std::time::Duration;
 
 use futures::channel::{mpsc, oneshot};
 use futures::future::{LocalBoxFuture, join_all};
-use futures::{FutureExt, SinkExt, StreamExt};
+use futures::{FutureExt, SinkExt, StreamExt, pending, poll};
 use js_sys::{Array, Promise, Uint8Array};
 use jurat::{Error, Host, Pipe, Plan, Preview, Progress, ProverHost};
 use wasm_bindgen::prelude::*;
@@ -36,6 +38,8 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn close(this: &JsHost, socket: &JsValue) -> Promise;
     #[wasm_bindgen(method)]
+    fn turn(this: &JsHost) -> Promise;
+    #[wasm_bindgen(method)]
     fn progress(this: &JsHost, progress: &str);
     #[wasm_bindgen(method)]
     fn approve(this: &JsHost) -> Promise;
@@ -59,6 +63,26 @@ impl BrowserHost {
     /// A host with no open sockets.
     pub fn new(js: JsHost) -> Self {
         Self { js, closed: RefCell::default() }
+    }
+
+    /// Runs `work`, and gives the worker's event loop a turn after each long step. A task that only
+    /// wakes itself never gives it one, and no frame would leave or arrive until the task had to wait.
+    pub async fn run<T>(&self, work: impl Future<Output = T>) -> T {
+        const BUSY: Duration = Duration::from_millis(5);
+        let (mut work, mut busy) = (pin!(work), Duration::ZERO);
+        loop {
+            let started = self.now();
+            if let Poll::Ready(result) = poll!(work.as_mut()) {
+                return result;
+            }
+            busy += self.now().saturating_sub(started);
+            if busy < BUSY {
+                pending!();
+            } else {
+                busy = Duration::ZERO;
+                resolved(self.js.turn()).await.ok();
+            }
+        }
     }
 
     /// Waits until the last frames have left: one may tell the verifier why the proof ended.

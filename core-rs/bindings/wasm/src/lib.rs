@@ -28,7 +28,7 @@ static ALLOCATOR: ZeroAlloc<std::alloc::System> = ZeroAlloc(std::alloc::System);
 #[wasm_bindgen]
 pub async fn prove(job: String, template: Option<String>, host: JsHost) -> Result<String> {
     let host = BrowserHost::new(host);
-    let outcome = jurat::prove(&host, job_of(&job, template)?).await;
+    let outcome = host.run(jurat::prove(&host, job_of(&job, template)?)).await;
     host.flush().await;
     let jurat::Proven { attestation, openings, profile, stats, .. } = outcome?;
     let proven = serde_json::json!({

@@ -25,6 +25,8 @@ use super::trees::{self, FullTrees, PuncturedTrees};
 use super::{Domain, Secrets, softspoken};
 
 const INSTANCE: &str = "correlated ot";
+/// The pieces whose leaves stay in memory, which is 16 MB. A receiver keeps half of a larger window.
+const KEPT_PIECES: usize = 500;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct FerretTrees {
@@ -46,10 +48,12 @@ message!(FerretChallenge, 48);
 pub(super) struct FerretResponse(pub [u8; 32]);
 message!(FerretResponse, 32);
 
-/// Holds delta and a key for each transfer. This is the verifier.
+/// Holds delta and a key for each transfer. In the proof, this is the verifier.
 pub struct CotSender {
     delta: Zeroizing<Block>,
     supply: Supply,
+    /// A window whose trees are sent, and which is not yet checked.
+    begun: Option<(NextWindow, Noise, KeptLeaves)>,
 }
 
 impl CotSender {
@@ -66,8 +70,9 @@ impl CotSender {
         let mut keys = softspoken::send(lane, &domain, prg, *delta, size.cost()).await?;
         clear_low_bits(&mut keys);
         let (supply, next) = Supply::new(domain, size, keys);
-        let mut sender = Self { delta, supply };
-        sender.add_window(lane, next, KeptLeaves::default()).await?;
+        let mut sender = Self { delta, supply, begun: None };
+        sender.send_trees(lane, next, KeptLeaves::default()).await?;
+        sender.extend(lane, first).await?;
         Ok(sender)
     }
 
@@ -84,8 +89,26 @@ impl CotSender {
     /// Adds at least 206,848 transfers, in three flights. Both parties pass the same `wanted`, a
     /// guess of how many more they need. A window is at most twice as large as the one before it.
     pub async fn extend(&mut self, lane: &mut Lane, wanted: usize) -> Result<(), Error> {
+        self.begin_extending(lane, wanted).await?;
+        let (next, noise, kept) = self.begun.take().ok_or(Error::Closed)?;
+        let challenge: FerretChallenge = lane.recv().await?;
+        let window = self.supply.window(&next, &challenge.seed, noise, kept);
+        let value = Coefficients::new(&next, &challenge.seed).combine(&window)
+            ^ gf128::pack(&next.for_mask())
+            ^ gf128::mul(challenge.masked_holes, *self.delta);
+        // Only a hash goes back: after a false challenge, the value itself would give delta away.
+        lane.send(&FerretResponse(digest(&next, value))).await?;
+        self.supply.push(window);
+        Ok(())
+    }
+
+    /// Does the first flight of the next [`Self::extend`] ahead of time, unless it is done.
+    pub async fn begin_extending(&mut self, lane: &mut Lane, wanted: usize) -> Result<(), Error> {
+        if self.begun.is_some() {
+            return Ok(());
+        }
         let (next, kept) = self.supply.pay_for_next(wanted).ok_or(Error::Closed)?;
-        self.add_window(lane, next, kept).await
+        self.send_trees(lane, next, kept).await
     }
 
     /// Writes the next keys, whose low bits are 0. Panics if too few are available.
@@ -93,7 +116,7 @@ impl CotSender {
         self.supply.take(out);
     }
 
-    async fn add_window(
+    async fn send_trees(
         &mut self,
         lane: &mut Lane,
         next: NextWindow,
@@ -105,7 +128,7 @@ impl CotSender {
             [hash.key(i, transfers[i]), hash.key(i, transfers[i] ^ delta)]
         }));
         let full = FullTrees { shape: next.shape(), keys };
-        let pieces = kept.fill(size, |piece, leaves| {
+        let pieces = kept.fill(size, KEPT_PIECES, |piece, leaves| {
             let level_sums = full.leaves_and_sums(piece * size.trees_a_piece(), leaves);
             clear_low_bits(leaves);
             let totals = leaves.chunks(1 << size.depth).map(|leaves| trees::sum(leaves) ^ delta);
@@ -114,23 +137,17 @@ impl CotSender {
         let (level_sums, totals): (Vec<_>, Vec<_>) = pieces.into_iter().unzip();
         lane.send(&FerretTrees { level_sums: level_sums.concat(), totals: totals.concat() })
             .await?;
-
-        let challenge: FerretChallenge = lane.recv().await?;
-        let window = self.supply.window(&next, &challenge.seed, Noise::Sender(full), kept);
-        let value = Coefficients::new(&next, &challenge.seed).combine(&window)
-            ^ gf128::pack(&next.for_mask())
-            ^ gf128::mul(challenge.masked_holes, delta);
-        // Only a hash goes back: after a false challenge, the value itself would give delta away.
-        lane.send(&FerretResponse(digest(&next, value))).await?;
-        self.supply.push(window);
+        self.begun = Some((next, Noise::Sender(full), kept));
         Ok(())
     }
 }
 
-/// Holds a random bit and its MAC for each transfer. This is the prover.
+/// Holds a random bit and its MAC for each transfer. In the proof, this is the prover.
 pub struct CotReceiver {
     prg: Prg,
     supply: Supply,
+    /// A window that is not yet checked, and the response that would pass.
+    begun: Option<(Window, [u8; 32])>,
 }
 
 impl CotReceiver {
@@ -145,8 +162,9 @@ impl CotReceiver {
         let size = Size::fitting(first, Size::largest());
         let received = softspoken::receive(lane, &domain, prg, size.cost()).await?;
         let (supply, next) = Supply::new(domain, size, received.with_low_bits());
-        let mut receiver = Self { prg: prg.fork(), supply };
-        receiver.add_window(lane, next, KeptLeaves::default()).await?;
+        let mut receiver = Self { prg: prg.fork(), supply, begun: None };
+        receiver.receive_trees(lane, next, KeptLeaves::default()).await?;
+        receiver.extend(lane, first).await?;
         Ok(receiver)
     }
 
@@ -157,8 +175,23 @@ impl CotReceiver {
 
     /// The other side of [`CotSender::extend`].
     pub async fn extend(&mut self, lane: &mut Lane, wanted: usize) -> Result<(), Error> {
+        self.begin_extending(lane, wanted).await?;
+        let (window, expected) = self.begun.take().ok_or(Error::Closed)?;
+        let FerretResponse(response) = lane.recv().await?;
+        if !bool::from(response.ct_eq(&expected)) {
+            return Err(Error::Cheating("Ferret consistency"));
+        }
+        self.supply.push(window);
+        Ok(())
+    }
+
+    /// The other side of [`CotSender::begin_extending`].
+    pub async fn begin_extending(&mut self, lane: &mut Lane, wanted: usize) -> Result<(), Error> {
+        if self.begun.is_some() {
+            return Ok(());
+        }
         let (next, kept) = self.supply.pay_for_next(wanted).ok_or(Error::Closed)?;
-        self.add_window(lane, next, kept).await
+        self.receive_trees(lane, next, kept).await
     }
 
     /// Writes the next MACs: each is the sender's key, plus delta if its low bit is set. Panics if
@@ -167,7 +200,7 @@ impl CotReceiver {
         self.supply.take(out);
     }
 
-    async fn add_window(
+    async fn receive_trees(
         &mut self,
         lane: &mut Lane,
         next: NextWindow,
@@ -195,17 +228,12 @@ impl CotReceiver {
 
         let punctured = PuncturedTrees::new(next.shape(), holes, keys, &level_sums);
         let noise = Noise::Receiver(punctured, totals);
-        let pieces = kept.fill(size, |piece, leaves| {
+        let pieces = kept.fill(size, KEPT_PIECES.max(size.pieces() / 2), |piece, leaves| {
             noise.grow(size, piece, leaves);
             coefficients.within_trees(leaves)
         });
         let value = coefficients.across_trees(&pieces) ^ gf128::pack(&mask);
-        let FerretResponse(response) = lane.recv().await?;
-        if !bool::from(response.ct_eq(&digest(&next, value))) {
-            return Err(Error::Cheating("Ferret consistency"));
-        }
-        let window = self.supply.window(&next, &seed, noise, kept);
-        self.supply.push(window);
+        self.begun = Some((self.supply.window(&next, &seed, noise, kept), digest(&next, value)));
         Ok(())
     }
 }

@@ -18,8 +18,6 @@ pub(super) const ENTRIES_A_ROW: usize = 10;
 pub(super) const PIECE: usize = 2048;
 /// Pieces made at once, to be shared among threads.
 const BATCH: usize = 32;
-/// At most this many leaves (32 MB) stay in memory. The others are grown again when needed.
-const KEPT_LEAVES: usize = 1000 * PIECE;
 
 /// An LPN instance with regular noise: `TREES << depth` rows (n) over `secret` columns (k).
 #[derive(Clone, Copy)]
@@ -112,13 +110,15 @@ pub(super) fn clear_low_bits(blocks: &mut [Block]) {
 pub(super) struct KeptLeaves(Secrets<Block>);
 
 impl KeptLeaves {
-    /// Lends `work` a buffer for each piece's leaves, and keeps as many of them as fit.
+    /// Lends `work` a buffer for each piece's leaves, and keeps those of at most `most` pieces.
+    /// The others are grown again when needed.
     pub fn fill<R: Send>(
         &mut self,
         size: Size,
+        most: usize,
         work: impl Fn(usize, &mut [Block]) -> R + Send + Sync,
     ) -> Vec<R> {
-        let len = KEPT_LEAVES.min(size.pieces() * PIECE);
+        let len = most.min(size.pieces()) * PIECE;
         if self.0.len() != len {
             // Freed first, so that the two buffers never exist at once.
             self.0 = Secrets::default();

@@ -16,6 +16,13 @@ fn instance(session: &[u8; 32]) -> [u8; 32] {
     Domain::new(session, "the verifier's bits").hash(0, &[])
 }
 
+/// What the next window should hold, once it is time to begin it. Its trees then fill the uplink while
+/// the prover works through the rest of this window.
+fn wanted_ahead(available: usize, expected: usize) -> Option<usize> {
+    const AHEAD: usize = 2_500_000;
+    (available < AHEAD.min(expected)).then(|| expected - available)
+}
+
 /// The prover's global key Δ. It is odd.
 #[derive(Clone)]
 pub struct Delta(Zeroizing<Block>);
@@ -51,7 +58,7 @@ impl ProverKeys {
     }
 
     /// The keys of fresh random bits. They are even, and have passed Ferret's check. It uses the
-    /// lane only if it needs another window, which takes three flights.
+    /// lane only for another window, which takes three flights.
     pub async fn random(
         &mut self,
         lane: &mut Lane,
@@ -60,6 +67,9 @@ impl ProverKeys {
         while self.transfers.available() < count {
             let wanted = self.expected.max(count) - self.transfers.available();
             self.transfers.extend(lane, wanted).await?;
+        }
+        if let Some(wanted) = wanted_ahead(self.transfers.available(), self.expected) {
+            self.transfers.begin_extending(lane, wanted).await?;
         }
         self.expected = self.expected.saturating_sub(count);
         let mut keys = Zeroizing::new(vec![Block::ZERO; count]);
@@ -95,6 +105,9 @@ impl VerifierBits {
         while self.transfers.available() < count {
             let wanted = self.expected.max(count) - self.transfers.available();
             self.transfers.extend(lane, wanted).await?;
+        }
+        if let Some(wanted) = wanted_ahead(self.transfers.available(), self.expected) {
+            self.transfers.begin_extending(lane, wanted).await?;
         }
         self.expected = self.expected.saturating_sub(count);
         let mut macs = Zeroizing::new(vec![Block::ZERO; count]);

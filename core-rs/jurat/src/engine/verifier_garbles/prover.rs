@@ -44,6 +44,7 @@ impl Engine for VerifierGarbles {
         let (id, params, counts) = (session.id, session.params, session.counts);
         let sizes = Sizes::of(&params, &counts);
         let receive = async |table_lane: &mut Lane, prg: &mut Prg| {
+            table_lane.widen();
             let mut bits_lane = table_lane.fork(lanes::VERIFIER_BITS);
             let [mut check_lane, mut kit_lane] =
                 [lanes::GATE_CHECKS, lanes::KITS].map(|id| bits_lane.sibling(id));

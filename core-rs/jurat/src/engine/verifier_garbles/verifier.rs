@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use futures::channel::oneshot;
-use futures::future::try_join;
+use futures::future::try_join3;
 use jurat_channel::{Error as ChannelError, Lane};
 use jurat_mpc::checked_garble::{Committed, Garbling, LiveGarbler};
 use jurat_mpc::kits::{self, Kits, Live};
@@ -20,8 +20,8 @@ use crate::records::{Keystream, RecordSizes, SealedRequests};
 use crate::schedule::{Key, share_bits};
 use crate::tamper_point;
 
-/// For the largest window of the second Ferret instance, and three more lanes' queues.
-const SUPPLY_MEMORY: usize = 48 << 20;
+/// For the largest window of the second Ferret instance, and three more lanes' queues, and a wide one.
+const SUPPLY_MEMORY: usize = 52 << 20;
 /// For each AND gate: two MACs, and what its rows are made from.
 const MEMORY_A_GATE: usize = 48;
 
@@ -43,6 +43,15 @@ impl Engine for VerifierGarbles {
             let [mut check_lane, mut kit_lane] =
                 [lanes::GATE_CHECKS, lanes::KITS].map(|id| bits_lane.sibling(id));
             let ((hand_over, gate_macs), mut kit_prg) = (oneshot::channel(), prg.fork());
+            let [bits, tables] =
+                [lanes::VERIFIER_BITS, lanes::ENGINE].map(|id| table_lane.sibling(id));
+            // The prover has widened the lane before it says anything of Ferret. Until then, few
+            // tables are in flight for Ferret's set-up to queue behind.
+            let widen = async {
+                bits.readable().await;
+                tables.widen();
+                Ok(())
+            };
             // The tables are most of the download and need no committed bit, so they leave at once.
             let gates = async {
                 let garbling = Garbling::send(table_lane, prg, &params).await?;
@@ -63,7 +72,7 @@ impl Engine for VerifierGarbles {
                 )
                 .await?)
             };
-            let (kits, circuit) = try_join(kits, gates).await?;
+            let ((), kits, circuit) = try_join3(widen, kits, gates).await?;
             table_lane.join(bits_lane);
             Ok(Sent { circuit, kits })
         };

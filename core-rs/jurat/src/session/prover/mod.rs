@@ -12,7 +12,7 @@ use jurat_mpc::zk;
 use jurat_primitives::Prg;
 
 pub(crate) use self::agree::{Agreed, learn_profile};
-use crate::background::{Background, beside};
+use crate::background::beside;
 use crate::connection::{Connection, FrozenLog, Source};
 use crate::context::ProverSession;
 use crate::engine::prover::{Engine, Prepared, Sent};
@@ -87,14 +87,17 @@ impl<'a> Prover<'a> {
     ) -> Result<Ending> {
         let (Agreed { hello, id }, mut prg) = (agreed, Prg::new(self.host.entropy()));
         let (fork, mut fork_prg) = (lane.fork(lanes::CORRELATIONS), prg.fork());
+        self.meter.enter(Phase::Prepare);
+        // The proof's set-up waits for this, so that its upload does not hold up the engine's.
+        let offer = learn_profile(lane, hello).await?; // Step 2.
         let set_up_proof = async |lane: &mut Lane| {
             let (system, correlations) = (hello.options.system(), hello.correlations());
             let proof = zk::Prover::setup(system, lane, id, &mut fork_prg, correlations).await?;
             Ok(tamper_point("prover's own check", proof))
         };
         let steps = async |proof| {
-            self.meter.enter(Phase::Prepare);
-            let preparation = self.prepare(lane, agreed, proof, prg, engine); // Steps 2 and 3.
+            let session = ProverSession::new(lane, (hello, *id), offer, proof, prg);
+            let preparation = self.prepare(session, engine); // Step 3.
             let outcome = try_join(preparation, self.await_approval(task)).await;
             self.paused.set(false);
             let ((mut session, prepared), ()) = outcome?;
@@ -109,20 +112,15 @@ impl<'a> Prover<'a> {
         beside(fork, set_up_proof, steps).await
     }
 
-    /// Steps 2 and 3: all that needs no site, so that none of the site's timeouts runs.
+    /// Step 3: all that needs no site, so that none of the site's timeouts runs.
     async fn prepare<'l, 'e>(
         &self,
-        lane: &'l mut Lane,
-        Agreed { hello, id }: &Agreed,
-        proof: Background<zk::Prover>,
-        prg: Prg,
+        mut session: ProverSession<'l>,
         engine: Box<dyn Engine + 'e>,
     ) -> Result<(ProverSession<'l>, Box<dyn Prepared + 'e>)> {
-        let offer = learn_profile(lane, hello).await?; // Step 2.
-        let mut session = ProverSession::new(lane, (hello, *id), offer, proof, prg);
         let (params, counts) = (&session.params, &session.counts);
         self.expected.set(params.proof_transfer() + engine.transfer(params, counts));
-        let prepared = engine.prepare(&mut session).await?; // Step 3.
+        let prepared = engine.prepare(&mut session).await?;
         self.prepared.set(true);
         self.meter.enter(Phase::Wait);
         self.paused.set(true);
