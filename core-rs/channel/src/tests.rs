@@ -90,3 +90,26 @@ fn bad_frames_end_a_protocol_that_waits_for_something_else() {
     let flood = vec![frame::data(0, true, 0, 0, &[]); 9000];
     assert_eq!(outcome_of(flood), Error::Malformed("data beyond its credit"));
 }
+
+#[test]
+fn a_wide_lane_takes_more_without_credit_but_only_if_its_receiver_widened_it() {
+    let outcome = |megabytes: usize, receiver_widens: bool| {
+        let (_, received) = pair(
+            async |lane| {
+                let mut side = lane.fork(1);
+                side.widen();
+                side.send(&Bulk(vec![0; megabytes << 20])).await?;
+                lane.send(&Ping(7)).await
+            },
+            async |lane| {
+                if receiver_widens {
+                    lane.fork(1).widen();
+                }
+                lane.recv::<Ping>().await
+            },
+        );
+        received
+    };
+    assert_eq!(outcome(3, true), Ok(Ping(7)));
+    assert_eq!(outcome(3, false), Err(Error::Malformed("data beyond its credit")));
+}
