@@ -42,9 +42,7 @@ impl Frame {
                 let (tag, hops) = (u16::from_le_bytes([t0, t1]), u16::from_le_bytes([h0, h1]));
                 Ok(Self::Data { lane, piece: Piece { last: kind == LAST, tag, hops, frame } })
             }
-            [CREDIT, lane, a, b, c, d] => {
-                Ok(Self::Credit { lane, amount: u32::from_le_bytes([a, b, c, d]) as usize })
-            }
+            [CREDIT, lane, _, _, _, _] => Ok(Self::Credit { lane, amount: credit_in(&frame) }),
             [ABORT, ref reason @ ..] if reason.len() <= MAX_ABORT => Ok(Self::Abort(reason.into())),
             _ => Err(Error::Malformed("frame")),
         }
@@ -58,6 +56,15 @@ pub(crate) fn data(lane: u8, last: bool, tag: u16, hops: u16, payload: &[u8]) ->
 
 pub(crate) fn credit(lane: u8, amount: usize) -> Vec<u8> {
     [&[CREDIT, lane][..], &(amount as u32).to_le_bytes()].concat()
+}
+
+/// How many bytes `frame` reports as delivered, which is 0 unless it is credit. A channel ends at
+/// credit for more than it has sent.
+pub fn credit_in(frame: &[u8]) -> usize {
+    match *frame {
+        [CREDIT, _, a, b, c, d] => u32::from_le_bytes([a, b, c, d]) as usize,
+        _ => 0,
+    }
 }
 
 pub(crate) fn abort(reason: &[u8]) -> Vec<u8> {

@@ -12,7 +12,7 @@ pub mod testing;
 
 pub use driver::{Channel, Traffic};
 pub use error::Error;
-pub use frame::MAX_FRAME;
+pub use frame::{MAX_FRAME, credit_in};
 use futures::channel::mpsc;
 pub use lane::Lane;
 use serde::Serialize;

@@ -46,7 +46,7 @@ pub use estimate::Transfer;
 pub use host::{Admission, Host, Phase, Progress, ProverHost, VerifierHost};
 pub use job::{Engine, Job, Plan, ProofSystem};
 pub use jurat_attestation::{Exchange, Mode, Route, Template};
-pub use jurat_channel::{MAX_FRAME, Pipe};
+pub use jurat_channel::{MAX_FRAME, Pipe, credit_in};
 pub use jurat_content::Request;
 pub use jurat_disclosure::{Cost, Exposure, Preview, Selection, Unasked};
 pub use jurat_tls::Profile;

@@ -3,7 +3,6 @@
 use std::pin::pin;
 use std::time::Duration;
 
-use futures::channel::mpsc;
 use futures::future::{Either, select};
 use futures::stream::{SplitSink, SplitStream};
 use futures::{SinkExt, StreamExt};
@@ -60,7 +59,7 @@ pub async fn pump(socket: WebSocket, pipe: Pipe) {
 /// the last frame.
 pub async fn pump_metered<F: Future>(
     socket: WebSocket,
-    incoming: mpsc::Sender<Vec<u8>>,
+    incoming: impl futures::Sink<Vec<u8>> + Unpin,
     outgoing: impl futures::Stream<Item = Vec<u8>>,
     meter: impl Fn(usize) -> F,
 ) {
@@ -75,7 +74,7 @@ pub async fn pump_metered<F: Future>(
 
 async fn receive<F: Future>(
     mut stream: SplitStream<WebSocket>,
-    mut tx: mpsc::Sender<Vec<u8>>,
+    mut tx: impl futures::Sink<Vec<u8>> + Unpin,
     meter: impl Fn(usize) -> F,
 ) {
     while let Ok(Some(Ok(message))) = timeout(SILENCE, stream.next()).await {
@@ -93,7 +92,7 @@ async fn receive<F: Future>(
         };
         let length = frame.len();
         // Once the session is over, this discards what the peer had already sent.
-        let _ = tx.feed(frame).await;
+        let _ = tx.send(frame).await;
         meter(length).await;
     }
 }

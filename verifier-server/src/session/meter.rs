@@ -24,6 +24,7 @@ pub struct Meter {
     received: AtomicU64,
     allowed: watch::Sender<u64>,
     sent: AtomicU64,
+    delivered: AtomicU64,
     /// What `sent` may reach before the budget is charged again.
     paid: AtomicU64,
     is_exempt: AtomicBool,
@@ -33,9 +34,9 @@ pub struct Meter {
 
 impl Meter {
     pub fn new(app: &'static App, client: ClientId) -> Self {
-        let (received, sent, is_exempt, overdrawn) = Default::default();
+        let (received, sent, delivered, is_exempt, overdrawn) = Default::default();
         let (allowed, paid) = (watch::Sender::new(BEFORE_ADMISSION), FREE_OF_CHARGE.into());
-        Self { app, client, received, allowed, sent, paid, is_exempt, overdrawn }
+        Self { app, client, received, allowed, sent, delivered, paid, is_exempt, overdrawn }
     }
 
     /// Notes a frame that was read, and ends when the next may be.
@@ -63,6 +64,11 @@ impl Meter {
         Ok(())
     }
 
+    /// Notes that the prover has read `bytes` more of what was sent.
+    pub fn count_delivered(&self, bytes: u64) {
+        self.delivered.fetch_add(bytes, SeqCst);
+    }
+
     /// Charges the client for `bytes` that are yet to be sent. Nothing is given back, so a client
     /// that starts a preparation and drops it has paid for all of it.
     pub fn pay(&self, bytes: u64) -> Result<(), Error> {
@@ -88,5 +94,9 @@ impl Meter {
 
     pub fn sent(&self) -> u64 {
         self.sent.load(SeqCst)
+    }
+
+    pub fn delivered(&self) -> u64 {
+        self.delivered.load(SeqCst)
     }
 }

@@ -5,11 +5,13 @@ mod meter;
 pub mod policy;
 pub mod served;
 
+use std::future::ready;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::{Stream, StreamExt, stream};
-use jurat::{Engine, Error, Fault, Mode, Phase, Pipe};
+use futures::channel::mpsc::SendError;
+use futures::{SinkExt, Stream, StreamExt, stream};
+use jurat::{Engine, Error, Fault, Mode, Phase, Pipe, credit_in};
 use jurat_net::PIPE_CAPACITY;
 use jurat_net::websocket::{self, WebSocket};
 use tokio::runtime::Handle;
@@ -37,7 +39,11 @@ pub async fn run(app: &'static App, socket: WebSocket, client: ClientId) {
     match thread {
         Ok(_) => {
             let count = |bytes| meter.count_received(bytes as u64);
-            websocket::pump_metered(socket, far.tx, paid_for(far.rx, &meter), count).await;
+            let incoming = far.tx.with(|frame: Vec<u8>| {
+                meter.count_delivered(credit_in(&frame) as u64);
+                ready(Ok::<_, SendError>(frame))
+            });
+            websocket::pump_metered(socket, incoming, paid_for(far.rx, &meter), count).await;
         }
         Err(error) => tracing::error!(%error, "cannot start a session's thread"),
     }
@@ -115,7 +121,8 @@ async fn watch(host: &SessionHost) -> Error {
         if phase.map_or(started, |(_, since)| since).elapsed().as_secs() >= seconds {
             return timed_out(what, seconds);
         }
-        let moved = received + host.meter.sent();
+        // Megabytes may wait in the buffers of a slow path, so their arrival is progress too.
+        let moved = received + host.meter.sent() + host.meter.delivered();
         if moved >= mark + LEAST_PROGRESS || !matches!(phase, Some((Phase::Prepare, _))) {
             (mark, marked_at) = (moved, Instant::now());
         } else if marked_at.elapsed().as_secs() >= limits.stall_seconds {

@@ -98,6 +98,16 @@ fn a_user_who_never_approves_and_a_stalled_upload_lose_their_slots() {
     assert!(stalled.outcome().is_err());
 }
 
+/// The sockets' buffers take megabytes of tables at once, and need longer than a stall to drain.
+#[test]
+fn a_slow_download_is_no_stall() {
+    let world = World::start("--stall-seconds 3");
+    let shape = Shape { megabits_up: Some(100.0), ..Shape::new(5.0, 1) };
+    let link = Link::start(world.verifier.address(), shape);
+    let url = format!("http://{}", link.address());
+    assert_eq!(code(provers::prove(&url, job(&world.account_url(), Mode::Mpc))), "ok");
+}
+
 #[test]
 fn under_overload_honest_provers_finish_or_are_told_busy() {
     const BUDGET: f64 = 256.0 * 1024.0 * 1024.0;

@@ -72,6 +72,7 @@ impl Engine for VerifierGarbles {
                 )
                 .await?)
             };
+            // `widen` is polled first, since `kits` takes the message that it watches for.
             let ((), kits, circuit) = try_join3(widen, kits, gates).await?;
             table_lane.join(bits_lane);
             Ok(Sent { circuit, kits })
