@@ -97,7 +97,7 @@ test('a closed consent window tells the page at once, and nothing else', async (
     reply = ask(page, request);
   });
   await button(window, 'Continue').click();
-  await expect(window.getByRole('listitem')).toHaveText(/is at least 10000.*is not true/);
+  await expect(window.getByRole('listitem')).toHaveText([/is at least 10000.*is not true/]);
   // The preparation starts as it would for a true one.
   await expect.poll(tap.sessions).toBe(1);
   await clickToClose(window, 'Decline');

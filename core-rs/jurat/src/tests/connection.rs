@@ -270,7 +270,8 @@ fn a_site_that_never_answers_the_hello_is_named() {
         .cheat("dial", move |_: &mut Result<Pipe, Error>| dial.set(true))
         .cut_short(30, move || due.get())
         .run();
-    assert!(outcome.fails_with("site_timeout").starts_with("The site"));
+    // Both parties wait equally long, so either may be the first to say it.
+    assert!(outcome.fails_with("site_timeout").contains("The site stopped answering."));
     assert_eq!(outcome.verifier_error().code, "site_timeout");
 }
 
